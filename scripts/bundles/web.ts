@@ -1,0 +1,3 @@
+import type { RolldownOptions } from "rolldown";
+
+export const webBundles: RolldownOptions[] = [];

@@ -1,0 +1,16 @@
+import type { HostSetup } from "../install/setup.ts";
+import type { Caller, Handle } from "../session/events.ts";
+
+/** All that Khala knows about one agent program. */
+export interface Host {
+  /** As typed in `khala install NAME`, `khala hook NAME` and `khala mcp --host NAME`. */
+  readonly name: string;
+  /** The variable in which the host gives each shell command its session id. */
+  readonly sessionVariable?: string;
+  /** Decodes one hook payload, handles it, and returns the answer in the host's wire format, if there is one. */
+  answer?(payload: unknown, handle: Handle): object | undefined;
+  /** The caller of a model's tool call, for a host that names it in the request's `_meta` and not by a stamp. */
+  caller?(meta: Record<string, unknown>): Caller | undefined;
+  /** Loaded on demand, since hooks never need it. */
+  setup(): Promise<HostSetup>;
+}

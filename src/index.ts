@@ -1,0 +1,1 @@
+export { type ErrorCode, KhalaError } from "./errors.ts";

@@ -1,0 +1,51 @@
+/** Who an event or a tool call comes from, in the host's own terms. */
+export interface Caller {
+  readonly host: string;
+  /** The session id that the host gave this very hook or call. */
+  readonly id: string;
+  /** Set when a subagent acts under its parent's id. */
+  readonly agent?: string | undefined;
+  readonly cwd: string;
+  /** The user's own name for the session, which auto-join prefers to the branch. */
+  readonly title?: string | undefined;
+  /** The process whose end means that the session is gone. Defaults to this one where it is long-lived. */
+  readonly pid?: number | undefined;
+}
+
+/** Paths are absolute, or relative to the caller's `cwd`. */
+export interface ToolUse {
+  readonly read: readonly string[];
+  readonly edited: readonly string[];
+  /** Shell commands whose outcome the host reports. */
+  readonly commands: readonly { readonly line: string; readonly failed: boolean }[];
+}
+
+export type SessionEvent =
+  /** The user typed the Khala command; `args` is what follows it. */
+  | { readonly kind: "command"; readonly args: string }
+  | { readonly kind: "prompt"; readonly text: string }
+  /** The only event whose reply may hold `deny`. It never holds `context`. */
+  | { readonly kind: "before-edit"; readonly paths: readonly string[] }
+  /** With `silent` the host drops this event's context, so what is due waits for the next event. */
+  | ({ readonly kind: "after-tools"; readonly silent?: boolean } & ToolUse)
+  | { readonly kind: "subagent-start" }
+  /** For hosts whose subagents look like the parent: while a call is open, events count as a subagent's. */
+  | { readonly kind: "delegation"; readonly open: boolean }
+  | { readonly kind: "compacted"; readonly silent?: boolean }
+  /** The conversation starts afresh under a new id. The session that last ended with `cleared` in this process goes on. */
+  | { readonly kind: "cleared"; readonly silent?: boolean }
+  | { readonly kind: "turn-end" }
+  | { readonly kind: "end"; readonly cleared?: boolean };
+
+/** An empty reply adds nothing anywhere. */
+export interface Reply {
+  /** For the model. At most 8,000 bytes. */
+  readonly context?: string | undefined;
+  /** For the user's eyes only. */
+  readonly notice?: string | undefined;
+  /** Why this edit is stopped. */
+  readonly deny?: string | undefined;
+}
+
+/** Never throws. */
+export type Handle = (caller: Caller, event: SessionEvent) => Reply;
