@@ -1,0 +1,66 @@
+/** A program and its arguments, to be started without a shell. */
+export interface Invocation {
+  readonly command: string;
+  readonly args: readonly string[];
+}
+
+/** What a host's description may depend on. Every path that it gives stays the same across upgrades. */
+export interface Machine {
+  readonly home: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** The folder that holds the installed copy of `dist/`. */
+  readonly app: string;
+  /** `khala ARGS` through the launcher, for a host that takes a program and its arguments. */
+  launch(...args: string[]): Invocation;
+  /** The same as one quoted line, for a host that hands it to a shell (PowerShell on Windows). */
+  shellLine(...args: string[]): string;
+}
+
+/** A whole file of Khala's own. One that is already there and is someone else's is refused. */
+export interface FileEdit {
+  readonly kind: "file";
+  readonly file: string;
+  readonly text: string;
+}
+
+/** In a JSON or JSONC file: `json-key` sets the key at `path`, and `json-item` appends to the array at `path`. */
+export interface JsonEdit {
+  readonly kind: "json-key" | "json-item";
+  readonly file: string;
+  readonly path: readonly string[];
+  readonly value: unknown;
+}
+
+/** Whole tables, each starting with its `[header]`, kept between two marker comments. At most one for a file. */
+export interface TomlEdit {
+  readonly kind: "toml-block";
+  readonly file: string;
+  readonly text: string;
+}
+
+/** `file` is absolute. Missing folders, files and JSON parents are made, and go again on uninstall. */
+export type Edit = FileEdit | JsonEdit | TomlEdit;
+
+/** One line of `khala doctor`. */
+export interface Check {
+  /** `warn` is for what limits Khala without breaking it. Only `fail` makes the command fail. */
+  readonly status: "ok" | "warn" | "fail";
+  readonly message: string;
+  /** How to mend it. */
+  readonly fix?: string | undefined;
+}
+
+/** The one description of a host's installation, which dry run, install, uninstall and doctor all read. */
+export interface HostSetup {
+  /** The product's name, as people know it. */
+  readonly title: string;
+  /** The host is present if this program is on PATH, or if `folder` exists. */
+  readonly program: string;
+  /** The host's user-level configuration folder, after whatever variable moves it. */
+  folder(machine: Machine): string;
+  edits(machine: Machine): readonly Edit[];
+  /** What the user must still do, and how to join. Printed after an install, one sentence each. */
+  readonly steps: readonly string[];
+  /** Whatever else `doctor` should look at, once the host is installed. */
+  checks?(machine: Machine): readonly Check[];
+}
