@@ -1,0 +1,71 @@
+import { hasCode, KhalaError } from "../errors.ts";
+
+export interface GitOptions {
+  readonly input?: string;
+  readonly env?: Readonly<Record<string, string>>;
+  /** latin1 carries file names that are not UTF-8 out of git and back in. */
+  readonly encoding?: "utf8" | "latin1";
+  /** The exit code 1 is an answer, such as "there are conflicts". */
+  readonly mayDiffer?: boolean;
+}
+
+export type Git = (args: readonly string[], options?: GitOptions) => Promise<string>;
+
+/** Settings under which git would run the user's programs, write beside their index or change its output. */
+const OVERRIDES = [
+  "core.fsmonitor=false",
+  "core.hooksPath=/dev/null",
+  "core.safecrlf=false",
+  "core.splitIndex=false",
+  "diff.suppressBlankEmpty=false",
+  "log.follow=false",
+  "log.showSignature=false",
+].flatMap((setting) => ["-c", setting]);
+
+const LIMITS = { maxBuffer: 256 << 20, timeout: 60_000, windowsHide: true };
+
+/** Inside a git hook, GIT_DIR, GIT_INDEX_FILE and their like would point every command at the committing checkout. */
+function environment(extra: GitOptions["env"]): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_|EXEC_PATH)/.test(name));
+  return {
+    ...Object.fromEntries(inherited),
+    GIT_LITERAL_PATHSPECS: "1",
+    GIT_NO_LAZY_FETCH: "1",
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_TERMINAL_PROMPT: "0",
+    LC_ALL: "C",
+    ...extra,
+  };
+}
+
+/** Git's output, or undefined if it fails for any reason. */
+export function askGit(cwd: string, args: readonly string[], input = ""): string | undefined {
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const settings = { ...LIMITS, timeout: 5000, cwd, input, env: environment({}), encoding: "utf8" } as const;
+  const { status, stdout } = spawnSync("git", [...OVERRIDES, ...args], settings);
+  return status === 0 ? stdout : undefined;
+}
+
+export function gitIn(cwd: string, baseEnv: GitOptions["env"] = {}): Git {
+  return (args, { input = "", env, encoding = "utf8", mayDiffer = false } = {}) =>
+    new Promise((resolve, reject) => {
+      const { execFile } = process.getBuiltinModule("node:child_process");
+      const settings = { ...LIMITS, cwd, encoding, env: environment({ ...baseEnv, ...env }) };
+      const child = execFile("git", [...OVERRIDES, ...args], settings, (error, stdout, stderr) => {
+        if (!error || (mayDiffer && error.code === 1)) return resolve(stdout);
+        const cause = hasCode(error, "ENOENT") ? "git is not on the PATH" : stderr.trim().split("\n")[0] || error.code;
+        reject(new KhalaError("unavailable", `git ${args[0]} failed in ${cwd}: ${cause}`, { cause: error }));
+      });
+      // A git that exits early closes the pipe, and its exit code tells why.
+      child.stdin?.on("error", () => {}).end(input, encoding);
+    });
+}
+
+export function linesOf(output: string | undefined): string[] {
+  return output?.split("\n").filter(Boolean) ?? [];
+}
+
+/** The input of `git log --stdin`, which has no limit on its length as a command line does. */
+export function logInput(revisions: readonly string[], paths: readonly string[]): string {
+  return [...revisions, "--", ...paths.filter((path) => !path.includes("\n")), ""].join("\n");
+}
