@@ -1,0 +1,83 @@
+import type { JSX } from "preact";
+import type { FileGrid, FileRow } from "../api.ts";
+import type { Live } from "./live.ts";
+import { Name, useTint } from "./name.tsx";
+import { Panel } from "./panel.tsx";
+
+function Cell({ file, session }: { file: FileRow; session: string }): JSX.Element {
+  const conflict = file.conflicts.some(({ sessions }) => sessions.includes(session));
+  const changed = file.changedBy.includes(session);
+  return (
+    <td class="tinted" style={useTint()(session)}>
+      {conflict && <i class="glyph conflict" role="img" aria-label="conflict" />}
+      {changed && !conflict && <i class="glyph changed" role="img" aria-label="changed" />}
+      {file.claimedBy.includes(session) && <i class="glyph claim" role="img" aria-label="claimed" />}
+    </td>
+  );
+}
+
+function Row({ file, sessions }: { file: FileRow; sessions: readonly string[] }): JSX.Element {
+  const cut = file.path.replace(/\/(\*\*)?$/, "").lastIndexOf("/") + 1;
+  return (
+    <tr class={file.conflicts.length > 0 ? "clash" : ""}>
+      <th scope="row">
+        <bdi>
+          <span>{file.path.slice(0, cut)}</span>
+          {file.path.slice(cut)}
+        </bdi>
+        {file.conflicts.map(({ sessions: pair, lines }) => (
+          <small key={pair.join()}>
+            {pair.join(" and ")} conflict{lines && ` at ${lines}`}
+          </small>
+        ))}
+      </th>
+      {sessions.map((session) => (
+        <Cell key={session} file={file} session={session} />
+      ))}
+    </tr>
+  );
+}
+
+export function Files({ grid: { data, error } }: { grid: Live<FileGrid> }): JSX.Element {
+  const legend = (
+    <ul class="legend" aria-hidden="true">
+      <li>
+        <i class="glyph changed" />
+        changed
+      </li>
+      <li>
+        <i class="glyph claim" />
+        claimed
+      </li>
+    </ul>
+  );
+  return (
+    <Panel title="Files" count={data?.total} error={error} tools={legend}>
+      {data?.total === 0 && <p class="nothing">No live session has changed or claimed a file.</p>}
+      {data && data.total > 0 && (
+        <div class="scroll">
+          <table>
+            <thead>
+              <tr>
+                <td />
+                {data.sessions.map((name) => (
+                  <th key={name} scope="col">
+                    <Name name={name} />
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {data.files.map((file) => (
+                <Row key={file.path} file={file} sessions={data.sessions} />
+              ))}
+            </tbody>
+          </table>
+          {data.total > data.files.length && (
+            <p class="nothing">and {(data.total - data.files.length).toLocaleString()} more</p>
+          )}
+        </div>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,55 @@
+import type { JSX } from "preact";
+import type { FileRow, SessionView } from "../api.ts";
+import { Age } from "./age.tsx";
+import { Icon } from "./icon.tsx";
+import { Name } from "./name.tsx";
+
+interface Props {
+  readonly name: string;
+  /** Missing for a writer who never joined, such as the person at the terminal. */
+  readonly session: SessionView | undefined;
+  readonly conflicts: readonly FileRow[];
+  readonly chosen: boolean;
+  readonly onChoose: () => void;
+}
+
+export function LaneLabel({ name, session, conflicts, chosen, onChoose }: Props): JSX.Element {
+  return (
+    <button type="button" class="label" aria-pressed={chosen} onClick={onChoose}>
+      <i class="presence" />
+      <span class="who">
+        <Name name={name} machine={session?.machine} />
+        {session && <bdi>{session.host}</bdi>}
+        {session?.branch && (
+          <bdi class="branch" title={session.branch}>
+            <Icon name="branch" />
+            {session.branch}
+          </bdi>
+        )}
+      </span>
+      <span class="state">
+        {session?.presence} {session && session.presence !== "active" && <Age at={session.lastSeen} />}
+      </span>
+      <bdi class="task" title={session?.task ?? undefined}>
+        {session ? session.task : "Writes without joining"}
+      </bdi>
+      <span class="badges">
+        {conflicts.length > 0 && (
+          <span class="badge alarm" title={conflicts.map((file) => `Conflict in ${file.path}`).join("\n")}>
+            <i class="glyph conflict" />
+            {conflicts.length}
+          </span>
+        )}
+        {session && session.claims.length > 0 && (
+          <span class="badge" title={session.claims.map((claim) => `Claims ${claim}`).join("\n")}>
+            <i class="glyph claim" />
+            {session.claims.length}
+          </span>
+        )}
+        {session?.unread && session.presence !== "gone" ? (
+          <span class="badge unread">{session.unread.toLocaleString()} unread</span>
+        ) : null}
+      </span>
+    </button>
+  );
+}
