@@ -1,0 +1,32 @@
+/**
+ * Text that a reader could take for structure gets one more backslash, which Markdown does not show. Reading takes one
+ * away at the same places, so any text comes back exactly, and all other backslashes stay as they were written.
+ */
+
+/** A heading's bracket, and the start of a comment. */
+const INLINE = /(##[ \t]{0,600}(?=\\*\[)|<(?=\\*!--))(\\?)/g;
+/** Headings, rules and conflict markers. */
+const LINE_START = /((?:^|\n)[^\S\n]*)(?=\\*(?:#|[-*_][-*_ \t]*\r*(?:\n|$)|<{7}|={7}|\|{7}|>{7}|(?:> ){6}))(\\?)/g;
+/** A fence that a one-line body opens would never close. */
+const LONE_FENCE = /^()(?=\\*(?:```|~~~)[^\n]*$)(\\?)/;
+
+export function escapeTitle(title: string): string {
+  return title.replace(INLINE, "$1\\$2");
+}
+
+export function unescapeTitle(title: string): string {
+  return title.replace(INLINE, "$1");
+}
+
+export function escapeBody(body: string): string {
+  return escapeTitle(body).replace(LINE_START, "$1\\$2").replace(LONE_FENCE, "\\$2");
+}
+
+export function unescapeBody(body: string): string {
+  return unescapeTitle(body.replace(LONE_FENCE, "").replace(LINE_START, "$1"));
+}
+
+/** JSON that can neither end its comment nor hold a heading. */
+export function commentJson(value: unknown): string {
+  return JSON.stringify(value).replace(/[<>]|(?<=-)-|(?<=#)#/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
+}

@@ -1,0 +1,71 @@
+/** Finds and reads the headings that start insights. One starts an entry wherever it stands, even inside a fence. */
+
+export interface Heading {
+  readonly time: string;
+  /** Undefined where the heading has a time but no `name — title`. */
+  readonly session: string | undefined;
+  readonly title: string;
+}
+
+/** A heading is recognised by this many bytes from its start, and by this many before it. */
+export const AHEAD = 600;
+export const BEHIND = 64;
+
+const BRACKETED = /^#+[ \t]*(?:\*\*)?\[([^[\]#\n]{0,80})\](?!\()(?:\*\*(?=\s))?[ \t]*/;
+const BARE =
+  /^#+[ \t]+\(?((?:\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d| ?[AP]M| UTC)?|\$\(date[^()[\]#\n]{0,60}\))\)?[ \t]+/;
+const UNTIMED = /^### (?=[^\sA-Z#[]{1,40} — \S)/;
+const TIME_LIKE = /\d:\d\d|\d{4}[-/]\d\d[-/]\d\d|^\d{10}|[$`]|%H/;
+/** Any dash, a colon or a bar. A hyphen needs a space beside it, because names hold hyphens. */
+const SEPARATOR = /[ \t]?[‒–—―−－]+|[ \t](?:[-‐‑]+|\|)(?=\s|$)|:(?=\s|$)|：|(?<=[\]>])[ \t](?![ \t]*[-‐‑‒–—―−－|:])/;
+const MAX_NAME = 100;
+
+function splitName(rest: string): [session: string, title: string] | undefined {
+  const separator = SEPARATOR.exec(rest.slice(0, MAX_NAME + 8));
+  if (!separator || separator.index > MAX_NAME) return undefined;
+  const written = rest.slice(0, separator.index).replaceAll("\\_", "_").trim();
+  const session = written.replace(/^[[<({*`"@]+|[\]>)}*`"]+$/g, (marks, at) =>
+    at === 0 || /^[[<({*`"]/.test(written) ? "" : marks,
+  );
+  return session.trim() ? [session.trim(), rest.slice(separator.index + separator[0].length).trim()] : undefined;
+}
+
+/** Reads one line that starts with `#`. */
+export function readHeading(line: string): Heading | undefined {
+  const bracketed = BRACKETED.exec(line);
+  const match = bracketed ?? BARE.exec(line) ?? UNTIMED.exec(line);
+  if (!match) return undefined;
+  const time = (match[1] ?? "").trim();
+  const timed = TIME_LIKE.test(time);
+  const rest = line.slice(match[0].length);
+  const [session, title = rest.trim()] =
+    splitName(timed && bracketed ? rest.replace(/^[-–—|:]+[ \t]+/, "") : rest) ?? [];
+  // Without a clear time in brackets, only `name — title` tells an entry from a heading in a body.
+  if (!(timed && bracketed) && (session === undefined || /\s/.test(session))) return undefined;
+  return { time, session, title };
+}
+
+/** Whether a heading starts at `at`, the first of a run of `#`. `raw` has one character for each byte. */
+export function startsEntry(raw: string, at: number): boolean {
+  const ahead = raw.slice(at, at + AHEAD);
+  if (!/^#+[ \t]*[^#\s]/.test(ahead)) return false;
+  const before = raw.slice(Math.max(0, at - BEHIND), at);
+  const startsLine = /(?:^|\n)(?:\xef\xbb\xbf)?[ \t]{0,8}$/.test(before);
+  if (!startsLine && !/^##+[ \t]*\[/.test(ahead)) return false;
+  const line = Buffer.from(ahead.split("\n", 1)[0] as string, "latin1").toString();
+  const heading = readHeading(line);
+  if (!heading) return false;
+  if (!startsLine) {
+    const inCode = before.endsWith("`") && line.split("`").length % 2 === 0;
+    return !inCode && (TIME_LIKE.test(heading.time) || /(?:---|\\n)$/.test(before));
+  }
+  return BRACKETED.test(line) || BARE.test(line) || /(?:^|\n---)\s*$/.test(before);
+}
+
+/** Where the first heading at or after `from` starts, or the length of `raw`. */
+export function nextHeading(raw: string, from: number): number {
+  for (let at = raw.indexOf("#", from); at >= 0; at = raw.indexOf("#", at + 1)) {
+    if (raw[at - 1] !== "#" && startsEntry(raw, at)) return at;
+  }
+  return raw.length;
+}

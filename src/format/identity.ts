@@ -1,0 +1,48 @@
+const KEY_LENGTH = 11;
+const ID_LENGTH = 8;
+
+/** Ids are shown to models and people, so a stored one counts only if it is short and plain. */
+export function isId(value: unknown): value is string {
+  return typeof value === "string" && /^(?:[A-Za-z\d][\w-]{0,15}|[a-z\d][a-z\d-]{0,35})$/.test(value);
+}
+
+export function isKey(value: unknown): value is string {
+  return typeof value === "string" && /^[a-z\d]{11}$/.test(value);
+}
+
+export function freshId(): string {
+  return Math.floor(Math.random() * 36 ** ID_LENGTH)
+    .toString(36)
+    .padStart(ID_LENGTH, "0");
+}
+
+export function idFromKey(key: string): string {
+  return key.slice(-ID_LENGTH);
+}
+
+/** What no formatter changes: letters, digits and emoji. */
+export function essence(text: string): string {
+  if (!/[^\t-~]/.test(text)) return text.replace(/[^A-Za-z\d]+/g, "");
+  return text.replace(/[^\p{L}\p{M}\p{N}\p{So}]+/gu, "").normalize("NFC");
+}
+
+/** 53 bits from two multiplicative lanes over the essence of each field. */
+export function keyOf(fields: readonly string[]): string {
+  let high = 0x811c9dc5;
+  let low = 0x2545f491;
+  for (const field of fields) {
+    const text = /[^\t-~]/.test(field) ? essence(field) : field;
+    for (let index = 0; index <= text.length; index++) {
+      // One step past the end stands for the border between fields.
+      const code = index < text.length ? text.charCodeAt(index) : 0xffff;
+      const letter = code | 0x20;
+      if (code < 0x80 && (letter < 0x61 || letter > 0x7a) && (code < 0x30 || code > 0x39)) continue;
+      high = Math.imul(high ^ code, 0x9e3779b1);
+      high ^= high >>> 15;
+      low = Math.imul(low ^ code, 0x85ebca6b);
+      low ^= low >>> 13;
+    }
+  }
+  const mixed = Math.imul(high ^ (low >>> 16), 0xc2b2ae35) >>> 11;
+  return (mixed * 2 ** 32 + (low >>> 0)).toString(36).padStart(KEY_LENGTH, "0");
+}

@@ -1,0 +1,149 @@
+import type { Entry, InsightEntry, Span, StreamEntry } from "./entries.ts";
+import { idFromKey, isId, isKey, keyOf } from "./identity.ts";
+import { redactJson } from "./secrets.ts";
+import { toIso } from "./time.ts";
+
+export type Meta = Readonly<Record<string, unknown>>;
+
+export const NO_META: Meta = Object.freeze({});
+const NONE: readonly string[] = Object.freeze([]);
+const MAX_DEPTH = 32;
+
+function isShallow(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth < MAX_DEPTH && Object.values(value).every((item) => isShallow(item, depth + 1));
+}
+
+/** The object that JSON text holds, if any. Values nested deeply enough to overflow a later walk are dropped. */
+export function parseObject(json: string): Record<string, unknown> | undefined {
+  try {
+    const value = JSON.parse(json);
+    if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
+    return json.length < 512 ? value : Object.fromEntries(Object.entries(value).filter(([, v]) => isShallow(v, 0)));
+  } catch {
+    return undefined;
+  }
+}
+
+function listOf(value: unknown, accepts: (item: unknown) => item is string): readonly string[] {
+  return value === undefined ? NONE : (Array.isArray(value) ? value : [value]).filter(accepts);
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string" && value !== "";
+}
+
+/** A large file has many entries and few are looked at, so all that takes work is a getter. Spreading drops those. */
+abstract class LazyRecord implements Entry, Span {
+  declare readonly time: string;
+  declare readonly session: string;
+  declare start: number;
+  declare end: number;
+  #meta: Meta | string;
+  #key: string | undefined;
+
+  /** `meta` may be JSON text, which is parsed on first use. */
+  constructor(time: string, session: string, meta: Meta | string) {
+    this.time = time;
+    this.session = session;
+    this.start = 0;
+    this.end = 0;
+    this.#meta = meta;
+  }
+
+  protected abstract get wording(): string[];
+
+  get meta(): Meta {
+    if (typeof this.#meta === "string") this.#meta = parseObject(this.#meta) ?? NO_META;
+    return this.#meta;
+  }
+
+  get key(): string {
+    if (this.#key !== undefined) return this.#key;
+    const { id, sourceKey } = this.meta;
+    this.#key = isKey(sourceKey) ? sourceKey : keyOf([isId(id) ? id : "", this.time, this.session, ...this.wording]);
+    return this.#key;
+  }
+
+  get id(): string {
+    const { id } = this.meta;
+    return isId(id) ? id : idFromKey(this.key);
+  }
+
+  get at(): string | null {
+    return toIso(this.meta.at) ?? toIso(this.time);
+  }
+
+  spanning(start: number, end: number): this {
+    this.start = start;
+    this.end = end;
+    return this;
+  }
+}
+
+export class StreamRecord extends LazyRecord implements StreamEntry {
+  declare readonly message: string;
+
+  constructor(time: string, session: string, message: string, meta: Meta | string) {
+    super(time, session, meta);
+    this.message = message;
+  }
+
+  protected get wording(): string[] {
+    return [this.message];
+  }
+}
+
+export class InsightRecord extends LazyRecord implements InsightEntry {
+  declare readonly title: string;
+  declare readonly body: string;
+
+  constructor(time: string, session: string, title: string, body: string, meta: Meta | string) {
+    super(time, session, meta);
+    this.title = title;
+    this.body = body;
+  }
+
+  /** Formatters renumber lists, so their numbers are no part of the wording. */
+  protected get wording(): string[] {
+    return [this.title, this.body.replace(/^[ \t>*+-]{0,40}(?:\d{1,9}[.)](?:[ \t]{1,4}|$)){1,8}/gm, "")];
+  }
+
+  get branch(): string | null {
+    return isText(this.meta.branch) ? this.meta.branch : null;
+  }
+
+  get paths(): readonly string[] {
+    return listOf(this.meta.paths, isText);
+  }
+
+  get replaces(): readonly string[] {
+    return listOf(this.meta.replaces, isId);
+  }
+
+  get retracts(): readonly string[] {
+    return listOf(this.meta.retracts, isId);
+  }
+}
+
+/** A copy with other meta, and each text field passed through `change`. */
+export function copyOf<T extends Entry>(entry: T, meta: Meta, change = (text: string): string => text): T {
+  const source = entry as Entry as StreamEntry | InsightEntry;
+  const [time, session] = [change(source.time), change(source.session)];
+  const copy =
+    "message" in source
+      ? new StreamRecord(time, session, change(source.message), meta)
+      : new InsightRecord(time, session, change(source.title), change(source.body), meta);
+  const { start = 0, end = 0 } = entry as Partial<Span>;
+  return copy.spanning(start, end) as Entry as T;
+}
+
+/** Redaction changes the wording, so the copy carries the key of its source: stored anywhere, it is the same entry. */
+export function redactEntry<T extends Entry>(entry: T): T {
+  const found = new Set<string>();
+  const { id, ...others } = entry.meta;
+  const meta = redactJson(isId(id) ? others : entry.meta, found);
+  const copy = copyOf(entry, meta, (text) => redactJson(text, found));
+  if (found.size === 0) return entry;
+  return copyOf(copy, { ...(isId(id) && { id }), ...meta, sourceKey: entry.key });
+}

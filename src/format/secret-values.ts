@@ -1,0 +1,47 @@
+/** Tells a secret from the placeholders, code and prose that also follow a name such as `token`. */
+
+const STAND_IN =
+  /^(?:[$%]\{|\$\(|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$env:|%\w+%|%s$|[<{[(…]|#\{)|^[*x•._#-]+$|\*{3}|\.{3}|…/;
+const STAND_IN_WORD =
+  /x{5}|^(?:your|my|some|the|insert|enter|replace)[-_ ][a-z_ -]+$|[-_ ]here$|(?:^|[-_ ])(?:placeholder|redacted|example|dummy|fake)(?:$|[-_ ])|^change[-_]?me$/i;
+const KEYWORD =
+  /^(?:true|false|null|nil|none|undefined|unset|empty|required|optional|missing|string|number|boolean|include|omit|same-origin|todo|value|test|pass|pwd|password|secret|token|bearer|basic|enabled|disabled|await)$/i;
+const LOCATION = /^(?:[a-z][a-z\d+]*:\/\/|~\/|\.\.?\/|[A-Z]:\\|\/[a-z\d._-]+(?:\/|$)|arn:)/;
+const CALL_OR_MEMBER =
+  /^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:\((?:$|[)"'`{]|[\w$.]*(?:$|[),(]))|\[(?:$|\w*\])|<[A-Za-z]+[>,])/;
+const MEMBER = /^[A-Za-z_$][A-Za-z_$]*\d{0,2}(?:(?:\??\.|::|->)[A-Za-z_$]+\d{0,2}[A-Za-z_$]*)+!?$/;
+const VARIABLE =
+  /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[a-z][A-Za-z\d]{0,20}(?:Token|Secret|Password|Key|Hash)$|^[a-z][a-z\d_]{0,20}_(?:token|secret|password|key|hash)$/;
+/** Words with a digit in them that describe a secret and are not one. */
+const TERM =
+  /^(?:(?:sha|md|aes|rsa|[her]s|ed|base|utf|argon|pbkdf|oauth|u?int|v|x)-?\d+[a-z]{0,2}|\d+(?:\.\d+)*\+?-?[a-z]{1,10})(?:[-/][a-z\d]{1,10})*$|^\d{4}-\d\d-\d\d/i;
+
+export function isStandIn(value: string): boolean {
+  return STAND_IN.test(value) || STAND_IN_WORD.test(value) || KEYWORD.test(value);
+}
+
+/** Long, and made neither of words nor of digits alone. */
+export function looksRandom(value: string): boolean {
+  return value.split(/[-_.:/ ]/).some((part) => {
+    if (part.length < 8) return false;
+    const changes = part.match(/\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z](?![a-z]{2})/g)?.length ?? 0;
+    return changes >= 3 || (part.length >= 16 && changes >= 1 && /\d{3}/.test(part));
+  });
+}
+
+/** How strongly a name says that its value is secret: `DB_PASSWORD`, then `API_TOKEN`, then `SORT_KEY`. */
+export type Strength = "password" | "token" | "key";
+
+/** `literal` is for quoted values and `NAME=value`, where a plain word is the value itself and not prose or code. */
+export function isSecretValue(value: string, strength: Strength, literal: boolean): boolean {
+  if (value.length < 4 || isStandIn(value) || LOCATION.test(value) || CALL_OR_MEMBER.test(value)) return false;
+  if (value.length >= 12 && looksRandom(value) && !(strength === "key" && /^[\da-f]{8}-[\da-f-]{27}$/i.test(value))) {
+    return true;
+  }
+  if (strength === "key" || MEMBER.test(value) || VARIABLE.test(value) || TERM.test(value)) return false;
+  if (literal)
+    return strength === "password" || (value.length >= 6 && !value.includes(" ") && !/^\d{1,9}$/.test(value));
+  const mixed =
+    /[A-Za-z]/.test(value) && /\d|[!@#$%^&*+].*[A-Za-z]/.test(value) && !/\.[a-z]{1,4}(?::\d+)?$/.test(value);
+  return strength === "password" ? (mixed || /^\d+$/.test(value)) && value.length >= 6 : mixed && value.length >= 10;
+}

@@ -1,0 +1,61 @@
+import { NO_META, parseObject, StreamRecord } from "./records.ts";
+
+export const TIME_KEYS = ["t", "ts", "time", "timestamp", "datetime", "date"];
+export const SESSION_KEYS = ["s", "session", "session_name", "sessionName", "session_id", "sessionId", "agent"];
+const MESSAGE_KEYS = ["m", "msg", "message", "text"];
+
+const MESSAGE_START = new RegExp(`[{,]\\s*"(${MESSAGE_KEYS.join("|")})"\\s*:\\s*"`);
+/** A quote that may end the message: another key or the closing brace follows. */
+const MESSAGE_END = /"(?=\s{0,64}(?:,\s{0,64}"[\w-]{1,64}"\s{0,64}:|,?\s{0,64}\}\s{0,64}$))/g;
+const MAX_TRIES = 8;
+
+/**
+ * Signs that a writer did not escape its backslashes: an escape that JSON lacks, one that nobody means (`\bword`,
+ * `src\foo`), or a drive letter, as in `C:\temp\new`, which is valid JSON by accident.
+ */
+function hasRawBackslashes(written: string): boolean {
+  return /\\(?:[^"/ntru]|r(?!\\n)|u(?![\da-fA-F]{4})|$)|\b[C-Z]:\\[nt][a-z]/.test(written.replaceAll("\\\\", "__"));
+}
+
+function decodeMessage(written: string): string {
+  const text = written.replaceAll("\r\n", "\n");
+  if (hasRawBackslashes(text)) return text.replaceAll('\\"', '"');
+  return text.replace(/(?:\\u.{4}|\\.)+/g, (escapes) => JSON.parse(`"${escapes}"`));
+}
+
+/** The message runs to the first quote after which the rest of the record is valid JSON. */
+function parseLoosely(text: string): Record<string, unknown> | undefined {
+  const opening = MESSAGE_START.exec(text);
+  if (!opening) return undefined;
+  const start = opening.index + opening[0].length;
+  MESSAGE_END.lastIndex = start;
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const end = MESSAGE_END.exec(text)?.index;
+    if (end === undefined) break;
+    const fields = parseObject(text.slice(0, start) + text.slice(end).replace(/,\s{0,64}\}\s{0,64}$/, "}"));
+    if (fields?.[opening[1] as string] === "")
+      return { ...fields, [opening[1] as string]: decodeMessage(text.slice(start, end)) };
+  }
+  return undefined;
+}
+
+function take(fields: Record<string, unknown>, keys: string[]): unknown {
+  const key = keys.find((name) => Object.hasOwn(fields, name));
+  if (key === undefined) return undefined;
+  const value = fields[key];
+  delete fields[key];
+  return value;
+}
+
+/** Reads the text of one object. A string says why it is no entry, and undefined that it is not an object at all. */
+export function readRecord(text: string): StreamRecord | string | undefined {
+  const fields = (hasRawBackslashes(text) && parseLoosely(text)) || parseObject(text) || parseLoosely(text);
+  if (!fields) return undefined;
+  const time = take(fields, TIME_KEYS);
+  const session = take(fields, SESSION_KEYS);
+  const message = take(fields, MESSAGE_KEYS);
+  if (typeof session !== "string" || session === "") return 'the record has no session name in "s"';
+  if (typeof message !== "string") return 'the record has no message in "m"';
+  const written = typeof time === "string" || typeof time === "number" ? String(time) : "";
+  return new StreamRecord(written, session, message, Object.keys(fields).length > 0 ? fields : NO_META);
+}
