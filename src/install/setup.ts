@@ -4,12 +4,14 @@ export interface Invocation {
   readonly args: readonly string[];
 }
 
-/** What a host's description may depend on. Every path that it gives stays the same across upgrades. */
+/** What a host's description may depend on. But for `build`, its paths stay the same across upgrades. */
 export interface Machine {
   readonly home: string;
   readonly env: Readonly<Record<string, string | undefined>>;
   /** The folder that holds the installed copy of `dist/`. */
   readonly app: string;
+  /** The `dist/` that is being installed. For reading only: a path into it would not last. */
+  readonly build: string;
   /** `khala ARGS` through the launcher, for a host that takes a program and its arguments. */
   launch(...args: string[]): Invocation;
   /** The same as one quoted line, for a host that hands it to a shell (PowerShell on Windows). */
@@ -21,6 +23,7 @@ export interface FileEdit {
   readonly kind: "file";
   readonly file: string;
   readonly text: string;
+  readonly executable?: boolean;
 }
 
 /** In a JSON or JSONC file: `json-key` sets the key at `path`, and `json-item` appends to the array at `path`. */

@@ -1,0 +1,65 @@
+import { messageOf } from "../errors.ts";
+import { copyState } from "./app-copy.ts";
+import { pathAdvice } from "./command-link.ts";
+import { isExecutable } from "./disk.ts";
+import { isPresent, type NamedSetup, recordKey } from "./install.ts";
+import { launcherNode } from "./launcher.ts";
+import { findProgram, type Layout } from "./machine.ts";
+import { inPlace, plan } from "./plan.ts";
+import { probeServer } from "./probe.ts";
+import { type Receipt, readReceipt } from "./receipt.ts";
+import type { Check } from "./setup.ts";
+
+const REINSTALL = "Run `khala install`, or `npm run setup` in Khala's clone.";
+
+const ok = (message: string): Check => ({ status: "ok", message });
+const warn = (message: string, fix: string): Check => ({ status: "warn", message, fix });
+const fail = (message: string, fix?: string): Check => ({ status: "fail", message, fix });
+
+/** Follows the chain that a host follows: its settings, the launcher, Node, the copy, the server. Changes nothing. */
+export async function checkInstallation(machine: Layout, setups: readonly NamedSetup[]): Promise<Check[]> {
+  const receipt = readReceipt(machine);
+  const checks = [checkCopy(machine), checkLauncher(machine)];
+  if (checks.every(({ status }) => status !== "fail")) {
+    const fault = await probeServer(machine.launch("mcp"));
+    checks.push(fault ? fail(`The server does not start: ${fault}`, REINSTALL) : ok("The server starts and answers."));
+    const command = findProgram(machine, "khala");
+    checks.push(command ? ok(`The khala command is ${command}.`) : warn("khala is not on PATH.", pathAdvice(machine)));
+  }
+  return [...checks, ...setups.flatMap((setup) => checkHost(machine, setup, receipt))];
+}
+
+function checkCopy(machine: Layout): Check {
+  switch (copyState(machine)) {
+    case "current":
+      return ok(`Khala is installed in ${machine.data}.`);
+    case "other":
+      return warn("The hosts run another build of Khala than this command.", "Run `khala install` to use this one.");
+    case "damaged":
+      return fail(`Files in ${machine.app} are missing or changed.`, "Run `npm run setup` in Khala's clone.");
+    case "missing":
+      return fail(`Khala is not installed in ${machine.data}.`, REINSTALL);
+  }
+}
+
+function checkLauncher(machine: Layout): Check {
+  const node = isExecutable(machine.launcher) ? launcherNode(machine) : undefined;
+  if (!node) return fail(`The launcher ${machine.launcher} is missing or cannot be run.`, REINSTALL);
+  if (isExecutable(node)) return ok(`The launcher uses ${node}.`);
+  return warn(`${node} is gone, so the launcher looks for another Node at every start.`, "Run `khala install`.");
+}
+
+function checkHost(machine: Layout, setup: NamedSetup, receipt: Receipt): Check[] {
+  const fix = `Run \`khala install ${setup.name}\`.`;
+  const wanted = setup.edits(machine);
+  const had = receipt.hosts[recordKey(machine, setup)] ?? inPlace(wanted, receipt);
+  if (had.length === 0) return isPresent(machine, setup) ? [warn(`${setup.title} does not have Khala.`, fix)] : [];
+  try {
+    const faults = plan(had, wanted, receipt).map(({ action, file }) =>
+      fail(`${setup.title}: ${file} is ${action === "create" ? "missing" : "not as Khala needs it"}.`, fix),
+    );
+    return [...(faults.length > 0 ? faults : [ok(`${setup.title} has Khala.`)]), ...(setup.checks?.(machine) ?? [])];
+  } catch (error) {
+    return [fail(`${setup.title}: ${messageOf(error)}`)];
+  }
+}
