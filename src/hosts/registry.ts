@@ -1,4 +1,7 @@
 import { claude } from "./claude/index.ts";
+import { codex } from "./codex/index.ts";
+import { gemini } from "./gemini/index.ts";
 import type { Host } from "./host.ts";
+import { opencode } from "./opencode/index.ts";
 
-export const hosts: readonly Host[] = [claude];
+export const hosts: readonly Host[] = [claude, codex, gemini, opencode];

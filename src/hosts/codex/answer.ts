@@ -1,0 +1,55 @@
+import type { Handle, SessionEvent } from "../../session/events.ts";
+import { contextAnswer } from "../hook-answer.ts";
+import { patchPaths } from "../patch-paths.ts";
+import { type Fields, record, text } from "../payload.ts";
+import { filesRead } from "../shell-reads.ts";
+import { callerOf } from "./caller.ts";
+
+/** The terminal sends a mention of the skill as typed, and the desktop app as a link to its file. */
+const COMMAND = /^\s*(?:\$khala|\[\$khala\]\(.*?SKILL\.md\))(?=\s|$)/;
+
+function decode(payload: Fields, cwd: string): SessionEvent | undefined {
+  const input = text(record(payload.tool_input).command);
+  const patched = payload.tool_name === "apply_patch" ? patchPaths(input) : [];
+  switch (payload.hook_event_name) {
+    case "UserPromptSubmit": {
+      const prompt = text(payload.prompt);
+      const command = COMMAND.exec(prompt)?.[0];
+      return command
+        ? { kind: "command", args: prompt.slice(command.length).trim() }
+        : { kind: "prompt", text: prompt };
+    }
+    case "PreToolUse":
+      return patched.length > 0 ? { kind: "before-edit", paths: patched } : undefined;
+    case "PostToolUse": {
+      // Codex reads files through the shell, and does not tell hooks how a command ended.
+      const read = payload.tool_name === "Bash" ? filesRead(input, cwd) : [];
+      return { kind: "after-tools", read, edited: patched, commands: [] };
+    }
+    case "SubagentStart":
+      return { kind: "subagent-start" };
+    case "SessionStart":
+      // Nothing links the thread that /clear starts to the one before, and a guess could take another terminal's name.
+      return payload.source === "compact" ? { kind: "compacted" } : undefined;
+    case "Stop":
+    case "Interrupt":
+      return { kind: "turn-end" };
+    default:
+      return undefined;
+  }
+}
+
+/** Codex drops a whole answer for one key that the event does not allow. */
+export function answer(raw: unknown, handle: Handle, meta?: Fields): object | undefined {
+  const payload = record(raw);
+  const caller = callerOf(payload.session_id, meta?.threadId, text(payload.cwd));
+  const event = caller && decode(payload, caller.cwd);
+  if (!event) return undefined;
+  const reply = handle(caller, event);
+  const hookEventName = text(payload.hook_event_name);
+  if (!reply.deny) return contextAnswer(hookEventName, event.kind === "turn-end" ? { notice: reply.notice } : reply);
+  return {
+    ...contextAnswer(hookEventName, { notice: reply.notice }),
+    hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: reply.deny },
+  };
+}

@@ -1,0 +1,22 @@
+export const SERVER = "khala";
+
+/** A call to the running server, so no process starts. Naming a field that a payload lacks fails the hook. */
+function hook(fields: readonly string[], matcher?: string): object {
+  const names = ["hook_event_name", "session_id", "cwd", ...fields];
+  const input = Object.fromEntries(names.map((name) => [name, `\${${name}}`]));
+  return {
+    ...(matcher && { matcher }),
+    hooks: [{ type: "mcp_tool", server: SERVER, tool: "hook", input, timeout: 15 }],
+  };
+}
+
+/** Codex trusts a hook by the hash of its definition. Any change here makes every user review it again. */
+export const hooks: Readonly<Record<string, object>> = {
+  SessionStart: hook(["source"]),
+  UserPromptSubmit: hook(["prompt"]),
+  PreToolUse: hook(["tool_name", "tool_input"], "apply_patch"),
+  PostToolUse: hook(["tool_name", "tool_input"]),
+  SubagentStart: hook([]),
+  Stop: hook([]),
+  Interrupt: hook([]),
+};

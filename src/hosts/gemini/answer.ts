@@ -1,0 +1,76 @@
+import { resolve } from "node:path";
+import type { Caller, Handle, SessionEvent, ToolUse } from "../../session/events.ts";
+import { contextAnswer } from "../hook-answer.ts";
+import { type Fields, record, text, texts } from "../payload.ts";
+import { filesRead } from "../shell-reads.ts";
+import { stamp } from "../stamp.ts";
+import { COMMAND_PREFIX, DELEGATE_TOOL, EDIT_TOOLS, HOST, SERVER } from "./names.ts";
+
+/** The last lines of a failed command's report. A command that succeeds has no such line. */
+const FAILURE = /\n(?:Exit Code|Signal): .*(?:\n(?:Background PIDs|Process Group PGID): .*)*(?:\n<\/\w+>)?$/;
+
+function toolUse(tool: string, input: Fields, response: Fields, cwd: string): ToolUse {
+  const none = { read: [], edited: [], commands: [] };
+  if (response.error) return none;
+  if (EDIT_TOOLS.includes(tool)) return { ...none, edited: texts(input.file_path) };
+  if (tool === "read_file") return { ...none, read: texts(input.file_path) };
+  if (tool === "read_many_files") return { ...none, read: texts(input.include).filter((path) => !path.includes("*")) };
+  if (tool !== "run_shell_command") return none;
+  const line = text(input.command);
+  const failed = FAILURE.test(text(response.llmContent).slice(-500));
+  return { ...none, read: filesRead(line, resolve(cwd, text(input.dir_path))), commands: [{ line, failed }] };
+}
+
+function decode(payload: Fields, cwd: string): SessionEvent | undefined {
+  const tool = text(payload.tool_name);
+  const input = record(payload.tool_input);
+  switch (payload.hook_event_name) {
+    case "BeforeAgent": {
+      const prompt = text(payload.prompt);
+      if (!prompt.startsWith(COMMAND_PREFIX)) return { kind: "prompt", text: prompt };
+      return { kind: "command", args: prompt.slice(COMMAND_PREFIX.length).trim() };
+    }
+    case "BeforeTool":
+      if (tool === DELEGATE_TOOL) return { kind: "delegation", open: true };
+      return EDIT_TOOLS.includes(tool) ? { kind: "before-edit", paths: texts(input.file_path) } : undefined;
+    case "AfterTool": {
+      const response = record(payload.tool_response);
+      // Of a tool that fails, the model gets the error and nothing else.
+      return { kind: "after-tools", silent: Boolean(response.error), ...toolUse(tool, input, response, cwd) };
+    }
+    case "AfterAgent":
+      return { kind: "turn-end" };
+    case "PreCompress":
+      // The automatic trigger fires before every request, whether or not anything is compressed.
+      return payload.trigger === "manual" ? { kind: "compacted", silent: true } : undefined;
+    case "SessionStart":
+      return payload.source === "clear" ? { kind: "cleared", silent: true } : undefined;
+    case "SessionEnd":
+      return { kind: "end", cleared: payload.reason === "clear" };
+    default:
+      return undefined;
+  }
+}
+
+function callerOf(payload: Fields): Caller | undefined {
+  const [id, cwd] = [text(payload.session_id), text(payload.cwd)];
+  // bash hands its process over to the hook. PowerShell stays in between, and ends with it.
+  return id && cwd ? { host: HOST, id, cwd, pid: process.platform === "win32" ? undefined : process.ppid } : undefined;
+}
+
+export function answer(raw: unknown, handle: Handle): object | undefined {
+  const payload = record(raw);
+  const caller = callerOf(payload);
+  if (!caller) return undefined;
+  const hookEventName = text(payload.hook_event_name);
+  if (hookEventName === "BeforeTool" && record(payload.mcp_context).server_name === SERVER) {
+    return { hookSpecificOutput: { hookEventName, tool_input: stamp(record(payload.tool_input), caller) } };
+  }
+  if (hookEventName === "AfterTool" && payload.tool_name === DELEGATE_TOOL) {
+    handle(caller, { kind: "delegation", open: false });
+  }
+  const event = decode(payload, caller.cwd);
+  const reply = event ? handle(caller, event) : {};
+  const told = contextAnswer(hookEventName, reply);
+  return reply.deny ? { ...told, decision: "deny", reason: reply.deny } : told;
+}

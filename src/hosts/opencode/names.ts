@@ -1,0 +1,3 @@
+export const HOST = "opencode";
+/** OpenCode sets none, so the plugin does. */
+export const SESSION_VARIABLE = "KHALA_OPENCODE_SESSION";
