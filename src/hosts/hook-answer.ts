@@ -1,10 +1,13 @@
 import type { Reply } from "../session/events.ts";
 
-/** The form that several hosts share for text to the model and a line to the user. An empty reply is no answer. */
-export function contextAnswer(hookEventName: string, { context, notice }: Reply): object | undefined {
-  if (!context && !notice) return undefined;
+/** The form of answer that several hosts share. An empty reply is no answer. */
+export function hookAnswer(hookEventName: string, { context, notice, deny }: Reply): object | undefined {
+  const forModel = deny
+    ? { permissionDecision: "deny", permissionDecisionReason: deny }
+    : context && { additionalContext: context };
+  if (!forModel && !notice) return undefined;
   return {
     ...(notice && { systemMessage: notice }),
-    ...(context && { hookSpecificOutput: { hookEventName, additionalContext: context } }),
+    ...(forModel && { hookSpecificOutput: { hookEventName, ...forModel } }),
   };
 }

@@ -1,5 +1,5 @@
 import type { Handle, SessionEvent } from "../../session/events.ts";
-import { contextAnswer } from "../hook-answer.ts";
+import { hookAnswer } from "../hook-answer.ts";
 import { patchPaths } from "../patch-paths.ts";
 import { type Fields, record, text } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";
@@ -46,10 +46,5 @@ export function answer(raw: unknown, handle: Handle, meta?: Fields): object | un
   const event = caller && decode(payload, caller.cwd);
   if (!event) return undefined;
   const reply = handle(caller, event);
-  const hookEventName = text(payload.hook_event_name);
-  if (!reply.deny) return contextAnswer(hookEventName, event.kind === "turn-end" ? { notice: reply.notice } : reply);
-  return {
-    ...contextAnswer(hookEventName, { notice: reply.notice }),
-    hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: reply.deny },
-  };
+  return hookAnswer(text(payload.hook_event_name), event.kind === "turn-end" ? { notice: reply.notice } : reply);
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Caller, Handle, SessionEvent, ToolUse } from "../../session/events.ts";
-import { contextAnswer } from "../hook-answer.ts";
+import { hookAnswer } from "../hook-answer.ts";
 import { type Fields, record, text, texts } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";
 import { stamp } from "../stamp.ts";
@@ -70,7 +70,7 @@ export function answer(raw: unknown, handle: Handle): object | undefined {
     handle(caller, { kind: "delegation", open: false });
   }
   const event = decode(payload, caller.cwd);
-  const reply = event ? handle(caller, event) : {};
-  const told = contextAnswer(hookEventName, reply);
-  return reply.deny ? { ...told, decision: "deny", reason: reply.deny } : told;
+  const { deny, ...reply } = event ? handle(caller, event) : {};
+  const told = hookAnswer(hookEventName, reply);
+  return deny ? { ...told, decision: "deny", reason: deny } : told;
 }
