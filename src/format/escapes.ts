@@ -6,9 +6,10 @@
 /** A heading's bracket, and the start of a comment. */
 const INLINE = /(##[ \t]{0,600}(?=\\*\[)|<(?=\\*!--))(\\?)/g;
 /** Headings, rules and conflict markers. */
-const LINE_START = /((?:^|\n)[^\S\n]*)(?=\\*(?:#|[-*_][-*_ \t]*\r*(?:\n|$)|<{7}|={7}|\|{7}|>{7}|(?:> ){6}))(\\?)/g;
+const LINE_START =
+  /((?:^|\n)[^\S\n]*)(?=\\*(?:#|---|\*\*\*|___|- - -|\* \* \*|[-*_][-*_ \t]*\r*(?:\n|$)|<{7}|={7}|\|{7}|>{7}|(?:> ){6}))(\\?)/g;
 /** A fence that a one-line body opens would never close. */
-const LONE_FENCE = /^()(?=\\*(?:```|~~~)[^\n]*$)(\\?)/;
+const LONE_FENCE = /^([-*+>\d.) \t]*)(?=\\*(?:```|~~~)[^\n]*$)(\\?)/;
 
 export function escapeTitle(title: string): string {
   return title.replace(INLINE, "$1\\$2");
@@ -19,11 +20,11 @@ export function unescapeTitle(title: string): string {
 }
 
 export function escapeBody(body: string): string {
-  return escapeTitle(body).replace(LINE_START, "$1\\$2").replace(LONE_FENCE, "\\$2");
+  return escapeTitle(body).replace(LINE_START, "$1\\$2").replace(LONE_FENCE, "$1\\$2");
 }
 
 export function unescapeBody(body: string): string {
-  return unescapeTitle(body.replace(LONE_FENCE, "").replace(LINE_START, "$1"));
+  return unescapeTitle(body.replace(LONE_FENCE, "$1").replace(LINE_START, "$1"));
 }
 
 /** JSON that can neither end its comment nor hold a heading. */

@@ -27,22 +27,22 @@ function splitName(rest: string): [session: string, title: string] | undefined {
   const session = written.replace(/^[[<({*`"@]+|[\]>)}*`"]+$/g, (marks, at) =>
     at === 0 || /^[[<({*`"]/.test(written) ? "" : marks,
   );
-  return session.trim() ? [session.trim(), rest.slice(separator.index + separator[0].length).trim()] : undefined;
+  return session.trim() ? [session.trim(), rest.slice(separator.index + separator[0].length)] : undefined;
 }
 
 /** Reads one line that starts with `#`. */
-export function readHeading(line: string): Heading | undefined {
+export function readHeading(written: string): Heading | undefined {
+  const line = written.replaceAll("\u00a0", " ");
   const bracketed = BRACKETED.exec(line);
   const match = bracketed ?? BARE.exec(line) ?? UNTIMED.exec(line);
   if (!match) return undefined;
   const time = (match[1] ?? "").trim();
   const timed = TIME_LIKE.test(time);
   const rest = line.slice(match[0].length);
-  const [session, title = rest.trim()] =
-    splitName(timed && bracketed ? rest.replace(/^[-–—|:]+[ \t]+/, "") : rest) ?? [];
+  const [session, { length } = rest] = splitName(timed && bracketed ? rest.replace(/^[-–—|:]+[ \t]+/, "") : rest) ?? [];
   // Without a clear time in brackets, only `name — title` tells an entry from a heading in a body.
   if (!(timed && bracketed) && (session === undefined || /\s/.test(session))) return undefined;
-  return { time, session, title };
+  return { time, session, title: written.slice(written.length - length).trim() };
 }
 
 /** Whether a heading starts at `at`, the first of a run of `#`. `raw` has one character for each byte. */
@@ -59,7 +59,7 @@ export function startsEntry(raw: string, at: number): boolean {
     const inCode = before.endsWith("`") && line.split("`").length % 2 === 0;
     return !inCode && (TIME_LIKE.test(heading.time) || /(?:---|\\n)$/.test(before));
   }
-  return BRACKETED.test(line) || BARE.test(line) || /(?:^|\n---)\s*$/.test(before);
+  return heading.time !== "" || /^#+\s*\[/.test(line) || /(?:^|\n---)\s*$/.test(before);
 }
 
 /** Where the first heading at or after `from` starts, or the length of `raw`. */

@@ -22,21 +22,34 @@ export function idFromKey(key: string): string {
 
 /** What no formatter changes: letters, digits and emoji. */
 export function essence(text: string): string {
-  if (!/[^\t-~]/.test(text)) return text.replace(/[^A-Za-z\d]+/g, "");
   return text.replace(/[^\p{L}\p{M}\p{N}\p{So}]+/gu, "").normalize("NFC");
 }
+
+/** Formatters renumber lists and respell the numbers in fenced code, so those are no part of a body's wording. */
+export function unformatted(body: string): string {
+  const text = body.replace(/^[ \t>*+-]{0,40}(?:\d{1,9}[.)][ \t]{1,4}){1,8}/gm, "");
+  if (!text.includes("\n```")) return text;
+  const respell = (code: string): string => code.toLowerCase().replace(/\b0(?=\.)|(?<=\.\d{0,20})0{1,20}\b/g, "");
+  return text
+    .split("```")
+    .map((part, index) => (index % 2 ? respell(part) : part))
+    .join("");
+}
+
+/** Anything but ASCII, dashes and quotes, Han and Hangul syllables, which are told apart without Unicode's tables. */
+const NEEDS_TABLES = /[^\t-~\u2000-\u203f\u4e00-\u9fff\uac00-\ud7a3]/;
 
 /** 53 bits from two multiplicative lanes over the essence of each field. */
 export function keyOf(fields: readonly string[]): string {
   let high = 0x811c9dc5;
   let low = 0x2545f491;
   for (const field of fields) {
-    const text = /[^\t-~]/.test(field) ? essence(field) : field;
+    const text = NEEDS_TABLES.test(field) ? essence(field) : field;
     for (let index = 0; index <= text.length; index++) {
       // One step past the end stands for the border between fields.
       const code = index < text.length ? text.charCodeAt(index) : 0xffff;
       const letter = code | 0x20;
-      if (code < 0x80 && (letter < 0x61 || letter > 0x7a) && (code < 0x30 || code > 0x39)) continue;
+      if (code < 0x80 ? (letter < 0x61 || letter > 0x7a) && (code < 0x30 || code > 0x39) : code >> 6 === 0x80) continue;
       high = Math.imul(high ^ code, 0x9e3779b1);
       high ^= high >>> 15;
       low = Math.imul(low ^ code, 0x85ebca6b);

@@ -49,7 +49,7 @@ function checkGap(source: Source, start: number, end: number, preamble: boolean)
     if (!source.isText(at, at + line.length)) source.report(at, NOT_UTF8);
     else if (line.length > LIMITS.recordBytes) source.report(at, TOO_LARGE);
     else if (torn) source.report(at, "the heading is cut short");
-    else if (!preamble && !reported && !isFiller(source.decode(line, at))) {
+    else if ((!preamble || /^#+\s*\[\d/.test(line)) && !reported && !isFiller(source.decode(line, at))) {
       source.report(at, 'the text belongs to no insight; start one with "### [HH:MM] name — title"');
       reported = true;
     }

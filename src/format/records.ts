@@ -1,5 +1,5 @@
 import type { Entry, InsightEntry, Span, StreamEntry } from "./entries.ts";
-import { idFromKey, isId, isKey, keyOf } from "./identity.ts";
+import { idFromKey, isId, isKey, keyOf, unformatted } from "./identity.ts";
 import { redactJson } from "./secrets.ts";
 import { toIso } from "./time.ts";
 
@@ -104,9 +104,8 @@ export class InsightRecord extends LazyRecord implements InsightEntry {
     this.body = body;
   }
 
-  /** Formatters renumber lists, so their numbers are no part of the wording. */
   protected get wording(): string[] {
-    return [this.title, this.body.replace(/^[ \t>*+-]{0,40}(?:\d{1,9}[.)](?:[ \t]{1,4}|$)){1,8}/gm, "")];
+    return [this.title, unformatted(this.body)];
   }
 
   get branch(): string | null {
@@ -141,9 +140,10 @@ export function copyOf<T extends Entry>(entry: T, meta: Meta, change = (text: st
 /** Redaction changes the wording, so the copy carries the key of its source: stored anywhere, it is the same entry. */
 export function redactEntry<T extends Entry>(entry: T): T {
   const found = new Set<string>();
-  const { id, ...others } = entry.meta;
-  const meta = redactJson(isId(id) ? others : entry.meta, found);
-  const copy = copyOf(entry, meta, (text) => redactJson(text, found));
+  const clean = <V>(value: V): V => redactJson(value, found);
+  const source = entry as Entry as StreamEntry | InsightEntry;
+  clean([source.time, source.session, ...("message" in source ? [source.message] : [source.title, source.body])]);
+  const meta = clean(entry.meta);
   if (found.size === 0) return entry;
-  return copyOf(copy, { ...(isId(id) && { id }), ...meta, sourceKey: entry.key });
+  return copyOf(entry, { ...meta, ...(isId(entry.meta.id) && { id: entry.id }), sourceKey: entry.key }, clean);
 }

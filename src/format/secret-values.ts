@@ -3,7 +3,7 @@
 const STAND_IN =
   /^(?:[$%]\{|\$\(|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$env:|%\w+%|%s$|[<{[(…]|#\{)|^[*x•._#-]+$|\*{3}|\.{3}|…/;
 const STAND_IN_WORD =
-  /x{5}|^(?:your|my|some|the|insert|enter|replace)[-_ ][a-z_ -]+$|[-_ ]here$|(?:^|[-_ ])(?:placeholder|redacted|example|dummy|fake)(?:$|[-_ ])|^change[-_]?me$/i;
+  /x{5}|^(?:your|insert|enter|replace)[-_ ][a-z_ -]+$|^(?:my|some|the)[-_ ][a-z_ -]*(?:key|token|secret|password)$|[-_ ]here$|(?:^|[-_ ])(?:placeholder|redacted|example|dummy|fake)(?:$|[-_ ])|^change[-_]?me$/i;
 const KEYWORD =
   /^(?:true|false|null|nil|none|undefined|unset|empty|required|optional|missing|string|number|boolean|include|omit|same-origin|todo|value|test|pass|pwd|password|secret|token|bearer|basic|enabled|disabled|await)$/i;
 const LOCATION = /^(?:[a-z][a-z\d+]*:\/\/|~\/|\.\.?\/|[A-Z]:\\|\/[a-z\d._-]+(?:\/|$)|arn:)/;
@@ -14,7 +14,7 @@ const VARIABLE =
   /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[a-z][A-Za-z\d]{0,20}(?:Token|Secret|Password|Key|Hash)$|^[a-z][a-z\d_]{0,20}_(?:token|secret|password|key|hash)$/;
 /** Words with a digit in them that describe a secret and are not one. */
 const TERM =
-  /^(?:(?:sha|md|aes|rsa|[her]s|ed|base|utf|argon|pbkdf|oauth|u?int|v|x)-?\d+[a-z]{0,2}|\d+(?:\.\d+)*\+?-?[a-z]{1,10})(?:[-/][a-z\d]{1,10})*$|^\d{4}-\d\d-\d\d/i;
+  /^(?:(?:sha|md|aes|rsa|[her]s|ed|base|utf|argon|pbkdf|oauth|u?int|v|x)-?\d+[a-z]{0,2}|\d+\+?-?(?:bits?|bytes?|chars?|characters?|digits?|min|minutes?|hours?|days?))(?:[-/][a-z\d]{1,10})*$|^\d{4}-\d\d-\d\d/i;
 
 export function isStandIn(value: string): boolean {
   return STAND_IN.test(value) || STAND_IN_WORD.test(value) || KEYWORD.test(value);

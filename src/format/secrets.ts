@@ -26,12 +26,12 @@ const VENDOR_TOKENS = [
   /khala-invite-\d{1,4}-[\w-]{40,}|AGE-SECRET-KEY-1[A-Z\d]{50,}|\d{8,10}:AA[\w-]{32,}|[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}/,
 ];
 
-const LONG_WORD = /[\w-]{16}/;
+const LONG_WORD = /(?<![\w-])[\w-]{16}/;
 const SECRET_WORD = /pass|pwd|secret|token|key|credential|auth|sig=|비밀번호|암호/i;
 const NAME =
   /(?<name>pass(?:word|wd|phrase)?|pwd|비밀번호|암호|secret(?:_key_base)?|token|(?:(?:api|access|secret|private|signing|encryption|master|account|license|auth)[ _-]?)?key|credentials?|auth|(?<=[?&])sig)(?:_(?:\d{1,2}|prod|production|dev|staging|test|live|old|new))?/;
 const VALUE =
-  /(?<quote>\\?["'`])?(?<secret>(?<=")[^"\n]{1,4096}?(?=\\?")|(?<=')[^'\n]{1,4096}(?=')|(?<=`)[^`\n]{1,4096}(?=`)|(?:(?![&;,]\w{1,40}=)[^\s"'`]){0,4096}?[^\s"'`.,;:)\]}&\\](?=[.,;:)\]}&\\]{0,8}(?:[\s"'`]|$)|[&;,]\w{1,40}=))/;
+  /(?<quote>\\?["'`])?(?<secret>(?<=")[^"\n]{1,4096}?(?=\\?")|(?<=')[^'\n]{1,4096}(?=')|(?<=`)[^`\n]{1,4096}(?=`)|(?:(?![&;,]\w{1,40}=)[^\s"'`]){0,16384}[^\s"'`.,;:)\]}&\\])/;
 
 function strengthOf(name: string, prefix: string): Strength {
   if (/^pass$/i.test(name))
@@ -81,7 +81,7 @@ const RULES: readonly Rule[] = [
     kind: "password in a URL",
     hint: /:\/\//,
     pattern:
-      /:\/\/[^\s:/?#"'`]{0,256}:(?!\d{1,5}[/?#,])(?<secret>[^\s"'`]{1,256}?)(?=@[\w[$<{][^\s@/"'`]{0,256}(?:[\s/"'`]|$))/g,
+      /:\/\/[^\s:/?#"'`]{0,256}:(?!\d{1,5}[/?#,])(?<secret>(?:(?!:\/\/)[^\s"'`]){1,256}?)(?=@(?:[\w[$<{][^\s@/"'`]{0,256}(?:[\s"'`]|$|\/(?![^\s@"'`:?]{0,64}[^\s@/"'`:?]@[a-z]))))/g,
     accepts: (secret) => !isStandIn(secret),
   },
   {
@@ -113,7 +113,7 @@ const RULES: readonly Rule[] = [
   },
   {
     kind: "password or key",
-    hint: SECRET_WORD,
+    hint: /(?:pass|pwd|secret|token|key|credential|auth|sig|비밀번호|암호)(?:[\w"'`\]*\\ \t]{0,32}[=:]|[는은]|\w{0,20} (?:for|of|on|is|was|\w+ to)\b)|--\w/i,
     pattern: new RegExp(
       `${NAME.source}(?<=(?<prefix>[\\w -]{0,12})\\k<name>(?:_\\w{1,10})?)` +
         `(?<link>(?:\\\\?["'\`]\\]?|\\*\\*)?[ \\t]{0,8}(?::=|=>|=(?!=)|:(?!:)(?:\\*\\*(?= ))?)[ \\t]{0,8}|(?<=--[\\w-]{1,30}) (?!-)|` +
@@ -139,8 +139,8 @@ function apply({ pattern, accepts }: Rule, text: string): string {
       result += text.slice(copied, start) + MARK;
       copied = pattern.lastIndex;
     } else if (start > match.index) {
-      // A harmless value may hold a secret of its own: `auth: "password=…"`.
-      pattern.lastIndex = start;
+      // A harmless value may hold a secret of its own: `auth: "password=…"`. The bound keeps this linear.
+      pattern.lastIndex = Math.max(start, pattern.lastIndex - 256);
     }
   }
   return result + text.slice(copied);
@@ -148,7 +148,7 @@ function apply({ pattern, accepts }: Rule, text: string): string {
 
 /** Replaces each secret with a mark. `found` names the kinds, never the values. */
 export function redact(given: string): { text: string; found: string[] } {
-  if (!ANY_HINT.test(given)) return { text: given, found: [] };
+  if (given.length < 8 || !ANY_HINT.test(given)) return { text: given, found: [] };
   const found = new Set<string>();
   let text = given;
   // A mark can uncover the edge of a neighbouring secret, so the rules run until they find no more.
@@ -177,5 +177,5 @@ export function redactJson<T>(value: T, found: Set<string>, name = ""): T {
   if (Array.isArray(value)) return value.map((item) => redactJson(item, found, name)) as T;
   if (typeof value !== "object" || value === null) return value;
   const pairs = Object.entries(value).map(([key, item]) => [redactJson(key, found), redactJson(item, found, key)]);
-  return Object.fromEntries(pairs);
+  return found.size > 0 ? Object.fromEntries(pairs) : value;
 }

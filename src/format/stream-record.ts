@@ -23,10 +23,22 @@ function decodeMessage(written: string): string {
   return text.replace(/(?:\\u.{4}|\\.)+/g, (escapes) => JSON.parse(`"${escapes}"`));
 }
 
+/** Whether the text is valid JSON that stops early. Such a record is torn, even if it happens to stop at a brace. */
+function isCutShort(text: string): boolean {
+  const closers: string[] = [];
+  for (const [token, quote] of text.matchAll(/"(?:[^"\\]|\\.)*("?)|[[\]{}]/gs)) {
+    if (quote === "") closers.push('"');
+    else if (token === "{" || token === "[") closers.push(token === "{" ? "}" : "]");
+    else if (quote === undefined) closers.pop();
+  }
+  const rest = closers.reverse().join("");
+  return rest !== "" && [rest, rest.replace('"', '":0')].some((ending) => parseObject(text + ending));
+}
+
 /** The message runs to the first quote after which the rest of the record is valid JSON. */
 function parseLoosely(text: string): Record<string, unknown> | undefined {
   const opening = MESSAGE_START.exec(text);
-  if (!opening) return undefined;
+  if (!opening || isCutShort(text)) return undefined;
   const start = opening.index + opening[0].length;
   MESSAGE_END.lastIndex = start;
   for (let tries = 0; tries < MAX_TRIES; tries++) {

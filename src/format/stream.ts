@@ -1,6 +1,6 @@
 import type { Format, Scan, StreamEntry } from "./entries.ts";
 import { LIMITS } from "./limits.ts";
-import { NO_META, redactEntry, StreamRecord } from "./records.ts";
+import { NO_META, parseObject, redactEntry, StreamRecord } from "./records.ts";
 import { CONFLICT_MARKER, NOT_UTF8, Source, TOO_LARGE } from "./source.ts";
 import { readRecord, SESSION_KEYS, TIME_KEYS } from "./stream-record.ts";
 
@@ -13,8 +13,8 @@ const LINE_START = /^\{\s{0,64}"/;
 const NEXT_LINE_START = /\n\{\s{0,64}"/g;
 /** Where reading picks up after a torn record. JSON cannot hold this inside a string. */
 const RECORD_START = new RegExp(`\\{\\s{0,64}"(?:${[...TIME_KEYS, ...SESSION_KEYS].join("|")})"\\s{0,8}:`, "g");
-/** What writers leave between records: commas, array brackets, a literal `\n`, a byte order mark. */
-const FILLER = /(?:[ \t\r\n,[\]]|\\n|\xef\xbb\xbf){1,1024}/y;
+/** What writers leave between records: commas, array brackets, a literal `\n`, a fence, a byte order mark. */
+const FILLER = /(?:[ \t\r\n,[\]]|```\w{0,8}|\\n|\xef\xbb\xbf){1,1024}/y;
 const MAX_LINES_TRIED = 8;
 
 function search(pattern: RegExp, text: string, from: number): number {
@@ -97,8 +97,11 @@ class StreamParser {
       // Each byte is searched for a balanced object only once, which keeps garbage linear.
       if (opens && at >= balanced) {
         balanced = objectEnd(block, at, block.length);
-        if (/^[ \t\r,]*(?:$|[\n{\]]|\\n)/.test(block.slice(balanced, balanced + 64)))
-          end = this.#read(base + at, base + balanced);
+        const stops = /^[ \t\r,]*(?:$|[\n{\]]|\\n)/.test(block.slice(balanced, balanced + 64));
+        // Only valid JSON may hold what looks like the start of another record.
+        const sound =
+          balanced <= next || (balanced - at <= LIMITS.recordBytes && parseObject(block.slice(at, balanced)));
+        if (stops && sound) end = this.#read(base + at, base + balanced);
         end ??= this.#readByLines(base + at, piece);
       } else if (opens && /^\{\s{0,64}"/.test(piece)) end = this.#readByLines(base + at, piece);
       at = (end ?? this.#skip(base + at, piece)) - base;
@@ -107,7 +110,7 @@ class StreamParser {
 
   /** Where quotes are out of order, a record ends at a brace that ends a line or meets the next record. */
   #readByLines(start: number, piece: string): number | undefined {
-    const closing = /\}(?=[ \t\r,]{0,64}(?:\n|(?:\\n)?\s{0,2}$))/g;
+    const closing = /\}(?=(?:[ \t\r,]|\\n){0,64}(?:\n|$))/g;
     const head = piece.slice(0, LIMITS.recordBytes);
     for (let tries = 0; tries < MAX_LINES_TRIED && closing.test(head); tries++) {
       const end = this.#read(start, start + closing.lastIndex);

@@ -14,7 +14,11 @@ export function toIso(time: unknown): string | null {
   if (typeof time !== "string") return null;
   if (/^\d{10}(?:\d{3})?$/.test(time)) return new Date(Number(time.padEnd(13, "0"))).toISOString();
   const match = DATE_TIME.exec(time);
-  if (!match) return null;
+  if (!match) {
+    // With the month in letters, as `date` prints it, the order of day and month is in no doubt.
+    const spelled = time.length < 64 && /\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec).*\b\d{4}\b/.test(time);
+    return spelled ? new Date(time).toJSON() : null;
+  }
   const [, year, month, day, hour, rest, utc, zoneHours, zoneMinutes = "00"] = match;
   const zone = utc ? "Z" : zoneHours ? `${zoneHours}:${zoneMinutes}` : "";
   const iso = `${year}-${month}-${day}${hour ? `T${hour.padStart(2, "0")}${rest}${zone}` : ""}`;
