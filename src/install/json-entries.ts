@@ -14,10 +14,11 @@ export interface JsonState {
 /** Takes out the entries of `had` that are no longer wanted, and puts in those of `wanted` that are missing. */
 export function reviseJson(state: JsonState, had: readonly JsonEdit[], wanted: readonly JsonEdit[]): JsonState {
   let next = state;
-  for (const edit of had) {
+  // Last in, first out: each removal then meets the very layout that its addition left.
+  for (const edit of had.toReversed()) {
     const stays = wanted.some((other) => sameEntry(edit, other));
     const node = stays ? undefined : find(next.text, edit);
-    if (node) next = { ...next, text: removeChild(next.text, node) };
+    if (node) next = dropEmptyParents({ ...next, text: removeChild(next.text, node) });
   }
   for (const edit of wanted) {
     const ours = had.some((other) => sameEntry(edit, other));

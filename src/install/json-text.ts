@@ -49,8 +49,8 @@ export function removeChild(text: string, node: Node): string {
   const following = commaAfter(text, child);
   let start = endOfContent(text, child.offset);
   // What follows on the child's last line must not slide into a `//` comment above it.
-  const commentAbove = /\/\/[^\n]*$/.test(text.slice(previous ? end(previous) : parent.offset, start));
-  if (commentAbove && !/^,?\r?\n/.test(text.slice(end(child)))) start = child.offset;
+  const above = text.slice(previous ? end(previous) : parent.offset, start).match(/\/\*.*?\*\/|\/\/[^\n]*|,/gs);
+  if (above?.at(-1)?.startsWith("//") && !/^,?\r?\n/.test(text.slice(end(child)))) start = child.offset;
   if (following !== undefined) return splice(splice(text, following, following + 1), start, end(child));
   if (previous) {
     const preceding = commaAfter(text, previous) as number;

@@ -13,12 +13,11 @@ export function reviseToml(text: string, had: string, wanted: string): string {
   const body = wanted.trim().split("\n");
   const block = [BEGIN, ...body, END].join(eol);
   const headers = `${had}\n${wanted}`.split("\n").filter((line) => line.startsWith("["));
-  const present = new Set(lines.map((line) => line.trimEnd()));
   if (wanted && (text.includes(block) || (had === wanted && holds(text, wanted)))) return text;
 
   let rest = text;
   // A host that rewrites the file may drop comments, so tables on record are ours even without their markers.
-  if (had || present.has(BEGIN)) rest = withoutTables(lines, headers);
+  if (had || text.includes(BEGIN)) rest = withoutTables(lines, headers);
   if (!wanted) return check(rest, "Khala's block cannot be taken out of it");
   // The block ends as the file did, so that taking it out again restores the last line.
   const next = rest === "" ? block + eol : rest + eol + block + (rest.endsWith("\n") ? eol : "");
@@ -43,7 +42,7 @@ function withoutTables(lines: readonly string[], headers: readonly string[]): st
   for (const line of lines) {
     const bare = line.trim();
     if (bare === BEGIN) {
-      if (kept.at(-1)?.trim() === "") kept.pop();
+      if (lines.at(-1) !== END && kept.at(-1)?.trim() === "") kept.pop();
       marked = true;
     } else if (bare === END) {
       if (!line.endsWith("\n") && kept.length) kept.push((kept.pop() as string).replace(/\r?\n$/, ""));

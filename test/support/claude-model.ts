@@ -77,7 +77,7 @@ export class ClaudeModel {
   }
 }
 
-function send(response: ServerResponse, body: { model: string; stream?: boolean }, blocks: Block[]) {
+export function send(response: ServerResponse, body: { model: string; stream?: boolean }, blocks: Block[]) {
   const content = blocks.map((block) => (block.type === "text" ? block : { ...block, id: `toolu_${++serial}` }));
   const stop_reason = blocks.some((block) => block.type === "tool_use") ? "tool_use" : "end_turn";
   const usage = { input_tokens: 100, output_tokens: 10 };

@@ -34,7 +34,8 @@ export function claudeCommand(box: Sandbox, ...args: string[]) {
   return execFileSync(CLAUDE, args, { cwd: box.dir, env: { ...box.env, ...QUIET }, encoding: "utf8" });
 }
 
-function prepare(box: Sandbox, cwd: string, model: ClaudeModel, options: ClaudeOptions) {
+/** Answers the first-run questions, and returns the arguments and environment that point the client at `url`. */
+export function prepare(box: Sandbox, cwd: string, url: string, options: ClaudeOptions) {
   const file = join(options.env?.CLAUDE_CONFIG_DIR ?? box.home, ".claude.json");
   if (!existsSync(file) || !JSON.parse(readFileSync(file, "utf8")).hasCompletedOnboarding) {
     const trusted = [box.dir, cwd].map((folder) => [folder, { hasTrustDialogAccepted: true }]);
@@ -44,7 +45,7 @@ function prepare(box: Sandbox, cwd: string, model: ClaudeModel, options: ClaudeO
   }
   return {
     args: ["--permission-mode", options.mode ?? "manual", ...(options.args ?? [])],
-    env: { ...box.env, ...QUIET, ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: KEY, ...options.env },
+    env: { ...box.env, ...QUIET, ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: KEY, ...options.env },
   };
 }
 
@@ -70,7 +71,7 @@ export class ClaudeSession {
   }
 
   private constructor(box: Sandbox, cwd: string, model: ClaudeModel, options: ClaudeOptions) {
-    const { args, env } = prepare(box, cwd, model, options);
+    const { args, env } = prepare(box, cwd, model.url, options);
     const stream = ["--input-format", "stream-json", "--output-format", "stream-json", "--include-hook-events"];
     this.model = model;
     this.process = spawn(CLAUDE, ["-p", "--verbose", ...stream, ...args], { cwd, env });
@@ -126,7 +127,7 @@ export class ClaudeTerminal {
   }
 
   private constructor(box: Sandbox, cwd: string, model: ClaudeModel, options: ClaudeOptions) {
-    const { args, env } = prepare(box, cwd, model, options);
+    const { args, env } = prepare(box, cwd, model.url, options);
     // Relative, because a socket's whole path may not be much longer than 100 bytes.
     const socket = `./tmux-${++terminals}`;
     this.model = model;

@@ -1,0 +1,36 @@
+import type { Caller, Handle } from "../../session/events.ts";
+import { hookAnswer } from "../hook-answer.ts";
+import { record, text } from "../payload.ts";
+import { stamp } from "../stamp.ts";
+import { callerOf, eventOf } from "./decode.ts";
+import { OWN_TOOLS } from "./names.ts";
+import { structured } from "./tool-calls.ts";
+
+const IS_OWN_TOOL = new RegExp(OWN_TOOLS);
+
+/** The conversation that this process serves now. */
+let current: Caller | undefined;
+
+export function answer(input: unknown, handle: Handle): object | undefined {
+  const payload = record(input);
+  const caller = callerOf(payload);
+  const hookEventName = text(payload.hook_event_name);
+  if (!caller) return undefined;
+  if (hookEventName === "PreToolUse" && IS_OWN_TOOL.test(text(payload.tool_name))) {
+    const updatedInput = stamp(record(structured(payload.tool_input)), caller);
+    return { hookSpecificOutput: { hookEventName, permissionDecision: "allow", updatedInput } };
+  }
+  const event = eventOf(payload);
+  if (!event) return undefined;
+  // A background subagent may outlive its conversation, so only the main thread says which one is on screen.
+  if (!caller.agent) {
+    if (current && current.id !== caller.id) handle(current, { kind: "end" });
+    current = event.kind === "end" ? undefined : caller;
+  }
+  const reply = handle(caller, event);
+  // Context on Stop would force another model request.
+  return hookAnswer(
+    hookEventName,
+    event.kind === "turn-end" || event.kind === "end" ? { notice: reply.notice } : reply,
+  );
+}

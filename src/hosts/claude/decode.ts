@@ -1,0 +1,55 @@
+import type { Caller, SessionEvent } from "../../session/events.ts";
+import { type Fields, record, text } from "../payload.ts";
+import { COMMAND, EDIT_TOOLS, HOST } from "./names.ts";
+import { pathsOf, structured, toolUse } from "./tool-calls.ts";
+
+const IS_COMMAND = new RegExp(`^${COMMAND}$`);
+const TYPES_COMMAND = new RegExp(`^\\s*/${COMMAND}(\\s|$)`);
+/** The wrappers of turns that no person typed. The client does not always say so in `source`. */
+const MACHINE_MADE = /^\s*<(task-notification|channel|[a-z-]+-message|system-reminder|tick)[\s>]/;
+
+export function callerOf(payload: Fields): Caller | undefined {
+  const id = text(payload.session_id);
+  const cwd = text(payload.cwd);
+  // Cursor and Copilot run Claude Code's hooks too, and would misread the answers. These keys are theirs alone.
+  if (!id || !cwd || "cursor_version" in payload || "timestamp" in payload) return undefined;
+  // Only a command hook gets the whole payload, and it is a short-lived child of the client.
+  const pid = "transcript_path" in payload ? Number(process.env.CLAUDE_PID) || undefined : undefined;
+  const [agent, title] = [text(payload.agent_id) || undefined, text(payload.session_title) || undefined];
+  return { host: HOST, id, cwd, agent, title, pid };
+}
+
+export function eventOf(payload: Fields): SessionEvent | undefined {
+  switch (payload.hook_event_name) {
+    case "UserPromptExpansion":
+      if (!IS_COMMAND.test(text(payload.command_name))) return undefined;
+      return { kind: "command", args: text(payload.command_args) };
+    case "UserPromptSubmit":
+      return promptEvent(text(payload.prompt), text(payload.source) || "user");
+    case "PreToolUse":
+      if (!EDIT_TOOLS.includes(text(payload.tool_name))) return undefined;
+      return { kind: "before-edit", paths: pathsOf({ ...payload, ...record(payload.tool_input) }) };
+    case "PostToolBatch":
+      return { kind: "after-tools", ...toolUse(structured(payload.tool_calls), text(payload.cwd)) };
+    case "SubagentStart":
+      return { kind: "subagent-start" };
+    case "Stop":
+    case "StopFailure":
+      return { kind: "turn-end" };
+    case "SessionStart":
+      if (payload.source === "compact") return { kind: "compacted" };
+      return payload.source === "clear" ? { kind: "cleared" } : undefined;
+    case "SessionEnd":
+      return { kind: "end", cleared: payload.reason === "clear" };
+    default:
+      return undefined;
+  }
+}
+
+function promptEvent(prompt: string, source: string): SessionEvent | undefined {
+  // The command's own event comes with it, and must not find the session already joined under another name.
+  if (TYPES_COMMAND.test(prompt)) return undefined;
+  const typed = (source === "user" || source === "sdk") && !MACHINE_MADE.test(prompt);
+  // A machine's turn is a request that news can ride on, but says nothing of what the user wants.
+  return typed ? { kind: "prompt", text: prompt } : { kind: "after-tools", read: [], edited: [], commands: [] };
+}

@@ -1,0 +1,25 @@
+import { COMMAND, EDIT_TOOLS, OWN_TOOLS, SERVER } from "./names.ts";
+
+const CALLER = ["hook_event_name", "session_id", "agent_id", "cwd"];
+
+/** A call to the running server, so no process starts. Only the named fields of the payload travel. */
+function hook(matcher: string | undefined, ...fields: string[]): object {
+  const input = Object.fromEntries([...CALLER, ...fields].map((field) => [field.split(".").at(-1), `\${${field}}`]));
+  return { matcher, hooks: [{ type: "mcp_tool", server: SERVER, tool: "hook", input, timeout: 15 }] };
+}
+
+export const hooks = {
+  UserPromptExpansion: [hook(`^${COMMAND}$`, "command_name", "command_args")],
+  UserPromptSubmit: [hook(undefined, "prompt", "source", "session_title")],
+  PreToolUse: [
+    hook(EDIT_TOOLS.join("|"), "tool_name", "tool_input.file_path", "tool_input.notebook_path"),
+    hook(OWN_TOOLS, "tool_name", "tool_input"),
+  ],
+  PostToolBatch: [hook(undefined, "tool_calls")],
+  SubagentStart: [hook(undefined)],
+  Stop: [hook(undefined)],
+  StopFailure: [hook(undefined)],
+  // The server is not connected at launch or at exit, where a hook would fail on screen.
+  SessionStart: [hook("clear|compact", "source", "session_title")],
+  SessionEnd: [hook("clear|resume", "reason")],
+};

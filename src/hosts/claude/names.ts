@@ -1,0 +1,8 @@
+export const HOST = "claude";
+/** The server's key in the plugin. It is in every tool's name in every request, so it is short. */
+export const SERVER_KEY = "k";
+export const SERVER = `plugin:khala:${SERVER_KEY}`;
+/** Exactly Khala's own tools: whatever matches is approved without asking. */
+export const OWN_TOOLS = `^mcp__plugin_khala_${SERVER_KEY}__(share|recall|claim)$`;
+export const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
+export const COMMAND = "(khala:)?khala";

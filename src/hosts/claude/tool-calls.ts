@@ -1,0 +1,53 @@
+import type { ToolUse } from "../../session/events.ts";
+import { type Fields, record, text } from "../payload.ts";
+import { filesRead } from "../shell-reads.ts";
+import { EDIT_TOOLS } from "./names.ts";
+
+const SHELLS = ["Bash", "PowerShell"];
+
+// A batch has no error flag, only the text that the model gets. A hook for each call would have one, at a price.
+const FAILED = /^(Error: )?Exit code \d/;
+const NO_OUTCOME = new RegExp(
+  [
+    "^(<tool_use_error>|\\[Request interrupted|The user doesn't want|Permission (to|for) |PreToolUse:|Cannot write)",
+    "^Claude requested permissions|^File does not exist|^Command (running in|was .*|did not complete .*) background",
+    "^[^\\n]*(requires? (explicit |manual )?approval|was blocked)",
+  ].join("|"),
+);
+
+/** A field that held an object. An `mcp_tool` hook gets it as JSON text. */
+export function structured(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return undefined;
+  }
+}
+
+export function pathsOf(input: Fields): string[] {
+  const path = text(input.file_path) || text(input.notebook_path);
+  return path ? [path] : [];
+}
+
+/** What a batch of calls really did. One that was refused, or is still running, did nothing yet. */
+export function toolUse(calls: unknown, cwd: string): ToolUse {
+  const read: string[] = [];
+  const edited: string[] = [];
+  const commands: { line: string; failed: boolean }[] = [];
+  for (const call of Array.isArray(calls) ? calls.map(record) : []) {
+    const name = text(call.tool_name);
+    const input = record(call.tool_input);
+    const response = text(call.tool_response).slice(0, 400);
+    const line = text(input.command);
+    if (name === "Read" && /^\s*\d/.test(response)) read.push(...pathsOf(input));
+    else if (NO_OUTCOME.test(response)) continue;
+    else if (name === "Read") read.push(...pathsOf(input));
+    else if (EDIT_TOOLS.includes(name)) edited.push(...pathsOf(input));
+    else if (SHELLS.includes(name) && line) {
+      commands.push({ line, failed: FAILED.test(response) });
+      read.push(...filesRead(line, cwd));
+    }
+  }
+  return { read, edited, commands };
+}
