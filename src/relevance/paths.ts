@@ -1,31 +1,100 @@
-const CANDIDATE = /[\p{L}\p{N}_.@~+\-/\\:[\]$*]+/gu;
-const EXTENSIONS = new Set(
-  `astro bash bat c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cxx dart env erb erl ex exs gemspec gif go gql
-  gradle graphql h hcl hpp hs htm html ini ipynb java jpeg jpg js json json5 jsonc jsonl jsx kt kts less lock lua md mdx
-  mjs mk ml mod mts nix pdf php plist png prisma properties proto ps1 py pyi rake rb rs rst rules sass scala scss sh
-  sql svelte svg swift tf tfvars toml ts tsv tsx txt vue wasm xml yaml yml zig zsh`.split(/\s+/),
-);
-const PRODUCT = /^(?:node|next|nuxt|vue|react|express|nest|three|d3|chart|ember|angular|backbone|alpine)\.js$/i;
+import { CJK, LETTER } from "./terms.ts";
 
-function asPath(word: string): string | undefined {
-  if (word.includes("://")) return undefined;
-  const path = word
+const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|")})`;
+
+const EXTENSION = oneOf(`astro bash bat bazel c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cxx dart db ejs erb
+  erl ex exs gemspec gif go gql gradle graphql h hbs hcl hpp hs html? ini ipynb java jpe?g js json[5cl]? jsx kts? less
+  lock lua mdx? mjs mk mod mts nix pdf pem php plist png prisma properties proto ps1 pyi? rake rb rs rst rules sass
+  scala scss sh sln sql sqlite3? sum svelte svg swift tf tfvars toml tsv tsx? txt vue wasm xml ya?ml zig zsh`);
+const SOURCE_FOLDER = oneOf(`apps? assets bin cmd components config crates docs? e2e examples infra internal libs?
+  migrations modules packages pages pkg public scripts services spec src tests? __tests__ tools utils vendor`);
+
+const FILE_NAME = new RegExp(
+  `[^.]\\.${EXTENSION}$|^\\.(?:env(?:\\.[\\w.]+)?|\\w+(?:rc|ignore)|editorconfig|git(?:attributes|modules))$|` +
+    "^(?:Make|Docker|Gem|Rake|Proc|Just|Jenkins|Caddy|Vagrant|Pip|Pod)file(?:\\.[a-z]+)?$",
+);
+const FOLDER = new RegExp(`^(?:${SOURCE_FOLDER}|\\.[a-z][\\w-]+)/`);
+/** What has the shape of a file name: products, and members of well-known objects. */
+const NO_FILE = new RegExp(
+  `(?:^|/)${oneOf("Alpine Angular Backbone Chart D3 Day Ember Express Moment Nest Next Node Nuxt React Three Vue")}\\.js$|` +
+    `^${oneOf("highlight next node vue")}\\.js$|` +
+    `^(?:${oneOf("c ctx r req request res resp response self this")}\\.)+${oneOf("db html json lock properties sql sum")}$`,
+);
+const HOST = /^(?:www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|co)\/)/;
+/** Names that most projects have many of, so that alone they say nothing of which is meant. */
+const COMMON_NAME = new RegExp(
+  `^(?:${SOURCE_FOLDER}|${oneOf(`__init__ agents app build cargo changelog claude common config conftest constants dockerfile go helpers?
+    index init layout lib license main makefile mod models package page pom pyproject readme route setup styles? tests?
+    tsconfig types urls utils? views`)}(?:\\.\\w+)*|\\.gitignore)$`,
+  "i",
+);
+
+const CLUE = /[./\\][\w\x80-\uffff]|\w\/|[a-z]file\b/g;
+const PATH_CHARACTER = new RegExp(`[${LETTER}${CJK}_.@~+$*:/\\\\[\\]{}?=&%-]`);
+/** CJK text runs into a path without a space, and "a.md/b.md" is two files. */
+const BREAK = new RegExp(`(?<=[${CJK}])(?=[A-Za-z])|(?<=[A-Za-z])(?=[${CJK}])|(?<=\\w\\.(?:md|tsx?|json|py))/(?=\\w)`);
+const PATH_SHAPE = /\/$|^\.\/|\/\*[*.]|\/.*\w\.[a-z]{2,8}$/;
+const LONGEST_PATH = 300;
+
+/** The word without the markup, label or line number around it. */
+function bare(word: string): string {
+  return word
     .replaceAll("\\", "/")
-    .replace(/(?::\d+)*[.:]*$/, "")
-    .replace(/^\.\//, "");
-  const name = path.slice(path.lastIndexOf("/") + 1);
-  if (EXTENSIONS.has(name.slice(name.lastIndexOf(".") + 1)) && name.includes(".") && !PRODUCT.test(path)) return path;
-  if (/^[\w.-]+\/./.test(path) && (path.endsWith("/") || /^(?:src|lib|tests?|docs|packages|apps)\//.test(path)))
-    return path.replace(/\/$/, "");
-  return undefined;
+    .replace(/^(?:[*{]+(?=\w|\.\w+\/)|\[(?![^/]*\][/.])|[\w-]+=|[\w-]{2,}:(?!\/))+/, "")
+    .replace(/(?::\d[\d:-]*|::.*)?(?:[.:?\]}]|(?<![/*])\*+)*$/, "");
 }
 
-/** The files and folders that a text names, each once, with forward slashes. */
+function pathOf(word: string): string | undefined {
+  // A pattern stands for the folder that it starts in.
+  const path = word.replace(/[^/]*[*{].*/, "").replace(/^(?:\.\.?\/|@\/)+|\/$/g, "");
+  if (/[?=&%}]|\/\/|\/$|^[$@-]|.{2}:|^.$/.test(path) || HOST.test(path) || !/[^\d./]/.test(path)) return undefined;
+  if (FILE_NAME.test(path.slice(path.lastIndexOf("/") + 1))) return NO_FILE.test(path) ? undefined : path;
+  // Without a known file name, a leading slash starts a route more often than a folder.
+  if (/^[/~]/.test(path)) return undefined;
+  return PATH_SHAPE.test(word) || FOLDER.test(word) ? path : undefined;
+}
+
+/** The files and folders that a text names, each once: with forward slashes, and no `./`, line number or last slash. */
 export function pathsIn(text: string): string[] {
-  return [...new Set((text.match(CANDIDATE) ?? []).flatMap((word) => asPath(word) ?? []))];
+  const paths = new Set<string>();
+  for (CLUE.lastIndex = 0; CLUE.test(text); ) {
+    let start = CLUE.lastIndex - 1;
+    let end = start;
+    while (start > 0 && PATH_CHARACTER.test(text.charAt(start - 1))) start--;
+    while (PATH_CHARACTER.test(text.charAt(end))) end++;
+    CLUE.lastIndex = Math.max(end, CLUE.lastIndex);
+    const isCall = text[end] === "(" && /\w/.test(text.charAt(end - 1));
+    if (isCall || end - start > LONGEST_PATH) continue;
+    for (const word of text.slice(start, end).split(BREAK)) {
+      const path = pathOf(bare(word));
+      if (path) paths.add(path);
+    }
+  }
+  return [...paths];
+}
+
+/** Every way to name a project-relative file: by its path, by a folder above it, or by a telling end of either. */
+export function namesOf(file: string): string[] {
+  const parts = file.normalize().split("/");
+  const telling = parts.map((part) => !COMMON_NAME.test(part));
+  const names = [];
+  for (let end = parts.length; end > 0; end--) {
+    names.push(parts.slice(0, end).join("/"));
+    // One word is too little to tell a folder by.
+    for (let start = end === parts.length ? end - 1 : end - 2; start > 0 && start >= end - 8; start--) {
+      if (telling.slice(start, end).includes(true)) names.push(parts.slice(start, end).join("/"));
+    }
+  }
+  return names;
+}
+
+/** A given path, spelled as `namesOf` spells it. */
+export function canonical(path: string): string {
+  return /^\.\/|\/$|[*\x80-\uffff]/.test(path) ? path.normalize().replace(/^\.\/|\/?[^/]*\*.*|\/$/g, "") : path;
 }
 
 /** Whether an insight with these paths is about a file, given relative to the project's root. */
 export function isAbout(paths: readonly string[], file: string): boolean {
-  return paths.some((path) => file === path || file.startsWith(`${path}/`) || file.endsWith(`/${path}`));
+  const names = namesOf(file);
+  return paths.some((path) => names.includes(canonical(path)));
 }

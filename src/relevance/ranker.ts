@@ -1,86 +1,82 @@
-import { isAbout } from "./paths.ts";
+import { bestFirst } from "./best-first.ts";
+import type { Doc } from "./doc.ts";
+import { type Interest, scoreInterest } from "./interest.ts";
+import { PathIndex } from "./path-index.ts";
+import { endsOf, queryOf } from "./query.ts";
+import { scoreSimilar } from "./similarity.ts";
+import { scoreStrongMatches } from "./strong-match.ts";
+import { TextIndex } from "./text-index.ts";
 
-export interface Doc {
-  readonly title: string;
-  readonly body: string;
-  readonly paths: readonly string[];
-}
-
-/** What is known of a session's work. Prompts and files are oldest first. */
-export interface Interest {
-  task?: string;
-  prompts?: readonly string[];
-  files?: readonly string[];
-}
+export type { Doc, Interest };
 
 interface Selection<T> {
   limit: number;
+  /** Asked only of docs that would otherwise be returned. */
   keep?: (doc: T) => boolean;
 }
 
-function termsOf(text: string): Set<string> {
-  const spaced = text.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
-  return new Set(spaced.match(/[a-z0-9]+|\p{L}/gu));
-}
+const LONGEST_QUERY = 4000;
+const LONGEST_PROMPT = 64_000;
 
+/** Orders docs by what they bear on. It answers at once by scanning, and faster but no differently once warm. */
 export class Ranker<T extends Doc> {
   readonly #docs: T[];
-  readonly #terms: Set<string>[] = [];
+  readonly #text: TextIndex;
+  readonly #paths: PathIndex;
 
   /** Takes the docs oldest first. */
   constructor(docs: Iterable<T>) {
     this.#docs = [...docs];
+    this.#text = new TextIndex(this.#docs);
+    this.#paths = new PathIndex(this.#docs);
   }
 
   add(doc: T): void {
     this.#docs.push(doc);
   }
 
+  /** Builds the index for about this long. True when it is complete. */
   warm(budgetMs = Infinity): boolean {
-    const end = performance.now() + budgetMs;
-    for (const doc of this.#docs.slice(this.#terms.length)) {
-      this.#terms.push(termsOf(`${doc.title} ${doc.body} ${doc.paths.join(" ")}`));
-      if (performance.now() > end) break;
-    }
-    return this.#terms.length === this.#docs.length;
+    const deadline = performance.now() + budgetMs;
+    return this.#paths.build(deadline) && this.#text.build(deadline) && this.#paths.words.build(deadline);
   }
 
+  /** The docs that have a word of the query, best first. */
   search(query: string, selection: Selection<T>): T[] {
-    return this.#best(query, selection, 1e-9);
+    const { scores, counts } = this.#text.score(queryOf(endsOf(query, LONGEST_QUERY)));
+    // Having more of the words counts for more than having one of them often.
+    for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] as number) * (counts[at] as number);
+    return this.#select(scores, selection);
   }
 
-  rank({ task = "", prompts = [], files = [] }: Interest, selection: Selection<T>): T[] {
-    return this.#best([task, ...prompts, ...files].join(" "), selection, 0);
+  /** All docs, those that bear most on the work first, and otherwise the newest. */
+  rank(interest: Interest, selection: Selection<T>): T[] {
+    return this.#select(scoreInterest(this.#text, this.#paths, interest), selection);
   }
 
+  /** The docs that a prompt is plainly about, best first. Most prompts have none. */
   strongMatches(prompt: string, selection: Selection<T>): T[] {
-    return this.#best(prompt, selection, 0.6);
+    return this.#select(scoreStrongMatches(this.#text, this.#docs, endsOf(prompt, LONGEST_PROMPT)), selection);
   }
 
+  /** The doc that this one repeats or restates, if any. */
   similar(doc: Doc, { keep }: Pick<Selection<T>, "keep"> = {}): T | undefined {
-    return this.#best(`${doc.title} ${doc.body}`, { limit: 1, keep }, 0.7)[0];
+    return this.#select(scoreSimilar(this.#text, this.#docs, doc), { limit: 1, keep })[0];
   }
 
+  /** The docs about a project-relative file, newest first. */
   about(file: string): T[] {
-    return this.#docs.filter((doc) => isAbout(doc.paths, file)).reverse();
+    const positions = new Set(this.#paths.naming(file).flatMap((id) => [...this.#paths.docsOn(id)]));
+    return [...positions].sort((a, b) => b - a).map((at) => this.#docs[at] as T);
   }
 
-  #best(query: string, { limit, keep }: Selection<T>, floor: number): T[] {
-    this.warm();
-    const weights = [...termsOf(query)].map((term) => {
-      const count = this.#terms.filter((terms) => terms.has(term)).length;
-      return { term, weight: Math.log(1 + this.#docs.length / (count + 1)) };
-    });
-    const total = weights.reduce((sum, { weight }) => sum + weight, 0) || 1;
-    return this.#docs
-      .map((doc, at) => ({
-        doc,
-        share: weights.reduce((sum, { term, weight }) => sum + (this.#terms[at]?.has(term) ? weight : 0), 0) / total,
-      }))
-      .filter(({ doc, share }) => share >= floor && (keep?.(doc) ?? true))
-      .reverse()
-      .sort((a, b) => b.share - a.share)
-      .slice(0, limit)
-      .map(({ doc }) => doc);
+  #select(scores: Float32Array, { limit, keep }: Selection<T>): T[] {
+    const selected: T[] = [];
+    for (const at of bestFirst(scores)) {
+      if (selected.length >= limit) break;
+      const doc = this.#docs[at] as T;
+      if (!keep || keep(doc)) selected.push(doc);
+    }
+    return selected;
   }
 }

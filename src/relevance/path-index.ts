@@ -1,0 +1,60 @@
+import type { Doc } from "./doc.ts";
+import { Lists } from "./lists.ts";
+import { canonical, namesOf } from "./paths.ts";
+import { TextIndex } from "./text-index.ts";
+
+const NO_PATHS: readonly string[] = [];
+
+/** The distinct paths of a growing list of docs, numbered from 0, and the docs on each. */
+export class PathIndex {
+  readonly #docs: readonly Doc[];
+  readonly #ids = new Map<string, number>();
+  readonly #docsOn = new Lists();
+  #indexed = 0;
+  readonly #paths: Doc[] = [];
+  readonly #folderIds = new Map<string, number>();
+  /** The id of each path's folder. */
+  readonly folders: number[] = [];
+  /** How many paths each doc has. */
+  readonly pathCounts: number[] = [];
+  /** Finds paths by their words. */
+  readonly words = new TextIndex(this.#paths);
+
+  constructor(docs: readonly Doc[]) {
+    this.#docs = docs;
+  }
+
+  /** Indexes docs until `performance.now()` passes the deadline. True when none is left. */
+  build(deadline = Infinity): boolean {
+    while (this.#indexed < this.#docs.length) {
+      const { paths } = this.#docs[this.#indexed] as Doc;
+      for (const path of paths) this.#docsOn.push(this.#idOf(path), this.#indexed);
+      this.pathCounts.push(paths.length);
+      if (++this.#indexed % 256 === 0 && performance.now() > deadline) return false;
+    }
+    return true;
+  }
+
+  /** The positions of the docs that have a path, oldest first. */
+  docsOn(id: number): Uint32Array {
+    return this.#docsOn.get(id);
+  }
+
+  /** The ids of the paths that name a file. */
+  naming(file: string): number[] {
+    this.build();
+    return namesOf(file).flatMap((name) => this.#ids.get(name) ?? []);
+  }
+
+  #idOf(given: string): number {
+    const known = this.#ids.get(given);
+    if (known !== undefined) return known;
+    const path = canonical(given);
+    if (path !== given) return this.#idOf(path);
+    const folder = path.slice(0, path.lastIndexOf("/") + 1);
+    if (!this.#folderIds.has(folder)) this.#folderIds.set(folder, this.#folderIds.size);
+    this.folders.push(this.#folderIds.get(folder) as number);
+    this.#ids.set(path, this.#paths.length);
+    return this.#paths.push({ title: path.slice(folder.length), body: folder, paths: NO_PATHS }) - 1;
+  }
+}

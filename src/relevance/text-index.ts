@@ -1,0 +1,65 @@
+import type { Doc } from "./doc.ts";
+import { DOC_SHIFT, Postings, STRENGTH } from "./postings.ts";
+import type { Query } from "./query.ts";
+
+/** Past this many terms a scan costs as much as the whole index. */
+export const MOST_SCANNED_TERMS = 120;
+/** So few docs are indexed sooner than a scan is compiled. */
+const FEW_DOCS = 8;
+
+/** Finds terms in a growing list of docs: by index as far as one is built, and by a scan beyond. */
+export class TextIndex {
+  readonly #docs: readonly Doc[];
+  readonly #postings = new Postings();
+  #indexed = 0;
+
+  constructor(docs: readonly Doc[]) {
+    this.#docs = docs;
+  }
+
+  get size(): number {
+    return this.#docs.length;
+  }
+
+  /** Indexes docs until `performance.now()` passes the deadline. True when none is left. */
+  build(deadline = Infinity): boolean {
+    while (this.#indexed < this.size) {
+      this.#postings.add(this.#docs[this.#indexed] as Doc, this.#indexed++);
+      if (this.#indexed % 16 === 0 && performance.now() > deadline) return false;
+    }
+    this.#postings.settle();
+    return true;
+  }
+
+  /** The postings of each term, oldest doc first. */
+  find(terms: readonly string[]): Uint32Array[] {
+    const left = this.size - this.#indexed;
+    if (left > 0 && (left <= FEW_DOCS || terms.length > MOST_SCANNED_TERMS)) this.build();
+    if (this.#indexed === this.size || terms.length === 0) return terms.map((term) => this.#postings.get(term));
+    const scan = new Postings(terms);
+    for (let at = this.#indexed; at < this.size; at++) scan.add(this.#docs[at] as Doc, at);
+    return terms.map((term) => Uint32Array.from([...this.#postings.get(term), ...scan.get(term)]));
+  }
+
+  /** BM25's weight for a term that so many docs have. */
+  rarity(count: number): number {
+    return Math.log(1 + (this.size - count + 0.5) / (count + 0.5));
+  }
+
+  /** Each doc's BM25 score, and how many of the terms it has. */
+  score(query: Query): { scores: Float32Array; counts: Uint16Array } {
+    const scores = new Float32Array(this.size);
+    const counts = new Uint16Array(this.size);
+    const weights = [...query.values()];
+    this.find([...query.keys()]).forEach((postings, term) => {
+      const weight = ((weights[term] as number) * this.rarity(postings.length)) / STRENGTH;
+      for (let at = 0; at < postings.length; at++) {
+        const posting = postings[at] as number;
+        const doc = posting >>> DOC_SHIFT;
+        scores[doc] = (scores[doc] as number) + weight * (posting & STRENGTH);
+        counts[doc] = (counts[doc] as number) + 1;
+      }
+    });
+    return { scores, counts };
+  }
+}
