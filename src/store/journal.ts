@@ -1,0 +1,126 @@
+import { appendOnce, randomToken, readRange, statOf } from "./files.ts";
+import type { Position } from "./position.ts";
+
+/** Something for the session that is not an insight. It rides on the next hook, once per key. */
+export interface Note {
+  readonly key: string;
+  /** For the model, as is: quote any session's words first. */
+  readonly context?: string | undefined;
+  /** For the user. */
+  readonly notice?: string | undefined;
+}
+
+/** One line of the journal. It holds ids, keys and paths, but no insight's text and no prompt. */
+export interface Mark {
+  /** `context`: what was shown is no longer in the model's context. `all`: nor is any summary of it. */
+  readonly forget?: "context" | "all" | undefined;
+  readonly position?: Position | undefined;
+  /** Keys of entries that are no longer news, and `withdrawnToken`s. */
+  readonly passed?: readonly string[] | undefined;
+  /** Ids of insights given in full, and of those only named. */
+  readonly shown?: readonly string[] | undefined;
+  readonly named?: readonly string[] | undefined;
+  /** Files whose insights have all been given. */
+  readonly covered?: readonly string[] | undefined;
+  readonly read?: readonly string[] | undefined;
+  readonly edited?: readonly string[] | undefined;
+  readonly post?: readonly Note[] | undefined;
+  /** Keys of notes given, and of entries that the user has had a notice of. */
+  readonly told?: readonly string[] | undefined;
+  /** Small values that must outlast the process. */
+  readonly memo?: Readonly<Record<string, unknown>> | undefined;
+}
+
+interface Line extends Mark {
+  readonly turn?: number;
+  readonly token?: string;
+}
+
+/**
+ * What one reader, a session or a subagent, has been given and has done. Its server, spawned hooks and shell commands
+ * all append here and replay each other's lines, so a kill or a full disk costs at most the line being written.
+ */
+export class Journal {
+  position: Position | undefined;
+  readonly passed = new Set<string>();
+  readonly shown = new Set<string>();
+  /** Ids that were ever given in full, and ids that the reader may believe, having seen at least the title. */
+  readonly received = new Set<string>();
+  readonly believed = new Set<string>();
+  readonly covered = new Set<string>();
+  /** Paths from the top of the checkout, in the order first touched. */
+  readonly read = new Set<string>();
+  readonly edited = new Set<string>();
+  readonly inbox = new Map<string, Note>();
+  readonly told = new Set<string>();
+  readonly memo: Record<string, unknown> = {};
+
+  readonly path: string;
+  #offset = 0;
+  #turn = 0;
+  #ownToken = "";
+  #hasWon = false;
+
+  constructor(path: string) {
+    this.path = path;
+  }
+
+  /** Takes in what any process has added. */
+  refresh(): this {
+    const size = statOf(this.path)?.size ?? 0;
+    if (size < this.#offset) this.#offset = this.#turn = 0;
+    if (size === this.#offset) return this;
+    const bytes = readRange(this.path, this.#offset, size);
+    const end = bytes.lastIndexOf(10) + 1;
+    this.#offset += end;
+    for (const line of bytes.toString("utf8", 0, end).split("\n")) {
+      try {
+        if (line) this.#apply(JSON.parse(line));
+      } catch {
+        // A torn line was never acknowledged.
+      }
+    }
+    return this;
+  }
+
+  add(mark: Mark): void {
+    // The first line break closes any torn line before this one.
+    appendOnce(this.path, `\n${JSON.stringify(mark)}\n`);
+    this.refresh();
+  }
+
+  /** Records a delivery, unless another process has made one since the last refresh. Only the winner may deliver. */
+  commit(mark: Mark): boolean {
+    this.#ownToken = randomToken();
+    this.#hasWon = false;
+    const line: Line = { ...mark, turn: this.#turn, token: this.#ownToken };
+    this.add(line);
+    return this.#hasWon;
+  }
+
+  /** Queues a note, unless one with its key was ever queued. */
+  post(note: Note): void {
+    if (!this.refresh().told.has(note.key) && !this.inbox.has(note.key)) this.add({ post: [note] });
+  }
+
+  #apply(line: Line): void {
+    if (line.turn !== undefined) {
+      if (line.turn < this.#turn) return;
+      this.#turn = line.turn + 1;
+      this.#hasWon ||= line.token === this.#ownToken;
+    }
+    if (line.forget) for (const set of [this.shown, this.covered]) set.clear();
+    if (line.forget === "all") for (const set of [this.believed, this.read]) set.clear();
+    this.position = line.position ?? this.position;
+    for (const set of [this.shown, this.received, this.believed]) addAll(set, line.shown);
+    addAll(this.believed, line.named);
+    for (const field of ["passed", "covered", "read", "edited", "told"] as const) addAll(this[field], line[field]);
+    for (const note of line.post ?? []) if (!this.told.has(note.key)) this.inbox.set(note.key, note);
+    for (const key of line.told ?? []) this.inbox.delete(key);
+    Object.assign(this.memo, line.memo);
+  }
+}
+
+function addAll(set: Set<string>, values: readonly string[] = []): void {
+  for (const value of values) set.add(value);
+}

@@ -1,0 +1,177 @@
+import type { Stats } from "node:fs";
+import { hasCode, KhalaError, messageOf } from "../errors.ts";
+import type { Entry, Format, Scan, Unreadable } from "../format/entries.ts";
+import { LIMITS } from "../format/limits.ts";
+import { appendOnce, readRange, stampOf, statOf } from "./files.ts";
+import { isUnchanged, type Position, positionAfter, readAppended } from "./position.ts";
+
+export interface Reading<T> {
+  /** As stored: not yet redacted, and with any duplicates. */
+  readonly entries: readonly T[];
+  /** The same object as before when nothing has changed. */
+  readonly position: Position;
+  /** True when `entries` is the whole file and not only what follows the position given. */
+  readonly whole: boolean;
+  /** Of the part that was read. Line numbers are the file's only when that is the whole. */
+  readonly unreadable: readonly Unreadable[];
+}
+
+/** How long the file must rest before an unclosed last record is taken as it stands. */
+const QUIET_MS = { looksWhole: 2000, looksCut: 60_000 };
+
+/** One append-only file that anyone may also rewrite. */
+export class Log<T extends Entry> {
+  readonly path: string;
+  readonly format: Format<T>;
+  // After a rewrite several readers in one process ask for the whole file in a row.
+  #lastWhole: WeakRef<{ scan: Scan<T>; position: Position }> | undefined;
+
+  constructor(path: string, format: Format<T>) {
+    this.path = path;
+    this.format = format;
+  }
+
+  /** The folder must exist. */
+  append(entries: readonly T[]): void {
+    const text = entries.map((entry) => this.format.serialize(entry)).join("");
+    this.#stat(Buffer.byteLength(text));
+    try {
+      appendOnce(this.path, text);
+    } catch (cause) {
+      const message = `Could not write to ${this.path}: ${messageOf(cause)}. Free some space or mend its permissions, then try again.`;
+      throw new KhalaError("write-failed", message, { cause });
+    }
+  }
+
+  /**
+   * What follows a position, or everything if there is none or the file was rewritten.
+   * An `eager` reader, which can take an entry back, gets an unclosed last one as soon as it looks whole.
+   */
+  since(from: Position | undefined, { eager = false } = {}): Reading<T> {
+    const stat = this.#stat();
+    if (from && isUnchanged(from, stat)) return { entries: [], position: from, whole: false, unreadable: [] };
+    try {
+      return (from && stat && this.#appended(stat, from, eager)) ?? this.#whole(stat, eager);
+    } catch (error) {
+      if (hasCode(error, "ENOENT")) return this.#whole(undefined, eager);
+      throw error;
+    }
+  }
+
+  all(): Reading<T> {
+    return this.since(undefined, { eager: true });
+  }
+
+  /** The last `count` entries, at a cost that does not depend on what comes before them. */
+  last(count: number): Pick<Reading<T>, "entries" | "unreadable" | "whole"> {
+    const stat = this.#stat();
+    for (let length = count * 256; stat && length < stat.size; length *= 4) {
+      const bytes = readRange(this.path, stat.size - length, stat.size);
+      const scan = this.format.parse(bytes);
+      // The slice may begin inside a record, so its first entry is not trusted.
+      const first = scan.entries.length > count ? scan.entries.at(-count) : undefined;
+      if (!first) continue;
+      const { entries, unreadable } = settle(scan, stat, true);
+      const firstLine = countLines(bytes.subarray(0, first.start));
+      const inside = unreadable.filter(({ line }) => line > firstLine);
+      const above = inside.length > 0 ? countLines(readRange(this.path, 0, stat.size - length)) : 0;
+      const renumbered = inside.map(({ line, reason }) => ({ line: line + above, reason }));
+      return { entries: entries.slice(-count), unreadable: renumbered, whole: false };
+    }
+    const { entries, unreadable } = this.all();
+    return { entries: entries.slice(-count), unreadable, whole: entries.length <= count };
+  }
+
+  /** The closed entries whose stored bytes, read as Latin-1, match a global pattern. Parses only those. */
+  matching(pattern: RegExp, lastBytes = Infinity): T[] {
+    const stat = this.#stat();
+    if (!stat) return [];
+    const bytes = readRange(this.path, Math.max(0, stat.size - lastBytes), stat.size);
+    const found: T[] = [];
+    let end = 0;
+    for (const { index } of bytes.toString("latin1").matchAll(pattern)) {
+      if (index < end) continue;
+      const start = this.format.recordStart(bytes, index);
+      for (let length = index - start + 512; ; length *= 4) {
+        const { entries, resume } = this.format.parse(bytes.subarray(start, start + length));
+        // Only the start of a later record, or the end of the file, shows that this one is complete.
+        if (resume <= index - start && start + length < bytes.length) continue;
+        const entry = entries.find((candidate) => candidate.start <= index - start && index - start < candidate.end);
+        if (entry) found.push(entry);
+        end = start + (entry?.end ?? (resume > index - start ? index - start : length));
+        break;
+      }
+    }
+    return found;
+  }
+
+  #appended(stat: Stats, from: Position, eager: boolean): Reading<T> | undefined {
+    const appended = readAppended(this.path, stat, from);
+    if (!appended) return undefined;
+    const scan = this.format.parse(appended.bytes);
+    const first = scan.entries[0] ?? scan.unfinished?.entry;
+    if (from.last !== undefined && first?.key !== from.last) return undefined;
+
+    const { entries, unreadable, last, heldUntil } = settle(scan, stat, eager);
+    const resume = from.resume + scan.resume;
+    const position = {
+      ...appended.next,
+      resume,
+      last: last ?? (resume === from.resume ? from.last : undefined),
+      heldUntil,
+    };
+    return { entries: from.last === undefined ? entries : entries.slice(1), position, whole: false, unreadable };
+  }
+
+  #whole(stat: Stats | undefined, eager: boolean): Reading<T> {
+    let parsed = this.#lastWhole?.deref();
+    if (parsed?.position.stamp !== stampOf(stat) || parsed.position.auditAt !== undefined) {
+      const bytes = stat ? readRange(this.path, 0, stat.size) : Buffer.alloc(0);
+      parsed = { scan: this.format.parse(bytes), position: positionAfter(bytes, stat) };
+      this.#lastWhole = new WeakRef(parsed);
+    }
+    const { entries, unreadable, last, heldUntil } = settle(parsed.scan, stat, eager);
+    const position = { ...parsed.position, resume: parsed.scan.resume, last, heldUntil };
+    return { entries, position, whole: true, unreadable };
+  }
+
+  #stat(adding = 0): Stats | undefined {
+    const stat = statOf(this.path);
+    if (stat && !stat.isFile()) {
+      throw new KhalaError("unsafe-store", `${this.path} is a link or something else than a plain file. Remove it.`);
+    }
+    if (stat && stat.size + adding > LIMITS.fileBytes) {
+      const limit = `${LIMITS.fileBytes / 1024 / 1024} MiB`;
+      const message = `${this.path} has ${stat.size} bytes, and the limit is ${limit}. Move it away to start a new one.`;
+      throw new KhalaError("too-large", message);
+    }
+    return stat;
+  }
+}
+
+interface Settled<T> extends Pick<Position, "last" | "heldUntil"> {
+  readonly entries: readonly T[];
+  readonly unreadable: readonly Unreadable[];
+}
+
+/** Decides what becomes of an unfinished last record: held back, taken as it stands, or reported. */
+function settle<T extends Entry>(scan: Scan<T>, stat: Stats | undefined, eager: boolean): Settled<T> {
+  const { entries, unreadable, unfinished, resume } = scan;
+  if (!unfinished || !stat) {
+    const last = entries.at(-1);
+    return { entries, unreadable, last: last && last.start >= resume ? last.key : undefined };
+  }
+  const { entry, looksWhole, line } = unfinished;
+  const quiet = looksWhole || !entry ? QUIET_MS.looksWhole : QUIET_MS.looksCut;
+  if (Math.abs(Date.now() - stat.mtimeMs) < quiet && !(eager && looksWhole && entry)) {
+    return { entries, unreadable, heldUntil: Math.ceil(stat.mtimeMs + quiet) };
+  }
+  if (entry) return { entries: [...entries, entry], unreadable, last: entry.key };
+  return { entries, unreadable: [...unreadable, { line, reason: "the record breaks off" }] };
+}
+
+function countLines(bytes: Buffer): number {
+  let lines = 0;
+  for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, at + 1)) lines++;
+  return lines;
+}

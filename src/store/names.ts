@@ -1,0 +1,81 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { hasCode } from "../errors.ts";
+import { hash } from "../format/hash.ts";
+import { LIMITS } from "../format/limits.ts";
+import { readText, replaceFile, statOf } from "./files.ts";
+import type { Roster } from "./roster.ts";
+
+/** The time that a winner has to put its new name into its profile. */
+const GRACE_MS = 30_000;
+const KEPT_TURNS = 64;
+const RELEASED = "released";
+
+/**
+ * Who holds which name. Each name has a folder of numbered turns, and the highest is the holder. Creating the next
+ * turn succeeds for exactly one of any number of racers, so there is no lock that a killed process could leave behind.
+ */
+export class Names {
+  readonly #folder: string;
+  readonly #roster: Roster;
+
+  constructor(state: string, roster: Roster) {
+    this.#folder = join(state, "names");
+    this.#roster = roster;
+  }
+
+  /** The name itself if no live session has it, else the first free one of `name-2`, `name-3` and so on. */
+  take(wanted: string, key: string): string {
+    for (let count = 1; ; count++) {
+      const suffix = count === 1 ? "" : `-${count}`;
+      const name = [...wanted].slice(0, LIMITS.name - suffix.length).join("") + suffix;
+      if (this.#tryToTake(name, key)) return name;
+    }
+  }
+
+  handOver(name: string, from: string, to: string): void {
+    const { path, holder } = this.#lastTurn(name);
+    if (holder === from) replaceFile(path, to);
+  }
+
+  release(name: string, key: string): void {
+    this.handOver(name, key, RELEASED);
+  }
+
+  /** The key of the session that took the name last, live or not. */
+  holder(name: string): string | undefined {
+    const { holder } = this.#lastTurn(name);
+    return holder && this.#roster.profile(holder) ? holder : undefined;
+  }
+
+  #tryToTake(name: string, key: string): boolean {
+    const folder = this.#folderOf(name);
+    mkdirSync(folder, { recursive: true });
+    const { turn, path, holder } = this.#lastTurn(name);
+    if (holder !== undefined && holder !== key && holder !== RELEASED) {
+      const member = holder ? this.#roster.member(holder) : undefined;
+      const hasName = member?.name.toLowerCase() === name.toLowerCase() && member.state !== "left";
+      if (hasName ? member.presence !== "gone" : Date.now() - (statOf(path)?.mtimeMs ?? 0) < GRACE_MS) return false;
+    }
+    try {
+      writeFileSync(join(folder, String(turn + 1)), key, { flag: "wx" });
+    } catch (error) {
+      if (hasCode(error, "EEXIST")) return false;
+      throw error;
+    }
+    rmSync(join(folder, String(turn - KEPT_TURNS)), { force: true });
+    return true;
+  }
+
+  #lastTurn(name: string): { turn: number; path: string; holder: string | undefined } {
+    const folder = this.#folderOf(name);
+    const turns = existsSync(folder) ? readdirSync(folder).map(Number).filter(Number.isInteger) : [];
+    const turn = Math.max(0, ...turns);
+    const path = join(folder, String(turn));
+    return { turn, path, holder: readText(path)?.replace(/\W/g, "") };
+  }
+
+  #folderOf(name: string): string {
+    return join(this.#folder, hash(name.normalize().toLowerCase()));
+  }
+}

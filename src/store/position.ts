@@ -1,0 +1,85 @@
+import type { Stats } from "node:fs";
+import { crc32 } from "node:zlib";
+import { readRange, stampOf } from "./files.ts";
+
+/**
+ * How far a file has been read. It only makes reading quick: once the bytes before it may have changed, the whole
+ * file is read again, and readers tell by each entry's key what is new to them.
+ */
+export interface Position {
+  readonly stamp: string;
+  readonly inode: number;
+  readonly size: number;
+  /** Where the last record starts. It is parsed again with whatever follows, since that may continue it. */
+  readonly resume: number;
+  /** The key of that record, if it was given out. */
+  readonly last?: string | undefined;
+  /** Checksums of all bytes read, and of the last few. */
+  readonly sum: number;
+  readonly anchor: number;
+  /** When all bytes read are next compared with `sum`. */
+  readonly auditAt?: number | undefined;
+  /** When an unfinished last record is next looked at. */
+  readonly heldUntil?: number | undefined;
+}
+
+const ANCHOR_BYTES = 4096;
+const AUDIT_ALWAYS_BYTES = 256 * 1024;
+const CHUNK_BYTES = 1024 * 1024;
+
+export function isUnchanged(position: Position, stat: Stats | undefined): boolean {
+  const due = Math.min(position.auditAt ?? Infinity, position.heldUntil ?? Infinity);
+  return position.stamp === stampOf(stat) && Date.now() < due;
+}
+
+/** The bytes from `resume` on and the position after them, or nothing if the file was not merely appended to. */
+export function readAppended(path: string, stat: Stats, from: Position): { bytes: Buffer; next: Position } | undefined {
+  const isSame = stampOf(stat) === from.stamp;
+  if (stat.ino !== from.inode || !(isSame || stat.size > from.size)) return undefined;
+
+  const start = Math.max(0, Math.min(from.resume, from.size - ANCHOR_BYTES));
+  const bytes = readRange(path, start, stat.size);
+  if (anchorOf(bytes.subarray(0, from.size - start)) !== from.anchor) return undefined;
+
+  // The anchor misses one thing: an edit of equal length further up, made in place along with an append.
+  const audits = from.size <= AUDIT_ALWAYS_BYTES || Date.now() >= (from.auditAt ?? Infinity);
+  if (audits && sumOf(path, from.size) !== from.sum) return undefined;
+
+  const added = bytes.subarray(from.size - start);
+  const size = start + bytes.length;
+  const auditAt = audits ? undefined : (from.auditAt ?? nextAudit(size));
+  const sum = added.length > 0 ? crc32(added, from.sum) : from.sum;
+  const next = { ...from, stamp: stampOf(stat), size, sum, anchor: anchorOf(bytes), auditAt };
+  return { bytes: bytes.subarray(from.resume - start), next };
+}
+
+export function positionAfter(bytes: Buffer, stat: Stats | undefined): Position {
+  // On a file system that counts whole seconds, a second change may leave the stamp as it is.
+  const isCoarse = stat !== undefined && stat.ctimeMs % 1000 === 0;
+  return {
+    stamp: stampOf(stat),
+    inode: stat?.ino ?? 0,
+    size: bytes.length,
+    resume: 0,
+    sum: crc32(bytes),
+    anchor: anchorOf(bytes),
+    auditAt: isCoarse ? nextAudit(bytes.length) : undefined,
+  };
+}
+
+/** A second per megabyte, so that audits take the same small share of time at any size. */
+function nextAudit(size: number): number {
+  return Date.now() + Math.max(2000, Math.round(size / 1000));
+}
+
+function anchorOf(bytes: Buffer): number {
+  return crc32(bytes.subarray(-ANCHOR_BYTES));
+}
+
+function sumOf(path: string, size: number): number {
+  let sum = 0;
+  for (let start = 0; start < size; start += CHUNK_BYTES) {
+    sum = crc32(readRange(path, start, Math.min(size, start + CHUNK_BYTES)), sum);
+  }
+  return sum;
+}
