@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Card } from "../briefing/card.ts";
+import type { InsightEntry } from "../format/entries.ts";
+import { insightFormat } from "../format/insights.ts";
+import { branchOf } from "../store/head.ts";
+import type { Place } from "../store/place.ts";
+import { InsightDoc } from "./catalog.ts";
+import { landings } from "./landings.ts";
+import { worktreeOf } from "./write.ts";
+
+const redactedDocs = new WeakMap<InsightDoc, InsightDoc>();
+
+/** Anyone can write the files, so every insight passes through here on its way out. */
+export function redacted(doc: InsightDoc): InsightDoc {
+  let clean = redactedDocs.get(doc);
+  if (!clean) {
+    const entry = insightFormat.redact(doc.entry);
+    clean = entry === doc.entry ? doc : new InsightDoc(entry);
+    redactedDocs.set(doc, clean);
+  }
+  return clean;
+}
+
+/** Makes cards for one answer to a reader in this checkout. */
+export function cardsFor(place: Place): (doc: InsightDoc) => Card {
+  let here: { branch: string | null; hasLanded: (entry: InsightEntry) => boolean } | undefined;
+
+  function isElsewhere(entry: InsightEntry): boolean {
+    const { machine, commit, worktree } = entry.meta;
+    if (!machine && !entry.branch && !commit) return false;
+    here ??= { branch: branchOf(place), hasLanded: landings(place) };
+    const isOurs =
+      !machine && entry.branch === here.branch && (entry.branch !== null || worktree === worktreeOf(place));
+    return !isOurs && !here.hasLanded(entry);
+  }
+
+  /** A bare name in the text may mean a file in any folder, and a pattern names no one file. */
+  function isGone(entry: InsightEntry, path: string): boolean {
+    const isExact = (path.includes("/") || entry.paths.includes(path)) && !/[*?]|^[~/@]|^\.\./.test(path);
+    return isExact && !existsSync(resolve(place.checkout, path));
+  }
+
+  return (doc) => {
+    const { entry, paths } = redacted(doc);
+    // Work from elsewhere may name files that have simply not arrived yet.
+    if (isElsewhere(entry)) return { entry, paths, isElsewhere: true, missing: [] };
+    return { entry, paths, isElsewhere: false, missing: paths.filter((path) => isGone(entry, path)) };
+  };
+}

@@ -1,0 +1,47 @@
+import type { InsightEntry } from "../format/entries.ts";
+import { isId } from "../format/identity.ts";
+import { Ranker } from "../relevance/ranker.ts";
+import { InsightDoc, idsEndedBy } from "./catalog.ts";
+import type { Project } from "./project.ts";
+
+// Each look-up answers from the catalog where it is loaded, and otherwise parses only the entries that could match.
+
+const RECENT_BYTES = 256 * 1024;
+const RECENT_ENTRIES = 50;
+
+export interface Found {
+  readonly entry: InsightEntry;
+  readonly endedBy: InsightEntry | undefined;
+}
+
+export function findInsight(project: Project, id: string): Found | undefined {
+  if (!isId(id)) return undefined;
+  for (const bytes of project.catalogIfLoaded() ? [] : [RECENT_BYTES, Infinity]) {
+    const mentions = project.insights.matching(new RegExp(`"${id}"`, "g"), bytes);
+    const entry = mentions.findLast((mention) => mention.id === id);
+    if (entry) return { entry, endedBy: mentions.findLast((mention) => idsEndedBy(mention).includes(id)) };
+  }
+  // An id made from the content is nowhere in the text.
+  const catalog = project.catalog();
+  const entry = catalog.find(id)?.entry;
+  return entry && { entry, endedBy: catalog.endedBy.get(id) };
+}
+
+export function recentInsights(project: Project): readonly InsightEntry[] {
+  const docs = project.catalogIfLoaded()?.docs.slice(-RECENT_ENTRIES);
+  return docs?.map((doc) => doc.entry) ?? project.insights.last(RECENT_ENTRIES).entries;
+}
+
+/** For each file, the insights about it, newest first. Withdrawn ones are among them. */
+export function insightsAbout(project: Project, files: readonly string[]): InsightDoc[][] {
+  const ranker = project.catalogIfLoaded()?.ranker ?? new Ranker(mentioning(project, files));
+  return files.map((file) => ranker.about(file));
+}
+
+/** A path that is about a file ends in one of the file's segments. */
+function mentioning(project: Project, files: readonly string[]): InsightDoc[] {
+  const segments = new Set(files.flatMap((file) => file.split("/")));
+  const escaped = [...segments].map((segment) => Buffer.from(segment).toString("hex").replace(/../g, "\\x$&"));
+  const pattern = new RegExp(`(?:${escaped.join("|")})(?![\\w-]|[/\\\\]+\\w)`, "g");
+  return project.insights.matching(pattern).map((entry) => new InsightDoc(entry));
+}

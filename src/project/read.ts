@@ -1,0 +1,58 @@
+import { basename } from "node:path";
+import type { Entry, StreamEntry } from "../format/entries.ts";
+import type { Log, Reading } from "../store/log.ts";
+import { takeIn } from "./intake.ts";
+import type { Project } from "./project.ts";
+import { type Insight, insightView, type Message, messageView } from "./views.ts";
+
+export interface UnreadableLine {
+  readonly file: string;
+  readonly line: number;
+  readonly reason: string;
+}
+
+export interface InsightList {
+  readonly insights: Insight[];
+  readonly unreadable: UnreadableLine[];
+}
+
+export interface MessageList {
+  readonly stream: Message[];
+  readonly unreadable: UnreadableLine[];
+}
+
+const WHOLE_STREAM_LINES = 200;
+const STREAM_TAIL_LINES = 100;
+
+/** In file order. With `all`, withdrawn insights and retractions too. */
+export function listInsights(project: Project, { all = false } = {}): InsightList {
+  takeIn(project);
+  const catalog = project.catalog();
+  const { docs, endedBy, isCurrent } = catalog;
+  const insights = all
+    ? docs.map((doc) => insightView(doc, endedBy.get(doc.entry.id)))
+    : docs.filter(isCurrent).map((doc) => insightView(doc));
+  return { insights, unreadable: unreadableIn(project.insights, catalog) };
+}
+
+export function listStream(project: Project, { all = false } = {}): MessageList {
+  takeIn(project);
+  const reading = all ? project.stream.all() : recentStream(project);
+  return { stream: withoutCopies(reading.entries).map(messageView), unreadable: unreadableIn(project.stream, reading) };
+}
+
+/** The protocol's rule: a short stream is read whole, a long one by its tail. */
+export function recentStream({ stream }: Project): Pick<Reading<StreamEntry>, "entries" | "unreadable"> {
+  const { entries, unreadable, whole } = stream.last(WHOLE_STREAM_LINES);
+  return { entries: whole ? entries : entries.slice(-STREAM_TAIL_LINES), unreadable };
+}
+
+/** A merge can store a line twice. Lines without an id stay, since a writer may well say the same thing again. */
+export function withoutCopies(entries: readonly StreamEntry[]): StreamEntry[] {
+  const ids = new Set<unknown>();
+  return entries.filter(({ meta }) => meta.id === undefined || ids.size < ids.add(meta.id).size);
+}
+
+export function unreadableIn(log: Log<Entry>, { unreadable }: Pick<Reading<Entry>, "unreadable">): UnreadableLine[] {
+  return unreadable.map(({ line, reason }) => ({ file: basename(log.path), line, reason }));
+}

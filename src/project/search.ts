@@ -1,0 +1,66 @@
+import { authorOf } from "../briefing/card.ts";
+import type { Entry, StreamEntry } from "../format/entries.ts";
+import { isAbout, pathsIn } from "../relevance/paths.ts";
+import { type Doc, Ranker } from "../relevance/ranker.ts";
+import type { InsightDoc } from "./catalog.ts";
+import { takeIn } from "./intake.ts";
+import type { Project } from "./project.ts";
+import { withoutCopies } from "./read.ts";
+
+export interface Query {
+  /** Words or an id. Without any, the newest come first. */
+  readonly text?: string | undefined;
+  readonly session?: string | undefined;
+  /** A file or folder, from the top of the checkout. */
+  readonly path?: string | undefined;
+  /** Only entries written at or after this time. Undated ones are left out. */
+  readonly since?: Date | undefined;
+  readonly limit: number;
+}
+
+const SEARCHED_MESSAGES = 20_000;
+
+/** Current insights, best first. */
+export function searchInsights(project: Project, query: Query): InsightDoc[] {
+  takeIn(project);
+  const catalog = project.catalog();
+  const keep = (doc: InsightDoc): boolean => catalog.isCurrent(doc) && passes(doc, query);
+  const id = query.text?.match(/^\s*\[?([a-z\d]{8})\]?\s*$/)?.[1];
+  const matches = best(catalog.ranker, query, keep);
+  // Any word of eight letters looks like an id, and looking one up costs more than a search.
+  const named = id && (matches.length === 0 || /\d/.test(id)) ? catalog.find(id) : undefined;
+  return named && keep(named) ? [named, ...matches.filter((doc) => doc !== named)].slice(0, query.limit) : matches;
+}
+
+/** Among the latest lines of the stream, best first. Lines that only announce an insight are left out. */
+export function searchStream(project: Project, query: Query): StreamEntry[] {
+  const entries = withoutCopies(project.stream.last(SEARCHED_MESSAGES).entries);
+  const docs = entries.filter(({ meta }) => meta.kind !== "insight").map((entry) => new MessageDoc(entry));
+  return best(new Ranker(docs), query, (doc) => passes(doc, query)).map((doc) => doc.entry);
+}
+
+class MessageDoc implements Doc {
+  readonly entry: StreamEntry;
+  readonly title: string;
+  readonly body = "";
+
+  constructor(entry: StreamEntry) {
+    this.entry = entry;
+    this.title = entry.message;
+  }
+
+  get paths(): string[] {
+    return pathsIn(this.title);
+  }
+}
+
+function best<T extends Doc>(ranker: Ranker<T>, { text, limit }: Query, keep: (doc: T) => boolean): T[] {
+  return text?.trim() ? ranker.search(text, { limit, keep }) : ranker.rank({}, { limit, keep });
+}
+
+function passes(doc: Doc & { entry: Entry }, { session, path, since }: Query): boolean {
+  const { entry } = doc;
+  if (session && entry.session !== session && authorOf(entry) !== session) return false;
+  if (since && !(Date.parse(entry.at ?? "") >= since.getTime())) return false;
+  return !path || isAbout(doc.paths, path) || doc.paths.some((own) => isAbout([path], own));
+}

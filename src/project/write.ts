@@ -1,0 +1,151 @@
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { KhalaError, messageOf } from "../errors.ts";
+import { type Composed, composeInsight, composeMessage } from "../format/compose.ts";
+import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
+import { oneLine } from "../format/harmless.ts";
+import { LIMITS, shorten } from "../format/limits.ts";
+import { pathsIn } from "../relevance/paths.ts";
+import { branchOf, commitOf } from "../store/head.ts";
+import type { Log } from "../store/log.ts";
+import { createStore, type Place } from "../store/place.ts";
+import { idsEndedBy } from "./catalog.ts";
+import { type Found, findInsight, recentInsights } from "./lookup.ts";
+import type { Project } from "./project.ts";
+import { keepSpare } from "./spare.ts";
+
+export interface Author {
+  readonly name: string;
+  /** Set for a session that has joined. */
+  readonly by?: string;
+  readonly place: Place;
+}
+
+export interface Draft {
+  readonly title: string;
+  readonly body: string;
+  /** From the top of the checkout. */
+  readonly paths?: readonly string[] | undefined;
+  readonly replaces?: readonly string[] | undefined;
+}
+
+export interface Written<T extends Entry> extends Composed<T> {
+  /** The same text was already there, so nothing was added. */
+  readonly isRepeat?: boolean;
+}
+
+/** Every entry that Khala stores goes through here. */
+export function append<T extends Entry>(project: Project, log: Log<T>, entries: readonly T[]): void {
+  prepareStore(project);
+  log.append(entries);
+  keepSpare(project, log, entries);
+}
+
+export function prepareStore({ place }: Project): void {
+  try {
+    createStore(place);
+  } catch (cause) {
+    if (cause instanceof KhalaError) throw cause;
+    const message = `Could not create ${place.store}: ${messageOf(cause)}. Make its folder writable, or set KHALA_DIR.`;
+    throw new KhalaError("write-failed", message, { cause });
+  }
+}
+
+export function writeMessage(
+  project: Project,
+  author: Author,
+  message: string,
+  meta: object = {},
+): Written<StreamEntry> {
+  const composed = composeMessage({ session: author.name, message, meta: { ...meta, by: author.by } });
+  append(project, project.stream, [composed.entry]);
+  return composed;
+}
+
+/** `edited` are the author's latest edits, which the insight is tied to when it has no path of its own. */
+export function writeInsight(
+  project: Project,
+  author: Author,
+  draft: Draft,
+  edited: readonly string[] = [],
+): Written<InsightEntry> {
+  const named = pathsIn(shorten(`${draft.title}\n${draft.body}`, LIMITS.recordBytes));
+  // Storing the named files that exist lets a reader tell a file that is gone from one that was never there.
+  const existing = named.filter((path) => existsSync(join(author.place.checkout, path)));
+  const given = draft.paths ?? [];
+  const paths = given.length + named.length === 0 ? edited : [...new Set([...given, ...existing])];
+  return store(project, author, draft.title, draft.body, { paths, replaces: draft.replaces });
+}
+
+export function writeRetraction(project: Project, author: Author, id: string, reason: string): Written<InsightEntry> {
+  const old = project.insights.format.redact(mustFind(project, id).entry);
+  const title = shorten(`Withdrawn: ${oneLine(old.title)}`, LIMITS.title);
+  return store(project, author, title, reason, { retracts: [id] });
+}
+
+type Links = Pick<Draft, "paths" | "replaces"> & { readonly retracts?: readonly string[] };
+
+function store(project: Project, author: Author, title: string, body: string, links: Links): Written<InsightEntry> {
+  const meta = { ...originOf(author.place), ...links, by: author.by };
+  const composed = composeInsight({ session: author.name, title, body, meta });
+  const earlier = earlierCopy(project, composed.entry);
+  if (earlier) {
+    // The first try may have been cut off between the two files.
+    const isAnnounced = project.stream.matching(new RegExp(`"${earlier.id}"`, "g"), 1 << 20).length > 0;
+    if (!isAnnounced) announce(project, author, earlier);
+    return { ...composed, entry: earlier, isRepeat: true };
+  }
+  for (const id of [...(links.replaces ?? []), ...(links.retracts ?? [])]) checkCanEnd(project, id);
+  append(project, project.insights, [composed.entry]);
+  announce(project, author, composed.entry);
+  return composed;
+}
+
+function announce(project: Project, author: Author, { id, title, retracts }: InsightEntry): void {
+  writeMessage(project, author, retracts.length > 0 ? title : `Insight: ${title}`, { kind: "insight", insight: id });
+}
+
+function originOf(place: Place): object {
+  const branch = branchOf(place);
+  return { branch, commit: commitOf(place)?.slice(0, 12), worktree: branch ? undefined : worktreeOf(place) };
+}
+
+/** Git's name for a linked worktree, which tells checkouts apart where no branch does. */
+export function worktreeOf({ git }: Place): string | undefined {
+  return git && git.folder !== git.common ? basename(git.folder) : undefined;
+}
+
+function earlierCopy(project: Project, entry: InsightEntry): InsightEntry | undefined {
+  const recent = recentInsights(project);
+  const copy = recent.findLast(
+    (other) =>
+      other.title === entry.title &&
+      other.body === entry.body &&
+      other.session === entry.session &&
+      other.meta.machine === undefined &&
+      entry.paths.every((path) => other.paths.includes(path)) &&
+      idsEndedBy(other).join() === idsEndedBy(entry).join(),
+  );
+  return copy && !recent.some((other) => idsEndedBy(other).includes(copy.id)) ? copy : undefined;
+}
+
+function mustFind(project: Project, id: string): Found {
+  const found = findInsight(project, id);
+  if (found) return found;
+  throw new KhalaError(
+    "not-found",
+    `No insight has the id "${oneLine(shorten(id, 40))}". Search for it to see its id.`,
+  );
+}
+
+function checkCanEnd(project: Project, id: string): void {
+  const { entry, endedBy } = mustFind(project, id);
+  if (entry.retracts.length > 0) {
+    throw new KhalaError("bad-input", `${id} is itself a retraction. Share a new insight instead.`);
+  }
+  if (!endedBy) return;
+  const fate = endedBy.retracts.includes(id)
+    ? "retracted. Share a new insight instead"
+    : `replaced by ${endedBy.id}. Correct that one instead`;
+  throw new KhalaError("bad-input", `The insight ${id} was already ${fate}.`);
+}
