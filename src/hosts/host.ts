@@ -7,8 +7,11 @@ export interface Host {
   readonly name: string;
   /** The variable in which the host gives each shell command its session id. */
   readonly sessionVariable?: string;
-  /** Decodes one hook payload, handles it, and returns the answer in the host's wire format, if there is one. */
-  answer?(payload: unknown, handle: Handle): object | undefined;
+  /**
+   * Decodes one hook payload, handles it, and returns the answer in the host's wire format, if there is one.
+   * `meta` is the request's `_meta`, where the hook came as an MCP call.
+   */
+  answer?(payload: unknown, handle: Handle, meta?: Record<string, unknown>): object | undefined;
   /** The caller of a model's tool call, for a host that names it in the request's `_meta` and not by a stamp. */
   caller?(meta: Record<string, unknown>): Caller | undefined;
   /** Loaded on demand, since hooks never need it. */

@@ -35,6 +35,8 @@ export type SessionEvent =
   /** The conversation starts afresh under a new id. The session that last ended with `cleared` in this process goes on. */
   | { readonly kind: "cleared"; readonly silent?: boolean }
   | { readonly kind: "turn-end" }
+  /** A display asks what to draw. It is no sign of activity, and the reply holds only `status` and `notice`. */
+  | { readonly kind: "glance" }
   | { readonly kind: "end"; readonly cleared?: boolean };
 
 /** An empty reply adds nothing anywhere. */
@@ -43,6 +45,8 @@ export interface Reply {
   readonly context?: string | undefined;
   /** For the user's eyes only. */
   readonly notice?: string | undefined;
+  /** The session's name and its live siblings, on one line. Absent when it has not joined. */
+  readonly status?: string | undefined;
   /** Why this edit is stopped. */
   readonly deny?: string | undefined;
 }

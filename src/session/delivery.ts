@@ -1,0 +1,56 @@
+import type { Card, Correction } from "../briefing/card.ts";
+import { discoveryNotice } from "../briefing/news.ts";
+import { redacted } from "../project/cards.ts";
+import type { InsightDoc } from "../project/catalog.ts";
+import { findInsight } from "../project/lookup.ts";
+import type { Interest } from "../relevance/ranker.ts";
+import type { Session } from "./session.ts";
+import type { Correcting } from "./unread.ts";
+
+/** What a session is given at one moment. */
+export interface Delivery {
+  /** For the model. Empty when there is nothing to say. */
+  readonly text: string;
+  /** In the order shown, those shown by title included. */
+  readonly insights: readonly InsightDoc[];
+  /** How many current insights a briefing left out. */
+  readonly omitted: number;
+  readonly notice?: string | undefined;
+}
+
+export const NOTHING: Delivery = { text: "", insights: [], omitted: 0 };
+
+const LATEST_FILES = 50;
+
+export function interestOf(session: Session, uncommitted: readonly string[] = []): Interest {
+  const { read, edited } = session.journal;
+  const files = [uncommitted, [...read], [...edited]].flatMap((paths) => paths.slice(-LATEST_FILES));
+  return { task: session.profile.task, prompts: (session.parent ?? session).prompts, files };
+}
+
+export function correctionOf(session: Session, correcting: Correcting, cardOf: (doc: InsightDoc) => Card): Correction {
+  const { project } = session;
+  const ended = correcting.ended.map((id) => {
+    const old = findInsight(project, id)?.entry;
+    return { id, title: old && project.insights.format.redact(old).title };
+  });
+  return { ended, by: cardOf(correcting.doc), isCurrent: correcting.isCurrent };
+}
+
+/** The user's notice of these insights, less those that a display has already drawn. */
+export function noticeOf(session: Session, docs: readonly InsightDoc[]): string | undefined {
+  const undrawn = docs.filter(({ entry }) => !session.journal.told.has(entry.key));
+  return discoveryNotice(undrawn.map((doc) => redacted(doc).entry));
+}
+
+export function keysOf(docs: readonly InsightDoc[]): string[] {
+  return docs.map(({ entry }) => entry.key);
+}
+
+export function idsOf(docs: readonly InsightDoc[]): string[] {
+  return docs.map(({ entry }) => entry.id);
+}
+
+export function joinLines(...parts: (string | undefined)[]): string | undefined {
+  return parts.filter(Boolean).join("\n") || undefined;
+}

@@ -1,0 +1,210 @@
+import { Project } from "../project/project.ts";
+import { isAutoJoinOn } from "../store/auto-join.ts";
+import { locate, type Place } from "../store/place.ts";
+import { isRunning, markProcess, type ProcessMark } from "../store/process.ts";
+import { Background, type Service } from "./background.ts";
+import { runCommand, welcome } from "./command.ts";
+import type { Caller, Handle, Reply, SessionEvent } from "./events.ts";
+import { end, join, type Newcomer, pickName, resume, succeed, whereabouts } from "./membership.ts";
+import { Session, sessionKey } from "./session.ts";
+import { openDelegation, replyOf, step } from "./step.ts";
+
+export interface HubOptions {
+  /** This process lives as long as its sessions: an MCP server or a plugin, not a spawned hook. */
+  readonly longLived: boolean;
+  /** Background work from the layers above, such as sync. */
+  readonly services?: readonly Service[];
+}
+
+interface Seat {
+  readonly session: Session;
+  cwd: string;
+  seenAt: number;
+}
+
+const TOUCH_EVERY_MS = 5000;
+const KHALA_COMMAND = /^\s*[/$]khala(?::khala)?(?:\s|$)/;
+
+/** Where hosts' events and tool calls find their sessions. One per process. */
+export class Hub {
+  readonly #isLongLived: boolean;
+  readonly #background: Background;
+  readonly #projects = new Map<string, Project>();
+  readonly #seats = new Map<string, Seat>();
+
+  constructor({ longLived, services = [] }: HubOptions) {
+    this.#isLongLived = longLived;
+    this.#background = new Background(services);
+  }
+
+  readonly handle: Handle = (caller, event) => {
+    try {
+      return this.#handle(caller, event);
+    } catch {
+      // A hook must never cost the user a prompt. `khala doctor` finds what is wrong.
+      return {};
+    } finally {
+      if (event.kind === "command" || event.kind === "end") this.#tidy();
+    }
+  };
+
+  /** The caller's session, or its subagent, if it has joined. Counts as a sign of life. */
+  session(caller: Caller): Session | undefined {
+    const seat = this.#seatOf(caller);
+    if (!seat) return undefined;
+    const { session } = seat;
+    if (caller.agent === undefined) this.#attend(seat, caller);
+    if (Date.now() - seat.seenAt > TOUCH_EVERY_MS) {
+      seat.seenAt = Date.now();
+      session.project.roster.touch(session.key);
+    }
+    if (caller.agent === undefined) return session;
+    const subagent = session.subagent(caller.agent);
+    subagent.place = caller.cwd === seat.cwd ? session.place : placeWithin(session, caller.cwd);
+    return subagent;
+  }
+
+  join(caller: Caller, name: string, task?: string): Session {
+    const place = this.#seatOf(caller)?.session.place ?? locate(caller.cwd);
+    return this.#seat(join(this.project(place), this.#newcomer(caller, place), name, task), caller);
+  }
+
+  project(place: Place): Project {
+    const project = this.#projects.get(place.store) ?? new Project(place);
+    this.#projects.set(place.store, project);
+    return project;
+  }
+
+  /** Ends the sessions that live in this process. Never rejects. */
+  async close(): Promise<void> {
+    for (const { session } of this.#seats.values()) {
+      try {
+        if (session.reload() && session.profile.process?.pid === process.pid) end(session);
+      } catch {
+        // Siblings will see that the process is gone.
+      }
+    }
+    this.#seats.clear();
+    await this.#background.serve([]);
+  }
+
+  #handle(caller: Caller, event: SessionEvent): Reply {
+    if (event.kind === "command") {
+      return runCommand(event.args, () => {
+        const session = this.session(caller);
+        const place = session?.place ?? locate(caller.cwd);
+        const defaultName = pickName(place, caller.title);
+        return {
+          project: this.project(place),
+          session,
+          defaultName,
+          join: (name, task) => this.join(caller, name, task),
+        };
+      });
+    }
+    if (event.kind === "prompt" && KHALA_COMMAND.test(event.text)) return {};
+    if (event.kind === "cleared") this.#inherit(caller);
+
+    const isPassive = event.kind === "glance" || event.kind === "end";
+    const session = isPassive && caller.agent === undefined ? this.#seatOf(caller)?.session : this.session(caller);
+    if (!session) return event.kind === "prompt" ? this.#autoJoin(caller, event.text) : {};
+    const delegate = event.kind === "after-tools" && !session.parent ? openDelegation(session) : undefined;
+    return step(delegate ? session.subagent(delegate) : session, caller.cwd, event);
+  }
+
+  #seatOf(caller: Caller): Seat | undefined {
+    const key = sessionKey(caller.host, caller.id);
+    let seat = this.#seats.get(key);
+    if (!seat) {
+      const place = locate(caller.cwd);
+      const project = this.project(place);
+      const profile = project.roster.profile(key);
+      if (!profile) return undefined;
+      seat = { session: new Session(project, profile, place), cwd: "", seenAt: 0 };
+      seat.session.isLongLived = this.#isLongLived;
+      this.#seats.set(key, seat);
+    }
+    if (seat.session.reload()) return seat;
+    this.#seats.delete(key);
+    this.#tidy();
+    return undefined;
+  }
+
+  /** Notices that the session has come back, or has moved to another checkout. */
+  #attend(seat: Seat, caller: Caller): void {
+    const { session } = seat;
+    const { state, process: holder } = session.profile;
+    if (seat.cwd === caller.cwd && state !== "ended") return;
+    const own = this.#processOf(caller);
+    const isGone = session.project.roster.member(session.key)?.presence === "gone";
+    if (isGone) resume(session, own);
+    else if (own && !(holder && isRunning(holder))) session.update({ process: own });
+
+    if (seat.cwd !== "") session.place = placeWithin(session, caller.cwd);
+    if (session.place.checkout !== session.profile.checkout) session.update(whereabouts(session.place));
+    seat.cwd = caller.cwd;
+    this.#tidy();
+  }
+
+  #inherit(caller: Caller): void {
+    const pid = this.#processOf(caller)?.pid;
+    const seated = [...this.#seats.values()].find(({ session }) => session.profile.state === "clearing");
+    const place = seated?.session.place ?? locate(caller.cwd);
+    const project = this.project(place);
+    const newcomer = this.#newcomer(caller, place);
+    const old = project.roster.live().find((member) => member.state === "clearing" && member.process?.pid === pid);
+    const profile = old && old.key !== newcomer.key && project.roster.profile(old.key);
+    if (!profile) return;
+    this.#seats.delete(profile.key);
+    this.#seat(succeed(project, profile, newcomer), caller);
+  }
+
+  #autoJoin(caller: Caller, prompt: string): Reply {
+    const place = locate(caller.cwd);
+    if (caller.agent !== undefined || !isAutoJoinOn(place)) return {};
+    // One that has left stays out.
+    if (this.project(place).roster.profile(sessionKey(caller.host, caller.id))) return {};
+    const name = pickName(place, caller.title);
+    const session = this.join(caller, name);
+    session.prompts.push(prompt);
+    return replyOf(welcome(session, name));
+  }
+
+  #seat(session: Session, caller: Caller): Session {
+    session.isLongLived = this.#isLongLived;
+    session.prompts.push(...(this.#seats.get(session.key)?.session.prompts ?? []));
+    session.reload();
+    this.#seats.set(session.key, { session, cwd: caller.cwd, seenAt: Date.now() });
+    this.#tidy();
+    return session;
+  }
+
+  /** Background work runs for the projects that have a live session in this process, and no others. */
+  #tidy(): void {
+    if (!this.#isLongLived) return;
+    for (const [key, { session }] of this.#seats) {
+      if (session.profile.state === "ended" || session.profile.state === "left") this.#seats.delete(key);
+    }
+    const attended = [...this.#seats.values()].filter(({ cwd }) => cwd !== "");
+    void this.#background.serve(attended.map(({ session }) => session));
+  }
+
+  #newcomer(caller: Caller, place: Place): Newcomer {
+    return { key: sessionKey(caller.host, caller.id), host: caller.host, place, process: this.#processOf(caller) };
+  }
+
+  #processOf(caller: Caller): ProcessMark | undefined {
+    const pid = caller.pid ?? (this.#isLongLived ? process.pid : undefined);
+    return pid === undefined ? undefined : markProcess(pid);
+  }
+}
+
+/** A session stays with its project when its shell wanders into another. */
+function placeWithin({ place }: Session, cwd: string): Place {
+  try {
+    const there = locate(cwd);
+    return there.store === place.store && there.git?.common === place.git?.common && there.git ? there : place;
+  } catch {
+    return place;
+  }
+}

@@ -1,0 +1,64 @@
+import { composeNews } from "../briefing/news.ts";
+import { cardsFor } from "../project/cards.ts";
+import { takeIn } from "../project/intake.ts";
+import { Ranker } from "../relevance/ranker.ts";
+import { brief, MOST_UNREAD } from "./brief.ts";
+import { correctionOf, type Delivery, idsOf, interestOf, joinLines, keysOf, NOTHING, noticeOf } from "./delivery.ts";
+import { type Cues, related } from "./related.ts";
+import { guardStore } from "./safekeeping.ts";
+import type { Session } from "./session.ts";
+import { unread } from "./unread.ts";
+
+export interface Moment extends Cues {
+  readonly reminder?: string | undefined;
+  /** The bytes of an answer that the news rides on. */
+  readonly usedBytes?: number;
+}
+
+const MOST_CORRECTIONS = 60;
+const MOST_BYTES_BESIDE_BRIEFING = 1000;
+
+/** Everything that is due, each thing once, however many processes ask at the same time. */
+export function news(session: Session, moment: Moment = {}): Delivery {
+  const { reminder, usedBytes = 0 } = moment;
+  takeIn(session.project);
+  guardStore(session);
+  const journal = session.reader.journal.refresh();
+  const waiting = journal.position && journal.memo.isBriefingDue !== true ? unread(session) : undefined;
+  if (!waiting || waiting.fresh.length > MOST_UNREAD) {
+    return usedBytes > MOST_BYTES_BESIDE_BRIEFING ? NOTHING : brief(session, "refresh", { usedBytes });
+  }
+
+  const earlier = related(session, moment);
+  const isQuiet = waiting.position === journal.position && journal.inbox.size === 0 && !reminder;
+  if (isQuiet && earlier.docs.length === 0 && earlier.byFile.size === 0) return NOTHING;
+
+  const cardOf = cardsFor(session.place);
+  const given = composeNews({
+    corrections: waiting.correcting.slice(0, MOST_CORRECTIONS).map((each) => correctionOf(session, each, cardOf)),
+    notes: [...journal.inbox.values()],
+    fresh: waiting.fresh,
+    rank: (docs) => new Ranker(docs).rank(interestOf(session), { limit: docs.length }),
+    related: earlier.docs,
+    reminder,
+    cardOf,
+    usedBytes,
+  });
+
+  const corrected = waiting.correcting.slice(0, given.corrections.length);
+  const arrived = [...corrected.map(({ doc }) => doc), ...given.fresh];
+  const current = corrected.filter(({ isCurrent }) => isCurrent).map(({ doc }) => doc);
+  const shown = new Set(idsOf([...current, ...given.fresh, ...given.related]));
+  const covered = [...earlier.byFile].filter(([, docs]) => idsOf(docs).every((id) => shown.has(id)));
+  const notice = joinLines(noticeOf(session, arrived), ...given.notes.map((note) => note.notice));
+  const isOurs = journal.commit({
+    position: arrived.length === waiting.correcting.length + waiting.fresh.length ? waiting.position : undefined,
+    passed: [...waiting.silent, ...keysOf(arrived)],
+    shown: [...shown],
+    covered: covered.map(([file]) => file),
+    told: given.notes.map((note) => note.key),
+  });
+  return isOurs
+    ? { text: given.text, insights: [...arrived, ...given.related], omitted: 0, notice }
+    : news(session, moment);
+}

@@ -1,0 +1,38 @@
+import type { InsightDoc } from "../project/catalog.ts";
+import { insightsAbout } from "../project/lookup.ts";
+import { withdrawnToken } from "../store/reader.ts";
+import type { Session } from "./session.ts";
+
+/** What the session has just done or been asked. */
+export interface Cues {
+  readonly prompt?: string | undefined;
+  /** From the top of the checkout. */
+  readonly files?: readonly string[] | undefined;
+}
+
+export interface Related {
+  readonly docs: readonly InsightDoc[];
+  /** The insights still owed on each file that was looked up. */
+  readonly byFile: ReadonlyMap<string, readonly InsightDoc[]>;
+}
+
+const NONE: Related = { docs: [], byFile: new Map() };
+const MOST_BY_PROMPT = 5;
+
+/** Insights that the last briefing left out or only named, and that bear on the cues. */
+export function related(session: Session, { prompt, files = [] }: Cues): Related {
+  const { project, reader } = session;
+  const { memo, covered, shown } = reader.journal;
+  const newFiles = files.filter((file) => !covered.has(file));
+  if (memo.hasLeftOut !== true || (!prompt && newFiles.length === 0)) return NONE;
+
+  const isPassed = reader.passed();
+  // One that has not been passed is news, and comes as that.
+  const keep = ({ entry }: InsightDoc): boolean =>
+    !shown.has(entry.id) && entry.retracts.length === 0 && isPassed(entry.key) && !isPassed(withdrawnToken(entry.id));
+  const about = newFiles.length > 0 ? insightsAbout(project, newFiles) : [];
+  const byFile = new Map(newFiles.map((file, index) => [file, about[index]?.filter(keep) ?? []]));
+  const byPrompt = prompt ? project.catalog().ranker.strongMatches(prompt, { limit: MOST_BY_PROMPT, keep }) : [];
+  const docs = new Map([...byPrompt, ...[...byFile.values()].flat()].map((doc) => [doc.entry.id, doc]));
+  return { docs: [...docs.values()], byFile };
+}

@@ -1,0 +1,61 @@
+import type { InsightEntry, StreamEntry } from "../format/entries.ts";
+import { idsEndedBy } from "../project/catalog.ts";
+import type { Project } from "../project/project.ts";
+import {
+  type Author,
+  type Draft,
+  type Written,
+  writeInsight,
+  writeMessage,
+  writeRetraction,
+} from "../project/write.ts";
+import { withdrawnToken } from "../store/reader.ts";
+import { justEdited, noteShared } from "./reminders.ts";
+import { Session } from "./session.ts";
+
+/** A session that has joined, or anyone else under a name. */
+export type Speaker = Session | { readonly project: Project; readonly author: Author };
+
+const WORKING_ON = "Working on: ";
+
+/** A line that starts with "Working on: " also sets a session's task. */
+export function log(speaker: Speaker, message: string): Written<StreamEntry> {
+  const isTask = message.startsWith(WORKING_ON) && message.trim().length > WORKING_ON.length;
+  const written = writeMessage(speaker.project, speaker.author, message, isTask ? { kind: "task" } : {});
+  afterWriting(speaker, (session) => {
+    if (isTask && !session.parent) session.update({ task: written.entry.message.slice(WORKING_ON.length) });
+    if (!isTask) noteShared(session);
+  });
+  return written;
+}
+
+export function stateTask(session: Session, task: string): Written<StreamEntry> {
+  return log(session, WORKING_ON + task);
+}
+
+export function share(speaker: Speaker, draft: Draft): Written<InsightEntry> {
+  const edited = speaker instanceof Session ? justEdited(speaker) : [];
+  return noteOwn(speaker, writeInsight(speaker.project, speaker.author, draft, edited));
+}
+
+export function retract(speaker: Speaker, id: string, reason: string): Written<InsightEntry> {
+  return noteOwn(speaker, writeRetraction(speaker.project, speaker.author, id, reason));
+}
+
+/** An author believes its own insight, and so is told when someone corrects it. */
+function noteOwn(speaker: Speaker, written: Written<InsightEntry>): Written<InsightEntry> {
+  const { entry } = written;
+  afterWriting(speaker, (session) => {
+    session.reader.journal.add({ passed: [entry.key, ...idsEndedBy(entry).map(withdrawnToken)], shown: [entry.id] });
+    noteShared(session);
+  });
+  return written;
+}
+
+function afterWriting(speaker: Speaker, note: (session: Session) => void): void {
+  try {
+    if (speaker instanceof Session) note(speaker);
+  } catch {
+    // The entry is stored. An error now would make the writer think that it is not.
+  }
+}

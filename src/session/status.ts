@@ -1,0 +1,104 @@
+import type { Sibling } from "../briefing/briefing.ts";
+import { takeIn } from "../project/intake.ts";
+import type { Project } from "../project/project.ts";
+import { branchOf } from "../store/head.ts";
+import type { Place } from "../store/place.ts";
+import { remoteSessions } from "../store/remote.ts";
+import type { Presence, Profile } from "../store/roster.ts";
+import { collisionDetails } from "./collisions.ts";
+import { Session } from "./session.ts";
+import { unread, unreadDocs } from "./unread.ts";
+
+export interface SessionStatus {
+  /** `name@machine` for a session on another machine. */
+  readonly name: string;
+  readonly host: string;
+  readonly machine: string | null;
+  readonly branch: string | null;
+  readonly task: string;
+  readonly presence: Presence;
+  readonly lastSeen: string;
+  /** Null for a session that has left or is on another machine. */
+  readonly unread: number | null;
+}
+
+/** A session here or on another machine. */
+export interface Participant extends Omit<SessionStatus, "unread"> {
+  /** What its entries hold as `by`. */
+  readonly author: string;
+  /** Only for a session on this machine. */
+  readonly profile?: Profile;
+  /** Only for a session on another machine: the paths that it is changing. */
+  readonly paths?: readonly string[];
+}
+
+/** Live sessions and those lately gone: this machine's in the order they joined, then the others. */
+export function participants(project: Project): Participant[] {
+  const local = project.roster.members().map((profile) => {
+    const { name, host, task, presence, author } = profile;
+    const branch = branchOf(placeOf(project, profile));
+    return { name, host, machine: null, branch, task, presence, lastSeen: isoTime(profile.lastSeen), author, profile };
+  });
+  const remote = remoteSessions(project.place).map(
+    ({ name, machine, host, branch, task, presence, author, paths, lastSeen }) => {
+      return {
+        name: `${name}@${machine}`,
+        host,
+        machine,
+        branch,
+        task,
+        presence,
+        lastSeen: isoTime(lastSeen),
+        author,
+        paths,
+      };
+    },
+  );
+  // A session that is gone gives way to a later one of its name.
+  const isShadowed = ({ name, presence }: Participant, index: number): boolean =>
+    presence === "gone" && local.some((other, at) => other.name === name && (other.presence !== "gone" || at > index));
+  return [...local.filter((each, index) => !isShadowed(each, index)), ...remote];
+}
+
+export function sessionStatuses(project: Project): SessionStatus[] {
+  takeIn(project);
+  return participants(project).map(({ author: _author, paths: _paths, profile, ...status }) => {
+    const session = profile && profile.state !== "left" ? sessionOf(project, profile) : undefined;
+    const isBriefed = session?.journal.refresh().position !== undefined;
+    return { ...status, unread: session ? (isBriefed ? unreadDocs(unread(session)).length : 0) : null };
+  });
+}
+
+export function siblingsOf({ project, profile }: Session): Sibling[] {
+  const details = collisionDetails(project);
+  return participants(project)
+    .filter((other) => other.presence !== "gone" && other.profile?.key !== profile.key)
+    .map(({ name, presence, branch, task, author, paths = [] }) => {
+      const changing = paths.length > 0 ? [`changing ${paths.slice(0, 5).join(", ")}`] : [];
+      return { name, presence, branch, task, details: [...(details.get(author) ?? []), ...changing] };
+    });
+}
+
+const sessions = new WeakMap<Project, Map<string, Session>>();
+
+/** Any session of this machine, kept so that its journal is replayed only once. Call `reload` for its latest state. */
+export function sessionOf(project: Project, profile: Profile): Session {
+  const known = sessions.get(project) ?? new Map<string, Session>();
+  const session = known.get(profile.key) ?? new Session(project, profile, placeOf(project, profile));
+  sessions.set(project, known.set(profile.key, session));
+  if (session.profile.name !== profile.name) session.reload();
+  return session;
+}
+
+/** The checkout that a session was last seen in. */
+export function placeOf({ place }: Project, { checkout, gitFolder }: Profile): Place {
+  return {
+    ...place,
+    checkout,
+    git: gitFolder && place.git ? { folder: gitFolder, common: place.git.common } : undefined,
+  };
+}
+
+function isoTime(time: number): string {
+  return new Date(time).toISOString();
+}

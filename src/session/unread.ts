@@ -1,0 +1,49 @@
+import type { InsightEntry } from "../format/entries.ts";
+import { InsightDoc, idsEndedBy } from "../project/catalog.ts";
+import type { Position } from "../store/position.ts";
+import { withdrawnToken } from "../store/reader.ts";
+import type { Session } from "./session.ts";
+
+/** An entry that ends insights which this reader was given. */
+export interface Correcting {
+  readonly doc: InsightDoc;
+  readonly ended: readonly string[];
+  readonly isCurrent: boolean;
+}
+
+export interface Unread {
+  readonly correcting: readonly Correcting[];
+  readonly fresh: readonly InsightDoc[];
+  /** Keys and tokens that need no word: the reader's own entries, and those withdrawn before it saw them. */
+  readonly silent: readonly string[];
+  readonly position: Position;
+}
+
+/** Changes nothing. */
+export function unread(session: Session): Unread {
+  const { journal } = session.reader;
+  const { entries, position } = session.project.insights.since(journal.position);
+  if (entries.length === 0) return { correcting: [], fresh: [], silent: [], position };
+
+  const isPassed = session.reader.passed();
+  const unseen = new Map<string, InsightEntry>();
+  for (const entry of entries) if (!isPassed(entry.key)) unseen.set(entry.key, entry);
+  const justEnded = new Set([...unseen.values()].flatMap(idsEndedBy));
+  const believes = (id: string): boolean => journal.believed.has(id) || journal.memo.hasReadAll === true;
+
+  const correcting: Correcting[] = [];
+  const fresh: InsightDoc[] = [];
+  const silent = [...justEnded].map(withdrawnToken);
+  for (const entry of unseen.values()) {
+    const isCurrent = entry.retracts.length === 0 && !justEnded.has(entry.id) && !isPassed(withdrawnToken(entry.id));
+    const ended = idsEndedBy(entry).filter(believes);
+    if (ended.length > 0) correcting.push({ doc: new InsightDoc(entry), ended, isCurrent });
+    else if (isCurrent && !session.wrote(entry)) fresh.push(new InsightDoc(entry));
+    else silent.push(entry.key);
+  }
+  return { correcting, fresh, silent, position };
+}
+
+export function unreadDocs({ correcting, fresh }: Unread): InsightDoc[] {
+  return [...correcting.map(({ doc }) => doc), ...fresh];
+}
