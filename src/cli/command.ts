@@ -1,0 +1,15 @@
+import { Command, Option } from "@commander-js/extra-typings";
+
+/** A command that takes `--json`, with examples under its help. Each example is what follows `khala`. */
+export function command(name: string, description: string, examples: string[]): Command<[], { json?: true }> {
+  const lines = examples.map((example) => `  ${example.includes("khala ") ? example : `khala ${example}`}`);
+  return new Command(name)
+    .description(description)
+    .option("--json", "print JSON")
+    .showHelpAfterError(`Run "khala ${name} --help" for usage.`)
+    .addHelpText("after", `\nExamples:\n${lines.join("\n")}`);
+}
+
+export function asOption(): Option<"--as <name>"> {
+  return new Option("--as <name>", "the session (default: the agent session that runs this, else your login name)");
+}

@@ -1,0 +1,70 @@
+import { InvalidArgumentError } from "@commander-js/extra-typings";
+import { Khala } from "../../library/khala.ts";
+import type { Mark } from "../../store/journal.ts";
+import { command } from "../command.ts";
+import { hostWriter } from "../identity.ts";
+import { insightLines, messageLine, warnOfUnreadable } from "../listing.ts";
+import { output } from "../output.ts";
+
+const MINUTES = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
+
+function parseSince(value: string): Date {
+  const [, count, unit] = value.match(/^(\d+)([mhdw])$/) ?? [];
+  if (unit) return new Date(Date.now() - Number(count) * MINUTES[unit as keyof typeof MINUTES] * 60_000);
+  const date = new Date(/^\d{4}-\d\d-\d\d$/.test(value) ? `${value}T00:00` : value);
+  if (/^\d{4}-\d\d-\d\d/.test(value) && !Number.isNaN(date.getTime())) return date;
+  throw new InvalidArgumentError("Give an age such as 30m, 12h, 7d or 2w, or a date such as 2026-03-02.");
+}
+
+function parseLimit(value: string): number {
+  if (/^[1-9]\d*$/.test(value)) return Number(value);
+  throw new InvalidArgumentError("Give a whole number of 1 or more.");
+}
+
+/** An agent that reads insights through its shell must also hear when they are corrected. */
+function noteReading(khala: Khala, mark: Mark): void {
+  try {
+    hostWriter(khala)?.session().journal.add(mark);
+  } catch {
+    // A sandbox may let it read and not write.
+  }
+}
+
+export const readCommands = [
+  command("insights", "print every current insight, oldest first", ["insights", "insights --all --json"])
+    .option("--all", "include replaced and retracted ones")
+    .action((options) => {
+      const khala = new Khala();
+      const list = khala.insights(options);
+      output(options, list, () => list.insights.map(insightLines).join("\n\n") || "No insights yet.");
+      if (!options.json) warnOfUnreadable(list.unreadable);
+      noteReading(khala, { memo: { hasReadAll: true } });
+    }),
+
+  command("search", "find insights, best first", ['search "refresh token"', "search --path src/auth --since 7d"])
+    .argument("[query...]", "words or an id; without any, the newest come first")
+    .option("--session <name>", "only this session's")
+    .option("--path <path>", "only those about this file or folder")
+    .option("--since <age>", "only those since, such as 12h, 7d or 2026-03-02", parseSince)
+    .option("--stream", "search the stream too")
+    .option("--limit <count>", "the most to print (default: 20)", parseLimit)
+    .action((words, options) => {
+      const khala = new Khala();
+      const found = khala.search(words.join(" "), options);
+      const blocks = (): string[] => [
+        ...found.insights.map(insightLines),
+        found.stream?.map(messageLine).join("\n") ?? "",
+      ];
+      output(options, found, () => blocks().filter(Boolean).join("\n\n") || "Nothing found.");
+      if (!options.json) warnOfUnreadable(found.unreadable);
+      noteReading(khala, { named: found.insights.map(({ id }) => id) });
+    }),
+
+  command("stream", "print the stream: whole up to 200 lines, else its last 100", ["stream", "stream --all --json"])
+    .option("--all", "print every line")
+    .action((options) => {
+      const list = new Khala().stream(options);
+      output(options, list, () => list.stream.map(messageLine).join("\n") || "The stream is empty.");
+      if (!options.json) warnOfUnreadable(list.unreadable);
+    }),
+];

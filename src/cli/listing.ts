@@ -1,0 +1,30 @@
+import { ago } from "../briefing/age.ts";
+import { harmless, oneLine } from "../format/harmless.ts";
+import type { UnreadableLine } from "../project/read.ts";
+import type { Insight, Message } from "../project/views.ts";
+import { color, warn } from "./output.ts";
+
+const MOST_WARNINGS = 10;
+
+export function insightLines({ id, session, title, body, at, branch, paths, endedBy }: Insight): string {
+  const facts = [at && ago(Date.parse(at)), branch && `on ${branch}`, paths?.join(", ")].filter(Boolean).join(" · ");
+  const fate = endedBy ? color.yellow(` (no longer holds: see ${endedBy})`) : "";
+  return [
+    `${color.dim(id)} ${color.cyan(oneLine(session))} ${color.bold(oneLine(title))}${fate}`,
+    body && harmless(body).replace(/^/gm, "  "),
+    facts && color.dim(`  ${oneLine(facts)}`),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function messageLine({ t, s, m, machine }: Message): string {
+  const author = typeof machine === "string" ? `${s}@${machine}` : s;
+  return `${color.dim(oneLine(t).replace(/(?<=\d)T/, " "))} ${color.cyan(oneLine(author))} ${oneLine(m)}`;
+}
+
+export function warnOfUnreadable(unreadable: readonly UnreadableLine[]): void {
+  for (const { file, line, reason } of unreadable.slice(0, MOST_WARNINGS))
+    warn(`${file}, line ${line} is unreadable: ${reason}`);
+  if (unreadable.length > MOST_WARNINGS) warn(`${unreadable.length} lines are unreadable in all. --json lists them.`);
+}

@@ -1,0 +1,115 @@
+import { checkName } from "../format/limits.ts";
+import { givenPath } from "../project/paths.ts";
+import { Project } from "../project/project.ts";
+import { type InsightList, listInsights, listStream, type MessageList, unreadableIn } from "../project/read.ts";
+import { searchInsights, searchStream } from "../project/search.ts";
+import { insightView, type Message, messageView } from "../project/views.ts";
+import { prepareStore } from "../project/write.ts";
+import { welcome } from "../session/command.ts";
+import { join } from "../session/membership.ts";
+import { Session, SHELL_HOST, sessionKey } from "../session/session.ts";
+import { type SessionStatus, sessionStatuses } from "../session/status.ts";
+import { isAutoJoinOn, setAutoJoin } from "../store/auto-join.ts";
+import { randomToken } from "../store/files.ts";
+import { locate } from "../store/place.ts";
+import { type Report, reportOf, Writer } from "./writer.ts";
+
+export interface SearchOptions {
+  readonly session?: string | undefined;
+  /** A file or folder. */
+  readonly path?: string | undefined;
+  /** Undated entries are left out. */
+  readonly since?: Date | undefined;
+  /** Also search the stream's latest 20,000 lines. */
+  readonly stream?: boolean | undefined;
+  /** 20 unless given. */
+  readonly limit?: number | undefined;
+}
+
+export interface SearchResult extends InsightList {
+  readonly stream?: Message[];
+}
+
+/** A project's shared mind. Every call is synchronous, and sees what other processes have written. */
+export class Khala {
+  /** @internal */
+  readonly project: Project;
+  readonly #cwd: string;
+
+  /** Finds the project that a folder belongs to. Nothing is created until something is written. */
+  constructor(cwd: string = process.cwd()) {
+    this.project = new Project(locate(cwd));
+    this.#cwd = cwd;
+  }
+
+  /** The `.khala` folder. */
+  get folder(): string {
+    return this.project.place.store;
+  }
+
+  /** Starts a session. If a live one has the name, this one gets a suffix: see the report's `session`. */
+  join(name: string, task?: string): Report {
+    return this.joinAs(SHELL_HOST, randomToken() + randomToken(), name, task);
+  }
+
+  /** The writer of that name, which need not have joined. */
+  as(name: string): Writer {
+    const { project } = this;
+    const checked = checkName(name);
+    const holder = this.writerOf(project.names.holder(checked));
+    if (holder?.name === checked) return holder;
+    return new Writer({ project, author: { name: checked, place: project.place } }, this.#cwd);
+  }
+
+  /** Current insights in file order. With `all`, withdrawn ones and retractions too. */
+  insights(options?: { all?: boolean | undefined }): InsightList {
+    return listInsights(this.project, options);
+  }
+
+  /** The whole stream up to 200 lines, else its last 100. With `all`, every line. */
+  stream(options?: { all?: boolean | undefined }): MessageList {
+    return listStream(this.project, options);
+  }
+
+  /** Current insights, best first. */
+  search(text: string, { path, stream, limit = 20, ...filters }: SearchOptions = {}): SearchResult {
+    const { project } = this;
+    const query = { ...filters, text, limit, path: path && givenPath(project.place, this.#cwd, path) };
+    return {
+      insights: searchInsights(project, query).map((doc) => insightView(doc)),
+      ...(stream && { stream: searchStream(project, query).map(messageView) }),
+      unreadable: unreadableIn(project.insights, project.catalog()),
+    };
+  }
+
+  /** Live sessions, and those gone for less than a day. */
+  sessions(): SessionStatus[] {
+    return sessionStatuses(this.project);
+  }
+
+  /** Whether each new agent session in the project joins by itself. */
+  get autoJoin(): boolean {
+    return isAutoJoinOn(this.project.place);
+  }
+
+  set autoJoin(on: boolean) {
+    if (on) prepareStore(this.project);
+    setAutoJoin(this.project.place, on);
+  }
+
+  /** @internal */
+  joinAs(host: string, id: string, name: string, task?: string): Report {
+    const { project } = this;
+    const session = join(project, { key: sessionKey(host, id), host, place: project.place }, name, task);
+    return reportOf(session, welcome(session, name));
+  }
+
+  /** @internal */
+  writerOf(key: string | undefined): Writer | undefined {
+    const { project } = this;
+    const profile = key === undefined ? undefined : project.roster.profile(key);
+    return profile && profile.state !== "left"
+      ? new Writer(new Session(project, profile, project.place), this.#cwd)
+      : undefined;
+  }
+}

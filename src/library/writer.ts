@@ -1,0 +1,111 @@
+import { givenPath } from "../project/paths.ts";
+import { type Insight, insightView, type Message, messageView } from "../project/views.ts";
+import { brief } from "../session/brief.ts";
+import type { Delivery } from "../session/delivery.ts";
+import { leave, resume } from "../session/membership.ts";
+import { news } from "../session/news.ts";
+import { notJoined, Session } from "../session/session.ts";
+import { log, retract, type Speaker, share } from "../session/speak.ts";
+
+export interface InsightDraft {
+  readonly title: string;
+  readonly body: string;
+  /** Files or folders that it is about, absolute or from the folder that was opened. */
+  readonly paths?: readonly string[] | undefined;
+  /** Ids of insights that it supersedes. */
+  readonly replaces?: readonly string[] | undefined;
+}
+
+/** `redacted` names the kinds of secret that were taken out before writing. */
+export type Recorded<T> = T & { readonly redacted: readonly string[] };
+
+/** What an agent is given. */
+export interface Report {
+  readonly session: string;
+  /** In the order shown, those shown by title included. */
+  readonly insights: readonly Insight[];
+  /** How many current insights a briefing left out. */
+  readonly omitted: number;
+  /** Empty when there is nothing new. */
+  readonly text: string;
+  /** A line for the user. */
+  readonly notice: string | null;
+}
+
+/** Writes under one name. Reading news takes a session that has joined. */
+export class Writer {
+  /** @internal */
+  readonly speaker: Speaker;
+  readonly #cwd: string;
+
+  /** @internal */
+  constructor(speaker: Speaker, cwd: string) {
+    this.speaker = speaker;
+    this.#cwd = cwd;
+  }
+
+  get name(): string {
+    return this.speaker.author.name;
+  }
+
+  /** Appends a line to the stream. One that starts with "Working on: " also sets a session's task. */
+  log(message: string): Recorded<Message> {
+    const { entry, redacted } = log(this.#awake(), message);
+    return { ...messageView(entry), redacted };
+  }
+
+  /** Appends an insight. Sharing the same one again returns the first and adds nothing. */
+  share(draft: InsightDraft): Recorded<Insight> {
+    const paths = draft.paths?.map((path) => givenPath(this.speaker.author.place, this.#cwd, path));
+    const { entry, redacted } = share(this.#awake(), { ...draft, paths });
+    return { ...insightView(entry), redacted };
+  }
+
+  retract(id: string, reason: string): Recorded<Insight> {
+    const { entry, redacted } = retract(this.#awake(), id, reason);
+    return { ...insightView(entry), redacted };
+  }
+
+  /** What other sessions have shared since the last call or briefing, each insight once. */
+  news(): Report {
+    return reportOf(this.session(), news(this.session()));
+  }
+
+  brief(): Report {
+    return reportOf(this.session(), brief(this.session(), "refresh"));
+  }
+
+  leave(): Report {
+    const session = this.session();
+    leave(session);
+    return reportOf(session, { text: `${session.name} has left.`, insights: [], omitted: 0 });
+  }
+
+  /** @internal */
+  session(): Session {
+    const speaker = this.#awake();
+    if (speaker instanceof Session) return speaker;
+    throw notJoined(`"${this.name}"`, `Run \`khala join ${this.name}\`, or name a session that has with --as NAME.`);
+  }
+
+  #awake(): Speaker {
+    const { speaker } = this;
+    if (!(speaker instanceof Session)) return speaker;
+    if (!speaker.reload()) return { project: speaker.project, author: speaker.author };
+    const { project, key, channel } = speaker;
+    // A host's session lives and dies with its host, whoever writes under its name.
+    if (channel !== "shell") return speaker;
+    try {
+      if (project.roster.member(key)?.presence === "gone") resume(speaker, undefined);
+      project.roster.touch(key);
+    } catch {
+      // Presence is a courtesy. The write itself reports a full or read-only disk.
+    }
+    return speaker;
+  }
+}
+
+/** @internal */
+export function reportOf({ name }: Session, { insights, omitted, text, notice }: Delivery): Report {
+  return { session: name, insights: insights.map((doc) => insightView(doc)), omitted, text, notice: notice ?? null };
+}

@@ -1,0 +1,64 @@
+import { ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
+import type { Entry } from "../format/entries.ts";
+import { harmless } from "../format/harmless.ts";
+import type { Project } from "../project/project.ts";
+import { recentStream } from "../project/read.ts";
+import { welcome } from "../session/command.ts";
+import type { Caller } from "../session/events.ts";
+import type { Hub } from "../session/hub.ts";
+import { pickName } from "../session/membership.ts";
+import type { Log } from "../store/log.ts";
+import { locate } from "../store/place.ts";
+import { type Input, TEXT, textOf } from "../tools/tool.ts";
+
+// What a client without hooks gets in their place.
+
+export const PLAIN_INSTRUCTIONS =
+  "Khala shares what this project's agent sessions learn. When the user asks you to join it, call `join`. News then comes with each tool's answer.";
+
+export const joinTool = {
+  name: "join",
+  description: "Join Khala under a short name and get a briefing. cwd is the project's folder.",
+  inputSchema: { type: "object" as const, properties: { name: TEXT, task: TEXT, cwd: TEXT } },
+};
+
+export function joinPlainly(hub: Hub, caller: Caller, input: Input): string {
+  const name = textOf(input, "name") ?? pickName(locate(caller.cwd));
+  return welcome(hub.join(caller, name, textOf(input, "task")), name).text;
+}
+
+const FILES = [
+  {
+    uri: "khala://insights.md",
+    name: "insights.md",
+    description: "Every insight, corrections included.",
+    mimeType: "text/markdown",
+    read: (project: Project): string =>
+      textOfEntries(
+        project.insights,
+        project.catalog().docs.map(({ entry }) => entry),
+      ),
+  },
+  {
+    uri: "khala://stream.jsonl",
+    name: "stream.jsonl",
+    description: "The event log: whole up to 200 lines, else its last 100.",
+    mimeType: "application/jsonl",
+    read: (project: Project): string => textOfEntries(project.stream, recentStream(project).entries),
+  },
+];
+
+export function serveFiles(server: Server, project: () => Project): void {
+  server.setRequestHandler("resources/list", () => ({ resources: FILES.map(({ read: _read, ...file }) => file) }));
+  server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
+  server.setRequestHandler("resources/read", ({ params: { uri } }) => {
+    const file = FILES.find((each) => each.uri === uri);
+    if (!file) throw new ResourceNotFoundError(uri);
+    return { contents: [{ uri, mimeType: file.mimeType, text: harmless(file.read(project())) }] };
+  });
+}
+
+/** Not the stored bytes, which may hold a secret written by hand. */
+function textOfEntries<T extends Entry>({ format }: Log<T>, entries: readonly T[]): string {
+  return entries.map((entry) => format.serialize(format.redact(entry))).join("");
+}

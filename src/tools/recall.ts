@@ -1,0 +1,55 @@
+import { Page } from "../briefing/budget.ts";
+import { cardText, messageText } from "../briefing/card.ts";
+import { wrap } from "../briefing/quote.ts";
+import { cardsFor } from "../project/cards.ts";
+import { givenPath } from "../project/paths.ts";
+import { searchInsights, searchStream } from "../project/search.ts";
+import { idsOf, keysOf } from "../session/delivery.ts";
+import { countOf, TEXT, type Tool, textOf } from "./tool.ts";
+
+const NUMBER = { type: "number" };
+/** Leaves room for news in the same answer. */
+const PAGE_BYTES = 6000;
+const STREAM_BYTES = 600;
+const BEST_MATCHES = 8;
+const LISTED = 60;
+const DAY_MS = 24 * 60 * 60_000;
+
+export const recallTool: Tool = {
+  name: "recall",
+  description: "Search sessions' insights.",
+  inputSchema: {
+    type: "object",
+    properties: { query: TEXT, path: TEXT, session: TEXT, days: NUMBER, stream: { type: "boolean" }, offset: NUMBER },
+  },
+  isReadOnly: true,
+  run(session, input, cwd) {
+    const { project, place, reader } = session;
+    const [text, path, days] = [textOf(input, "query"), textOf(input, "path"), countOf(input, "days")];
+    const offset = Math.floor(countOf(input, "offset") ?? 0);
+    const count = text ? BEST_MATCHES : LISTED;
+    const query = {
+      text,
+      session: textOf(input, "session"),
+      path: path && givenPath(place, cwd, path),
+      since: days ? new Date(Date.now() - days * DAY_MS) : undefined,
+      limit: offset + count + 1,
+    };
+    const docs = searchInsights(project, query).slice(offset);
+    const messages = input.stream === true ? searchStream(project, { ...query, limit: count }) : [];
+
+    const page = new Page(PAGE_BYTES);
+    const cardOf = cardsFor(place);
+    const spare = messages.length > 0 && offset === 0 ? STREAM_BYTES : 0;
+    const shown = page.fill(docs.slice(0, count), (doc) => cardText(cardOf(doc)), { spare });
+    if (spare > 0)
+      page.fill(messages, (entry) => messageText(project.stream.format.redact(entry)), { heading: "Stream:" });
+
+    const unseen = shown.filter(({ entry }) => !reader.journal.shown.has(entry.id));
+    // One that corrects another stays unread, so that the reader is still told what no longer holds.
+    const plain = unseen.filter(({ entry }) => entry.replaces.length === 0);
+    if (unseen.length > 0) reader.journal.add({ shown: idsOf(unseen), passed: keysOf(plain) });
+    const more = shown.length < docs.length ? `\nFor more, call again with offset ${offset + shown.length}.` : "";
+    return (wrap(page.lines) || "Nothing found.") + more;
+  },
+};

@@ -1,0 +1,83 @@
+import { titleText } from "../briefing/card.ts";
+import { KhalaError } from "../errors.ts";
+import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
+import { cardsFor } from "../project/cards.ts";
+import { InsightDoc } from "../project/catalog.ts";
+import { givenPath } from "../project/paths.ts";
+import type { Written } from "../project/write.ts";
+import type { Session } from "../session/session.ts";
+import { log, retract, share, stateTask } from "../session/speak.ts";
+import { type Input, TEXT, TEXTS, type Tool, textOf, textsOf } from "./tool.ts";
+
+const RETRY_MS = 30_000;
+const lastMessages = new WeakMap<Session, { message: string; at: number; written: Written<StreamEntry> }>();
+
+export const shareTool: Tool = {
+  name: "share",
+  description: "After /khala: tell other sessions. message logs a line; title+body is an insight.",
+  inputSchema: {
+    type: "object",
+    properties: { message: TEXT, title: TEXT, body: TEXT, paths: TEXTS, task: TEXT, replaces: TEXT, retracts: TEXT },
+  },
+  run(session, input, cwd) {
+    const task = textOf(input, "task");
+    const write = writerFor(session, input, cwd);
+    if (!write && !task)
+      throw new KhalaError("bad-input", "Nothing to share. Give `message`, `title` and `body`, or `task`.");
+    // The task goes first: if what follows is refused, stating it again adds nothing.
+    const stated = task && task !== session.profile.task ? redactions(stateTask(session, task)) : "";
+    return [task && `Task recorded.${stated}`, write?.()].filter(Boolean).join(" ");
+  },
+};
+
+function writerFor(session: Session, input: Input, cwd: string): (() => string) | undefined {
+  const [title, body, message] = [textOf(input, "title"), textOf(input, "body"), textOf(input, "message")];
+  const text = body ?? message;
+  const replaces = textsOf(input, "replaces").map(bareId);
+  const retracts = textsOf(input, "retracts").map(bareId);
+  const paths = textsOf(input, "paths").map((path) => givenPath(session.place, cwd, path));
+  if (retracts.length > 0 && replaces.length > 0) {
+    throw new KhalaError("bad-input", "Give `replaces` or `retracts`, not both. Make two calls.");
+  }
+  if (retracts.length > 0) {
+    return () =>
+      retracts
+        .map((id) => `Withdrawal of ${id} recorded.${redactions(retract(session, id, text ?? title ?? ""))}`)
+        .join(" ");
+  }
+  if (title === undefined && replaces.length === 0)
+    return text === undefined ? undefined : () => logOnce(session, text);
+  return () => {
+    const logged = body && message ? `${logOnce(session, message)} ` : "";
+    const written = share(session, { title: title ?? "", body: text ?? "", paths, replaces });
+    const verb = written.isRepeat ? "was already recorded" : "recorded";
+    return `${logged}Insight ${written.entry.id} ${verb}.${redactions(written)}${lookAlike(session, written.entry)}`;
+  };
+}
+
+/** A model that gets no answer, or an error about another argument, sends the same call again. */
+function logOnce(session: Session, message: string): string {
+  const last = lastMessages.get(session);
+  const isRetry = last?.message === message && Date.now() - last.at < RETRY_MS;
+  const written = isRetry ? last.written : log(session, message);
+  if (!isRetry) lastMessages.set(session, { message, at: Date.now(), written });
+  return `Message ${isRetry ? "was already recorded" : "recorded"}.${redactions(written)}`;
+}
+
+function lookAlike(session: Session, entry: InsightEntry): string {
+  const catalog = session.project.catalog();
+  const keep = (doc: InsightDoc): boolean => catalog.isCurrent(doc) && doc.entry.id !== entry.id;
+  const similar = catalog.ranker.similar(new InsightDoc(entry), { keep });
+  if (!similar) return "";
+  session.reader.journal.add({ named: [similar.entry.id] });
+  const advice = `If yours supersedes it, share yours again with replaces: "${similar.entry.id}".`;
+  return `\nIt is close to ${titleText(cardsFor(session.place)(similar))}. ${advice}`;
+}
+
+function redactions({ redacted }: Written<Entry>): string {
+  return redacted.length > 0 ? ` A secret was redacted first (${redacted.join(", ")}).` : "";
+}
+
+function bareId(id: string): string {
+  return id.replace(/^\s*\[?|\]?\s*$/g, "");
+}

@@ -1,0 +1,54 @@
+import { inline } from "../briefing/quote.ts";
+import { messageOf } from "../errors.ts";
+import { redact } from "../format/secrets.ts";
+import { type Delivery, joinLines, NOTHING } from "../session/delivery.ts";
+import type { Caller } from "../session/events.ts";
+import type { Hub } from "../session/hub.ts";
+import { news } from "../session/news.ts";
+import { notJoined, PLAIN_MCP_HOST, type Session } from "../session/session.ts";
+import { randomToken } from "../store/files.ts";
+import { claimTools } from "./claim.ts";
+import { recallTool } from "./recall.ts";
+import { shareTool } from "./share.ts";
+import type { Input, Tool } from "./tool.ts";
+
+export const tools: readonly Tool[] = [shareTool, recallTool, ...claimTools];
+
+export interface Answer {
+  readonly text: string;
+  readonly isError: boolean;
+}
+
+/** Runs a tool for its caller. Read before write: unread news rides on the answer, also on a refusal. */
+export function callTool(hub: Hub, caller: Caller | undefined, tool: Tool, input: Input): Answer {
+  let session: Session | undefined;
+  const answer = attempt(() => {
+    session = caller && hub.session(caller);
+    if (session && caller) return tool.run(session, input, caller.cwd);
+    const remedy =
+      caller?.host === PLAIN_MCP_HOST ? "Call `join` first." : "Only the user can join it, with Khala's command.";
+    throw notJoined("This session", remedy);
+  });
+  return session ? { ...answer, text: joinLines(answer.text, newsFor(session, answer.text)) ?? "" } : answer;
+}
+
+export function attempt(run: () => string): Answer {
+  try {
+    return { text: run(), isError: false };
+  } catch (error) {
+    return { text: inline(redact(messageOf(error)).text, 1000), isError: true };
+  }
+}
+
+function newsFor(session: Session, answer: string): string | undefined {
+  const hasHooks = session.profile.host !== PLAIN_MCP_HOST;
+  let delivery: Delivery = NOTHING;
+  try {
+    delivery = news(session, { usedBytes: Buffer.byteLength(answer) + (hasHooks ? 1 : 400) });
+    if (hasHooks && delivery.notice && !session.parent)
+      session.journal.post({ key: randomToken(), notice: delivery.notice });
+  } catch {
+    // The tool has done its work, and what is unread comes with the next step.
+  }
+  return joinLines(delivery.text, !hasHooks && delivery.notice ? `Tell the user: ${delivery.notice}` : undefined);
+}
