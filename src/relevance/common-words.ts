@@ -7,14 +7,16 @@ const GRAMMAR = `a about after again all also am an and any are aren as at be be
   who why will with without won would yes you your
   그 그리고 나 내 너 더 다시 및 수 것 이 이거 이것 저 좀 왜 어떻게 합니다 있습니다 없습니다 입니다 한다 있다 없다 해줘 주세요`;
 
-const EVERYDAY = `actually add ahead already always another anything app back bad best better branch broken bug build
-  call change check clean code commit continue correct create current day delete done else error everything example
-  explain fail failure feature file find fine finish first fix function get give go going good got great happen hello
-  help hey hi implement improve instead issue keep know last let like line little look made main make many mean merge
-  move need never new next nice nothing off ok okay old once one open out over pass please pr problem proceed project
-  push put read ready really refactor remove repo review right run same say see seem set show small something sound
-  start step still stop sure take task tell test thank thing think time today try tried two undo up update use used
-  using want way well work write wrong yet
+const EVERYDAY = `actually add ahead allow already always another anything app approach avoid back bad best better
+  branch broken bug build bump call case change check chore clean code comment commit continue correct create current
+  day debug delete description detail different done edge else ensure error everything everywhere example explain fail
+  failure feat feature file find fine finish first fix following function get give go going good got great handle
+  happen hello help hey hi idea implement improve instead issue keep know last latest let like line link little logic
+  look made main make many md mean merge move need never new next nice nothing off ok okay old once one open option
+  original out over pass please possible pr problem proceed project pull push put read readme ready really refactor
+  remove rename repo request revert review right run same say see seem set short show simple simplify small something
+  sound start step still stop support sure take task tell test thank thing think time today tried try two typo undo
+  unused up update upgrade use used using variable version via want way well work write wrong yet
   계속 감사 고마 마워 수정 추가 확인 코드 파일 테스 스트 실행 변경 문제 오류 에러 버그 작업 진행 사용 필요 커밋
   修正 追加 確認 実行 変更 問題 作業 使用 必要 続 願 コー ード ファ ァイ イル テス スト エラ ラー バグ
   继续 谢谢 修复 修改 添加 检查 代码 文件 测试 运行 问题 错误 一下 一个 可以 需要 什么 怎么 所有`;

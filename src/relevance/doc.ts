@@ -2,5 +2,8 @@
 export interface Doc {
   readonly title: string;
   readonly body: string;
+  /** All that it is about, those that its text names included. */
   readonly paths: readonly string[];
+  /** The paths that were given apart from the text. With these, a search has no need to work out `paths`. */
+  readonly givenPaths?: readonly string[];
 }

@@ -29,8 +29,13 @@ const COMMON_NAME = new RegExp(
   "i",
 );
 
-const CLUE = /[./\\][\w\x80-\uffff]|\w\/|[a-z]file\b/g;
-const PATH_CHARACTER = new RegExp(`[${LETTER}${CJK}_.@~+$*:/\\\\[\\]{}?=&%-]`);
+/** Every path has one of these. Most texts have none, and cost one quick pass. */
+const CLUE = new RegExp(
+  `[/\\\\]|\\.(?:${EXTENSION}\\b|env|editorconfig|git|\\w{1,20}(?:rc|ignore)\\b)|[a-z]file\\b`,
+  "g",
+);
+const PATH_CHARACTER = `[${LETTER}${CJK}_.@~+$*:/\\\\[\\]{}?=&%-]`;
+const WORD_AROUND = new RegExp(`(?<=(${PATH_CHARACTER}*))${PATH_CHARACTER}*`, "y");
 /** CJK text runs into a path without a space, and "a.md/b.md" is two files. */
 const BREAK = new RegExp(`(?<=[${CJK}])(?=[A-Za-z])|(?<=[A-Za-z])(?=[${CJK}])|(?<=\\w\\.(?:md|tsx?|json|py))/(?=\\w)`);
 const PATH_SHAPE = /\/$|^\.\/|\/\*[*.]|\/.*\w\.[a-z]{2,8}$/;
@@ -56,21 +61,20 @@ function pathOf(word: string): string | undefined {
 
 /** The files and folders that a text names, each once: with forward slashes, and no `./`, line number or last slash. */
 export function pathsIn(text: string): string[] {
-  const paths = new Set<string>();
+  const paths: string[] = [];
   for (CLUE.lastIndex = 0; CLUE.test(text); ) {
-    let start = CLUE.lastIndex - 1;
-    let end = start;
-    while (start > 0 && PATH_CHARACTER.test(text.charAt(start - 1))) start--;
-    while (PATH_CHARACTER.test(text.charAt(end))) end++;
-    CLUE.lastIndex = Math.max(end, CLUE.lastIndex);
-    const isCall = text[end] === "(" && /\w/.test(text.charAt(end - 1));
-    if (isCall || end - start > LONGEST_PATH) continue;
-    for (const word of text.slice(start, end).split(BREAK)) {
-      const path = pathOf(bare(word));
-      if (path) paths.add(path);
+    WORD_AROUND.lastIndex = CLUE.lastIndex;
+    const [after, before] = WORD_AROUND.exec(text) as RegExpExecArray;
+    CLUE.lastIndex = WORD_AROUND.lastIndex;
+    const word = before + after;
+    const isCall = text[CLUE.lastIndex] === "(" && /\w$/.test(word.slice(-1));
+    if (isCall || word.length > LONGEST_PATH || word.startsWith("https:")) continue;
+    for (const part of BREAK.test(word) ? word.split(BREAK) : [word]) {
+      const path = pathOf(bare(part));
+      if (path) paths.push(path);
     }
   }
-  return [...paths];
+  return paths.length > 1 ? [...new Set(paths)] : paths;
 }
 
 /** Every way to name a project-relative file: by its path, by a folder above it, or by a telling end of either. */

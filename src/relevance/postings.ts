@@ -35,11 +35,13 @@ export class Postings {
   }
 
   /** Docs must come in order. The numbers are BM25F's, with fixed usual lengths so that no doc depends on another. */
-  add({ title, body, paths }: Doc, position: number): void {
+  add(doc: Doc, position: number): void {
+    const { title, body } = doc;
+    const paths = doc.givenPaths ?? doc.paths;
     const found: number[] = [];
     this.#read(title, 2 / (0.5 + title.length / 100), IN_TITLE, found);
     this.#read(body, 0.7 / (0.5 + body.length / 500), IN_BODY, found);
-    for (const path of paths) this.#read(path, 1 / paths.length, 0, found);
+    if (paths.length > 0) this.#read(paths.join(" "), 1 / paths.length, 0, found);
     for (const id of found) {
       const frequency = this.#frequencies[id] as number;
       const strength = Math.ceil((STRENGTH * frequency) / (frequency + 1.2));

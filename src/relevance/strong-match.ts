@@ -74,7 +74,8 @@ function overlapsWith(passage: Passage, postings: Map<string, Uint32Array>, size
 
 function isStrong({ terms, inTitle, surprise, identifier }: Overlap, asked: number, doc: Doc, size: number): boolean {
   if (identifier) return true;
-  if (terms < 1.4 || surprise < Math.log(size) * (terms < 2 ? 0.7 : 1)) return false;
+  // More docs and a longer sentence both give more chances for an accident.
+  if (terms < 1.4 || surprise < Math.log(2 * size * asked) * Math.min(1, terms / 2)) return false;
   if (terms >= 0.6 * asked && (inTitle > 0 || terms >= 3)) return true;
   return inTitle >= 1.4 && (terms >= 4 || inTitle >= 0.4 * countWords(subjectOf(doc.title)));
 }

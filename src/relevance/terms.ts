@@ -8,11 +8,12 @@ export const LETTER = "0-9A-Za-z\\xc0-\\xd6\\xd8-\\xf6\\xf8-\\u0963\\u0966-\\u1f
 const WORD = new RegExp(`[${LETTER}]+(?:[_-][${LETTER}]+)*|[${CJK}]+`, "g");
 const PART_BREAK = /[_-]|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const COMPOUND = /[_-]|.[A-Z]/;
-const BEYOND_ASCII = /[\x80-\uffff]/;
+
+const isAscii = (text: string): boolean => Buffer.byteLength(text) === text.length;
 
 /** The text without accents, and with one spelling for full-width, half-width and decomposed letters. */
 export function fold(text: string): string {
-  if (!BEYOND_ASCII.test(text)) return text;
+  if (isAscii(text)) return text;
   return text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
@@ -49,5 +50,5 @@ export function termsOf(word: string): string[] {
 /** Matches inside every word that has one of these terms, and inside few others. */
 export function finderOf(terms: readonly string[]): RegExp {
   const needles = terms.map((term) => [...term.slice(0, 12).replace(/(?<=.)i$/, "")].join(isCjk(term) ? "" : "[_-]?"));
-  return new RegExp(needles.join("|"), terms.some((term) => BEYOND_ASCII.test(term)) ? "giu" : "gi");
+  return new RegExp(needles.join("|"), terms.every(isAscii) ? "gi" : "giu");
 }

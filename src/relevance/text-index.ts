@@ -38,7 +38,13 @@ export class TextIndex {
     if (this.#indexed === this.size || terms.length === 0) return terms.map((term) => this.#postings.get(term));
     const scan = new Postings(terms);
     for (let at = this.#indexed; at < this.size; at++) scan.add(this.#docs[at] as Doc, at);
-    return terms.map((term) => Uint32Array.from([...this.#postings.get(term), ...scan.get(term)]));
+    return terms.map((term) => {
+      const [older, newer] = [this.#postings.get(term), scan.get(term)];
+      const postings = new Uint32Array(older.length + newer.length);
+      postings.set(older);
+      postings.set(newer, older.length);
+      return postings;
+    });
   }
 
   /** BM25's weight for a term that so many docs have. */
