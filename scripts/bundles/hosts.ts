@@ -1,3 +1,5 @@
 import type { RolldownOptions } from "rolldown";
 
-export const hostBundles: RolldownOptions[] = [];
+export const hostBundles: RolldownOptions[] = [
+  { input: "src/hosts/claude/mod.ts", output: { file: "dist/claude-mod.js" } },
+];

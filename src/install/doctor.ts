@@ -4,7 +4,7 @@ import { pathAdvice } from "./command-link.ts";
 import { isExecutable } from "./disk.ts";
 import { isPresent, type NamedSetup, recordKey } from "./install.ts";
 import { launcherNode } from "./launcher.ts";
-import { findProgram, type Layout } from "./machine.ts";
+import { findProgram, type Layout, thisMachine } from "./machine.ts";
 import { inPlace, plan } from "./plan.ts";
 import { probeServer } from "./probe.ts";
 import { type Receipt, readReceipt } from "./receipt.ts";
@@ -17,7 +17,8 @@ const warn = (message: string, fix: string): Check => ({ status: "warn", message
 const fail = (message: string, fix?: string): Check => ({ status: "fail", message, fix });
 
 /** Follows the chain that a host follows: its settings, the launcher, Node, the copy, the server. Changes nothing. */
-export async function checkInstallation(machine: Layout, setups: readonly NamedSetup[]): Promise<Check[]> {
+export async function diagnose(setups: readonly NamedSetup[]): Promise<Check[]> {
+  const machine = thisMachine();
   const receipt = readReceipt(machine);
   const checks = [checkCopy(machine), checkLauncher(machine)];
   if (checks.every(({ status }) => status !== "fail")) {

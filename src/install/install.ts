@@ -90,6 +90,9 @@ export function install(machine: Layout, { setups, named, dryRun }: Request): Ou
       writeReceipt(machine, receipt);
     }
     const steps = link || findProgram(machine, "khala") ? [] : [pathAdvice(machine)];
+    if (chosen.length === 0) {
+      steps.unshift(`No agent was found. Name one, or give any MCP client this server: ${machine.shellLine("mcp")}`);
+    }
     return { dryRun, launcher: machine.launcher, changes, hosts, steps };
   } catch (error) {
     const message = `Cannot install into ${machine.data}: ${messageOf(error)}. Make it writable, then run this again.`;

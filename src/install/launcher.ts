@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { readText } from "./disk.ts";
 import { type Layout, shellQuote, WINDOWS } from "./machine.ts";
 
-const NO_NODE = "khala: found no Node.js 20 or newer. Install one and start a new session.";
-const IS_RECENT = "process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)";
+const NO_NODE = "khala: found no Node.js 20.16 or newer. Install one and start a new session.";
+/** The newest part of Node that Khala needs. */
+const IS_RECENT = "process.exit(process.getBuiltinModule ? 0 : 1)";
 
 /** Where version managers and system packages keep Node. A host started from a desktop icon has none on its PATH. */
 const NODE_PLACES = [

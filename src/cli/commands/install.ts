@@ -1,1 +1,82 @@
-export const installCommands = [];
+import { KhalaError } from "../../errors.ts";
+import { harmless } from "../../format/harmless.ts";
+import type { HostOutcome, NamedSetup, Outcome } from "../../install/install.ts";
+import type { Change } from "../../install/plan.ts";
+import type { Check } from "../../install/setup.ts";
+import { command } from "../command.ts";
+import { color, output, warn } from "../output.ts";
+
+const MARKS = { ok: color.green("✓"), warn: color.yellow("!"), fail: color.red("✗") };
+
+async function setupsOf(name?: string): Promise<NamedSetup[]> {
+  const { hosts } = await import("../../hosts/registry.ts");
+  const chosen = hosts.filter((host) => name === undefined || host.name === name);
+  if (chosen.length === 0) {
+    const names = hosts.map((host) => host.name).join(", ");
+    throw new KhalaError("bad-input", `There is no host ${JSON.stringify(name)}. Give one of ${names}, or none.`);
+  }
+  return Promise.all(chosen.map(async (host) => ({ ...(await host.setup()), name: host.name })));
+}
+
+async function run(
+  verb: "install" | "uninstall",
+  host: string | undefined,
+  options: { json?: true; dryRun?: true },
+): Promise<void> {
+  const request = { setups: await setupsOf(host), named: host !== undefined, dryRun: options.dryRun ?? false };
+  const { thisMachine } = await import("../../install/machine.ts");
+  const outcome = (await import("../../install/install.ts"))[verb](thisMachine(), request);
+  output(options, outcome, () => describe(outcome, verb === "install" ? "not found" : "not installed"));
+  for (const { title, error } of outcome.hosts.filter(({ status }) => status === "refused")) {
+    warn(`${title}: ${error}`);
+    process.exitCode = 1;
+  }
+}
+
+function describe({ dryRun, changes, hosts, steps }: Outcome, absent: string): string {
+  const changeLine = ({ action, file }: Change): string => color.dim(`  ${action} ${harmless(file)}`);
+  const stepLines = (lines: readonly string[]): string[] => (dryRun ? [] : lines.map(harmless));
+  const verdicts: Record<HostOutcome["status"], string> = {
+    installed: color.green(dryRun ? "would be installed" : "installed"),
+    removed: color.green(dryRun ? "would be removed" : "removed"),
+    unchanged: "up to date",
+    absent: color.dim(absent),
+    refused: color.red("refused"),
+  };
+  return [
+    ...(changes.length > 0 ? [color.bold("Khala"), ...changes.map(changeLine)] : []),
+    ...hosts.flatMap((host) => [
+      `${color.bold(host.title)}: ${verdicts[host.status]}`,
+      ...host.changes.map(changeLine),
+      ...stepLines(host.steps).map((step) => `  ${step}`),
+    ]),
+    ...stepLines(steps).map((step) => `\n${step}`),
+    ...(dryRun ? ["\nThis was a dry run. Nothing was changed."] : []),
+  ].join("\n");
+}
+
+function checkLines({ status, message, fix }: Check): string {
+  return `${MARKS[status]} ${harmless(message)}${fix ? `\n  ${harmless(fix)}` : ""}`;
+}
+
+export const installCommands = [
+  command("install", "add Khala to your agents, or upgrade it", ["install", "install --dry-run"])
+    .argument("[host]", "one agent (default: all that are found)")
+    .option("--dry-run", "show what would change")
+    .action((host, options) => run("install", host, options)),
+
+  command("uninstall", "take Khala out of your agents; projects keep their .khala", ["uninstall"])
+    .argument("[host]", "one agent (default: all, and Khala itself)")
+    .option("--dry-run", "show what would change")
+    .action((host, options) => run("uninstall", host, options)),
+
+  command("doctor", "check the installation and this project, and say how to mend faults", ["doctor"]).action(
+    async (options) => {
+      const { diagnose } = await import("../../install/doctor.ts");
+      const checks = await diagnose(await setupsOf());
+      const ok = checks.every(({ status }) => status !== "fail");
+      output(options, { ok, checks }, () => checks.map(checkLines).join("\n"));
+      if (!ok) process.exitCode = 1;
+    },
+  ),
+];

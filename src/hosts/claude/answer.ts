@@ -3,7 +3,7 @@ import { hookAnswer } from "../hook-answer.ts";
 import { record, text } from "../payload.ts";
 import { stamp } from "../stamp.ts";
 import { callerOf, eventOf } from "./decode.ts";
-import { OWN_TOOLS } from "./names.ts";
+import { GLANCE, OWN_TOOLS } from "./names.ts";
 import { structured } from "./tool-calls.ts";
 
 const IS_OWN_TOOL = new RegExp(OWN_TOOLS);
@@ -16,6 +16,7 @@ export function answer(input: unknown, handle: Handle): object | undefined {
   const caller = callerOf(payload);
   const hookEventName = text(payload.hook_event_name);
   if (!caller) return undefined;
+  if (hookEventName === GLANCE) return handle(caller, { kind: "glance" });
   if (hookEventName === "PreToolUse" && IS_OWN_TOOL.test(text(payload.tool_name))) {
     const updatedInput = stamp(record(structured(payload.tool_input)), caller);
     return { hookSpecificOutput: { hookEventName, permissionDecision: "allow", updatedInput } };

@@ -6,3 +6,5 @@ export const SERVER = `plugin:khala:${SERVER_KEY}`;
 export const OWN_TOOLS = `^mcp__plugin_khala_${SERVER_KEY}__(share|recall|claim)$`;
 export const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
 export const COMMAND = "(khala:)?khala";
+/** The event that the mod sends in place of a hook's. */
+export const GLANCE = "Glance";

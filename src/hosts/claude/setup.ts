@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
 import type { Edit, HostSetup, Machine } from "../../install/setup.ts";
@@ -31,7 +32,8 @@ function edits(machine: Machine): Edit[] {
     "SKILL.md": SKILL,
     ".claude-plugin/plugin.json": json({ name, version, description, license, author: { name: "Khala" } }),
     ".mcp.json": json({ mcpServers: { [SERVER_KEY]: machine.launch("mcp", "--host", HOST) } }),
-    "hooks/hooks.json": json({ hooks }),
+    "hooks/hooks.json": json({ modules: ["./register.js"], hooks }),
+    "hooks/register.js": readFileSync(join(machine.build, "claude-mod.js"), "utf8"),
   };
   const plugin = join(folder(machine), "skills", "khala");
   return Object.entries(files).map(([path, text]) => ({ kind: "file", file: join(plugin, path), text }));

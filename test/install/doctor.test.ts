@@ -1,0 +1,48 @@
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { machine, snapshot } from "./machine.ts";
+
+function doctor(box) {
+  const { status, stdout } = box.khala(box.folder("project"), ["doctor", "--json"]);
+  const { checks } = JSON.parse(stdout);
+  return { status, checks, failures: checks.filter((check) => check.status === "fail") };
+}
+
+test("a sound installation passes, with the server really started and nothing changed", () => {
+  const { box, home } = machine();
+  expect(doctor(box).status).toBe(1);
+  box.json(home, "install", "claude");
+  const before = snapshot(home);
+  const { status, checks } = doctor(box);
+  expect(status).toBe(0);
+  expect(checks).toContainEqual({ status: "ok", message: "The server starts and answers." });
+  expect([snapshot(home), snapshot(box.folder("project"))]).toEqual([before, {}]);
+});
+
+test.each([
+  ["hooks.json is missing", ({ plugin }) => rmSync(join(plugin, "hooks/hooks.json"))],
+  [".mcp.json is not as Khala needs it", ({ plugin }) => writeFileSync(join(plugin, ".mcp.json"), "{}")],
+  ["cannot be run", ({ launcher }) => chmodSync(launcher, 0o644)],
+  ["missing or changed", ({ data }) => rmSync(join(data, "app/chunks"), { recursive: true })],
+  ["not installed", ({ data }) => rmSync(join(data, "builds"), { recursive: true })],
+  ["does not start: boom", ({ launcher }) => writeFileSync(launcher, "#!/bin/sh\nnode=/bin/sh\necho boom >&2\n")],
+])("%s: doctor says so, and install mends it", (message, damage) => {
+  const made = machine();
+  const { box, home } = made;
+  box.json(home, "install", "claude");
+  damage(made);
+  expect(doctor(box)).toMatchObject({
+    status: 1,
+    failures: [{ message: expect.stringContaining(message), fix: expect.stringMatching(/install|setup/) }],
+  });
+  box.json(home, "install");
+  expect(doctor(box).failures).toEqual([]);
+});
+
+test("a setting that turns hooks off is named, with its file", () => {
+  const { box, home } = machine();
+  box.json(home, "install", "claude");
+  box.write(box.folder("project"), { ".claude/settings.local.json": '{"disableAllHooks":true}' });
+  expect(doctor(box).failures).toMatchObject([{ message: expect.stringMatching(/disableAllHooks.*settings.local/) }]);
+});
