@@ -4,6 +4,7 @@ import { basename, resolve } from "node:path";
 const READERS = new Set(["cat", "sed", "head", "tail", "nl", "bat", "awk", "grep", "rg", "type", "get-content"]);
 /** A longer line is a script or a here-document, and the files that it shows come first. */
 const LONGEST_LINE = 4000;
+const LONGEST_PATH = 4096;
 const MOST_LOOKUPS = 50;
 const TOKEN = /[|&;\n()]|[<>]+|(?:'[^']*'|"[^"]*"|\\ |[^\s|&;()<>'"])+/g;
 
@@ -34,6 +35,7 @@ function isFile(path: string): boolean {
 
 /** The files that a shell line shows. Only the disk can tell a reader's file from its pattern or script. */
 export function filesRead(line: string, cwd: string): string[] {
+  if (cwd.length > LONGEST_PATH) return [];
   const candidates = new Set<string>();
   let folder = cwd;
   for (const [program = "", ...words] of commands(line.slice(0, LONGEST_LINE))) {

@@ -6,6 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Script, ScriptedModel } from "./model.ts";
 
 const PATIENCE = 120_000;
+/** What the clients show while a turn runs, when they would queue or refuse a command. */
+const BUSY = /esc (to )?(interrupt|cancel)|Executing Hook/;
 
 interface Place {
   cwd: string;
@@ -47,6 +49,7 @@ export class Terminal {
   }
 
   async type(line: string) {
+    await this.until(() => !BUSY.test(this.screen()), "come to rest");
     const copies = () => this.screen().split(line).length;
     const before = copies();
     this.tmux("send-keys", "-l", line);

@@ -1,0 +1,51 @@
+import { describe, expect, test } from "vitest";
+import { hooks } from "../../src/hosts/codex/hooks.ts";
+import { codex } from "../../src/hosts/codex/index.ts";
+import { decoded } from "./decoded.ts";
+
+const hook = (hook_event_name, fields = {}, reply = {}, threadId = "s1") =>
+  decoded(codex, { hook_event_name, session_id: "s1", cwd: "/p", ...fields }, reply, { threadId });
+
+describe("the command", () => {
+  test.for([
+    ["$khala", ""],
+    ["  $khala auth fix\nbob's $HOME ", "auth fix\nbob's $HOME"],
+    ["[$khala](/home/a (b)/.codex/skills/khala/SKILL.md) auth", "auth"],
+  ])("%j", ([prompt, args]) => {
+    expect(hook("UserPromptSubmit", { prompt }).events).toEqual([{ kind: "command", args }]);
+  });
+
+  test.for(["$khalab", "what does $khala do?", "/khala auth"])("%j is a prompt", (prompt) => {
+    expect(hook("UserPromptSubmit", { prompt }).events).toEqual([{ kind: "prompt", text: prompt }]);
+  });
+});
+
+test("another thread under the session's id is a subagent", () => {
+  expect(hook("PostToolUse").callers).toEqual([{ host: "codex", id: "s1", cwd: "/p" }]);
+  expect(hook("PostToolUse", {}, {}, "t2").callers).toEqual([{ host: "codex", id: "s1", agent: "t2", cwd: "/p" }]);
+  expect(codex.caller({ sessionId: "s1", threadId: "t2" })).toMatchObject({ id: "s1", agent: "t2" });
+  expect(codex.caller({ threadId: "t2" })).toBeUndefined();
+});
+
+test("an answer holds only the keys that its event allows", () => {
+  expect(hook("PostToolUse").answer).toBeUndefined();
+  expect(hook("Stop", {}, { context: "news", notice: "hello" }).answer).toStrictEqual({ systemMessage: "hello" });
+});
+
+test("the hook definitions that users have trusted do not change", () => {
+  const group = (fields, matcher?) => {
+    const input = Object.fromEntries(
+      `hook_event_name session_id cwd ${fields}`.match(/\w+/g).map((f) => [f, `\${${f}}`]),
+    );
+    return { matcher, hooks: [{ type: "mcp_tool", server: "khala", tool: "hook", input, timeout: 15 }] };
+  };
+  expect(hooks).toEqual({
+    SessionStart: group("source"),
+    UserPromptSubmit: group("prompt"),
+    PreToolUse: group("tool_name tool_input", "apply_patch"),
+    PostToolUse: group("tool_name tool_input"),
+    SubagentStart: group(""),
+    Stop: group(""),
+    Interrupt: group(""),
+  });
+});

@@ -1,0 +1,15 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, sep } from "node:path";
+import { expect, test } from "vitest";
+import { hosts } from "../../src/hosts/registry.ts";
+import { ROOT } from "../support/sandbox.ts";
+
+const SOURCE = join(ROOT, "src");
+const files = readdirSync(SOURCE, { recursive: true, encoding: "utf8" })
+  .filter((file) => /\.\w+$/.test(file))
+  .map((file) => file.replaceAll(sep, "/"));
+
+test.for(hosts.map((host) => host.name))("%s is named only in its folder and the registry", (name) => {
+  const naming = files.filter((file) => readFileSync(join(SOURCE, file), "utf8").toLowerCase().includes(name));
+  expect(naming.filter((file) => !file.startsWith(`hosts/${name}/`))).toEqual(["hosts/registry.ts"]);
+});
