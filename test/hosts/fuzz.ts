@@ -32,8 +32,26 @@ const short = fc.tuple(opening, fc.array(piece)).map((pieces) => pieces.flat().j
 const long = fc.tuple(short, short).map(([head, unit]) => head + unit.repeat(2_000_000 / (unit.length || 1)));
 const text = usually(fc.oneof({ weight: 60, arbitrary: short }, long));
 
-const tool = words(`Bash Read Edit Write apply_patch mcp__plugin_khala_k__share read_file read_many_files replace
-  run_shell_command invoke_agent bash read edit write __proto__`);
+/** Each host's own words, so that every branch of its decoder is reached often. */
+const VOCABULARY = {
+  claude: {
+    events: "UserPromptSubmit UserPromptExpansion PreToolUse PostToolBatch SubagentStart Stop SessionStart SessionEnd",
+    tools: "Bash Read Edit Write mcp__plugin_khala_k__share",
+  },
+  codex: {
+    events: "UserPromptSubmit PreToolUse PostToolUse SubagentStart Stop SessionStart",
+    tools: "Bash apply_patch",
+  },
+  gemini: {
+    events: "BeforeAgent BeforeTool AfterTool AfterAgent PreCompress SessionStart SessionEnd",
+    tools: "read_file read_many_files replace run_shell_command invoke_agent",
+  },
+  opencode: { events: "none", tools: "bash read edit write apply_patch" },
+};
+const host = hosts.find(({ name }) => name === process.argv[2]);
+const { events, tools } = VOCABULARY[host.name];
+
+const tool = words(`${tools} __proto__`);
 const inputKeys = "command file_path filePath patchText include dir_path workdir".split(" ");
 const input = usually(fc.record(Object.fromEntries(inputKeys.map((key) => [key, text]))));
 const call = {
@@ -44,10 +62,7 @@ const call = {
 const payload = usually(
   fc.record({
     ...call,
-    hook_event_name: usually(
-      words(`UserPromptSubmit UserPromptExpansion PreToolUse PostToolUse PostToolBatch SubagentStart Stop SessionStart
-        SessionEnd BeforeAgent BeforeTool AfterTool AfterAgent PreCompress constructor`),
-    ),
+    hook_event_name: usually(words(`${events} constructor`)),
     session_id: usually(words("s1 s2")),
     agent_id: usually(words("a1")),
     cwd: usually(words("/nowhere")),
@@ -100,7 +115,6 @@ async function throughPlugin(sample) {
   await plugin.event({ event: { type: "session.idle", properties: args ?? call } });
 }
 
-const host = hosts.find(({ name }) => name === process.argv[2]);
 await fc.assert(
   fc.asyncProperty(payload, fc.jsonValue({ maxDepth: 1 }), async (sample, threadId) => {
     host.caller?.({ sessionId: sample, threadId });

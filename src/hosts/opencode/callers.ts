@@ -16,6 +16,10 @@ export class Callers {
     return this.#known.get(id);
   }
 
+  all(): Caller[] {
+    return [...this.#known.values()];
+  }
+
   forget(id: string): void {
     this.#known.delete(id);
   }
