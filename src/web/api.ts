@@ -1,17 +1,15 @@
 /** What the server sends and the page reads. Types only, so that both bundles can import it. */
 
-export type Presence = "active" | "idle" | "gone";
+import type { Insight } from "../project/views.ts";
+import type { SessionStatus } from "../session/status.ts";
 
-export interface SessionView {
-  readonly name: string;
-  readonly host: string;
-  readonly machine: string | null;
-  readonly branch: string | null;
-  readonly task: string | null;
-  readonly presence: Presence;
-  readonly lastSeen: string;
-  /** Null where it cannot be known, as for a session on another machine. */
-  readonly unread: number | null;
+export interface Paging {
+  readonly session?: string | undefined;
+  readonly offset: number;
+  readonly limit: number;
+}
+
+export interface SessionView extends SessionStatus {
   readonly claims: readonly string[];
 }
 
@@ -29,25 +27,24 @@ export interface Overview {
 
 export interface InsightLink {
   readonly id: string;
-  readonly session: string;
   readonly title: string;
 }
 
-export interface InsightView {
-  readonly id: string;
-  readonly session: string;
-  readonly title: string;
-  readonly body: string;
-  readonly at: string | null;
-  readonly branch: string | null;
-  readonly paths: readonly string[];
-  readonly machine: string | null;
-  readonly replaces: readonly InsightLink[];
+/** The insight's own writer is in none of these. */
+export interface Receipts {
+  readonly received: readonly string[];
+  /** Live sessions that will get it as news. */
+  readonly pending: readonly string[];
+  /** Live sessions whose briefing had no room for it. */
+  readonly leftOut: readonly string[];
+}
+
+export interface InsightView extends Insight, Receipts {
+  /** Without those that the text merely names. */
+  readonly givenPaths: readonly string[];
+  readonly replaced: readonly InsightLink[];
   readonly replacedBy: InsightLink | null;
   readonly retracted: { readonly session: string; readonly reason: string } | null;
-  /** The live sessions that have been given it, and those that have not. Its writer is in neither. */
-  readonly received: readonly string[];
-  readonly pending: readonly string[];
 }
 
 export interface InsightPage {
@@ -63,7 +60,6 @@ export interface EventView {
   readonly kind: EventKind;
   readonly message: string;
   readonly at: string | null;
-  readonly machine: string | null;
   /** The id of the insight that this line announces. */
   readonly insight: string | null;
 }

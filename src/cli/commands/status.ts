@@ -1,1 +1,31 @@
-export const statusCommands = [];
+import { Khala } from "../../library/khala.ts";
+import { insightView } from "../../project/views.ts";
+import { standing } from "../../session/standing.ts";
+import { command } from "../command.ts";
+import { hostWriter } from "../identity.ts";
+import { isTerminal, output } from "../output.ts";
+import { statusLine } from "../status-line.ts";
+import { statusScreen } from "../status-screen.ts";
+
+const LATEST = 5;
+
+export const statusCommands = [
+  command("status", "show who is doing what, open conflicts and the latest insights", ["status", "status --line"])
+    .option("--line", "print one line, for a status line or a prompt")
+    .action(async (options) => {
+      const khala = new Khala();
+      const { project } = khala;
+      const now = standing(project);
+      if (options.line) return output(options, now, () => statusLine(now, hostWriter(khala)?.name));
+
+      const { docs, isCurrent } = project.catalog();
+      const current = docs.filter(isCurrent);
+      const insights = current
+        .slice(-LATEST)
+        .reverse()
+        .map((doc) => insightView(doc));
+      const status = { ...now, insights, insightCount: current.length };
+      const columns = (isTerminal(1) && process.stdout.columns) || 80;
+      output(options, status, () => statusScreen(status, Math.min(columns, 120)));
+    }),
+];

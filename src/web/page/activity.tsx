@@ -21,11 +21,11 @@ export function Activity({ session, onInsight }: Props): JSX.Element {
   return (
     <Panel title="Activity" count={data?.total} error={error}>
       <ol class="scroll">
-        {data?.stream.map(({ id, session: name, machine, kind, message, at, insight }) => (
+        {data?.stream.map(({ id, session: name, kind, message, at, insight }) => (
           <li key={id} class="tinted" style={tint(name)}>
             <i class={`glyph ${kind}`} role="img" aria-label={kind} />
             <p>
-              <Name name={name} machine={machine} />{" "}
+              <Name name={name} />{" "}
               {insight ? (
                 <button type="button" class="link" tabIndex={-1} onClick={() => onInsight(insight)}>
                   <bdi>{message}</bdi>

@@ -85,7 +85,7 @@ export function Composer({ draft, overview: { limits, writer }, onClose }: Props
               name="paths"
               label="Paths"
               hint="Optional, with commas between"
-              initial={insight?.paths.join(", ")}
+              initial={insight?.givenPaths.join(", ")}
             />
           </>
         )}

@@ -13,13 +13,21 @@ function prose(text: string): (string | JSX.Element)[] {
   return text.split(/(`[^`]+`)/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
 
-function Receipts({ names, heard }: { names: readonly string[]; heard: boolean }): JSX.Element | null {
-  if (names.length === 0) return null;
-  const label = heard ? "Received by" : "Not yet";
+const RECEIPTS = [
+  ["received", "check", "Received by"],
+  ["pending", "clock", "Waiting for"],
+  ["leftOut", "dash", "Not in the briefing of"],
+] as const;
+
+function Receipts({ insight }: { insight: InsightView }): JSX.Element {
   return (
-    <span class={heard ? "receipts received" : "receipts pending"} title={`${label}: ${names.join(", ")}`}>
-      <Icon name={heard ? "check" : "clock"} />
-      {label} {names.length > NAMED ? `${names.length} sessions` : names.map((name) => <Name key={name} name={name} />)}
+    <span class="receipts">
+      {RECEIPTS.filter(([state]) => insight[state].length > 0).map(([state, icon, label]) => (
+        <span key={state} class={state} title={`${label} ${insight[state].join(", ")}`}>
+          <Icon name={icon} /> {label}{" "}
+          <bdi>{insight[state].length > NAMED ? `${insight[state].length} sessions` : insight[state].join(", ")}</bdi>
+        </span>
+      ))}
     </span>
   );
 }
@@ -49,7 +57,7 @@ export function InsightCard({ insight, onInsight, onDraft }: Props): JSX.Element
       <p class="body" dir="auto">
         {prose(insight.body)}
       </p>
-      {insight.replaces.map((old) => link("Replaces", old))}
+      {insight.replaced.map((old) => link("Replaces", old))}
       {replacedBy && link("Replaced by", replacedBy)}
       {retracted && (
         <p class="history">
@@ -57,20 +65,19 @@ export function InsightCard({ insight, onInsight, onDraft }: Props): JSX.Element
         </p>
       )}
       <footer>
-        <Name name={insight.session} machine={insight.machine} />
+        <Name name={insight.session} />
         {insight.branch && (
           <bdi class="branch">
             <Icon name="branch" />
             {insight.branch}
           </bdi>
         )}
-        {insight.paths.map((path) => (
+        {insight.paths?.map((path) => (
           <code key={path}>{path}</code>
         ))}
         {current && (
           <>
-            <Receipts names={insight.received} heard={true} />
-            <Receipts names={insight.pending} heard={false} />
+            <Receipts insight={insight} />
             <span class="actions">
               <button type="button" onClick={() => onDraft({ action: "replace", insight })}>
                 Replace

@@ -18,7 +18,7 @@ export function LaneLabel({ name, session, conflicts, chosen, onChoose }: Props)
     <button type="button" class="label" aria-pressed={chosen} onClick={onChoose}>
       <i class="presence" />
       <span class="who">
-        <Name name={name} machine={session?.machine} />
+        <Name name={name} />
         {session && <bdi>{session.host}</bdi>}
         {session?.branch && (
           <bdi class="branch" title={session.branch}>
@@ -30,7 +30,7 @@ export function LaneLabel({ name, session, conflicts, chosen, onChoose }: Props)
       <span class="state">
         {session?.presence} {session && session.presence !== "active" && <Age at={session.lastSeen} />}
       </span>
-      <bdi class="task" title={session?.task ?? undefined}>
+      <bdi class="task" title={session?.task}>
         {session ? session.task : "Writes without joining"}
       </bdi>
       <span class="badges">

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { harmless } from "../../format/harmless.ts";
 import { Refusal, request } from "./client.ts";
 
 export type Connection = "connecting" | "live" | "lost" | "refused";
@@ -40,6 +41,11 @@ export function useConnection(): Connection {
   return connection;
 }
 
+/** No text may hide itself, or reorder what is around it. */
+function spelledOut(_key: string, value: unknown): unknown {
+  return typeof value === "string" ? harmless(value) : value;
+}
+
 export interface Live<T> {
   readonly data?: T | undefined;
   readonly error?: string | undefined;
@@ -59,7 +65,7 @@ export function useLive<T>(path: string): Live<T> {
       loading = true;
       try {
         const text = await (await request(path, { signal: left.signal })).text();
-        if (text !== shown) setLive({ data: JSON.parse(text) });
+        if (text !== shown) setLive({ data: JSON.parse(text, spelledOut) });
         shown = text;
       } catch (error) {
         // A lost connection is reported once, in the header.

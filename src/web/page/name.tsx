@@ -12,11 +12,12 @@ export function useTint(): (name: string) => Record<string, number> {
   return (name) => ({ "--hue": HUES[Math.max(0, names.indexOf(name)) % HUES.length] ?? 0 });
 }
 
-export function Name({ name, machine }: { name: string; machine?: string | null | undefined }): JSX.Element {
+export function Name({ name }: { name: string }): JSX.Element {
+  const [own, machine] = name.split(/(@.*)/s);
   return (
     <bdi class="name tinted" style={useTint()(name)} title={name}>
-      {name}
-      {machine && <small> on {machine}</small>}
+      {own}
+      {machine && <small>{machine}</small>}
     </bdi>
   );
 }

@@ -76,7 +76,7 @@ export function Sessions({ sessions, conflicts, chosen, onChoose, onInsight }: P
           );
         })}
       </ul>
-      <footer class="lane">
+      <footer class="lane scale">
         <div>
           {timeline && timeline.hidden > 0 && (
             <button type="button" class="link" onClick={() => setLanes(timeline.lanes.length + 2 * LANES)}>

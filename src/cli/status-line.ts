@@ -1,0 +1,24 @@
+import type { Standing } from "../session/standing.ts";
+import { widthOf, within } from "./columns.ts";
+
+const COLUMNS = 80;
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The live sessions, `own` first. Empty when there are none, so that it takes no room where Khala is not in use. */
+export function statusLine({ sessions, conflicts }: Standing, own: string | undefined): string {
+  const names = sessions
+    .filter(({ presence }) => presence !== "gone")
+    .sort((a, b) => Number(b.name === own) - Number(a.name === own))
+    .map(({ name, unread }) => `${within(name, 24)}${name === own ? "*" : ""}${unread ? ` (${unread} unread)` : ""}`);
+  if (names.length === 0) return "";
+
+  const alarm = conflicts.length > 0 ? ` · ${counted(conflicts.length, "conflict")}` : "";
+  const line = (shown: number): string =>
+    `Khala: ${names.slice(0, shown).join(", ")}${shown < names.length ? ` +${names.length - shown}` : ""}${alarm}`;
+  let shown = 1;
+  while (shown < names.length && widthOf(line(shown + 1)) <= COLUMNS) shown++;
+  return line(shown);
+}

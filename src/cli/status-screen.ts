@@ -1,0 +1,109 @@
+import { ago } from "../briefing/age.ts";
+import type { Insight } from "../project/views.ts";
+import type { Conflict, SessionStanding, Standing } from "../session/standing.ts";
+import { cell, widest, widthOf, within } from "./columns.ts";
+import { color } from "./output.ts";
+import { counted } from "./status-line.ts";
+
+export interface Status extends Standing {
+  /** The latest, newest first. */
+  readonly insights: readonly Insight[];
+  readonly insightCount: number;
+}
+
+const MOST_GONE = 3;
+const MOST_CONFLICTS = 5;
+const NARROWEST = 60;
+const DOTS = { active: color.green("●"), idle: color.yellow("○"), gone: color.dim("·") };
+
+const BEGINNING = `No session has joined here yet.
+
+  khala install    sets up your agents, once
+  /khala NAME      joins, typed in an agent session
+  khala --help     lists the commands`;
+
+function presenceOf({ presence, lastSeen }: SessionStanding): string {
+  return presence === "active" ? presence : `${presence}, ${ago(Date.parse(lastSeen))}`;
+}
+
+function sessionLines(all: readonly SessionStanding[], columns: number): string[] {
+  if (all.length === 0) return [color.dim("No session is live. Type /khala NAME in an agent session to join.")];
+  const gone = all.filter(({ presence }) => presence === "gone").sort((a, b) => b.lastSeen.localeCompare(a.lastSeen));
+  const sessions = [...all.filter(({ presence }) => presence !== "gone"), ...gone.slice(0, MOST_GONE)];
+
+  const hosts = widest(["HOST", ...sessions.map(({ host }) => host)], 8);
+  const presences = widest(["PRESENCE", ...sessions.map(presenceOf)], 20);
+  const room = columns - hosts - presences - "* UNREAD".length - 4 * 2;
+  const branchTexts = ["BRANCH", ...sessions.map(({ branch }) => branch ?? "")];
+  const names = widest(["SESSION", ...sessions.map(({ name }) => name)], room - widest(branchTexts, room >> 1));
+  const branches = widest(branchTexts, room - names);
+  const row = (host: string, branch: string, presence: string): string =>
+    `  ${cell(host, hosts)}  ${cell(branch, branches)}  ${cell(presence, presences)}  `;
+
+  return [
+    color.dim(`  ${cell("SESSION", names)}${row("HOST", "BRANCH", "PRESENCE")}UNREAD`),
+    ...sessions.flatMap((session) => {
+      const { name, host, branch, presence, unread, task, claims } = session;
+      const paint = presence === "gone" ? color.dim : (text: string): string => text;
+      const count = (unread ? color.yellow : color.dim)(`${unread ?? "-"}`.padStart("UNREAD".length));
+      const facts = `${color.bold(color.cyan(cell(name, names)))}${row(host, branch ?? "-", presenceOf(session))}`;
+      return [
+        `${DOTS[presence]} ${paint(facts)}${count}`,
+        ...(task === name ? [] : [paint(`    ${within(task, columns - 4)}`)]),
+        ...(claims.length > 0 ? [color.magenta(`    ${within(`claims ${claims.join(", ")}`, columns - 4)}`)] : []),
+      ];
+    }),
+    ...(gone.length > MOST_GONE ? [color.dim(`  and ${gone.length - MOST_GONE} more gone`)] : []),
+  ];
+}
+
+function conflictLines(conflicts: readonly Conflict[], columns: number): string[] {
+  const more = conflicts.length - MOST_CONFLICTS;
+  return [
+    color.bold(color.red("Conflicts")),
+    ...conflicts
+      .slice(0, MOST_CONFLICTS)
+      .flatMap(({ path, lines }) => [
+        `${color.red("▲")} ${within(path, columns - 2)}`,
+        `    ${within(lines, columns - 4)}`,
+      ]),
+    ...(more > 0 ? [color.dim(`  and ${more} more: see khala overlaps`)] : []),
+  ];
+}
+
+function insightLines(insights: readonly Insight[], columns: number): string[] {
+  const names = widest(
+    insights.map(({ session }) => session),
+    14,
+  );
+  const ages = insights.map(({ at }) => (at ? ago(Date.parse(at)) : ""));
+  const ids = widest(
+    insights.map(({ id }) => id),
+    12,
+  );
+  const titles = widest(
+    insights.map(({ title }) => title),
+    columns - ids - names - Math.max(...ages.map(widthOf)) - 8,
+  );
+  return [
+    color.bold("Latest insights"),
+    ...insights.map(({ id, session, title }, index) =>
+      `  ${color.dim(cell(id, ids))}  ${color.cyan(cell(session, names))}  ${cell(title, titles)}  ${color.dim(ages[index])}`.trimEnd(),
+    ),
+  ];
+}
+
+export function statusScreen({ project, sessions, conflicts, insights, insightCount }: Status, room: number): string {
+  if (sessions.length + insightCount === 0) return BEGINNING;
+  const columns = Math.max(room, NARROWEST);
+  const live = sessions.filter(({ presence }) => presence !== "gone").length;
+  const counts = ` · ${counted(live, "live session")} · ${counted(insightCount, "insight")}`;
+  return [
+    [color.bold(within(project, columns - counts.length)) + color.dim(counts)],
+    sessionLines(sessions, columns),
+    conflicts.length > 0 && conflictLines(conflicts, columns),
+    insights.length > 0 && insightLines(insights, columns),
+  ]
+    .flatMap((lines) => (lines ? lines.join("\n") : []))
+    .join("\n\n");
+}

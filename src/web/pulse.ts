@@ -1,0 +1,75 @@
+import { join } from "node:path";
+import type { SSEStreamingApi } from "hono/streaming";
+import type { Project } from "../project/project.ts";
+import { sessionOf } from "../session/status.ts";
+import { startWarming } from "../session/warming.ts";
+import { remoteSessionsFile } from "../store/remote.ts";
+import { watchFiles } from "../store/watch.ts";
+
+/** Time alone changes presence, claims and the timeline. */
+const BEAT_MS = 2000;
+/** The least time between two events, so that a flood of writes cannot keep the server answering one page. */
+const REST_MS = 25;
+
+/** Tells open pages when to ask again. While none is open, nothing is watched. */
+export class Pulse {
+  readonly #project: Project;
+  readonly #listeners = new Set<() => void>();
+  #watch: { paths: string; stop: () => void } | undefined;
+  #stops: (() => void)[] = [];
+
+  constructor(project: Project) {
+    this.#project = project;
+  }
+
+  /** Resolves when the page has gone. */
+  async send(stream: SSEStreamingApi): Promise<void> {
+    let wake = (): void => {};
+    const listener = (): void => wake();
+    if (this.#listeners.add(listener).size === 1) this.#start();
+    stream.onAbort(listener);
+    while (!stream.aborted) {
+      const changed = new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+      await stream.writeSSE({ event: "change", data: new Date().toISOString() });
+      await Promise.all([changed, stream.sleep(REST_MS)]);
+    }
+    this.#listeners.delete(listener);
+    if (this.#listeners.size === 0) this.#stop();
+  }
+
+  #start(): void {
+    const timer = setInterval(this.#beat, BEAT_MS);
+    this.#stops = [() => clearInterval(timer), startWarming(this.#project)];
+    this.#beat();
+  }
+
+  #stop(): void {
+    for (const stop of this.#stops) stop();
+    this.#watch?.stop();
+    this.#watch = undefined;
+  }
+
+  readonly #beat = (): void => {
+    const paths = this.#paths();
+    if (paths.join() !== this.#watch?.paths) {
+      this.#watch?.stop();
+      this.#watch = { paths: paths.join(), stop: watchFiles(paths, this.#beat) };
+    }
+    for (const listener of this.#listeners) listener();
+  };
+
+  #paths(): string[] {
+    const project = this.#project;
+    const { place, roster } = project;
+    const paths = [place.store, project.insights.path, project.stream.path, remoteSessionsFile(place)];
+    try {
+      for (const member of roster.live())
+        paths.push(join(roster.recentFolder, member.key), sessionOf(project, member).journal.path);
+    } catch {
+      // The page's next request reports what is wrong.
+    }
+    return paths;
+  }
+}
