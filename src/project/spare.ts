@@ -1,6 +1,135 @@
-import type { Entry } from "../format/entries.ts";
-import type { Log } from "../store/log.ts";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { KhalaError } from "../errors.ts";
+import { withMeta } from "../format/compose.ts";
+import type { Entry, InsightEntry } from "../format/entries.ts";
+import { readJson, replaceFile, statOf } from "../store/files.ts";
+import { Log, NEIGHBOURS } from "../store/log.ts";
+import type { Place } from "../store/place.ts";
+import { isUnchanged, type Position } from "../store/position.ts";
 import type { Project } from "./project.ts";
+import { notPurged } from "./purged.ts";
+
+/** A burst of appends is looked through once, not after each. */
+const CATCH_UP_EVERY_MS = 500;
+/** How far back a stream is compared with its spare unasked, so that a hook costs the same at any size. */
+const STREAM_WINDOW_BYTES = 2 * 1024 * 1024;
+
+/** Exists from when a file was seen rewritten until someone has looked whether entries went with that. */
+export function rewriteFlag({ state }: Place): string {
+  return join(state, "spare", "rewritten");
+}
+
+/** A redacted copy of every entry that one of the two files has held. It lies where `git clean` does not reach. */
+export class Spare<T extends Entry> {
+  readonly log: Log<T>;
+  readonly copy: Log<T>;
+  readonly windowBytes: number;
+  /** Told of each append by this process. */
+  onAppend: ((entries: readonly T[]) => void) | undefined;
+  readonly #place: Place;
+  #position: Position | undefined;
+  #caughtUpAt = 0;
+
+  constructor(project: Project, log: Log<T>) {
+    this.#place = project.place;
+    this.log = log;
+    this.copy = new Log(join(project.place.state, "spare", basename(log.path)), log.format);
+    this.windowBytes = log.path === project.stream.path ? STREAM_WINDOW_BYTES : Infinity;
+  }
+
+  /** False until something was kept. Throws if the folder is a link, which an unpacked archive could bring. */
+  exists(): boolean {
+    const folder = dirname(this.copy.path);
+    const stat = statOf(folder);
+    if (stat && !stat.isDirectory()) throw new KhalaError("unsafe-store", `${folder} is not a folder. Remove it.`);
+    return stat !== undefined;
+  }
+
+  keep(entries: readonly T[]): void {
+    if (!this.exists()) mkdirSync(dirname(this.copy.path), { recursive: true });
+    if (entries.length > 0) this.copy.append(entries.map((entry) => this.log.format.redact(entry)));
+  }
+
+  /** Copies what others wrote into the file by hand, and notes a rewrite. One stat when nothing has changed. */
+  catchUp({ now = false } = {}): void {
+    const stat = statOf(this.log.path);
+    const known = this.#position;
+    if (known && isUnchanged(known, stat)) return;
+    const hasGrown = known && stat?.ino === known.inode && stat.size > known.size;
+    if ((hasGrown && !now && Date.now() - this.#caughtUpAt < CATCH_UP_EVERY_MS) || !this.exists()) return;
+
+    const file = `${this.copy.path}.position`;
+    const from = readJson<Position>(file);
+    const { entries, position, whole } = this.log.since(from, { lastBytes: this.windowBytes });
+    if (position !== from) {
+      if (whole && this.copy.stat()) writeFileSync(rewriteFlag(this.#place), "");
+      this.keep(notPurged(this.#place, this.#unknown(entries, whole)));
+      replaceFile(file, JSON.stringify(position));
+    }
+    this.#position = position;
+    this.#caughtUpAt = Date.now();
+  }
+
+  #unknown(entries: readonly T[], whole: boolean): T[] {
+    if (entries.length === 0) return [];
+    const { copy } = this;
+    const kept = whole
+      ? copy.since(undefined, { lastBytes: 2 * this.windowBytes })
+      : copy.last(entries.length + NEIGHBOURS);
+    const keys = new Set(kept.entries.map((entry) => entry.key));
+    const unknown = entries.filter((entry) => !keys.has(entry.key));
+    if (!whole || unknown.length === 0 || kept.entries.length === 0) return unknown;
+
+    // Editing an insight without a stored id changes its id. Its earlier wording has not vanished: it was replaced.
+    const present = new Set(entries.map((entry) => entry.key));
+    const gone = kept.entries.filter((entry) => !present.has(entry.key));
+    const earlier = new Map(gone.flatMap((entry) => likenesses(entry).map((likeness) => [likeness, entry.id])));
+    return unknown.map((entry) => {
+      const edits = likenesses(entry)
+        .map((likeness) => earlier.get(likeness))
+        .find(Boolean);
+      return edits ? withMeta(copy.format, entry, { edits }) : entry;
+    });
+  }
+}
+
+function likenesses(entry: Entry): string[] {
+  const { time, session, title, body, meta } = entry as Entry & Partial<InsightEntry>;
+  return meta.id === undefined ? [title, body].filter(Boolean).map((text) => `${time}\n${session}\n${text}`) : [];
+}
+
+const spares = new WeakMap<Log<Entry>, Spare<Entry>>();
+
+export function spareOf<T extends Entry>(project: Project, log: Log<T>): Spare<T> {
+  const spare = spares.get(log) ?? new Spare<Entry>(project, log);
+  spares.set(log, spare);
+  return spare as unknown as Spare<T>;
+}
+
+/** The insights' spare, then the stream's. */
+export function sparesOf(project: Project): [Spare<Entry>, Spare<Entry>] {
+  return [spareOf<Entry>(project, project.insights), spareOf<Entry>(project, project.stream)];
+}
+
+/** Upkeep must not fail the read or write that it rides on. `khala doctor` shows what stands in its way. */
+export function quietly(chore: () => void): void {
+  try {
+    chore();
+  } catch {
+    // It is tried again at the next occasion.
+  }
+}
 
 /** Called after each of this process's appends. */
-export function keepSpare<T extends Entry>(_project: Project, _log: Log<T>, _entries: readonly T[]): void {}
+export function keepSpare<T extends Entry>(project: Project, log: Log<T>, entries: readonly T[]): void {
+  const spare = spareOf(project, log);
+  quietly(() => {
+    spare.onAppend?.(entries);
+    const isFirst = !spare.copy.stat();
+    // A new spare starts with what the file already holds, in the file's order.
+    spare.keep(isFirst ? [] : entries);
+    spare.catchUp({ now: isFirst });
+    if (isFirst) spare.keep(spare.copy.lacking(entries));
+  });
+}

@@ -1,10 +1,64 @@
+import { unlinkSync } from "node:fs";
+import type { Entry } from "../format/entries.ts";
+import { HEALING_MS, Healer, wasDeliberate } from "../project/healing.ts";
+import { takeIn } from "../project/intake.ts";
 import type { Project } from "../project/project.ts";
+import { quietly, rewriteFlag, type Spare, sparesOf } from "../project/spare.ts";
+import { inWords, reported, vanished } from "../project/vanished.ts";
+import { randomToken, statOf } from "../store/files.ts";
 import type { Session } from "./session.ts";
 
-/** Called before every delivery of news. */
-export function guardStore(_session: Session): void {}
+const CHECK_EVERY_MS = 250;
+/** Healing, plus the second that a stored time is rounded down by. */
+const HEALED_BY_MS = HEALING_MS + 1000;
+const WRITE_BACK_MS = 1000;
+
+/** After a rewrite, tells the user of entries that went with it: in one session, and of each entry once. */
+export function guardStore(session: Session): void {
+  const { project } = session;
+  const flag = rewriteFlag(project.place);
+  quietly(() => {
+    if (session.parent || !statOf(flag)) return;
+    const known = reported(project.place).read();
+    const spares = sparesOf(project);
+    const lost = spares.map((spare) => vanished(project, spare, spare.windowBytes).filter(({ id }) => !known.has(id)));
+    if (spares.some((spare, index) => mayComeBack(project, spare, lost[index] ?? []))) return;
+    // Of the sessions that get here at once, this succeeds for one.
+    unlinkSync(flag);
+    const [insights = [], stream = []] = lost;
+    if (insights.length + stream.length === 0) return;
+    const what = inWords({ insights: insights.length, stream: stream.length });
+    const notice = `Khala: ${what} vanished from .khala/. \`khala restore\` brings them back, and \`khala purge\` forgets them.`;
+    session.journal.post({ key: randomToken(), notice });
+    reported(project.place).add(lost.flat().map(({ id }) => id));
+  });
+}
+
+/** Whether the file is in the middle of being written back, or an author's server is about to heal it. */
+function mayComeBack(project: Project, { log }: Spare<Entry>, lost: readonly Entry[]): boolean {
+  const stat = log.stat();
+  if (!stat || lost.length === 0) return false;
+  if (stat.size === 0) return Date.now() - stat.mtimeMs < WRITE_BACK_MS;
+  const served = new Set(project.roster.live().flatMap(({ author, process }) => (process ? [author] : [])));
+  const oldest = lost.map(({ at }) => Date.parse(at ?? "")).find((at) => at > 0) ?? 0;
+  return (
+    Date.now() - oldest < HEALED_BY_MS &&
+    lost.some(({ meta }) => served.has(meta.by as string)) &&
+    !wasDeliberate(project, log.path, oldest)
+  );
+}
 
 /** Runs in a long-lived process while it has live sessions. Returns a function that stops it. */
-export function startSafekeeping(_project: Project, _sessions: () => Session[]): () => void {
-  return () => {};
+export function startSafekeeping(project: Project): () => void {
+  const healers = sparesOf(project).map((spare) => new Healer(project, spare));
+  const check = (): void => {
+    for (const healer of healers) quietly(() => healer.check());
+    takeIn(project, { now: true });
+  };
+  const timer = setInterval(check, CHECK_EVERY_MS).unref();
+  return () => {
+    clearInterval(timer);
+    check();
+    for (const healer of healers) healer.stop();
+  };
 }

@@ -58,20 +58,49 @@ export function readRange(path: string, start: number, end: number): Buffer {
   }
 }
 
+const APPEND = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | GUARDS;
+/** Long enough for a write that is under way to end. */
+const WRITE_MS = 10;
+
+function writeWhole(descriptor: number, bytes: Buffer, sizeBefore: number): void {
+  const written = writeSync(descriptor, bytes);
+  if (written === bytes.length) return;
+  // The front of a record could pass for a whole one, so it is taken back unless another has followed it.
+  if (fstatSync(descriptor).size === sizeBefore + written) ftruncateSync(descriptor, sizeBefore);
+  throw new Error(`only ${written} of ${bytes.length} bytes fit on the disk`);
+}
+
 /** One `O_APPEND` write, so concurrent writers need no lock. */
-export function appendOnce(path: string, text: string): void {
-  const bytes = Buffer.from(text);
-  const descriptor = openSync(path, constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | GUARDS);
+export function appendOnce(path: string, content: string | Buffer): void {
+  const descriptor = openSync(path, APPEND);
   try {
-    const before = fstatSync(descriptor).size;
-    const written = writeSync(descriptor, bytes);
-    if (written === bytes.length) return;
-    // The front of a record could pass for a whole one, so it is taken back unless another has followed it.
-    if (fstatSync(descriptor).size === before + written) ftruncateSync(descriptor, before);
-    throw new Error(`only ${written} of ${bytes.length} bytes fit on the disk`);
+    writeWhole(descriptor, Buffer.from(content), fstatSync(descriptor).size);
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** Whether the file's last line was left open, as opposed to being written at this very moment. */
+function endsOpen(descriptor: number, size: number): boolean {
+  const last = Buffer.alloc(1);
+  if (size === 0 || readSync(descriptor, last, 0, 1, size - 1) === 0 || last[0] === 10) return false;
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WRITE_MS);
+  return fstatSync(descriptor).size === size;
+}
+
+/** The same for a file that others also write and replace. The text starts a line, in the file that has the name. */
+export function appendRecord(path: string, text: string): void {
+  const descriptor = openSync(path, APPEND);
+  try {
+    const { size, ino } = fstatSync(descriptor);
+    writeWhole(descriptor, Buffer.from(text[0] !== "\n" && endsOpen(descriptor, size) ? `\n${text}` : text), size);
+    const now = statOf(path);
+    if (!now || now.ino === ino || readRange(path, 0, now.size).includes(text)) return;
+  } finally {
+    closeSync(descriptor);
+  }
+  // A purge or an editor put another file in its place, made before this write.
+  appendRecord(path, text);
 }
 
 /** Readers see the old content or the new, never a part, even on a full disk. */

@@ -2,7 +2,7 @@ import type { Stats } from "node:fs";
 import { hasCode, KhalaError, messageOf } from "../errors.ts";
 import type { Entry, Format, Scan, Unreadable } from "../format/entries.ts";
 import { LIMITS } from "../format/limits.ts";
-import { appendOnce, readRange, stampOf, statOf } from "./files.ts";
+import { appendRecord, readRange, stampOf, statOf } from "./files.ts";
 import { isUnchanged, type Position, positionAfter, readAppended } from "./position.ts";
 
 export interface Reading<T> {
@@ -19,6 +19,9 @@ export interface Reading<T> {
 /** How long the file must rest before an unclosed last record is taken as it stands. */
 const QUIET_MS = { looksWhole: 2000, looksCut: 60_000 };
 
+/** Room for what other writers put between some entries and the end of the file. */
+export const NEIGHBOURS = 100;
+
 /** One append-only file that anyone may also rewrite. */
 export class Log<T extends Entry> {
   readonly path: string;
@@ -34,9 +37,9 @@ export class Log<T extends Entry> {
   /** The folder must exist. */
   append(entries: readonly T[]): void {
     const text = entries.map((entry) => this.format.serialize(entry)).join("");
-    this.#stat(Buffer.byteLength(text));
+    this.stat(Buffer.byteLength(text));
     try {
-      appendOnce(this.path, text);
+      appendRecord(this.path, text);
     } catch (cause) {
       const message = `Could not write to ${this.path}: ${messageOf(cause)}. Free some space or mend its permissions, then try again.`;
       throw new KhalaError("write-failed", message, { cause });
@@ -46,14 +49,15 @@ export class Log<T extends Entry> {
   /**
    * What follows a position, or everything if there is none or the file was rewritten.
    * An `eager` reader, which can take an entry back, gets an unclosed last one as soon as it looks whole.
+   * With `lastBytes`, "everything" is only the records in that much of the file's end.
    */
-  since(from: Position | undefined, { eager = false } = {}): Reading<T> {
-    const stat = this.#stat();
+  since(from: Position | undefined, { eager = false, lastBytes = Infinity } = {}): Reading<T> {
+    const stat = this.stat();
     if (from && isUnchanged(from, stat)) return { entries: [], position: from, whole: false, unreadable: [] };
     try {
-      return (from && stat && this.#appended(stat, from, eager)) ?? this.#whole(stat, eager);
+      return (from && stat && this.#appended(stat, from, eager)) ?? this.#whole(stat, eager, lastBytes);
     } catch (error) {
-      if (hasCode(error, "ENOENT")) return this.#whole(undefined, eager);
+      if (hasCode(error, "ENOENT")) return this.#whole(undefined, eager, lastBytes);
       throw error;
     }
   }
@@ -64,7 +68,7 @@ export class Log<T extends Entry> {
 
   /** The last `count` entries, at a cost that does not depend on what comes before them. */
   last(count: number): Pick<Reading<T>, "entries" | "unreadable" | "whole"> {
-    const stat = this.#stat();
+    const stat = this.stat();
     for (let length = count * 256; stat && length < stat.size; length *= 4) {
       const bytes = readRange(this.path, stat.size - length, stat.size);
       const scan = this.format.parse(bytes);
@@ -82,9 +86,21 @@ export class Log<T extends Entry> {
     return { entries: entries.slice(-count), unreadable, whole: entries.length <= count };
   }
 
+  /** Those of the entries whose id is not in the file. Unless `thorough`, only its end is searched. */
+  lacking(entries: readonly T[], { thorough = true } = {}): readonly T[] {
+    if (entries.length === 0) return entries;
+    const notIn = (present: readonly T[]): T[] => {
+      const ids = new Set(present.map((entry) => entry.id));
+      return entries.filter((entry) => !ids.has(entry.id));
+    };
+    const end = this.last(entries.length + NEIGHBOURS);
+    const lacking = notIn(end.entries);
+    return thorough && !end.whole && lacking.length > 0 ? notIn(this.all().entries) : lacking;
+  }
+
   /** The closed entries whose stored bytes, read as Latin-1, match a global pattern. Parses only those. */
   matching(pattern: RegExp, lastBytes = Infinity): T[] {
-    const stat = this.#stat();
+    const stat = this.stat();
     if (!stat) return [];
     const bytes = readRange(this.path, Math.max(0, stat.size - lastBytes), stat.size);
     const found: T[] = [];
@@ -123,7 +139,15 @@ export class Log<T extends Entry> {
     return { entries: from.last === undefined ? entries : entries.slice(1), position, whole: false, unreadable };
   }
 
-  #whole(stat: Stats | undefined, eager: boolean): Reading<T> {
+  #whole(stat: Stats | undefined, eager: boolean, lastBytes: number): Reading<T> {
+    if (stat && stat.size > lastBytes) {
+      const bytes = readRange(this.path, 0, stat.size);
+      const start = this.format.recordStart(bytes, Math.max(0, bytes.length - lastBytes));
+      const scan = this.format.parse(bytes.subarray(start));
+      const { entries, unreadable, last, heldUntil } = settle(scan, stat, eager);
+      const position = { ...positionAfter(bytes, stat), resume: start + scan.resume, last, heldUntil };
+      return { entries, position, whole: true, unreadable };
+    }
     let parsed = this.#lastWhole?.deref();
     if (parsed?.position.stamp !== stampOf(stat) || parsed.position.auditAt !== undefined) {
       const bytes = stat ? readRange(this.path, 0, stat.size) : Buffer.alloc(0);
@@ -135,7 +159,8 @@ export class Log<T extends Entry> {
     return { entries, position, whole: true, unreadable };
   }
 
-  #stat(adding = 0): Stats | undefined {
+  /** Nothing for a missing file. Throws for one that must not be read, or that has no room for `adding` bytes. */
+  stat(adding = 0): Stats | undefined {
     const stat = statOf(this.path);
     if (stat && !stat.isFile()) {
       throw new KhalaError("unsafe-store", `${this.path} is a link or something else than a plain file. Remove it.`);

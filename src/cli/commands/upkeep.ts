@@ -1,1 +1,19 @@
-export const upkeepCommands = [];
+import { command } from "../command.ts";
+
+export const upkeepCommands = [
+  command("restore", "bring back entries that vanished from .khala/, as after git clean", ["restore"]).action(
+    async (options) => (await import("../upkeep.ts")).runRestore(options),
+  ),
+
+  command("purge", "remove entries for good, from every copy that Khala holds", [
+    "purge k3f9x2ab",
+    "purge --matching hunter2",
+    "purge --all --yes",
+    "purge",
+  ])
+    .argument("[id...]", "insights or stream lines; with no id or option, the entries that have vanished")
+    .option("--matching <text>", "every entry or unreadable line that holds this text")
+    .option("--all", "every entry")
+    .option("-y, --yes", "do not ask for confirmation")
+    .action(async (ids, options) => (await import("../upkeep.ts")).runPurge(ids, options)),
+];

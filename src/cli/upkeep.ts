@@ -1,0 +1,81 @@
+import { basename } from "node:path";
+import { createInterface } from "node:readline";
+import { KhalaError } from "../errors.ts";
+import { oneLine } from "../format/harmless.ts";
+import { shorten } from "../format/limits.ts";
+import { redactEntry } from "../format/records.ts";
+import { Khala } from "../library/khala.ts";
+import { purge } from "../project/purge.ts";
+import { type Choice, type Plan, planPurge, textsOf } from "../project/purge-plan.ts";
+import { type Counts, inWords, restore } from "../project/vanished.ts";
+import { isTracked } from "../project/worktrees.ts";
+import { isTerminal, output, warn } from "./output.ts";
+
+const LISTED = 20;
+
+export function runRestore(options: { json?: true }): void {
+  const restored = restore(new Khala().project);
+  const isNothing = restored.insights + restored.stream === 0;
+  output(options, { restored }, () =>
+    isNothing ? "Nothing to restore: no entry has vanished." : `Restored ${inWords(restored)}.`,
+  );
+}
+
+export async function runPurge(ids: string[], options: Choice & { json?: true; yes?: true }): Promise<void> {
+  const { matching, all } = options;
+  if (matching?.trim() === "") throw new KhalaError("bad-input", "--matching is empty. Give the text, or use --all.");
+  if (all && (ids.length > 0 || matching !== undefined)) {
+    throw new KhalaError("bad-input", "--all takes every entry. Give it alone, or leave it out to choose some.");
+  }
+  const { project } = new Khala();
+  const plan = planPurge(project, { ids, matching, all });
+  const count = (entries: readonly { id: string }[]): number => new Set(entries.map(({ id }) => id)).size;
+  const purged = { insights: count(plan.insights), stream: count(plan.stream) };
+  if (purged.insights + purged.stream === 0 && !all && matching === undefined) {
+    return output(
+      options,
+      { purged },
+      () => "No entry has vanished. To purge others, give ids, --matching TEXT or --all.",
+    );
+  }
+  if (!options.yes) await confirm(plan, purged);
+
+  await purge(project, plan);
+  output(
+    options,
+    { purged },
+    () => `Purged ${describe(plan, purged)}. If any held a secret, change it: sessions may have read it.`,
+  );
+  if ([project.insights, project.stream].some(({ path }) => isTracked(project.place.root, basename(path)))) {
+    warn("Git tracks .khala/, so its history and other branches keep what was committed.");
+  }
+}
+
+function describe({ all, matching }: Plan, counts: Counts): string {
+  const strays = all ? "any other text in the files" : matching !== undefined && "any other line with that text";
+  if (!strays) return inWords(counts);
+  return counts.insights + counts.stream > 0 ? `${inWords(counts)}, and ${strays}` : `no entry, but ${strays}`;
+}
+
+async function confirm(plan: Plan, counts: Counts): Promise<void> {
+  const entries = [...plan.insights, ...plan.stream];
+  const lines = entries.slice(0, LISTED).map((source) => {
+    const entry = redactEntry(source);
+    return `  ${entry.id} ${oneLine(shorten(`${entry.session}: ${textsOf(entry)[0]}`, 100))}`;
+  });
+  if (entries.length > LISTED) lines.push(`  and ${entries.length - LISTED} more`);
+  const summary = [`This removes ${describe(plan, counts)} for good, from every copy, synced ones included.`, ...lines];
+  if (!isTerminal(0)) {
+    throw new KhalaError(
+      "bad-input",
+      `${summary.join("\n")}\nNothing was purged. Confirm at a terminal, or add --yes.`,
+    );
+  }
+  process.stderr.write(`${summary.join("\n")}\n`);
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await new Promise<string>((resolve) =>
+    terminal.on("close", () => resolve("")).question("Purge? [y/N] ", resolve),
+  );
+  terminal.close();
+  if (!/^y(?:es)?$/i.test(answer.trim())) throw new KhalaError("bad-input", "Nothing was purged.");
+}

@@ -1,0 +1,31 @@
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { hasCode } from "../errors.ts";
+import { readJson, statOf } from "./files.ts";
+import { isRunning, markProcess, type ProcessMark } from "./process.ts";
+
+/** How long a holder is believed whose process cannot be seen from here. */
+const UNSEEN_HOLDER_MS = 30_000;
+
+/**
+ * Keeps two processes from doing the same chore at once. Appends never take it, and nobody waits for it.
+ * Returns the function that releases it, or nothing if a live process has it.
+ */
+export function tryLock(path: string): (() => void) | undefined {
+  const release = (): void => rmSync(path, { force: true });
+  const stat = statOf(path);
+  if (stat) {
+    const holder = readJson<ProcessMark>(path);
+    if ((holder && isRunning(holder)) ?? Math.abs(Date.now() - stat.mtimeMs) < UNSEEN_HOLDER_MS) return undefined;
+    // A holder that has just finished may already have a successor.
+    if (statOf(path)?.ctimeMs === stat.ctimeMs) release();
+  }
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, JSON.stringify(markProcess(process.pid)), { flag: "wx" });
+    return release;
+  } catch (error) {
+    if (hasCode(error, "EEXIST")) return undefined;
+    throw error;
+  }
+}
