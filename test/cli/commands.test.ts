@@ -19,11 +19,22 @@ function project() {
 test("what Khala writes is plain protocol", () => {
   const { json, run, stored } = project();
   const [title, body] = ['결제 "quoted" 🎉', "It's `a\\nb` & <b>bold</b>."];
-  const shared = JSON.parse(run(["share", title, body, "--as", "결제", "--json"], { env: { TZ: "Asia/Seoul" } }).stdout);
-  expect(shared).toMatchObject({ session: "결제", title, body, branch: "main", paths: [], at: expect.stringMatching(/\+09:00$/) });
+  const shared = JSON.parse(
+    run(["share", title, body, "--as", "결제", "--json"], { env: { TZ: "Asia/Seoul" } }).stdout,
+  );
+  expect(shared).toMatchObject({
+    session: "결제",
+    title,
+    body,
+    branch: "main",
+    paths: [],
+    at: expect.stringMatching(/\+09:00$/),
+  });
   expect(Math.abs(Date.parse(shared.at) - Date.now())).toBeLessThan(120_000);
   expect(json("insights").insights).toMatchObject([{ id: shared.id, title, body }]);
-  expect(stored("insights.md")).toMatch(/^\n### \[\d\d:\d\d\] 결제 — 결제 "quoted" 🎉\n\n.+\n\n<!-- khala \{.+\} -->\n\n---\n$/);
+  expect(stored("insights.md")).toMatch(
+    /^\n### \[\d\d:\d\d\] 결제 — 결제 "quoted" 🎉\n\n.+\n\n<!-- khala \{.+\} -->\n\n---\n$/,
+  );
   expect(stored("stream.jsonl")).toMatch(/^\{"t":"\d{4}-\d\d-\d\dT\d\d:\d\d","s":"결제","m":"Insight: .+\}\n$/);
 });
 
@@ -66,7 +77,11 @@ test("a session joins, reads news once, is briefed and leaves", () => {
   expect(run(["news", "--as", "auth"])).toMatchObject({ status: 0, stdout: "", stderr: "" });
   expect(json("brief", "--as", "auth").text).toContain("> Body.");
   expect(json("leave", "--as", "auth").session).toBe("auth");
-  expect(json("stream").stream.map(({ m }) => m)).toEqual(["Session joined. Working on: login page", "Insight: Title", "Session left."]);
+  expect(json("stream").stream.map(({ m }) => m)).toEqual([
+    "Session joined. Working on: login page",
+    "Insight: Title",
+    "Session left.",
+  ]);
 });
 
 test.each(hosts.filter((host) => host.sessionVariable))("a command in $name's shell acts as that session", (host) => {
@@ -102,7 +117,11 @@ test("search ranks, and filters by session, path and age", () => {
   json("share", "Fonts load late", "A design token names them.", "--as", "ui");
   const found = (...args) => json("search", ...args).insights.map(({ session }) => session);
   expect(found("refresh_token")[0]).toBe("auth");
-  expect([found("token", "--session", "ui"), found("--path", "src"), found("--since", "2999-01-01")]).toEqual([["ui"], ["auth"], []]);
+  expect([found("token", "--session", "ui"), found("--path", "src"), found("--since", "2999-01-01")]).toEqual([
+    ["ui"],
+    ["auth"],
+    [],
+  ]);
   expect(found("--since", "1h")).toEqual(["ui", "auth"]);
 });
 

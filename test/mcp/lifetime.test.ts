@@ -7,7 +7,11 @@ import { sandbox } from "../support/fixture.ts";
 import { BIN } from "../support/sandbox.ts";
 
 const OPENING = [
-  { id: 1, method: "initialize", params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "t", version: "1" } } },
+  {
+    id: 1,
+    method: "initialize",
+    params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "t", version: "1" } },
+  },
   { id: 2, method: "tools/call", params: { name: "join", arguments: { name: "auth" } } },
 ];
 
@@ -37,7 +41,11 @@ test("the server exits when its host is killed, though another process holds its
   // The server reads the host's descriptor 3, which this test keeps open.
   const script = `const server = require("child_process").spawn(process.execPath, [process.argv[1], "mcp"], { stdio: [3, 1, 2] });
     console.error(server.pid);`;
-  const host = spawn(process.execPath, ["-e", script, BIN], { cwd: box.repo(), env: box.env, stdio: ["ignore", "pipe", "pipe", "pipe"] });
+  const host = spawn(process.execPath, ["-e", script, BIN], {
+    cwd: box.repo(),
+    env: box.env,
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
+  });
   const server = markProcess(Number(String((await once(host.stderr, "data"))[0])));
   onTestFinished(() => void (isRunning(server) && process.kill(server.pid, "SIGKILL")));
   await joinThrough({ stdin: host.stdio[3], stdout: host.stdout });

@@ -79,7 +79,8 @@ export function project(files = undefined) {
 
 /** Insights on subjects of their own, so that none matches another's words. */
 export function filler(count, from = 0) {
-  const block = (n) => `### [09:00] old — Topic${n}x is settled\n\n${`Detail${n}x stands as it was. `.repeat(6)}\n\n---\n`;
+  const block = (n) =>
+    `### [09:00] old — Topic${n}x is settled\n\n${`Detail${n}x stands as it was. `.repeat(6)}\n\n---\n`;
   return Array.from({ length: count }, (_, n) => block(from + n)).join("");
 }
 

@@ -9,7 +9,9 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     const before = stored("insights.md");
     share("Other news");
     share("Use port 4000", "3000 is taken.", { replaces: [old.id] });
-    expect(auth.step().context).toMatch(/Correction: \[\w+\] "Use port 3000" no longer holds[\s\S]*3000 is taken[\s\S]*Other news/);
+    expect(auth.step().context).toMatch(
+      /Correction: \[\w+\] "Use port 3000" no longer holds[\s\S]*3000 is taken[\s\S]*Other news/,
+    );
     expect(auth.step()).toEqual({});
     expect(khala.join("late").text).not.toContain("Use port 3000");
     expect(stored("insights.md").startsWith(before)).toBe(true);
@@ -20,7 +22,9 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     const [auth, ui] = [agent("auth", { spawned }), agent("ui", { spawned })];
     const id = auth.tool("share", { title: "Cache is broken", body: "Detail." }).text.split(" ")[1];
     expect(khala.as("db").retract(id, "It was my config.").title).toBe("Withdrawn: Cache is broken");
-    expect(auth.step().context).toMatch(/"Cache is broken" no longer holds\. Withdrawn by db, just now:\n> It was my config\./);
+    expect(auth.step().context).toMatch(
+      /"Cache is broken" no longer holds\. Withdrawn by db, just now:\n> It was my config\./,
+    );
     expect(ui.step()).toEqual({});
   });
 
@@ -38,7 +42,9 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
   test("a correction that comes before its target still holds", () => {
     const { agent, byHand, khala } = project();
     const auth = agent("auth", { spawned });
-    byHand('### [10:05] db — Withdrawn: Late\n\nWrong.\n\n<!-- khala {"id":"bbbbbbbb","retracts":["aaaaaaaa"]} -->\n\n---\n');
+    byHand(
+      '### [10:05] db — Withdrawn: Late\n\nWrong.\n\n<!-- khala {"id":"bbbbbbbb","retracts":["aaaaaaaa"]} -->\n\n---\n',
+    );
     auth.step();
     byHand('### [10:00] db — Late\n\nDetail.\n\n<!-- khala {"id":"aaaaaaaa"} -->\n\n---\n');
     expect([auth.step(), khala.insights().insights]).toEqual([{}, []]);
@@ -60,7 +66,10 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     byHand("### [10:00] db — By hand\n\nDetail.\n\n---\n");
     const [{ id }] = khala.insights().insights;
     const auth = agent("auth", { spawned });
-    expect(auth.tool("share", { retracts: id, body: "Wrong." })).toEqual({ text: `Withdrawal of ${id} recorded.`, isError: false });
+    expect(auth.tool("share", { retracts: id, body: "Wrong." })).toEqual({
+      text: `Withdrawal of ${id} recorded.`,
+      isError: false,
+    });
     expect(khala.insights().insights).toEqual([]);
     expect(khala.insights({ all: true }).insights).toHaveLength(2);
   });
@@ -88,7 +97,12 @@ test("share names a close insight, and only a close one", () => {
   const { agent, share } = project();
   const { id } = share("The seed script is slow", "It inserts one row at a time, so use the snapshot.");
   const auth = agent("auth");
-  const close = auth.tool("share", { title: "Seed script is very slow", body: "It inserts a row at a time. Use the snapshot." });
+  const close = auth.tool("share", {
+    title: "Seed script is very slow",
+    body: "It inserts a row at a time. Use the snapshot.",
+  });
   expect(close.text).toContain(`replaces: "${id}"`);
-  expect(auth.tool("share", { title: "Fonts load late", body: "Preload them in the page head." }).text).not.toContain("close");
+  expect(auth.tool("share", { title: "Fonts load late", body: "Preload them in the page head." }).text).not.toContain(
+    "close",
+  );
 });

@@ -18,7 +18,13 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     const { context, notice } = agent("auth bob's login page", { spawned }).joined;
     expect(messages()).toContain("ui: Session joined. Working on: ui");
     expect(messages().at(-1)).toBe("auth: Session joined. Working on: bob's login page");
-    for (const part of ['"auth"', "> Amounts are cents", 'ui (active; branch main): "ui"', "Migration 0042", "`task`"]) {
+    for (const part of [
+      '"auth"',
+      "> Amounts are cents",
+      'ui (active; branch main): "ui"',
+      "Migration 0042",
+      "`task`",
+    ]) {
       expect(context).toContain(part);
     }
     expect(notice).toBe("Khala: joined as auth, 1 insight so far.");
@@ -28,8 +34,15 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
   test("a session that has not joined gets nothing and writes nothing", () => {
     const { agent, root } = project();
     const stranger = agent(undefined, { spawned });
-    expect([stranger.prompt(), stranger.step({ edited: ["package.json"] }), stranger.clear("next")]).toEqual([{}, {}, {}]);
-    expect(stranger.tool("share", { message: "Hello" })).toEqual({ isError: true, text: expect.stringContaining("not joined") });
+    expect([stranger.prompt(), stranger.step({ edited: ["package.json"] }), stranger.clear("next")]).toEqual([
+      {},
+      {},
+      {},
+    ]);
+    expect(stranger.tool("share", { message: "Hello" })).toEqual({
+      isError: true,
+      text: expect.stringContaining("not joined"),
+    });
     expect([".khala", ".git/khala"].filter((path) => existsSync(join(root, path)))).toEqual([]);
   });
 
@@ -111,7 +124,9 @@ test("the bare command picks a name, and status lists the live sessions", () => 
   agent("db schema work");
   const session = agent("");
   expect(session.joined.notice).toContain("joined as main");
-  expect(session.command("status").notice).toMatch(/this session is main[\s\S]*db \(active; branch main\): "schema work"/);
+  expect(session.command("status").notice).toMatch(
+    /this session is main[\s\S]*db \(active; branch main\): "schema work"/,
+  );
 });
 
 test("the task is restated through share", () => {

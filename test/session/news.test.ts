@@ -89,7 +89,10 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     const auth = agent("auth", { spawned });
     agent("ui");
     share("Staging is down");
-    expect(auth.send({ kind: "glance" })).toEqual({ status: "auth, with ui", notice: "Khala: db discovered Staging is down" });
+    expect(auth.send({ kind: "glance" })).toEqual({
+      status: "auth, with ui",
+      notice: "Khala: db discovered Staging is down",
+    });
     expect(auth.send({ kind: "glance" }).notice).toBeUndefined();
     expect(auth.prompt()).toEqual({ context: expect.stringContaining("Staging is down") });
   });
@@ -138,40 +141,47 @@ test("an edit of equal length far up a large file, made along with an append, is
 
 test("whatever is appended, rewritten or restarted in between, each insight comes exactly once", () => {
   const actions = ["share", "hand", "insert", "crlf", "rename", "away", "step", "step", "compact"];
-  const property = fc.property(fc.array(fc.constantFrom(...actions), { maxLength: 25 }), fc.boolean(), (plan, spawned) => {
-    const { agent, share, byHand, root } = project();
-    const auth = agent("auth", { spawned });
-    const file = join(root, ".khala/insights.md");
-    const read = () => readFileSync(file, "utf8");
-    byHand("# Insights\n\n");
-    const titles = [];
-    const next = () => titles[titles.push(`Finding${titles.length}x`) - 1];
-    const block = () => `### [10:00] db — ${next()}\n\nBy hand.\n\n---\n`;
-    const counts = new Map();
-    const take = ({ context }, isBriefing = false) => {
-      for (const title of titles.filter((each) => context?.includes(`> ${each}`))) {
-        counts.set(title, isBriefing ? counts.get(title) || 1 : (counts.get(title) ?? 0) + occurrences(context, `> ${title}`));
+  const property = fc.property(
+    fc.array(fc.constantFrom(...actions), { maxLength: 25 }),
+    fc.boolean(),
+    (plan, spawned) => {
+      const { agent, share, byHand, root } = project();
+      const auth = agent("auth", { spawned });
+      const file = join(root, ".khala/insights.md");
+      const read = () => readFileSync(file, "utf8");
+      byHand("# Insights\n\n");
+      const titles = [];
+      const next = () => titles[titles.push(`Finding${titles.length}x`) - 1];
+      const block = () => `### [10:00] db — ${next()}\n\nBy hand.\n\n---\n`;
+      const counts = new Map();
+      const take = ({ context }, isBriefing = false) => {
+        for (const title of titles.filter((each) => context?.includes(`> ${each}`))) {
+          counts.set(
+            title,
+            isBriefing ? counts.get(title) || 1 : (counts.get(title) ?? 0) + occurrences(context, `> ${title}`),
+          );
+        }
+      };
+      for (const action of [...plan, "step"]) {
+        const before = read();
+        if (action === "share") share(next());
+        if (action === "hand") byHand(block());
+        if (action === "insert") writeFileSync(file, before.replace(/(?=^### )|$(?![\s\S])/m, block()));
+        if (action === "crlf") writeFileSync(file, before.replace(/\r?\n/g, "\r\n"));
+        if (action === "step") take(auth.step());
+        if (action === "compact") take(auth.send({ kind: "compacted" }), true);
+        if (action === "rename") {
+          writeFileSync(`${file}.new`, before);
+          renameSync(`${file}.new`, file);
+        }
+        if (action === "away") {
+          writeFileSync(file, "");
+          take(auth.step());
+          writeFileSync(file, before);
+        }
       }
-    };
-    for (const action of [...plan, "step"]) {
-      const before = read();
-      if (action === "share") share(next());
-      if (action === "hand") byHand(block());
-      if (action === "insert") writeFileSync(file, before.replace(/(?=^### )|$(?![\s\S])/m, block()));
-      if (action === "crlf") writeFileSync(file, before.replace(/\r?\n/g, "\r\n"));
-      if (action === "step") take(auth.step());
-      if (action === "compact") take(auth.send({ kind: "compacted" }), true);
-      if (action === "rename") {
-        writeFileSync(`${file}.new`, before);
-        renameSync(`${file}.new`, file);
-      }
-      if (action === "away") {
-        writeFileSync(file, "");
-        take(auth.step());
-        writeFileSync(file, before);
-      }
-    }
-    expect(titles.map((title) => counts.get(title))).toEqual(titles.map(() => 1));
-  });
+      expect(titles.map((title) => counts.get(title))).toEqual(titles.map(() => 1));
+    },
+  );
   fc.assert(property, { seed: 20, numRuns: 40 });
 });

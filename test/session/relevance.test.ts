@@ -35,8 +35,12 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     expect(auth.prompt("please tidy up the readme")).toEqual({});
     expect(auth.prompt("why does the webhook signature check fail, zebra?").context).toContain("raw body");
     expect(auth.prompt("the webhook signature check still fails")).toEqual({});
-    const files = [".khala", ".git/khala"].flatMap((folder) => readdirSync(join(root, folder), { recursive: true, withFileTypes: true }));
-    const stored = files.filter((file) => file.isFile()).map((file) => readFileSync(join(file.parentPath, file.name), "utf8"));
+    const files = [".khala", ".git/khala"].flatMap((folder) =>
+      readdirSync(join(root, folder), { recursive: true, withFileTypes: true }),
+    );
+    const stored = files
+      .filter((file) => file.isFile())
+      .map((file) => readFileSync(join(file.parentPath, file.name), "utf8"));
     expect(stored.join()).not.toContain("zebra");
   });
 
@@ -46,7 +50,10 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     auth.step({ edited: ["src/auth/login.ts"] });
     auth.tool("share", { title: "No path", body: "Detail." });
     auth.tool("share", { title: "Names one", body: "See src/billing/invoice.ts." });
-    expect(khala.insights().insights.map(({ paths }) => paths)).toEqual([["src/auth/login.ts"], ["src/billing/invoice.ts"]]);
+    expect(khala.insights().insights.map(({ paths }) => paths)).toEqual([
+      ["src/auth/login.ts"],
+      ["src/billing/invoice.ts"],
+    ]);
   });
 });
 
@@ -69,7 +76,8 @@ test("a briefing has all insights in full while they fit, then titles and a coun
 test("a briefing stays within its budget beside many long-winded sessions", () => {
   const { khala, byHand } = project();
   byHand(filler(100));
-  for (let n = 0; n < 50; n++) khala.as(khala.join(`${"가".repeat(37)}${n}`, "나".repeat(170)).session).log("다".repeat(199));
+  for (let n = 0; n < 50; n++)
+    khala.as(khala.join(`${"가".repeat(37)}${n}`, "나".repeat(170)).session).log("다".repeat(199));
   const { text, insights } = khala.join("나".repeat(40));
   expect(Buffer.byteLength(text)).toBeLessThanOrEqual(8000);
   expect(text).toMatch(/\d+ more live sessions/);

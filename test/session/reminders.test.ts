@@ -9,7 +9,11 @@ const ran = (line, failed) => ({ commands: [{ line, failed }] });
 describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
   test("a failing command that now passes brings a reminder, at most once in ten minutes", () => {
     const auth = project().agent("auth", { spawned });
-    const failThenPass = () => [auth.step(ran("npm test", true)), auth.step(ran("ls", false)), auth.step(ran("npm  test", false))];
+    const failThenPass = () => [
+      auth.step(ran("npm test", true)),
+      auth.step(ran("ls", false)),
+      auth.step(ran("npm  test", false)),
+    ];
     const reminded = [{}, {}, { context: expect.stringMatching(/^Khala: a command that failed now passes[^\n]*$/) }];
     expect(failThenPass()).toEqual(reminded);
     expect(failThenPass()).toEqual([{}, {}, {}]);

@@ -28,7 +28,8 @@ test("a bare repository's worktrees share its git folder", () => {
   const bare = join(box.dir, "bare.git");
   box.git(box.dir, "clone", "--bare", box.repo(), bare);
   const worktrees = [box.worktree(bare, "a"), box.worktree(bare, "b")];
-  for (const cwd of [...worktrees, bare]) expect(storesAfterWriting(box, cwd, [bare, box.dir, ...worktrees])).toEqual([bare]);
+  for (const cwd of [...worktrees, bare])
+    expect(storesAfterWriting(box, cwd, [bare, box.dir, ...worktrees])).toEqual([bare]);
 });
 
 test("a submodule is a project of its own, shared with its worktrees", () => {
@@ -57,7 +58,9 @@ test("the home folder is never reached by walking up", () => {
 test("KHALA_DIR names the store", () => {
   const box = sandbox();
   const [root, elsewhere] = [box.repo(), join(box.dir, "else/where")];
-  expect(storesAfterWriting(box, root, [root, elsewhere], { KHALA_DIR: join(elsewhere, ".khala") })).toEqual([elsewhere]);
+  expect(storesAfterWriting(box, root, [root, elsewhere], { KHALA_DIR: join(elsewhere, ".khala") })).toEqual([
+    elsewhere,
+  ]);
 });
 
 test("reading creates nothing", () => {
