@@ -20,6 +20,7 @@ export const joinTool = {
   name: "join",
   description: "Join Khala under a short name and get a briefing. cwd is the project's folder.",
   inputSchema: { type: "object" as const, properties: { name: TEXT, task: TEXT, cwd: TEXT } },
+  annotations: { destructiveHint: false, openWorldHint: false },
 };
 
 export function joinPlainly(hub: Hub, caller: Caller, input: Input): string {

@@ -35,10 +35,11 @@ export function cardsFor(place: Place): (doc: InsightDoc) => Card {
     return !isOurs && !here.hasLanded(entry);
   }
 
-  /** A bare name in the text may mean a file in any folder, and a pattern names no one file. */
+  /** A path that the text merely names may be the end of a longer one, unless its first folder is at the top. */
   function isGone(entry: InsightEntry, path: string): boolean {
-    const isExact = (path.includes("/") || entry.paths.includes(path)) && !/[*?]|^[~/@]|^\.\./.test(path);
-    return isExact && !existsSync(resolve(place.checkout, path));
+    const exists = (relative: string): boolean => existsSync(resolve(place.checkout, relative));
+    if (/[*?]|^[~/]|^\.\./.test(path) || exists(path)) return false;
+    return entry.paths.includes(path) || (path.includes("/") && exists(path.slice(0, path.indexOf("/"))));
   }
 
   return (doc) => {

@@ -17,6 +17,10 @@ export class InsightDoc implements Doc {
     this.body = entry.body;
   }
 
+  get givenPaths(): readonly string[] {
+    return this.entry.paths;
+  }
+
   /** The stored paths, then those that the text names. */
   get paths(): readonly string[] {
     this.#paths ??= [...new Set([...this.entry.paths, ...pathsIn(`${this.title}\n${this.body}`)])];

@@ -43,6 +43,7 @@ class MessageDoc implements Doc {
   readonly entry: StreamEntry;
   readonly title: string;
   readonly body = "";
+  readonly givenPaths = [];
 
   constructor(entry: StreamEntry) {
     this.entry = entry;

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, resolve } from "node:path";
 import { KhalaError, messageOf } from "../errors.ts";
 import { type Composed, composeInsight, composeMessage } from "../format/compose.ts";
 import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
@@ -11,6 +11,7 @@ import type { Log } from "../store/log.ts";
 import { createStore, type Place } from "../store/place.ts";
 import { idsEndedBy } from "./catalog.ts";
 import { type Found, findInsight, recentInsights } from "./lookup.ts";
+import { pathBelow } from "./paths.ts";
 import type { Project } from "./project.ts";
 import { keepSpare } from "./spare.ts";
 
@@ -71,7 +72,9 @@ export function writeInsight(
 ): Written<InsightEntry> {
   const named = pathsIn(shorten(`${draft.title}\n${draft.body}`, LIMITS.recordBytes));
   // Storing the named files that exist lets a reader tell a file that is gone from one that was never there.
-  const existing = named.filter((path) => existsSync(join(author.place.checkout, path)));
+  const { place } = author;
+  const inside = named.flatMap((path) => pathBelow(place.checkout, resolve(place.checkout, path)) ?? []);
+  const existing = inside.filter((path) => existsSync(resolve(place.checkout, path)));
   const given = draft.paths ?? [];
   const paths = given.length + named.length === 0 ? edited : [...new Set([...given, ...existing])];
   return store(project, author, draft.title, draft.body, { paths, replaces: draft.replaces });

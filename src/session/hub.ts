@@ -64,6 +64,13 @@ export class Hub {
     return subagent;
   }
 
+  /** Whoever is calling tools under this id: the session, or the subagent of an open delegation. */
+  actor(caller: Caller): Session | undefined {
+    const session = this.session(caller);
+    const delegate = session && !session.parent && openDelegation(session);
+    return delegate ? session.subagent(delegate) : session;
+  }
+
   join(caller: Caller, name: string, task?: string): Session {
     const place = this.#seatOf(caller)?.session.place ?? locate(caller.cwd);
     return this.#seat(join(this.project(place), this.#newcomer(caller, place), name, task), caller);
@@ -105,11 +112,15 @@ export class Hub {
     if (event.kind === "prompt" && KHALA_COMMAND.test(event.text)) return {};
     if (event.kind === "cleared") this.#inherit(caller);
 
-    const isPassive = event.kind === "glance" || event.kind === "end";
-    const session = isPassive && caller.agent === undefined ? this.#seatOf(caller)?.session : this.session(caller);
-    if (!session) return event.kind === "prompt" ? this.#autoJoin(caller, event.text) : {};
-    const delegate = event.kind === "after-tools" && !session.parent ? openDelegation(session) : undefined;
-    return step(delegate ? session.subagent(delegate) : session, caller.cwd, event);
+    const session = this.#sessionFor(caller, event);
+    if (session) return step(session, caller.cwd, event);
+    return event.kind === "prompt" ? this.#autoJoin(caller, event.text) : {};
+  }
+
+  #sessionFor(caller: Caller, { kind }: SessionEvent): Session | undefined {
+    // Neither is a sign of life.
+    if ((kind === "glance" || kind === "end") && caller.agent === undefined) return this.#seatOf(caller)?.session;
+    return kind === "after-tools" ? this.actor(caller) : this.session(caller);
   }
 
   #seatOf(caller: Caller): Seat | undefined {

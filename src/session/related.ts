@@ -1,5 +1,6 @@
 import type { InsightDoc } from "../project/catalog.ts";
 import { insightsAbout } from "../project/lookup.ts";
+import { pathsIn } from "../relevance/paths.ts";
 import { withdrawnToken } from "../store/reader.ts";
 import type { Session } from "./session.ts";
 
@@ -23,7 +24,9 @@ const MOST_BY_PROMPT = 5;
 export function related(session: Session, { prompt, files = [] }: Cues): Related {
   const { project, reader } = session;
   const { memo, covered, shown } = reader.journal;
-  const newFiles = files.filter((file) => !covered.has(file));
+  const newFiles = [...files, ...(prompt ? pathsIn(prompt).slice(0, MOST_BY_PROMPT) : [])].filter(
+    (file) => !covered.has(file),
+  );
   if (memo.hasLeftOut !== true || (!prompt && newFiles.length === 0)) return NONE;
 
   const isPassed = reader.passed();

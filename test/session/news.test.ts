@@ -34,8 +34,8 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     for (let reply = auth.step(); reply.context; reply = auth.step()) replies.push(reply);
 
     expect(replies[0].context).toMatch(/New insights:\n.*\n> The refreshToken expires early/);
-    expect(replies[0].context).toMatch(/\n25 more follow\.$/);
-    expect(replies[0].notice).toBe("Khala: db discovered The refreshToken expires early (and 4 more from db)");
+    expect(replies[0].context).toMatch(/\n24 more follow\.$/);
+    expect(replies[0].notice).toBe("Khala: db discovered The refreshToken expires early (and 5 more from db)");
     for (const { context } of replies) expect(Buffer.byteLength(context)).toBeLessThanOrEqual(8000);
     const all = replies.map(({ context }) => context).join("\n");
     expect(bodies.map((body) => occurrences(all, body))).toEqual(bodies.map(() => 1));
