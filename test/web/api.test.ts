@@ -1,0 +1,132 @@
+import { appendFileSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { largeStore, serving } from "./serving.ts";
+
+const titles = ({ insights }) => insights.map(({ title }) => title);
+
+test("insights come with the public fields, and with who has received them", async () => {
+  const { khala, get } = await serving();
+  for (const name of ["auth", "db", "docs"]) khala("join", name);
+  const { redacted: _, ...shared } = khala("share", "Cents", "Divide by 100.", "--path", "README.md", "--as", "auth");
+  expect((await get("insights")).insights).toMatchObject([{ ...shared, received: [], pending: ["db", "docs"] }]);
+  khala("news", "--as", "db");
+  expect((await get("insights")).insights).toMatchObject([{ received: ["db"], pending: ["docs"], leftOut: [] }]);
+  khala("leave", "--as", "docs");
+  expect((await get("insights")).insights).toMatchObject([{ received: ["db"], pending: [] }]);
+});
+
+test("replaced and retracted insights say what ended them", async () => {
+  const { khala, get } = await serving();
+  const first = khala("share", "Cents", "As numbers.", "--as", "auth");
+  const second = khala("share", "BigInt cents", "They overflowed.", "--replaces", first.id, "--as", "db");
+  const third = khala("share", "Staging is down", "Use local.", "--as", "db");
+  const retraction = khala("retract", third.id, "It is back.", "--as", "auth");
+
+  expect(titles(await get("insights"))).toEqual(["BigInt cents"]);
+  expect((await get("insights?all=true")).insights).toMatchObject([
+    { id: third.id, retracted: { session: "auth", reason: "It is back." }, replacedBy: null },
+    { id: second.id, replaced: [{ id: first.id, title: "Cents" }] },
+    { id: first.id, replacedBy: { id: second.id, title: "BigInt cents" }, retracted: null },
+  ]);
+  expect(titles(await get(`insights?q=${first.id}`))).toEqual(["Cents"]);
+  expect(titles(await get(`insights?q=${retraction.id}`))).toEqual(["Staging is down"]);
+  expect(titles(await get("insights?all=true&session=auth"))).toEqual(["Cents"]);
+  expect(titles(await get("insights?q=overfl"))).toEqual(["BigInt cents"]);
+  expect(titles(await get("insights?q=(.*"))).toEqual([]);
+});
+
+test("bad input is refused with its cause, and nothing is written", async () => {
+  const { call, khala } = await serving();
+  const cases: [string, string | undefined, number, string][] = [
+    ["insights", "{", 400, "not JSON"],
+    ["insights", '{"title":1,"body":"x"}', 400, "title"],
+    ["insights", '{"title":"x","body":"x","session":"auth"}', 400, "session"],
+    ["insights", '{"title":" ","body":"x"}', 400, "The title is empty"],
+    [
+      "insights",
+      JSON.stringify({ title: "x".repeat(101), body: "x" }),
+      400,
+      "101 characters long and the limit is 100",
+    ],
+    ["insights", JSON.stringify({ title: "x", body: "x".repeat(70_000) }), 413, "over 65536 bytes"],
+    ["insights/aaaaaaaa/retract", '{"reason":"Wrong."}', 404, "No insight has the id"],
+    ["insights?limit=0", undefined, 400, "limit"],
+    ["timeline?columns=1e9", undefined, 400, "columns"],
+  ];
+  for (const [path, body, status, cause] of cases) {
+    const answer = await call(`/api/${path}`, body === undefined ? {} : { body });
+    expect([answer.status, JSON.parse(answer.text).error]).toEqual([status, expect.stringContaining(cause)]);
+  }
+  expect(khala("stream").stream).toEqual([]);
+});
+
+test("a secret that was written by hand is in no answer", async () => {
+  const { box, root, call } = await serving();
+  const secret = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+  box.write(root, {
+    ".khala/insights.md": `### [10:00] ${secret} — Use ${secret}\n\nIt is ${secret}.\n\n---\n`,
+    ".khala/stream.jsonl": `${JSON.stringify({ t: new Date().toISOString(), s: secret, m: `Use ${secret}` })}\n`,
+  });
+  for (const path of ["overview", "insights", "stream", "timeline"]) {
+    const { text } = await call(`/api/${path}`);
+    expect(text).toMatch(/redacted/i);
+    expect(text).not.toContain(secret);
+  }
+});
+
+test("the timeline gives each writer a lane, and a mark's most important event leads", async () => {
+  const { khala, get, root } = await serving();
+  khala("join", "auth");
+  const line = (s: string, m: string, more = {}) => `${JSON.stringify({ t: at, s, m, ...more })}\n`;
+  const at = new Date(Date.now() - 600_000).toISOString();
+  const lines = [
+    line("db", "Session joined. Working on: tables"),
+    line("db", "Insight: Cents", { kind: "insight", insight: "aaaaaaaa" }),
+    line("db", "Older"),
+    line("db", "Newer", { t: "$(date)" }),
+    line("db", "On another machine", { machine: "laptop" }),
+    line("old", "Long ago", { t: "2001-01-01T00:00" }),
+  ];
+  appendFileSync(join(root, ".khala/stream.jsonl"), lines.join(""));
+
+  const { lanes, from, to, columns } = await get("timeline?minutes=60");
+  expect(lanes.map(({ name }) => name)).toEqual(["auth", "db@laptop", "db"]);
+  expect(lanes[2].marks).toMatchObject([
+    {
+      column: Math.floor(((Date.parse(at) - from) / (to - from)) * columns),
+      count: 4,
+      events: [{ kind: "insight", message: "Cents", insight: "aaaaaaaa" }, { kind: "join" }, { message: "Newer" }],
+    },
+  ]);
+  expect(await get("timeline?minutes=60&lanes=1")).toMatchObject({ lanes: [{ name: "auth" }], hidden: 2 });
+});
+
+test("it follows a rewrite and a deletion, and reports a store that it cannot read", async () => {
+  const { khala, get, box, root } = await serving();
+  khala("share", "Cents", "Divide by 100.", "--as", "auth");
+  expect((await get("stream")).total).toBe(1);
+  box.write(root, { ".khala/stream.jsonl": '{"t":"2026-01-01T10:00","s":"db","m":"Rewritten"}\n' });
+  expect((await get("stream")).stream).toMatchObject([{ message: "Rewritten" }]);
+  rmSync(join(root, ".khala"), { recursive: true });
+  expect([await get("stream"), await get("insights")]).toMatchObject([{ total: 0 }, { total: 0 }]);
+  mkdirSync(join(root, ".khala/stream.jsonl"), { recursive: true });
+  expect((await get("stream")).error).toContain("stream.jsonl");
+});
+
+test("answers stay small with 10,000 insights and 100,000 stream lines", async () => {
+  const { box, root, get, khala, call } = await serving();
+  box.write(root, largeStore(10_000, 100_000));
+  khala("join", "auth");
+
+  const page = await get("insights?offset=9998&limit=30");
+  expect([page.total, titles(page)]).toEqual([10_000, ["Finding 1", "Finding 0"]]);
+  expect(page.insights[0]).toMatchObject({ received: [], pending: [], leftOut: ["auth"] });
+  expect(titles(await get("insights?q=topic4321x&limit=1"))).toEqual(["Finding 4321"]);
+  expect(await get("stream?offset=1&limit=1")).toMatchObject({ total: 100_001, stream: [{ message: "Step 99999" }] });
+
+  const { text } = await call("/api/timeline?minutes=10080&lanes=20");
+  const marks = JSON.parse(text).lanes.flatMap(({ marks }) => marks);
+  expect(marks.reduce((sum, { count }) => sum + count, 0)).toBe(100_001);
+  expect(text.length).toBeLessThan(100_000);
+});

@@ -1,0 +1,203 @@
+import { once } from "node:events";
+import { rmSync } from "node:fs";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { join } from "node:path";
+import { type Browser, chromium, type Page } from "playwright-core";
+import { afterAll, expect, onTestFinished, type TestContext, test } from "vitest";
+import { startDashboard } from "../support/dashboard.ts";
+import { requireProgram } from "../support/fixture.ts";
+import { largeStore, PATIENCE, serving } from "./serving.ts";
+
+let browser: Browser | undefined;
+afterAll(() => browser?.close());
+
+/** The test fails if the page throws, breaks its own policy or asks anything of another server. */
+async function open(context: TestContext, url: string, options = {}) {
+  browser ??= await chromium.launch({ executablePath: requireProgram(context, "chromium") });
+  const page = await browser.newPage({ locale: "en-US", ...options });
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()));
+  page.on("request", (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()));
+  onTestFinished(async () => {
+    await page.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(url);
+  return page;
+}
+
+const textOf = (page: Page, selector: string) =>
+  expect.poll(async () => (await page.locator(selector).allTextContents()).join("\n"), PATIENCE);
+
+test("an empty project says how to begin, and a share from the CLI appears live", async (context) => {
+  const { url, khala, token } = await serving();
+  const page = await open(context, url);
+  await textOf(page, "main").toContain("/khala auth");
+  expect(page.url()).not.toContain(token);
+
+  khala("join", "auth", "Add the login page");
+  khala("join", "db");
+  khala("share", "Amounts are cents", "Divide by 100.", "--path", "README.md", "--as", "auth");
+  await textOf(page, ".card").toMatch(
+    /Amounts are cents.*just now.*Divide by 100.*auth.*main.*README.md.*Waiting for db/,
+  );
+  await textOf(page, ".label").toMatch(/auth.*cli.*main.*active.*Add the login page\ndb.*1 unread/);
+  khala("news", "--as", "db");
+  await textOf(page, ".card").toContain("Received by db");
+
+  await page.reload();
+  await page.getByRole("button", { name: "insight: Amounts are cents" }).hover();
+  await textOf(page, "[role=tooltip]").toContain("Amounts are cents");
+});
+
+test("an announcement, its replacement and a retraction reach a session's news", async (context) => {
+  const { url, khala } = await serving();
+  khala("join", "auth");
+  const page = await open(context, url);
+  const submit = async (name: string) => {
+    await page.getByRole("dialog").getByRole("button", { name }).click();
+  };
+
+  await page.getByRole("button", { name: "Announce" }).click();
+  await page.getByLabel("Title").fill("x".repeat(101));
+  await page.getByLabel("Details").fill("로컬 DB를 쓰세요.");
+  await submit("Announce");
+  await textOf(page, "dialog [role=alert]").toContain("the limit is 100");
+  await page.getByLabel("Title").fill("Staging is down");
+  await page.getByLabel("Paths").fill("README.md, db/");
+  await submit("Announce");
+  await textOf(page, ".card h3").toBe("Staging is down");
+  const [first] = khala("news", "--as", "auth").insights;
+  expect(first).toMatchObject({ session: "me", title: "Staging is down", body: "로컬 DB를 쓰세요." });
+
+  await page.getByRole("button", { name: "Replace", exact: true }).click();
+  await page.getByLabel("Title").fill("Staging is slow");
+  await submit("Replace");
+  await textOf(page, ".card").toMatch(/^Staging is slow.*Replaces Staging is down.*$/);
+  expect(khala("news", "--as", "auth").insights).toMatchObject([{ replaces: [first.id], paths: first.paths }]);
+
+  await page.getByRole("button", { name: "Retract", exact: true }).click();
+  await page.getByLabel("Reason").fill("It is fine now.");
+  await submit("Retract");
+  await textOf(page, ".card").toBe("");
+  expect(khala("news", "--as", "auth").text).toMatch(/no longer holds[\s\S]*It is fine now/);
+  await page.getByRole("button", { name: "All", exact: true }).click();
+  await textOf(page, ".card").toMatch(/Retracted by me: It is fine now.*\n.*Replaced by Staging is slow/);
+});
+
+test("search, filter and announce by keyboard alone", async (context) => {
+  const { url, khala } = await serving();
+  khala("share", "Refresh tokens rotate", "Store the new one.", "--as", "auth");
+  khala("share", "Migrations are slow", "Use the snapshot.", "--as", "db");
+  const page = await open(context, url);
+  await textOf(page, ".card h3").toBe("Migrations are slow\nRefresh tokens rotate");
+
+  await page.keyboard.press("/");
+  await page.keyboard.type("token rotation");
+  await textOf(page, ".card h3").toBe("Refresh tokens rotate");
+  await page.keyboard.press("Escape");
+  await textOf(page, ".card h3").toContain("Migrations");
+  for (const key of "jjk") await page.keyboard.press(key);
+  await textOf(page, ".card:focus h3").toBe("Migrations are slow");
+
+  await page.locator(".label", { hasText: "auth" }).press("Enter");
+  await textOf(page, ".card h3").toBe("Refresh tokens rotate");
+  await textOf(page, ".activity li .name").toBe("auth");
+  await page.keyboard.press("Escape");
+
+  await page.keyboard.press("a");
+  await page.locator("#title:focus").waitFor();
+  await page.keyboard.type("Freeze at five");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("Land by then.");
+  await page.keyboard.press("Control+Enter");
+  await textOf(page, ".card h3").toBe("Freeze at five\nMigrations are slow\nRefresh tokens rotate");
+});
+
+test("markup in every field stays text", async (context) => {
+  const { url, khala, box, root } = await serving();
+  const markup = (field: string) => `<img/src=x/onerror=alert(1)><u>${field}`;
+  const meta = { id: "aaaaaaaa", branch: markup("branch"), paths: [markup("path")], machine: markup("machine") };
+  const comment = JSON.stringify(meta).replaceAll(">", "\\u003e");
+  box.write(root, {
+    ".khala/insights.md": `### [10:00] a<u>writer — ${markup("title")}\n\n${markup("body")} \`${markup("code")}\` \u202eflip\n\n<!-- khala ${comment} -->\n\n---\n`,
+    ".khala/stream.jsonl": `${JSON.stringify({ t: new Date().toISOString(), s: markup("name"), m: markup("message") })}\n`,
+  });
+  box.git(root, "checkout", "-q", "-b", "<u>checkout");
+  khala("join", "auth", markup("task"));
+  khala("retract", "aaaaaaaa", markup("reason"), "--as", "auth");
+
+  const page = await open(context, url);
+  await page.getByRole("button", { name: "All", exact: true }).click();
+  await page.getByRole("button", { name: `message: ${markup("message")}` }).hover();
+  await textOf(page, "[role=tooltip]").toContain(markup("message"));
+  const fields = ["title", "body", "code", "branch", "path", "machine", "name", "message", "task", "reason"];
+  for (const text of [...fields.map(markup), "<u>writer", "<u>checkout", "\\u{202e}flip"]) {
+    await textOf(page, "main").toContain(text);
+  }
+  expect(await page.locator("main img, u").count()).toBe(0);
+});
+
+test("it reconnects by itself, catches up, and outlives the store", async (context) => {
+  const { port, token, khala, root } = await serving();
+  const sockets: Socket[] = [];
+  let isUp = true;
+  const tunnel = createServer((near) => {
+    if (!isUp) return near.destroy();
+    const far = connect(port, "127.0.0.1");
+    for (const socket of [near, far]) sockets.push(socket.on("error", () => {}));
+    near.pipe(far).pipe(near);
+  });
+  await once(tunnel.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void tunnel.close());
+  const page = await open(context, `http://127.0.0.1:${(tunnel.address() as AddressInfo).port}/#token=${token}`);
+  await textOf(page, "output").toBe("Live");
+
+  isUp = false;
+  for (const socket of sockets) socket.destroy();
+  await textOf(page, "output").toBe("Reconnecting");
+  khala("share", "While away", "Missed.", "--as", "db");
+  isUp = true;
+  await textOf(page, ".card h3").toBe("While away");
+  await textOf(page, "output").toBe("Live");
+
+  rmSync(join(root, ".khala"), { recursive: true });
+  await textOf(page, ".card h3").toBe("");
+  khala("share", "Afresh", "New files.", "--as", "db");
+  await textOf(page, ".card h3").toContain("Afresh");
+});
+
+test("after a restart it asks for the new link, and takes it", async (context) => {
+  const { url, port, stop, box, root } = await serving();
+  const page = await open(context, url);
+  await textOf(page, "output").toBe("Live");
+  await stop();
+  const again = await startDashboard(box, root, ["--port", `${port}`, "--no-open"]);
+  onTestFinished(again.stop);
+  await textOf(page, "h2").toBe("This page needs a fresh link");
+  await page.goto(again.url);
+  await textOf(page, "output").toBe("Live");
+});
+
+test("a large store is paged, fits a narrow window, and comes in light and dark", async (context) => {
+  const { url, box, root, khala } = await serving();
+  box.write(root, largeStore(10_000, 100_000));
+  khala("join", "n".repeat(40), "t".repeat(150));
+  khala("share", "w".repeat(100), "w".repeat(600), "--as", "n".repeat(40));
+  const page = await open(context, url, { viewport: { width: 360, height: 700 }, colorScheme: "dark" });
+  await textOf(page, ".pager").toBe("1–30 of 10,001\n1–50 of 100,002");
+  expect(await page.locator("*").count()).toBeLessThan(3000);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+
+  await page.locator(".insights").getByRole("button", { name: "Next page" }).click();
+  await textOf(page, ".card h3").toMatch(/^Finding 9970\n/);
+  await page.getByRole("searchbox").fill("topic77x");
+  await textOf(page, ".card h3").toMatch(/^Finding 77\b/);
+
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const dark = await background();
+  await page.getByRole("button", { name: "Switch between light and dark" }).click();
+  await page.reload();
+  expect([dark, await background()]).toEqual(["rgb(12, 14, 22)", "rgb(244, 245, 249)"]);
+});
