@@ -1,4 +1,5 @@
 import { checkName } from "../format/limits.ts";
+import { type ClaimView, claimView, liveClaims } from "../project/claims.ts";
 import { givenPath } from "../project/paths.ts";
 import { Project } from "../project/project.ts";
 import { type InsightList, listInsights, listStream, type MessageList, unreadableIn } from "../project/read.ts";
@@ -7,6 +8,7 @@ import { insightView, type Message, messageView } from "../project/views.ts";
 import { prepareStore } from "../project/write.ts";
 import { welcome } from "../session/command.ts";
 import { join } from "../session/membership.ts";
+import { findOverlaps, type OverlapOptions, type OverlapReport } from "../session/overlaps.ts";
 import { Session, SHELL_HOST, sessionKey } from "../session/session.ts";
 import { type SessionStatus, sessionStatuses } from "../session/status.ts";
 import { isAutoJoinOn, setAutoJoin } from "../store/auto-join.ts";
@@ -30,7 +32,7 @@ export interface SearchResult extends InsightList {
   readonly stream?: Message[];
 }
 
-/** A project's shared mind. Every call is synchronous, and sees what other processes have written. */
+/** A project's shared mind. Every call but `overlaps` is synchronous, and sees what other processes have written. */
 export class Khala {
   /** @internal */
   readonly project: Project;
@@ -85,6 +87,16 @@ export class Khala {
   /** Live sessions, and those gone for less than a day. */
   sessions(): SessionStatus[] {
     return sessionStatuses(this.project);
+  }
+
+  /** Has git compare the live sessions' work as it is now. A conflict that it finds is in their next news. */
+  overlaps(options?: OverlapOptions): Promise<OverlapReport> {
+    return findOverlaps(this.project, options);
+  }
+
+  /** The claims in force. Of two that cover a path, the first holds it. */
+  claims(): ClaimView[] {
+    return liveClaims(this.project).map(claimView);
   }
 
   /** Whether each new agent session in the project joins by itself. */

@@ -1,6 +1,9 @@
+import { type ClaimOptions, claim, type Granted, release } from "../project/claiming.ts";
+import type { ClaimView } from "../project/claims.ts";
 import { givenPath } from "../project/paths.ts";
 import { type Insight, insightView, type Message, messageView } from "../project/views.ts";
 import { brief } from "../session/brief.ts";
+import { forgetIfDeserted, noteVisit } from "../session/collisions.ts";
 import type { Delivery } from "../session/delivery.ts";
 import { leave, resume } from "../session/membership.ts";
 import { news } from "../session/news.ts";
@@ -66,9 +69,23 @@ export class Writer {
     return { ...insightView(entry), redacted };
   }
 
+  /** Announces a rework of files, folders or globs. Throws if another's claim already covers one of them. */
+  claim(paths: readonly string[], options: ClaimOptions = {}): Granted {
+    const { project, author } = this.#awake();
+    return claim(project, author, this.#cwd, paths, options);
+  }
+
+  /** Ends this writer's claims within the paths, or all of them, and returns those ended. */
+  release(paths: readonly string[] = []): ClaimView[] {
+    const { project, author } = this.#awake();
+    return release(project, author, this.#cwd, paths);
+  }
+
   /** What other sessions have shared since the last call or briefing, each insight once. */
   news(): Report {
-    return reportOf(this.session(), news(this.session()));
+    const session = this.session();
+    noteVisit(session);
+    return reportOf(session, news(session));
   }
 
   brief(): Report {
@@ -78,6 +95,7 @@ export class Writer {
   leave(): Report {
     const session = this.session();
     leave(session);
+    forgetIfDeserted(session.project);
     return reportOf(session, { text: `${session.name} has left.`, insights: [], omitted: 0 });
   }
 

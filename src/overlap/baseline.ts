@@ -1,5 +1,5 @@
+import { linesOf, logInput } from "../store/git.ts";
 import { type Change, PATCH, parseChanges, parsePatches, RAW, weigh } from "./diffs.ts";
-import { linesOf, logInput } from "./git.ts";
 import type { Scratch } from "./scratch.ts";
 import { isKhalaFile } from "./status.ts";
 

@@ -4,7 +4,6 @@ import { covers } from "./patterns.ts";
 export interface Claim {
   /** The id of the stream record. */
   readonly id: string;
-  readonly session: string;
   /** The writer behind the name, which can pass to another session. */
   readonly holder: string;
   /** A file, folder or glob, from the top of the checkout. */
@@ -16,8 +15,8 @@ export interface Claim {
   readonly record: StreamEntry;
 }
 
-export function holderOf({ meta, session }: StreamEntry): string {
-  return typeof meta.by === "string" ? meta.by : session;
+function nameOf({ meta, session }: StreamEntry): string {
+  return `${session}@${meta.machine ?? ""}`;
 }
 
 function patternsOf({ meta }: StreamEntry): string[] {
@@ -27,9 +26,13 @@ function patternsOf({ meta }: StreamEntry): string[] {
 /** The claims that no record has ended and whose time is not up, in the order in which they win. */
 export function standingClaims(records: Iterable<StreamEntry>, now: number): Claim[] {
   const claims = new Map<string, Claim>();
+  const seen = new Set<string>();
   for (const record of records) {
+    // A line that was restored or merged in twice must not bring its claim back.
+    if (seen.has(record.id)) continue;
+    seen.add(record.id);
     const { kind, until, reason } = record.meta;
-    const holder = holderOf(record);
+    const holder = typeof record.meta.by === "string" ? record.meta.by : nameOf(record);
     const patterns = patternsOf(record);
     if (kind === "claim" && typeof until === "string") {
       for (const pattern of patterns) {
@@ -38,11 +41,12 @@ export function standingClaims(records: Iterable<StreamEntry>, now: number): Cla
         if (!(Date.parse(claims.get(key)?.until ?? "") >= Date.parse(record.at ?? ""))) claims.delete(key);
         const why = typeof reason === "string" ? reason : "";
         const id = claims.get(key)?.id ?? record.id;
-        claims.set(key, { id, session: record.session, holder, pattern, reason: why, until, record });
+        claims.set(key, { id, holder, pattern, reason: why, until, record });
       }
     } else if (kind === "release" || kind === "leave") {
       for (const [key, claim] of claims) {
-        if (claim.holder === holder && (patterns.length === 0 || patterns.includes(claim.pattern))) claims.delete(key);
+        const isOwn = claim.holder === holder || claim.holder === nameOf(record);
+        if (isOwn && (patterns.length === 0 || patterns.includes(claim.pattern))) claims.delete(key);
       }
     }
   }

@@ -1,5 +1,5 @@
+import { askGit, linesOf, logInput } from "../store/git.ts";
 import { PATCH, parsePatches, weigh } from "./diffs.ts";
-import { askGit, linesOf, logInput } from "./git.ts";
 
 /** Where a checkout stood when something was written in it. The work itself was often still uncommitted. */
 export interface WorkMark {

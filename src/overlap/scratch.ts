@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { KhalaError } from "../errors.ts";
-import { type Git, gitIn, linesOf } from "./git.ts";
+import { type Git, gitIn, linesOf } from "../store/git.ts";
 
 const HOUR = 3_600_000;
 const MAX_MEMOS = 500;
@@ -64,10 +64,17 @@ export class Scratch {
 
 let current: Scratch | undefined;
 
+function thisHour(): number {
+  return Math.floor(Date.now() / HOUR);
+}
+
+export function scratchFolder(home: string): string {
+  return join(home, `scratch-${thisHour()}`);
+}
+
 /** `home` is the folder for all that is known about overlaps, and `checkout` any checkout of the project. */
 export async function openScratch(home: string, checkout: string): Promise<Scratch> {
-  const hour = Math.floor(Date.now() / HOUR);
-  const dir = join(home, `scratch-${hour}`);
+  const dir = scratchFolder(home);
   if (current?.dir === dir && existsSync(dir)) return current;
   const git = gitIn(checkout);
   await requireMergeTree(git);
@@ -76,7 +83,7 @@ export async function openScratch(home: string, checkout: string): Promise<Scrat
   if (!existsSync(dir)) await create(scratch, home);
   // Another process may still be at work in the last hour's.
   for (const name of readdirSync(home)) {
-    const age = Math.abs(hour - Number(/^scratch-(\d+)/.exec(name)?.[1]));
+    const age = Math.abs(thisHour() - Number(/^scratch-(\d+)/.exec(name)?.[1]));
     if (age > 1) rmSync(join(home, name), { recursive: true, force: true });
   }
   current = scratch;
@@ -91,7 +98,7 @@ async function requireMergeTree(git: Git): Promise<void> {
 }
 
 async function create({ dir, commonDir, format }: Scratch, home: string): Promise<void> {
-  mkdirSync(home, { recursive: true, mode: 0o700 });
+  if (existsSync(commonDir)) mkdirSync(home, { recursive: true, mode: 0o700 });
   const draft = mkdtempSync(`${dir}-`);
   try {
     await gitIn(draft)(["init", "-q", "--bare", "--template=", `--object-format=${format}`]);

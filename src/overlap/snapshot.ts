@@ -3,7 +3,7 @@ import { copyFile, open, stat, utimes } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode, KhalaError } from "../errors.ts";
-import { type Git, gitIn } from "./git.ts";
+import { type Git, gitIn } from "../store/git.ts";
 import { digest, type Scratch } from "./scratch.ts";
 import { type Dirty, pathOf, readStatus, type Status, stampOf } from "./status.ts";
 

@@ -1,5 +1,5 @@
 import { accessSync, type BigIntStats, constants, lstatSync } from "node:fs";
-import type { Git } from "./git.ts";
+import type { Git } from "../store/git.ts";
 
 /** A file that differs from HEAD. */
 export interface Dirty {

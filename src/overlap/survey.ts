@@ -1,79 +1,68 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../errors.ts";
+import { readJson, replaceFile } from "../store/files.ts";
 import { baselineOf, changesBetween, type MainLine, readMainLine, tipsFor } from "./baseline.ts";
-import { type FileOverlap, mergeWork } from "./merge.ts";
-import { digest, openScratch, type Scratch } from "./scratch.ts";
+import { type CheckoutWork, type Comparison, type Findings, findingsFile, readFindings } from "./findings.ts";
+import { mergeWork } from "./merge.ts";
+import { digest, openScratch, type Scratch, scratchFolder } from "./scratch.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
-
-export interface CheckoutWork {
-  readonly checkout: string;
-  /** Every file that its commits and uncommitted changes touch. */
-  readonly files: string[];
-  readonly uncommitted: Snapshot["uncommitted"];
-  /** Why some or all of it was not compared. */
-  readonly problem?: string | undefined;
-}
-
-export interface Comparison {
-  /** In the order of each overlap's sides. */
-  readonly checkouts: [string, string];
-  readonly overlaps: FileOverlap[];
-  /** All that the result depends on. */
-  readonly key: string;
-}
-
-/** What the checkouts change, and where they meet. Pairs that could not be compared are absent. */
-export interface Survey {
-  readonly work: CheckoutWork[];
-  readonly comparisons: Comparison[];
-}
+import { MAX_NEW_FILES } from "./status.ts";
 
 /** The latest look at one checkout, by whichever process. */
 export interface Look {
   readonly startedAt: number;
+  /** In ms. */
   readonly cost: number;
   readonly snapshot?: Snapshot;
   readonly problem?: string;
 }
 
-export function surveyFile(home: string): string {
-  return join(home, "survey.json");
-}
+const OVERFLOW = `it has over ${MAX_NEW_FILES} untracked files, so only tracked ones were compared`;
 
-export function readSurvey(home: string): Survey {
-  return load<Survey>(surveyFile(home)) ?? { work: [], comparisons: [] };
+export function lastLook(home: string, checkout: string): Look | undefined {
+  return readJson(lookFile(scratchFolder(home), checkout));
 }
 
 /**
- * Looks again at each checkout that `isStale` picks, compares them all, and leaves the result for other processes.
- * These work side by side without a lock: every file is replaced whole, and a result that was overtaken is redone.
+ * Looks again at the `stale` checkouts and at any not seen yet, compares them all, and leaves the result for other
+ * processes. These need no lock: every file is replaced whole, and a result that was overtaken is made again.
  */
-export async function survey(
-  home: string,
-  checkouts: readonly string[],
-  isStale: (checkout: string, look: Look) => boolean = () => true,
-): Promise<Survey> {
+export async function survey(home: string, checkouts: readonly string[], stale = checkouts): Promise<Findings> {
   const scratch = await openScratch(home, checkouts.find(existsSync) ?? home);
-  const lookFile = (checkout: string): string => join(scratch.dir, `look-${digest(checkout)}.json`);
+  const lookOf = (checkout: string): Look | undefined => readJson(lookFile(scratch.dir, checkout));
+  const save = (file: string, value: object): void => {
+    // A project that was deleted meanwhile must not come back as an empty shell.
+    if (existsSync(scratch.dir)) replaceFile(file, JSON.stringify(value));
+  };
   for (const checkout of checkouts) {
-    const last = load<Look>(lookFile(checkout));
-    if (last && !isStale(checkout, last)) continue;
+    const last = lookOf(checkout);
+    if (last && !stale.includes(checkout)) continue;
     const look = await lookAt(scratch, checkout, last);
-    const rival = load<Look>(lookFile(checkout))?.startedAt ?? 0;
-    if (rival <= look.startedAt || rival > Date.now()) save(lookFile(checkout), look);
+    const rival = lookOf(checkout)?.startedAt ?? 0;
+    if (rival <= look.startedAt || rival > Date.now()) save(lookFile(scratch.dir, checkout), look);
   }
-  const readLooks = (): Look[] => checkouts.map((path) => load<Look>(lookFile(path)) ?? { startedAt: 0, cost: 0 });
-  const state = (looks: Look[]): string => looks.map((look) => look.snapshot?.fingerprint).join();
+  const readLooks = (): Map<string, Look | undefined> => new Map(checkouts.map((path) => [path, lookOf(path)]));
+  const state = (looks: Map<string, Look | undefined>): string =>
+    [...looks.values()].map((look) => look?.snapshot?.fingerprint).join();
   for (let round = 1; ; round++) {
     const looks = readLooks();
-    const last = readSurvey(home);
-    const result = await compareAll(scratch, new Map(checkouts.map((path, at) => [path, looks[at] as Look])), last);
+    const result = await compareAll(scratch, looks, readFindings(home));
     if (state(readLooks()) !== state(looks)) {
       if (round < 4) continue;
-    } else if (JSON.stringify(result) !== JSON.stringify(readSurvey(home))) save(surveyFile(home), result);
+    } else if (JSON.stringify(result) !== JSON.stringify(readFindings(home))) save(findingsFile(home), result);
     return result;
   }
+}
+
+/** The files that differ between two commits. */
+export async function committedBetween(home: string, checkout: string, from: string, to: string): Promise<string[]> {
+  const changes = await changesBetween(await openScratch(home, checkout), from, to);
+  return changes.flatMap((change) => [change.from, change.path]);
+}
+
+function lookFile(folder: string, checkout: string): string {
+  return join(folder, `look-${digest(checkout)}.json`);
 }
 
 async function lookAt(scratch: Scratch, checkout: string, last: Look | undefined): Promise<Look> {
@@ -88,23 +77,22 @@ async function lookAt(scratch: Scratch, checkout: string, last: Look | undefined
 
 type Seen = Snapshot & { readonly checkout: string };
 
-async function compareAll(scratch: Scratch, looks: Map<string, Look>, last: Survey): Promise<Survey> {
+async function compareAll(scratch: Scratch, looks: Map<string, Look | undefined>, last: Findings): Promise<Findings> {
   const mainLine = await readMainLine(scratch);
   const seen: Seen[] = [];
   const work: CheckoutWork[] = [];
   const comparisons: Comparison[] = [];
   for (const checkout of [...looks.keys()].sort()) {
-    const { snapshot, problem } = looks.get(checkout) as Look;
+    const { snapshot, problem = "it was not looked at" } = looks.get(checkout) ?? {};
     try {
       if (!snapshot) throw new Error(problem);
       const current = { ...snapshot, checkout };
       const files = await filesOf(scratch, mainLine, current);
       for (const other of seen) comparisons.push(await compare(scratch, mainLine, other, current, last));
-      const overflow = snapshot.overflows ? "it has too many new files, so only tracked ones were compared" : undefined;
-      work.push({ checkout, files, uncommitted: snapshot.uncommitted, problem: overflow });
+      work.push({ checkout, files, problem: snapshot.overflows ? OVERFLOW : undefined });
       seen.push(current);
     } catch (error) {
-      work.push({ checkout, files: [], uncommitted: snapshot?.uncommitted ?? [], problem: messageOf(error) });
+      work.push({ checkout, files: [], problem: messageOf(error) });
     }
   }
   return { work, comparisons };
@@ -117,7 +105,7 @@ async function filesOf(scratch: Scratch, mainLine: MainLine, seen: Seen): Promis
   return [...new Set(changes.flatMap(({ from, path }) => [from, path]))];
 }
 
-async function compare(scratch: Scratch, mainLine: MainLine, a: Seen, b: Seen, last: Survey): Promise<Comparison> {
+async function compare(scratch: Scratch, mainLine: MainLine, a: Seen, b: Seen, last: Findings): Promise<Comparison> {
   const tips = tipsFor(mainLine, a.isMain || b.isMain);
   const key = digest([a.checkout, a.head, a.tree, b.checkout, b.head, b.tree, ...tips].join(" "));
   const known = last.comparisons.find((comparison) => comparison.key === key);
@@ -136,24 +124,4 @@ async function compare(scratch: Scratch, mainLine: MainLine, a: Seen, b: Seen, l
 function isBehind(scratch: Scratch, commit: string, other: string): Promise<boolean> {
   const args = ["rev-list", "-1", commit, `^${other}`, "--"];
   return scratch.memo(args, async () => commit !== other && (await scratch.project(args)) === "");
-}
-
-function load<T>(file: string): T | undefined {
-  try {
-    return JSON.parse(readFileSync(file, "utf8"));
-  } catch {
-    return undefined;
-  }
-}
-
-let drafts = 0;
-
-function save(file: string, value: object): void {
-  const draft = `${file}.${process.pid}-${drafts++}`;
-  try {
-    writeFileSync(draft, JSON.stringify(value));
-    renameSync(draft, file);
-  } finally {
-    rmSync(draft, { force: true });
-  }
 }

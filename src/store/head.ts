@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { readText } from "./files.ts";
+import { askGit } from "./git.ts";
 import type { Place } from "./place.ts";
 
 /** The checked-out branch; null when detached or without git. During a rebase, the branch being rebased. */
@@ -34,11 +35,4 @@ export function uncommittedFiles({ git, checkout }: Place): string[] {
     .split("\0")
     .filter(Boolean)
     .map((line) => line.slice(3));
-}
-
-function askGit(cwd: string, args: string[]): string | undefined {
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const options = { cwd, encoding: "utf8", timeout: 1000, windowsHide: true } as const;
-  const { status, stdout } = spawnSync("git", ["--no-optional-locks", ...args], options);
-  return status === 0 ? stdout : undefined;
 }

@@ -1,18 +1,19 @@
 import { inline } from "../briefing/quote.ts";
 import { messageOf } from "../errors.ts";
 import { redact } from "../format/secrets.ts";
+import { noteVisit } from "../session/collisions.ts";
 import { type Delivery, joinLines, NOTHING } from "../session/delivery.ts";
 import type { Caller } from "../session/events.ts";
 import type { Hub } from "../session/hub.ts";
 import { news } from "../session/news.ts";
 import { notJoined, PLAIN_MCP_HOST, type Session } from "../session/session.ts";
 import { randomToken } from "../store/files.ts";
-import { claimTools } from "./claim.ts";
+import { claimTool } from "./claim.ts";
 import { recallTool } from "./recall.ts";
 import { shareTool } from "./share.ts";
 import type { Input, Tool } from "./tool.ts";
 
-export const tools: readonly Tool[] = [shareTool, recallTool, ...claimTools];
+export const tools: readonly Tool[] = [shareTool, recallTool, claimTool];
 
 export interface Answer {
   readonly text: string;
@@ -44,6 +45,7 @@ function newsFor(session: Session, answer: string): string | undefined {
   const hasHooks = session.profile.host !== PLAIN_MCP_HOST;
   let delivery: Delivery = NOTHING;
   try {
+    if (!hasHooks) noteVisit(session);
     delivery = news(session, { usedBytes: Buffer.byteLength(answer) + (hasHooks ? 1 : 400) });
     if (hasHooks && delivery.notice && !session.parent)
       session.journal.post({ key: randomToken(), notice: delivery.notice });

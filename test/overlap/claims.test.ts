@@ -44,7 +44,7 @@ const minute = (count) => new Date(Date.UTC(2026, 1, 6, 12, count));
 const record = (at, session, meta) => composeMessage({ session, message: meta.kind, meta }, minute(at)).entry;
 const claim = (at, session, ...paths) =>
   record(at, session, { kind: "claim", paths, until: minute(at + 10).toISOString() });
-const holder = (records, at, path) => claimOn(standingClaims(records, +minute(at)), path)?.session;
+const holder = (records, at, path) => claimOn(standingClaims(records, +minute(at)), path)?.record.session;
 
 test("the first in the log holds a path, until its time is up", () => {
   const records = [claim(0, "auth", "src/auth"), claim(5, "db", "src")];

@@ -38,10 +38,10 @@ function environment(extra: GitOptions["env"]): NodeJS.ProcessEnv {
   };
 }
 
-/** Git's output, or undefined if it fails for any reason. */
+/** Git's output, or undefined if it fails or takes longer than a hook may wait. */
 export function askGit(cwd: string, args: readonly string[], input = ""): string | undefined {
   const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const settings = { ...LIMITS, timeout: 5000, cwd, input, env: environment({}), encoding: "utf8" } as const;
+  const settings = { ...LIMITS, timeout: 2000, cwd, input, env: environment({}), encoding: "utf8" } as const;
   const { status, stdout } = spawnSync("git", [...OVERRIDES, ...args], settings);
   return status === 0 ? stdout : undefined;
 }

@@ -1,0 +1,76 @@
+import { authorOf } from "../briefing/card.ts";
+import type { StreamEntry } from "../format/entries.ts";
+import { hash } from "../format/hash.ts";
+import { LIMITS } from "../format/limits.ts";
+import { type Claim, standingClaims } from "../overlap/claims.ts";
+import { stampOf, statOf } from "../store/files.ts";
+import { remoteSessions } from "../store/remote.ts";
+import type { Profile } from "../store/roster.ts";
+import type { Project } from "./project.ts";
+import type { Author } from "./write.ts";
+
+/** A claim as programs see it. */
+export interface ClaimView {
+  readonly id: string;
+  /** `name@machine` for a session on another machine. */
+  readonly session: string;
+  /** A file, folder or glob, from the top of the checkout. */
+  readonly pattern: string;
+  readonly reason: string;
+  /** ISO 8601. */
+  readonly until: string;
+}
+
+export const DAY_MINUTES = 24 * 60;
+/** About 30,000 lines. Only this much of the stream is searched, since that happens before each edit. */
+const SEARCHED_BYTES = 4 << 20;
+
+const known = new WeakMap<Project, { stamp: string; inode: number; size: number; records: StreamEntry[] }>();
+
+/** The claims in force, in the order in which they win. */
+export function liveClaims(project: Project): Claim[] {
+  const standing = standingClaims(claimRecords(project), Date.now());
+  if (standing.length === 0) return [];
+  const local = project.roster.live();
+  return standing.filter(({ record: { meta } }) => {
+    // A writer that has not joined has no presence to lose.
+    if (meta.by === undefined) return true;
+    const here = local.find(({ author }) => author === meta.by);
+    if (here) return meta.run === undefined || meta.run === runOf(here);
+    return remoteSessions(project.place).some(({ author, presence }) => author === meta.by && presence !== "gone");
+  });
+}
+
+export function isHeldBy({ record: { session, meta } }: Claim, { name, by }: Author): boolean {
+  return meta.by === undefined ? meta.machine === undefined && session === name : meta.by === by;
+}
+
+export function claimView({ id, pattern, reason, until, record }: Claim): ClaimView {
+  return { id, session: authorOf(record), pattern, reason, until };
+}
+
+/** Tells one life of a session from the next, so that a claim does not come back when a killed session resumes. */
+export function runOf({ process }: Profile): string | undefined {
+  return process && hash(`${process.pid} ${process.started}`);
+}
+
+/** Recent claims and whatever may end them, redacted. Parses no other line. */
+function claimRecords(project: Project): StreamEntry[] {
+  const { stream } = project;
+  const stat = statOf(stream.path);
+  const last = known.get(project);
+  if (!stat) return [];
+  if (last?.stamp === stampOf(stat)) return last.records;
+  const days = [-1, 0, 1].map((day) => new Date(Date.now() + day * DAY_MINUTES * 60_000).toISOString().slice(0, 10));
+  const recentClaim = `"until": ?"(?:${days.join("|")})`;
+  const hasAny = (bytes: number): boolean => stream.matching(new RegExp(recentClaim, "g"), bytes).length > 0;
+  // While there is no claim, only what was appended can hold one. The margin takes in a record cut by the last size.
+  const wasEmpty = last?.records.length === 0 && last.inode === stat.ino && last.size < stat.size;
+  const bytes = wasEmpty ? Math.min(SEARCHED_BYTES, stat.size - last.size + LIMITS.recordBytes) : SEARCHED_BYTES;
+  const pattern = new RegExp(`${recentClaim}|"kind": ?"(?:release|leave)"`, "g");
+  const records = hasAny(bytes)
+    ? stream.matching(pattern, SEARCHED_BYTES).map((each) => stream.format.redact(each))
+    : [];
+  known.set(project, { stamp: stampOf(stat), inode: stat.ino, size: stat.size, records });
+  return records;
+}

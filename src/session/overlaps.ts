@@ -1,0 +1,149 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { messageOf } from "../errors.ts";
+import { type Findings, overlapFolder, readFindings } from "../overlap/findings.ts";
+import type { OverlapKind } from "../overlap/merge.ts";
+import type { LineRange } from "../overlap/regions.ts";
+import type { Project } from "../project/project.ts";
+import { askGit } from "../store/git.ts";
+import { branchOf } from "../store/head.ts";
+import { locate } from "../store/place.ts";
+import type { Profile } from "../store/roster.ts";
+import { editsOf } from "./edits.ts";
+import { answerableFor, journalOf } from "./peers.ts";
+
+/** A file that two sides change. */
+export interface Overlap {
+  readonly path: string;
+  /** A checkout without a session goes by its branch, in brackets. */
+  readonly sessions: readonly string[];
+  /** Whether git would stop at it when merging the two. */
+  readonly conflict: boolean;
+  /** `checkout`: the sessions share one working tree, so there is nothing to merge. */
+  readonly kind: OverlapKind | "checkout";
+  /** By session, in its own file: the conflicting lines, or all that it changed where the merge is clean. */
+  readonly lines: Readonly<Record<string, readonly LineRange[]>>;
+  /** By session, its name for the file. They differ after a rename. */
+  readonly paths: Readonly<Record<string, string>>;
+}
+
+export interface OverlapReport {
+  /** Conflicts first. */
+  readonly overlaps: Overlap[];
+  /** All that each live session changes, whether or not another does. */
+  readonly changes: { readonly session: string; readonly paths: readonly string[] }[];
+  /** Checkouts that were not compared, or only in part. */
+  readonly skipped: { readonly checkout: string; readonly reason: string }[];
+}
+
+export interface OverlapOptions {
+  /** Compare every worktree, also those without a session. */
+  readonly all?: boolean | undefined;
+  /** Only overlaps of the checkout that was opened, with or without a session. */
+  readonly here?: boolean | undefined;
+}
+
+/** Has git look at the checkouts now. */
+export async function findOverlaps(project: Project, { all, here }: OverlapOptions = {}): Promise<OverlapReport> {
+  const { check, checkoutsOf } = await import("./checks.ts");
+  const { place } = project;
+  const live = project.roster.live();
+  const more = place.git ? [...(all ? worktreesOf(project) : []), ...(here ? [place.checkout] : [])] : [];
+  const checkouts = [...new Set([...checkoutsOf(live), ...more])];
+  let findings: Findings = { work: [], comparisons: [] };
+  try {
+    if (checkouts.length > 0) findings = await check(project, checkouts);
+  } catch (error) {
+    findings.work.push(...checkouts.map((checkout) => ({ checkout, files: [], problem: messageOf(error) })));
+  }
+  const isWanted = (checkout: string): boolean => !here || checkout === place.checkout;
+  const overlaps = [
+    ...findings.comparisons
+      .filter(({ checkouts }) => checkouts.some(isWanted))
+      .flatMap((each) => across(project, live, each)),
+    ...[...new Set(live.map(({ checkout }) => checkout))]
+      .filter(isWanted)
+      .flatMap((each) => within(project, live, each)),
+  ];
+  return {
+    overlaps: overlaps.sort(
+      (a, b) => Number(b.conflict) - Number(a.conflict) || (a.path < b.path ? -1 : +(a.path > b.path)),
+    ),
+    changes: live.map((member) => ({ session: member.name, paths: changingPaths(project, member, findings) })),
+    skipped: findings.work.flatMap(({ checkout, problem }) => (problem ? [{ checkout, reason: problem }] : [])),
+  };
+}
+
+/** For a session without hooks, which has no background checks. It starts git only if there are worktrees to compare. */
+export async function refreshOverlaps(project: Project): Promise<void> {
+  if (new Set(project.roster.live().map(({ checkout }) => checkout)).size > 1) await findOverlaps(project);
+}
+
+/** The files that a session is changing, as last known. Starts no git. */
+export function changingPaths(
+  project: Project,
+  member: Profile,
+  findings = readFindings(overlapFolder(project.place)),
+): string[] {
+  const live = project.roster.live();
+  const files = findings.work.find(({ checkout }) => checkout === member.checkout)?.files ?? [];
+  const journal = journalOf(project, member);
+  const isAlone = live.every(({ key, checkout }) => key === member.key || checkout !== member.checkout);
+  const edits = editsOf(journal, member.checkout).map(([path]) => path);
+  return [...new Set([...edits, ...files.filter((path) => isAlone || journal.edited.has(path))])];
+}
+
+function across(
+  project: Project,
+  live: Profile[],
+  { checkouts, overlaps }: Findings["comparisons"][number],
+): Overlap[] {
+  return overlaps.map(({ conflict, kind, sides }) => {
+    const named = sides.flatMap((side, index) => {
+      const checkout = checkouts[index] as string;
+      const names = answerableFor(project, live, checkout, side.path).map(({ name }) => name);
+      return (names.length > 0 ? names : [labelOf(checkout)]).map((name) => ({ name, ...side }));
+    });
+    named.sort((a, b) => (a.name < b.name ? -1 : 1));
+    return {
+      path: (sides.find(({ action }) => action !== "renames") ?? sides[0]).path,
+      sessions: named.map(({ name }) => name),
+      conflict,
+      kind,
+      lines: Object.fromEntries(named.map(({ name, lines }) => [name, lines])),
+      paths: Object.fromEntries(named.map(({ name, path }) => [name, path])),
+    };
+  });
+}
+
+function within(project: Project, live: Profile[], checkout: string): Overlap[] {
+  const editors = new Map<string, string[]>();
+  for (const member of live) {
+    for (const [path] of editsOf(journalOf(project, member), checkout)) {
+      editors.set(path, [...(editors.get(path) ?? []), member.name].sort());
+    }
+  }
+  return [...editors]
+    .filter(([, sessions]) => sessions.length > 1)
+    .map(([path, sessions]) => ({
+      path,
+      sessions,
+      conflict: false,
+      kind: "checkout",
+      lines: Object.fromEntries(sessions.map((name) => [name, []])),
+      paths: Object.fromEntries(sessions.map((name) => [name, path])),
+    }));
+}
+
+function labelOf(checkout: string): string {
+  return `[${branchOf(locate(checkout)) ?? basename(checkout)}]`;
+}
+
+function worktreesOf({ place }: Project): string[] {
+  const records = askGit(place.checkout, ["worktree", "list", "--porcelain", "-z"])?.split("\0\0") ?? [];
+  return records.flatMap((record) => {
+    const [first = "", ...facts] = record.split("\0");
+    const folder = first.slice("worktree ".length);
+    return existsSync(folder) && !facts.includes("bare") ? [locate(folder).checkout] : [];
+  });
+}
