@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { messageOf } from "../errors.ts";
-import { type Findings, overlapFolder, readFindings } from "../overlap/findings.ts";
+import { type Comparison, type Findings, overlapFolder, readFindings } from "../overlap/findings.ts";
 import type { OverlapKind } from "../overlap/merge.ts";
 import type { LineRange } from "../overlap/regions.ts";
 import type { Project } from "../project/project.ts";
 import { askGit } from "../store/git.ts";
 import { branchOf } from "../store/head.ts";
 import { locate } from "../store/place.ts";
+import { remoteSessions } from "../store/remote.ts";
 import type { Profile } from "../store/roster.ts";
 import { editsOf } from "./edits.ts";
 import { answerableFor, journalOf } from "./peers.ts";
@@ -17,10 +18,10 @@ export interface Overlap {
   readonly path: string;
   /** A checkout without a session goes by its branch, in brackets. */
   readonly sessions: readonly string[];
-  /** Whether git would stop at it when merging the two. */
-  readonly conflict: boolean;
+  /** Whether git would stop at it when merging the two. Null with a session on another machine. */
+  readonly conflict: boolean | null;
   /** `checkout`: the sessions share one working tree, so there is nothing to merge. */
-  readonly kind: OverlapKind | "checkout";
+  readonly kind: OverlapKind | "checkout" | "machine";
   /** By session, in its own file: the conflicting lines, or all that it changed where the merge is clean. */
   readonly lines: Readonly<Record<string, readonly LineRange[]>>;
   /** By session, its name for the file. They differ after a rename. */
@@ -57,19 +58,21 @@ export async function findOverlaps(project: Project, { all, here }: OverlapOptio
     findings.work.push(...checkouts.map((checkout) => ({ checkout, files: [], problem: messageOf(error) })));
   }
   const isWanted = (checkout: string): boolean => !here || checkout === place.checkout;
+  const changes = live.map((member) => ({ session: member.name, paths: changingPaths(project, member, findings) }));
+  const wanted = live.filter(({ checkout }) => isWanted(checkout));
+  const comparisons = findings.comparisons.filter(({ checkouts }) => checkouts.some(isWanted));
   const overlaps = [
-    ...findings.comparisons
-      .filter(({ checkouts }) => checkouts.some(isWanted))
-      .flatMap((each) => across(project, live, each)),
-    ...[...new Set(live.map(({ checkout }) => checkout))]
-      .filter(isWanted)
-      .flatMap((each) => within(project, live, each)),
-  ];
-  return {
-    overlaps: overlaps.sort(
-      (a, b) => Number(b.conflict) - Number(a.conflict) || (a.path < b.path ? -1 : +(a.path > b.path)),
+    ...comparisons.flatMap((comparison) => across(project, live, comparison)),
+    ...[...new Set(wanted.map(({ checkout }) => checkout))].flatMap((checkout) => within(project, live, checkout)),
+    ...withOtherMachines(
+      project,
+      changes.filter(({ session }) => wanted.some(({ name }) => name === session)),
     ),
-    changes: live.map((member) => ({ session: member.name, paths: changingPaths(project, member, findings) })),
+  ];
+  overlaps.sort((a, b) => Number(b.conflict) - Number(a.conflict) || a.path.localeCompare(b.path));
+  return {
+    overlaps,
+    changes,
     skipped: findings.work.flatMap(({ checkout, problem }) => (problem ? [{ checkout, reason: problem }] : [])),
   };
 }
@@ -93,11 +96,7 @@ export function changingPaths(
   return [...new Set([...edits, ...files.filter((path) => isAlone || journal.edited.has(path))])];
 }
 
-function across(
-  project: Project,
-  live: Profile[],
-  { checkouts, overlaps }: Findings["comparisons"][number],
-): Overlap[] {
+function across(project: Project, live: Profile[], { checkouts, overlaps }: Comparison): Overlap[] {
   return overlaps.map(({ conflict, kind, sides }) => {
     const named = sides.flatMap((side, index) => {
       const checkout = checkouts[index] as string;
@@ -125,14 +124,31 @@ function within(project: Project, live: Profile[], checkout: string): Overlap[] 
   }
   return [...editors]
     .filter(([, sessions]) => sessions.length > 1)
-    .map(([path, sessions]) => ({
-      path,
-      sessions,
-      conflict: false,
-      kind: "checkout",
-      lines: Object.fromEntries(sessions.map((name) => [name, []])),
-      paths: Object.fromEntries(sessions.map((name) => [name, path])),
-    }));
+    .map(([path, sessions]) => byPathOnly(path, sessions, "checkout"));
+}
+
+/** File contents never leave a machine, so all that is known is that both change the file. */
+function withOtherMachines({ place }: Project, changes: OverlapReport["changes"]): Overlap[] {
+  const remote = remoteSessions(place).filter(({ presence }) => presence !== "gone");
+  return remote.flatMap(({ name, machine, paths }) => {
+    const theirs = new Set(paths);
+    return changes.flatMap(({ session, paths }) =>
+      paths
+        .filter((path) => theirs.has(path))
+        .map((path) => byPathOnly(path, [session, `${name}@${machine}`], "machine")),
+    );
+  });
+}
+
+function byPathOnly(path: string, sessions: string[], kind: "checkout" | "machine"): Overlap {
+  return {
+    path,
+    sessions,
+    conflict: kind === "machine" ? null : false,
+    kind,
+    lines: Object.fromEntries(sessions.map((name) => [name, []])),
+    paths: Object.fromEntries(sessions.map((name) => [name, path])),
+  };
 }
 
 function labelOf(checkout: string): string {

@@ -4,6 +4,7 @@ import { oneLine } from "../../format/harmless.ts";
 import { Khala } from "../../library/khala.ts";
 import type { ClaimView } from "../../project/claims.ts";
 import type { Overlap } from "../../session/overlaps.ts";
+import { cell, widest } from "../columns.ts";
 import { asOption, command } from "../command.ts";
 import { writerFor } from "../identity.ts";
 import { color, output, warn } from "../output.ts";
@@ -16,13 +17,15 @@ const KINDS: Record<Overlap["kind"], string> = {
   binary: "binary",
   type: "file or folder",
   checkout: "same checkout",
+  machine: "other machine",
 };
 
 function overlapRow({ path, sessions, conflict, kind, lines, paths }: Overlap): string[] {
   const sides = sessions.map((name) =>
     [name, paths[name] !== path && `as ${paths[name]}`, rangesText(lines[name] ?? [])].filter(Boolean).join(" "),
   );
-  return [path, conflict ? "conflict" : kind === "checkout" ? "shared" : "clean", KINDS[kind], sides.join(" / ")];
+  const verdict = conflict ? "conflict" : conflict === null ? "unknown" : kind === "checkout" ? "none" : "clean";
+  return [path, verdict, KINDS[kind], sides.join(" / ")];
 }
 
 function claimsTable(claims: readonly ClaimView[]): string {
@@ -31,7 +34,18 @@ function claimsTable(claims: readonly ClaimView[]): string {
 }
 
 function table(heading: string[], rows: string[][]): string {
-  return rows.length === 0 ? "" : [heading, ...rows].map((row) => row.map(oneLine).join("  ")).join("\n");
+  if (rows.length === 0) return "";
+  const all = [heading, ...rows];
+  const widths = heading.map((_, column) =>
+    widest(
+      all.map((row) => row[column] ?? ""),
+      80,
+    ),
+  );
+  const line = (row: string[]): string =>
+    row.map((text, column) => (column === row.length - 1 ? oneLine(text) : cell(text, widths[column] ?? 0))).join("  ");
+  const painted = rows.map((row) => (row[1] === "conflict" ? color.red(line(row)) : line(row)));
+  return [color.dim(line(heading)), ...painted].join("\n");
 }
 
 export const collisionCommands = [
