@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { KhalaError } from "../errors.ts";
+import { stampOf, statOf } from "../store/files.ts";
 import { type Git, gitIn, linesOf } from "../store/git.ts";
 
 const HOUR = 3_600_000;
@@ -62,7 +63,7 @@ export class Scratch {
   }
 }
 
-let current: Scratch | undefined;
+let current: { scratch: Scratch; stamp: string } | undefined;
 
 function thisHour(): number {
   return Math.floor(Date.now() / HOUR);
@@ -75,7 +76,9 @@ export function scratchFolder(home: string): string {
 /** `home` is the folder for all that is known about overlaps, and `checkout` any checkout of the project. */
 export async function openScratch(home: string, checkout: string): Promise<Scratch> {
   const dir = scratchFolder(home);
-  if (current?.dir === dir && existsSync(dir)) return current;
+  // One that was removed and made again no longer has the objects that this process remembers.
+  const stamp = (): string => stampOf(statOf(join(dir, "HEAD")));
+  if (current?.scratch.dir === dir && current.stamp === stamp()) return current.scratch;
   const git = gitIn(checkout);
   await requireMergeTree(git);
   const [commonDir = "", format = ""] = linesOf(await git(["rev-parse", "--git-common-dir", "--show-object-format"]));
@@ -86,7 +89,7 @@ export async function openScratch(home: string, checkout: string): Promise<Scrat
     const age = Math.abs(thisHour() - Number(/^scratch-(\d+)/.exec(name)?.[1]));
     if (age > 1) rmSync(join(home, name), { recursive: true, force: true });
   }
-  current = scratch;
+  current = { scratch, stamp: stamp() };
   return scratch;
 }
 

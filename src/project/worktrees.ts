@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { askGit } from "../overlap/git.ts";
 import { readText, stampOf, statOf } from "../store/files.ts";
+import { askGit } from "../store/git.ts";
 import type { Place } from "../store/place.ts";
 
 /** A linked worktree, and where a writer by hand who does not know of the shared store would make one. */

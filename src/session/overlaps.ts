@@ -48,16 +48,30 @@ export interface OverlapOptions {
 export async function findOverlaps(project: Project, { all, here }: OverlapOptions = {}): Promise<OverlapReport> {
   const { check, checkoutsOf } = await import("./checks.ts");
   const { place } = project;
-  const live = project.roster.live();
   const more = place.git ? [...(all ? worktreesOf(project) : []), ...(here ? [place.checkout] : [])] : [];
-  const checkouts = [...new Set([...checkoutsOf(live), ...more])];
+  const checkouts = [...new Set([...checkoutsOf(project.roster.live()), ...more])];
   let findings: Findings = { work: [], comparisons: [] };
   try {
     if (checkouts.length > 0) findings = await check(project, checkouts);
   } catch (error) {
     findings.work.push(...checkouts.map((checkout) => ({ checkout, files: [], problem: messageOf(error) })));
   }
-  const isWanted = (checkout: string): boolean => !here || checkout === place.checkout;
+  return report(project, findings, (checkout) => !here || checkout === place.checkout);
+}
+
+/** The report as of the latest check. Starts no git. */
+export function knownOverlaps(project: Project): OverlapReport {
+  const occupied = new Set(project.roster.live().map(({ checkout }) => checkout));
+  const { work, comparisons } = readFindings(overlapFolder(project.place));
+  const findings = {
+    work: work.filter(({ checkout }) => occupied.has(checkout)),
+    comparisons: comparisons.filter(({ checkouts }) => checkouts.every((checkout) => occupied.has(checkout))),
+  };
+  return report(project, findings, () => true);
+}
+
+function report(project: Project, findings: Findings, isWanted: (checkout: string) => boolean): OverlapReport {
+  const live = project.roster.live();
   const changes = live.map((member) => ({ session: member.name, paths: changingPaths(project, member, findings) }));
   const wanted = live.filter(({ checkout }) => isWanted(checkout));
   const comparisons = findings.comparisons.filter(({ checkouts }) => checkouts.some(isWanted));

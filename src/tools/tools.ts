@@ -24,7 +24,7 @@ export interface Answer {
 export function callTool(hub: Hub, caller: Caller | undefined, tool: Tool, input: Input): Answer {
   let session: Session | undefined;
   const answer = attempt(() => {
-    session = caller && hub.session(caller);
+    session = caller && hub.actor(caller);
     if (session && caller) return tool.run(session, input, caller.cwd);
     const remedy =
       caller?.host === PLAIN_MCP_HOST ? "Call `join` first." : "Only the user can join it, with Khala's command.";

@@ -61,10 +61,10 @@ test("a renewal keeps its place, unless it comes too late", () => {
 });
 
 test("only its holder's release or leaving ends a claim", () => {
-  const made = claim(0, "auth", "a", "b");
+  const made = record(0, "auth", { kind: "claim", paths: ["a", "b"], until: minute(9).toISOString(), by: "one" });
   const left = (...records) => standingClaims([made, ...records], +minute(2)).map(({ pattern }) => pattern);
-  expect(left(record(1, "auth", { kind: "release", paths: ["a"] }))).toEqual(["b"]);
-  expect(left(record(1, "auth", { kind: "leave" }))).toEqual([]);
+  expect(left(record(1, "auth", { kind: "release", paths: ["a"], by: "one" }))).toEqual(["b"]);
+  expect(left(record(1, "renamed", { kind: "leave", by: "one" }))).toEqual([]);
   expect(left(record(1, "db", { kind: "release" }), record(1, "auth", { kind: "leave", by: "other" }))).toEqual([
     "a",
     "b",

@@ -1,4 +1,4 @@
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { Khala } from "../../src/library/khala.ts";
 import { Hub } from "../../src/session/hub.ts";
 import { claimTool } from "../../src/tools/claim.ts";
@@ -25,11 +25,12 @@ export function session(cwd: string, name: string, task = `${name}'s task`) {
       hub.handle({ ...caller, agent }, { kind: "before-edit", paths: [path] }).deny,
     claim: (input: Record<string, unknown>) => callTool(hub, caller, claimTool, input),
     /** Takes steps until one brings something. */
-    async hears() {
-      let reply = step();
-      await expect.poll(() => (reply.context ? reply : (reply = step())).context, { timeout: 60_000 }).toBeDefined();
-      return reply;
-    },
+    hears: () =>
+      vi.waitFor(() => {
+        const reply = step();
+        expect(reply.context).toBeDefined();
+        return reply;
+      }, 60_000),
     /** What a step brings once a whole check has run. */
     async afterCheck() {
       await new Khala(cwd).overlaps();
