@@ -1,4 +1,7 @@
 import { messageOf } from "../errors.ts";
+import { storeChecks } from "../project/health.ts";
+import { Project } from "../project/project.ts";
+import { locate } from "../store/place.ts";
 import { copyState } from "./app-copy.ts";
 import { pathAdvice } from "./command-link.ts";
 import { isExecutable } from "./disk.ts";
@@ -27,7 +30,15 @@ export async function diagnose(setups: readonly NamedSetup[]): Promise<Check[]> 
     const command = findProgram(machine, "khala");
     checks.push(command ? ok(`The khala command is ${command}.`) : warn("khala is not on PATH.", pathAdvice(machine)));
   }
-  return [...checks, ...setups.flatMap((setup) => checkHost(machine, setup, receipt))];
+  return [...checks, ...setups.flatMap((setup) => checkHost(machine, setup, receipt)), ...checkProject()];
+}
+
+function checkProject(): Check[] {
+  try {
+    return storeChecks(new Project(locate(process.cwd())));
+  } catch (error) {
+    return [fail(messageOf(error))];
+  }
 }
 
 function checkCopy(machine: Layout): Check {

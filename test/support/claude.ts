@@ -36,7 +36,7 @@ export function claudeCommand(box: Sandbox, ...args: string[]) {
 
 /** Answers the first-run questions, and returns the arguments and environment that point the client at `url`. */
 export function prepare(box: Sandbox, cwd: string, url: string, options: ClaudeOptions) {
-  const file = join(options.env?.CLAUDE_CONFIG_DIR ?? box.home, ".claude.json");
+  const file = join(options.env?.CLAUDE_CONFIG_DIR ?? box.env.HOME, ".claude.json");
   if (!existsSync(file) || !JSON.parse(readFileSync(file, "utf8")).hasCompletedOnboarding) {
     const trusted = [box.dir, cwd].map((folder) => [folder, { hasTrustDialogAccepted: true }]);
     const approval = { customApiKeyResponses: { approved: [KEY.slice(-20)], rejected: [] } };

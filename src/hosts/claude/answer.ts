@@ -1,9 +1,11 @@
+import { Project } from "../../project/project.ts";
 import type { Caller, Handle } from "../../session/events.ts";
+import { locate } from "../../store/place.ts";
 import { hookAnswer } from "../hook-answer.ts";
 import { record, text } from "../payload.ts";
 import { stamp } from "../stamp.ts";
 import { callerOf, eventOf } from "./decode.ts";
-import { GLANCE, OWN_TOOLS } from "./names.ts";
+import { GLANCE, type Glance, OWN_TOOLS } from "./names.ts";
 import { structured } from "./tool-calls.ts";
 
 const IS_OWN_TOOL = new RegExp(OWN_TOOLS);
@@ -16,7 +18,7 @@ export function answer(input: unknown, handle: Handle): object | undefined {
   const caller = callerOf(payload);
   const hookEventName = text(payload.hook_event_name);
   if (!caller) return undefined;
-  if (hookEventName === GLANCE) return handle(caller, { kind: "glance" });
+  if (hookEventName === GLANCE) return glance(caller, handle);
   if (hookEventName === "PreToolUse" && IS_OWN_TOOL.test(text(payload.tool_name))) {
     const updatedInput = stamp(record(structured(payload.tool_input)), caller);
     return { hookSpecificOutput: { hookEventName, permissionDecision: "allow", updatedInput } };
@@ -34,4 +36,9 @@ export function answer(input: unknown, handle: Handle): object | undefined {
     hookEventName,
     event.kind === "turn-end" || event.kind === "end" ? { notice: reply.notice } : reply,
   );
+}
+
+function glance(caller: Caller, handle: Handle): Glance {
+  const { insights, stream } = new Project(locate(caller.cwd));
+  return { ...handle(caller, { kind: "glance" }), watch: [insights.path, stream.path] };
 }

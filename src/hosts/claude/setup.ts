@@ -28,12 +28,14 @@ const folder = ({ env, home }: Machine): string => resolve(env.CLAUDE_CONFIG_DIR
 /** A plugin under `skills/` loads as it is, so none of the user's settings files is edited. */
 function edits(machine: Machine): Edit[] {
   const { name, version, description, license } = manifest;
+  const { command, args } = machine.launch("hook", HOST);
+  const mod = readFileSync(join(machine.build, "claude-mod.js"), "utf8");
   const files = {
     "SKILL.md": SKILL,
     ".claude-plugin/plugin.json": json({ name, version, description, license, author: { name: "Khala" } }),
     ".mcp.json": json({ mcpServers: { [SERVER_KEY]: machine.launch("mcp", "--host", HOST) } }),
     "hooks/hooks.json": json({ modules: ["./register.js"], hooks }),
-    "hooks/register.js": readFileSync(join(machine.build, "claude-mod.js"), "utf8"),
+    "hooks/register.js": `const HOOK_COMMAND = ${JSON.stringify([command, ...args])};\n${mod}`,
   };
   const plugin = join(folder(machine), "skills", "khala");
   return Object.entries(files).map(([path, text]) => ({ kind: "file", file: join(plugin, path), text }));
