@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { createInterface } from "node:readline";
-import { KhalaError } from "../errors.ts";
+import { KhalaError, messageOf } from "../errors.ts";
 import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
 import { redactEntry } from "../format/records.ts";
@@ -41,6 +41,9 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
   if (!options.yes) await confirm(plan, purged);
 
   await purge(project, plan);
+  await (await import("../sync/once.ts")).syncOnce(project).catch((error) => {
+    warn(`The sync server and the other machines keep their copies until the next connection. ${messageOf(error)}`);
+  });
   output(
     options,
     { purged },

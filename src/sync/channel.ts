@@ -1,0 +1,125 @@
+import {
+  type ConsumerNotification,
+  JetStreamApiCodes,
+  JetStreamApiError,
+  type JetStreamClient,
+  type JetStreamManager,
+  jetstreamManager,
+  type StreamState,
+} from "@nats-io/jetstream";
+import type { NatsConnection } from "@nats-io/transport-node";
+import { PATIENCE_MS } from "./dial.ts";
+
+export interface Stored {
+  readonly slot: string;
+  readonly seq: number;
+  readonly data: Uint8Array;
+}
+
+export interface Follower {
+  message(message: Stored): void;
+  /** The server says, every other second, that it has nothing more to deliver. */
+  idle(): void;
+  broken(error: Error): void;
+}
+
+const UNREMARKABLE: ConsumerNotification["type"][] = ["next", "discard"];
+
+/** A project's stream over one connection: a set of slots that hold one opaque message each, in the order stored. */
+export class Channel {
+  readonly #connection: NatsConnection;
+  readonly #manager: JetStreamManager;
+  readonly #client: JetStreamClient;
+  readonly #stream: string;
+  readonly #slots: string;
+  readonly #presence: string;
+
+  private constructor(connection: NatsConnection, manager: JetStreamManager, name: string) {
+    this.#connection = connection;
+    this.#manager = manager;
+    this.#client = manager.jetstream();
+    this.#stream = name;
+    this.#slots = `${name.replace("-", ".")}.slot.`;
+    this.#presence = `${name.replace("-", ".")}.presence`;
+  }
+
+  /** Creates the stream if the server does not have it, or no longer does. */
+  static async open(connection: NatsConnection, name: string, replicas: number): Promise<Channel> {
+    const manager = await jetstreamManager(connection, { checkAPI: false, timeout: PATIENCE_MS });
+    const channel = new Channel(connection, manager, name);
+    if (!(await unless(JetStreamApiCodes.StreamNotFound, channel.state()))) {
+      const subjects = [`${channel.#slots}*`];
+      await manager.streams.add({ name: channel.#stream, subjects, max_msgs_per_subject: 1, num_replicas: replicas });
+    }
+    return channel;
+  }
+
+  async state(): Promise<StreamState> {
+    return (await this.#manager.streams.info(this.#stream)).state;
+  }
+
+  async read(seq: number): Promise<Uint8Array | undefined> {
+    return (await this.#manager.streams.getMessage(this.#stream, { seq }))?.data;
+  }
+
+  /** Delivers every message after `seq`, in order, until the connection ends. */
+  async follow(seq: number, follower: Follower): Promise<void> {
+    const consumer = await this.#client.consumers.get(this.#stream, {
+      opt_start_seq: seq + 1,
+      inactive_threshold: 15_000,
+    });
+    const messages = await consumer.consume({
+      max_messages: 1000,
+      idle_heartbeat: 2000,
+      abort_on_missing_resource: true,
+      callback: ({ subject, seq, data }) => follower.message({ slot: subject.slice(this.#slots.length), seq, data }),
+    });
+    void messages.closed().then((error) => follower.broken(error ?? new Error("the server closed the connection")));
+    void (async () => {
+      // The client would mend these itself, but slowly, and without noticing that the stream is a new one.
+      for await (const { type } of messages.status()) {
+        if (type === "heartbeat") follower.idle();
+        else if (!UNREMARKABLE.includes(type)) follower.broken(new Error(type.replaceAll("_", " ")));
+      }
+    })();
+  }
+
+  /**
+   * Stores a message unless the slot has been written since `seq` (0 for never). Unlike the server's own
+   * de-duplication this has no time limit, and it is what keeps a purged entry out.
+   */
+  async offer(slot: string, data: Uint8Array, seq: number): Promise<void> {
+    const stored = this.#client.publish(this.#slots + slot, data, { expect: { lastSubjectSequence: seq } });
+    await unless(JetStreamApiCodes.StreamWrongLastSequence, stored);
+  }
+
+  /** Stores a message whatever the slot holds, and has the server overwrite the old one's bytes. */
+  async replace(slot: string, data: Uint8Array): Promise<number> {
+    const old = await this.#manager.streams.getMessage(this.#stream, { last_by_subj: this.#slots + slot });
+    // This fails if another machine was quicker, or if the operator forbids it. The old message goes either way.
+    if (old) await this.#manager.streams.deleteMessage(this.#stream, old.seq, true).catch(() => {});
+    return (await this.#client.publish(this.#slots + slot, data)).seq;
+  }
+
+  async dropBefore(seq: number): Promise<void> {
+    await this.#manager.streams.purge(this.#stream, { seq });
+  }
+
+  /** Reaches the machines that are connected now, and is not stored. */
+  announce(data: Uint8Array): void {
+    this.#connection.publish(this.#presence, data);
+  }
+
+  onAnnouncement(hear: (data: Uint8Array) => void): void {
+    this.#connection.subscribe(this.#presence, { callback: (error, message) => void (error || hear(message.data)) });
+  }
+}
+
+async function unless<T>(code: number, request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (error instanceof JetStreamApiError && error.code === code) return undefined;
+    throw error;
+  }
+}

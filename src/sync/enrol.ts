@@ -1,0 +1,120 @@
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { KhalaError } from "../errors.ts";
+import { oneLine } from "../format/harmless.ts";
+import type { Project } from "../project/project.ts";
+import { prepareStore } from "../project/write.ts";
+import type { Place } from "../store/place.ts";
+import { remoteSessionsFile } from "../store/remote.ts";
+import { Channel } from "./channel.ts";
+import { dial, explainRefusal, learnFrom } from "./dial.ts";
+import { syncFolder } from "./folder.ts";
+import { decodeInvite, encodeInvite } from "./invite.ts";
+import { Keyring, newKey } from "./keyring.ts";
+import { RETIRED } from "./parcel.ts";
+import { identifyRepository, requireSameRepository } from "./repository.ts";
+import { type AccessOptions, credentialsOf, parseServer, type Server, withAccess } from "./server.ts";
+import { loadSettings, removeSettings, requireSettings, type Settings, saveSettings } from "./settings.ts";
+
+export interface EnrolOptions extends AccessOptions {
+  readonly machine?: string;
+}
+
+type Draft = Omit<Settings, "enrolment">;
+
+/** Where sync is already on, the key stays: this is then how to change the server or its token. */
+export function startSync(
+  project: Project,
+  url: string,
+  options: EnrolOptions & { replicas?: number },
+): Promise<Settings> {
+  const server = withAccess(parseServer(url), options);
+  const earlier = loadSettings(project.place);
+  const [key, replicas] = [earlier?.key ?? newKey(), options.replicas ?? earlier?.replicas ?? 1];
+  return enrol(project, {
+    key,
+    server,
+    replicas,
+    credentials: credentialsOf(options),
+    label: labelOf(options) ?? earlier?.label,
+  });
+}
+
+export function joinSync(
+  project: Project,
+  text: string,
+  options: EnrolOptions & { server?: string },
+): Promise<Settings> {
+  const { repository, server: invited, ...membership } = decodeInvite(text);
+  requireSameRepository(project.place.root, repository);
+  const given = options.server === undefined ? undefined : parseServer(options.server);
+  const server = withAccess({ ...invited, ...given, tls: invited.tls || given?.tls === true }, options);
+  return enrol(project, { ...membership, server, credentials: credentialsOf(options), label: labelOf(options) });
+}
+
+/** Moves to a new key and stream, and empties the old stream but for a notice that stops the machines still on it. */
+export async function changeKey(project: Project): Promise<Settings> {
+  const old = requireSettings(project.place);
+  const keyring = new Keyring(old.key);
+  const slot = keyring.slot(RETIRED);
+  const next = await reach({ ...old, key: newKey() });
+  await visit(old, async (channel) => {
+    await channel.dropBefore(await channel.replace(slot, keyring.seal(slot, { kind: "retired" })));
+  });
+  return save(project, next);
+}
+
+/** Whether it was on. */
+export function stopSync({ place }: Project): boolean {
+  if (!removeSettings(place)) return false;
+  forgetServer(place);
+  return true;
+}
+
+export function inviteTo({ place }: Project, settings: Settings): string {
+  return encodeInvite({ ...settings, repository: identifyRepository(place.root) });
+}
+
+/** Nothing is saved unless the server has been reached and has the stream. */
+async function enrol(project: Project, draft: Draft): Promise<Settings> {
+  return save(project, await reach(draft));
+}
+
+function reach(draft: Draft): Promise<Draft> {
+  return visit(draft, async (_channel, server) => ({ ...draft, server }));
+}
+
+function save(project: Project, draft: Draft): Settings {
+  prepareStore(project);
+  const settings = saveSettings(project.place, draft);
+  forgetServer(project.place, settings.enrolment);
+  return settings;
+}
+
+async function visit<T>(draft: Draft, work: (channel: Channel, learned: Server) => Promise<T>): Promise<T> {
+  const hangUp = new AbortController();
+  try {
+    const connection = await dial(draft.server, draft.credentials, hangUp.signal);
+    const channel = await Channel.open(connection, new Keyring(draft.key).channel, draft.replicas);
+    return await work(channel, learnFrom(connection, draft.server));
+  } catch (error) {
+    throw explainRefusal(draft.server, error);
+  } finally {
+    hangUp.abort();
+  }
+}
+
+function forgetServer(place: Place, keptEnrolment?: string): void {
+  const folder = syncFolder(place);
+  const ledgers = readdirSync(folder).filter(
+    (name) => name.startsWith("ledger-") && name !== `ledger-${keptEnrolment}`,
+  );
+  for (const path of [remoteSessionsFile(place), ...ledgers.map((name) => join(folder, name))])
+    rmSync(path, { force: true });
+}
+
+function labelOf({ machine }: EnrolOptions): string | undefined {
+  if (machine === undefined || /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,23}$/u.test(machine)) return machine;
+  const rule = 'Use up to 24 letters, digits, "-", "_" and ".", such as "laptop".';
+  throw new KhalaError("bad-input", `"${oneLine(machine)}" cannot name a machine. ${rule}`);
+}

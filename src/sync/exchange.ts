@@ -1,0 +1,113 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Channel, Stored } from "./channel.ts";
+import { nonceOf } from "./keyring.ts";
+import type { Replica } from "./replica.ts";
+
+/** Enough at a time to hide the round trips, and few enough that a hook in this process is not kept waiting. */
+const BATCH = 200;
+
+/** Brings a replica and a channel level and keeps them so, for as long as one connection lasts. */
+export class Exchange {
+  /** Messages read and acknowledged. */
+  done = 0;
+  readonly #channel: Channel;
+  readonly #replica: Replica;
+  readonly #inbox: Stored[] = [];
+  /** Keys that were sent and have not been read back yet. */
+  readonly #sent = new Set<string>();
+  /** The last position that the server is known to have. */
+  #end = Infinity;
+  #isIdle = false;
+  #failure: Error | undefined;
+  #wake = (): void => {};
+
+  constructor(channel: Channel, replica: Replica) {
+    this.#channel = channel;
+    this.#replica = replica;
+  }
+
+  /** At most this many messages are still to be read. Infinite until the server has said. */
+  get behind(): number {
+    return Math.max(this.#inbox.length, this.#end - (this.#replica.ledger.cursor?.seq ?? 0));
+  }
+
+  /** Says that the files may have changed. */
+  nudge(): void {
+    this.#wake();
+  }
+
+  /** Ends only by throwing. `beforeStep` may throw to end it, and runs directly before each write to the files. */
+  async run(beforeStep: () => void): Promise<never> {
+    await this.#follow();
+    for (;;) {
+      if (this.#failure) throw this.#failure;
+      const woken = new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+      beforeStep();
+      this.#replica.refresh();
+      // Reading comes first, so that nothing is sent that the server has, or has a tombstone for.
+      const isBusy =
+        this.#download() || (this.behind === 0 && ((await this.#replica.purges.sweep()) || (await this.#upload())));
+      if (!isBusy && this.#isIdle) await this.#audit();
+      if (!isBusy) await woken;
+      await nextTurn();
+    }
+  }
+
+  async #follow(): Promise<void> {
+    const { ledger } = this.#replica;
+    if (ledger.cursor) {
+      const last = await this.#channel.read(ledger.cursor.seq);
+      if (!last || nonceOf(last) !== ledger.cursor.mark) this.#replica.startOver();
+    }
+    const { messages, last_seq } = await this.#channel.state();
+    await this.#channel.follow(ledger.cursor?.seq ?? 0, {
+      message: (message) => {
+        this.#inbox.push(message);
+        this.#isIdle = false;
+        this.#wake();
+      },
+      idle: () => {
+        this.#end = 0;
+        this.#isIdle = true;
+        this.#wake();
+      },
+      broken: (error) => {
+        this.#failure ??= error;
+        this.#wake();
+      },
+    });
+    this.#end = messages === 0 ? 0 : last_seq;
+  }
+
+  #download(): boolean {
+    const batch = this.#inbox.splice(0, BATCH);
+    if (batch.length === 0) return false;
+    for (const key of this.#replica.take(batch)) if (!this.#sent.delete(key)) this.done++;
+    return true;
+  }
+
+  async #upload(): Promise<boolean> {
+    const batch = this.#replica.outgoing(BATCH, this.#sent);
+    for (const { key } of batch) this.#sent.add(key);
+    await Promise.all(
+      batch.map(({ slot, data, over }) =>
+        over === "anything" ? this.#channel.replace(slot, data) : this.#channel.offer(slot, data, over),
+      ),
+    );
+    this.done += batch.length;
+    return batch.length > 0;
+  }
+
+  /** Notices messages that an operator or a failing disk took from the middle of the stream. */
+  async #audit(): Promise<void> {
+    this.#isIdle = false;
+    this.#sent.clear();
+    const { ledger } = this.#replica;
+    const lost = ledger.slots.size - (await this.#channel.state()).messages;
+    if (lost <= 0) return;
+    this.#replica.startOver();
+    throw new Error(`the server has lost ${lost} of its messages`);
+  }
+}

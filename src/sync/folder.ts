@@ -1,0 +1,12 @@
+import { join } from "node:path";
+import type { Place } from "../store/place.ts";
+
+/** A clone's sync state: its id, the lease, the ledger and the carrier's report. None of it is secret. */
+export function syncFolder({ state }: Place): string {
+  return join(state, "sync");
+}
+
+/** Holds a random id from the first time that sync is turned on. */
+export function cloneIdFile(place: Place): string {
+  return join(syncFolder(place), "clone");
+}

@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { KhalaError } from "../errors.ts";
+import { takeIn } from "../project/intake.ts";
+import type { Project } from "../project/project.ts";
+import { startSafekeeping } from "../session/safekeeping.ts";
+import { carry } from "./carrier.ts";
+import { type Report, readReport } from "./report.ts";
+import { loadSettings } from "./settings.ts";
+
+const LOOK_MS = 25;
+/** Longer than it takes for a dead carrier's lease to run out. */
+const STALL_MS = 30_000;
+
+/** Carries the sync or stands by, and passes on the reports of whichever process does, until `isDone` or sync is off. */
+export async function accompany(
+  project: Project,
+  everyMs: number,
+  isDone: (report: Report | undefined) => boolean,
+): Promise<boolean> {
+  const start = Date.now();
+  const stop = new AbortController();
+  // What a server does besides: it takes in worktrees' entries, and heals what a writer by hand overwrites.
+  takeIn(project);
+  const stopSafekeeping = startSafekeeping(project);
+  const carrying = carry(project, stop.signal);
+  carrying.catch(() => stop.abort());
+  try {
+    for (; !stop.signal.aborted; await sleep(everyMs)) {
+      const settings = loadSettings(project.place);
+      if (!settings) return false;
+      const report = readReport(project.place, settings);
+      const lastError = report?.lastError && report.lastError.at > start ? report.lastError : null;
+      if (isDone(report && report.at > start ? { ...report, lastError } : undefined)) break;
+    }
+    return true;
+  } finally {
+    stopSafekeeping();
+    stop.abort();
+    await carrying;
+  }
+}
+
+export function isLevel({ connected, behind, backlog }: Report): boolean {
+  return connected && behind + backlog === 0;
+}
+
+/** Resolves once this clone and the server hold the same. False if sync is off. */
+export async function syncOnce(project: Project, onProgress?: (report: Report) => void): Promise<boolean> {
+  if (!loadSettings(project.place)) return false;
+  let progress = { done: 0, at: Date.now() };
+  return accompany(project, LOOK_MS, (report) => {
+    if (report?.lastError && !report.connected) throw new KhalaError("sync-failed", report.lastError.message);
+    if (report && report.done !== progress.done) progress = { done: report.done, at: Date.now() };
+    if (Date.now() - progress.at > STALL_MS) {
+      throw new KhalaError("sync-failed", `Sync has not moved for ${STALL_MS / 1000} s. See \`khala sync status\`.`);
+    }
+    if (report) onProgress?.(report);
+    return report !== undefined && isLevel(report);
+  });
+}

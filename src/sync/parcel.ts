@@ -1,0 +1,62 @@
+import * as z from "zod/mini";
+import { withMeta } from "../format/compose.ts";
+import type { Entry, Format } from "../format/entries.ts";
+import { isKey } from "../format/identity.ts";
+import { insightFormat } from "../format/insights.ts";
+import { LIMITS } from "../format/limits.ts";
+import { streamFormat } from "../format/stream.ts";
+import type { Stored } from "./channel.ts";
+import type { Keyring } from "./keyring.ts";
+
+export const FILES = ["insights", "stream"] as const;
+export type FileName = (typeof FILES)[number];
+
+/** What a slot holds once it is opened. */
+const Parcel = z.discriminatedUnion("kind", [
+  z.object({ kind: z.enum(FILES), record: z.string() }),
+  z.object({ kind: z.literal("tombstone"), key: z.string().check(z.refine(isKey)) }),
+  z.object({ kind: z.literal("retired") }),
+]);
+export type Parcel = z.infer<typeof Parcel>;
+
+/** No entry has this key. Its slot says that the project has moved to a new key. */
+export const RETIRED = "retired";
+
+export const MachineName = z.string().check(z.regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u));
+
+/** Room for a record whose every byte JSON has to escape. */
+const MAX_SEALED_BYTES = 7 * LIMITS.recordBytes;
+
+export type Arrival =
+  | { readonly kind: FileName; readonly key: string; readonly entry: Entry }
+  | { readonly kind: "tombstone" | "retired"; readonly key: string };
+
+/** Undefined for a message that is to be dropped. */
+export function openParcel(keyring: Keyring, { slot, data }: Stored): Arrival | undefined {
+  const parcel = data.length > MAX_SEALED_BYTES ? undefined : Parcel.safeParse(keyring.open(slot, data)).data;
+  const arrival = parcel && unpack(parcel);
+  return arrival && keyring.slot(arrival.key) === slot ? arrival : undefined;
+}
+
+function unpack(parcel: Parcel): Arrival | undefined {
+  if (parcel.kind === "retired") return { kind: "retired", key: RETIRED };
+  if (parcel.kind === "tombstone") return parcel;
+  const entry = fromRecord(parcel.kind === "insights" ? insightFormat : streamFormat, parcel.record);
+  return entry && { kind: parcel.kind, key: entry.key, entry };
+}
+
+/** An entry as other machines store it: redacted, and marked with where it was written. Undefined if they would not. */
+export function toRecord(format: Format<Entry>, entry: Entry, ownMachine: string): string | undefined {
+  const machine = MachineName.safeParse(entry.meta.machine).data ?? ownMachine;
+  const record = format.serialize(withMeta(format, entry, { machine }));
+  return fromRecord(format, record)?.key === entry.key ? record : undefined;
+}
+
+/** The entry to append, if the text is exactly one that names its machine and keeps to the size limit. */
+export function fromRecord(format: Format<Entry>, record: string): Entry | undefined {
+  const fits = (text: string): boolean => Buffer.byteLength(text) <= LIMITS.recordBytes;
+  const [first, second] = fits(record) ? format.parse(Buffer.from(record)).entries : [];
+  if (!first || second || !MachineName.safeParse(first.meta.machine).success) return undefined;
+  const entry = format.redact(first);
+  return fits(format.serialize(entry)) ? entry : undefined;
+}

@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import { hasCode } from "../errors.ts";
+import type { Project } from "../project/project.ts";
+import { purgeKeys } from "../project/purge.ts";
+import { purgedKeys } from "../project/purged.ts";
+import { TokenList } from "../store/token-list.ts";
+import { syncFolder } from "./folder.ts";
+import type { Ledger } from "./ledger.ts";
+
+/** Purges in both directions: those made here need a tombstone, and the others' tombstones need carrying out. */
+export class Purges {
+  /** Every key that was purged, anywhere. */
+  keys: ReadonlySet<string> = new Set();
+  /** Those for which the server has no tombstone. */
+  readonly unsent = new Set<string>();
+  readonly #project: Project;
+  readonly #ledger: Ledger;
+  /** A sweep rewrites the files, so tombstones are collected for it, on disk in case of a kill. */
+  readonly #unswept: TokenList;
+
+  constructor(project: Project, ledger: Ledger) {
+    this.#project = project;
+    this.#ledger = ledger;
+    this.#unswept = new TokenList(join(syncFolder(project.place), "unswept"));
+  }
+
+  get unswept(): number {
+    return this.#unswept.read().size;
+  }
+
+  /** Whether the keys have changed. */
+  refresh(): boolean {
+    const known = this.keys;
+    this.keys = purgedKeys(this.#project.place).read();
+    if (this.keys === known) return false;
+    for (const key of this.keys) if (!known.has(key)) this.reconsider(key);
+    return true;
+  }
+
+  /** For when the ledger has news of a key. */
+  reconsider(key: string): void {
+    if (this.keys.has(key) && this.#ledger.contentFor(key) !== "tombstone") this.unsent.add(key);
+    else this.unsent.delete(key);
+  }
+
+  learn(tombstones: readonly string[]): void {
+    this.#unswept.add(tombstones.filter((key) => !this.keys.has(key)));
+  }
+
+  /** Removes every local copy of what the others have purged. False if there was nothing, or it has to wait. */
+  async sweep(): Promise<boolean> {
+    const keys = this.#unswept.read();
+    if (keys.size === 0) return false;
+    try {
+      await purgeKeys(this.#project, keys);
+    } catch (error) {
+      if (hasCode(error, "unavailable")) return false;
+      throw error;
+    }
+    this.#unswept.clear();
+    return true;
+  }
+}

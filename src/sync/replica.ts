@@ -1,0 +1,154 @@
+import { join } from "node:path";
+import type { Entry } from "../format/entries.ts";
+import type { Project } from "../project/project.ts";
+import { append } from "../project/write.ts";
+import type { Log } from "../store/log.ts";
+import type { Position } from "../store/position.ts";
+import type { Stored } from "./channel.ts";
+import { syncFolder } from "./folder.ts";
+import { Keyring, nonceOf } from "./keyring.ts";
+import { Ledger, type Sighting } from "./ledger.ts";
+import { type Arrival, FILES, type FileName, openParcel, type Parcel, RETIRED, toRecord } from "./parcel.ts";
+import { Purges } from "./purges.ts";
+import { machineName, type Settings } from "./settings.ts";
+
+export interface Outgoing {
+  readonly key: string;
+  readonly slot: string;
+  readonly data: Buffer;
+  /** The position of the message that it may take the place of; 0 for none. */
+  readonly over: number | "anything";
+}
+
+interface Tracked {
+  readonly log: Log<Entry>;
+  position?: Position;
+  readonly keys: Set<string>;
+  /** In file order. */
+  readonly unsent: Map<string, Entry>;
+  readonly unsendable: Set<string>;
+}
+
+/** One clone's two files, set against what it has read from the server. */
+export class Replica {
+  readonly keyring: Keyring;
+  readonly ledger: Ledger;
+  readonly purges: Purges;
+  readonly machine: string;
+  readonly #project: Project;
+  readonly #files: Record<FileName, Tracked>;
+
+  constructor(project: Project, settings: Settings) {
+    const track = (log: Log<Entry>): Tracked => ({ log, keys: new Set(), unsent: new Map(), unsendable: new Set() });
+    this.#project = project;
+    this.#files = { insights: track(project.insights), stream: track(project.stream) };
+    this.keyring = new Keyring(settings.key);
+    this.ledger = new Ledger(join(syncFolder(project.place), `ledger-${settings.enrolment}`));
+    this.purges = new Purges(project, this.ledger);
+    this.machine = machineName(project.place, settings);
+  }
+
+  /** Entries and purges that the server does not have yet. */
+  get backlog(): number {
+    return this.#files.insights.unsent.size + this.#files.stream.unsent.size + this.purges.unsent.size;
+  }
+
+  /** Entries that no other machine would accept. Known only once they were due to be sent. */
+  get unsendable(): number {
+    return this.#files.insights.unsendable.size + this.#files.stream.unsendable.size;
+  }
+
+  get isRetired(): boolean {
+    return this.ledger.hasSeen(RETIRED);
+  }
+
+  /** Takes note of what anyone has written to the files. */
+  refresh(): void {
+    const isChanged = this.purges.refresh();
+    for (const file of Object.values(this.#files)) {
+      if (isChanged) for (const key of this.purges.keys) file.unsent.delete(key);
+      const { entries, position, whole } = file.log.since(file.position);
+      file.position = position;
+      if (whole) for (const known of [file.keys, file.unsent, file.unsendable]) known.clear();
+      for (const entry of entries) {
+        if (file.keys.has(entry.key)) continue;
+        file.keys.add(entry.key);
+        const isSettled = this.purges.keys.has(entry.key) || typeof this.ledger.contentFor(entry.key) === "string";
+        if (!isSettled) file.unsent.set(entry.key, entry);
+      }
+    }
+  }
+
+  /** For a server that has lost something: all of it is read again, and whatever it lacks is sent again. */
+  startOver(): void {
+    this.ledger.startOver();
+    this.#reconsiderAll();
+  }
+
+  /** The next messages to send, purges first. */
+  outgoing(most: number, skip: ReadonlySet<string>): Outgoing[] {
+    const batch = [...this.purges.unsent]
+      .filter((key) => !skip.has(key))
+      .slice(0, most)
+      .map((key) => this.#seal(key, { kind: "tombstone", key }));
+    for (const kind of FILES) {
+      const { log, unsent, unsendable } = this.#files[kind];
+      for (const [key, entry] of unsent) {
+        if (batch.length >= most) return batch;
+        if (skip.has(key)) continue;
+        const record = toRecord(log.format, entry, this.machine);
+        if (record) batch.push(this.#seal(key, { kind, record }));
+        else if (unsent.delete(key)) unsendable.add(key);
+      }
+    }
+    return batch;
+  }
+
+  /** Stores what is new among the messages. Returns each one's key, or its slot if it was dropped. */
+  take(batch: readonly Stored[]): string[] {
+    const arrivals = batch.map((message) => openParcel(this.keyring, message));
+    this.purges.learn(arrivals.flatMap((arrival) => (arrival?.kind === "tombstone" ? arrival.key : [])));
+    this.refresh();
+    for (const kind of FILES) {
+      const { log, keys } = this.#files[kind];
+      // One that was here before and is not now was deleted by hand, and stays so.
+      const isNew = (key: string): boolean => !keys.has(key) && !this.purges.keys.has(key) && !this.ledger.hasSeen(key);
+      const fresh = new Map<string, Entry>();
+      for (const arrival of arrivals)
+        if (arrival?.kind === kind && isNew(arrival.key)) fresh.set(arrival.key, arrival.entry);
+      if (fresh.size > 0) append(this.#project, log, [...fresh.values()]);
+    }
+    // The files come first. After a kill in between, the same messages come again and are found there.
+    this.#record(batch, arrivals);
+    return batch.map(({ slot }, index) => arrivals[index]?.key ?? slot);
+  }
+
+  #record(batch: readonly Stored[], arrivals: readonly (Arrival | undefined)[]): void {
+    const sightings = batch.map(({ slot, seq }, index): Sighting => {
+      const arrival = arrivals[index];
+      return arrival ? [slot, "entry" in arrival ? "entry" : "tombstone", arrival.key] : [slot, seq];
+    });
+    const hasSpoiled = sightings.some(([slot, , key]) => !key && typeof this.ledger.slots.get(slot) === "string");
+    const last = batch.at(-1) as Stored;
+    this.ledger.record({ sightings, cursor: { seq: last.seq, mark: nonceOf(last.data) } });
+    for (const [, , key] of sightings) {
+      if (!key) continue;
+      for (const file of Object.values(this.#files)) file.unsent.delete(key);
+      this.purges.reconsider(key);
+    }
+    if (hasSpoiled) this.#reconsiderAll();
+  }
+
+  #reconsiderAll(): void {
+    for (const file of Object.values(this.#files)) file.position = undefined;
+    for (const key of this.purges.keys) this.purges.reconsider(key);
+    this.refresh();
+  }
+
+  #seal(key: string, parcel: Parcel): Outgoing {
+    const slot = this.keyring.slot(key);
+    const content = this.ledger.slots.get(slot);
+    const over = parcel.kind === "tombstone" ? "anything" : typeof content === "number" ? content : 0;
+    return { key, slot, data: this.keyring.seal(slot, parcel), over };
+  }
+}

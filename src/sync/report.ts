@@ -1,0 +1,31 @@
+import { join } from "node:path";
+import { readJson, replaceFile } from "../store/files.ts";
+import type { Place } from "../store/place.ts";
+import { syncFolder } from "./folder.ts";
+import type { Settings } from "./settings.ts";
+
+/** How the carrier tells other processes where things stand. */
+export interface Report {
+  readonly enrolment: string;
+  readonly pid: number;
+  /** The files had been looked at as of this time. */
+  readonly at: number;
+  readonly connected: boolean;
+  /** Messages read and acknowledged over this connection, and those still to download and to upload. */
+  readonly done: number;
+  readonly behind: number;
+  readonly backlog: number;
+  readonly unsendable: number;
+  /** Presence messages that were dropped. The ledger counts the stored ones. */
+  readonly dropped: number;
+  readonly lastError: { readonly message: string; readonly at: number } | null;
+}
+
+export function readReport(place: Place, { enrolment }: Settings): Report | undefined {
+  const report = readJson<Report>(join(syncFolder(place), "report.json"));
+  return report?.enrolment === enrolment ? report : undefined;
+}
+
+export function writeReport(place: Place, report: Report): void {
+  replaceFile(join(syncFolder(place), "report.json"), JSON.stringify(report));
+}

@@ -1,0 +1,73 @@
+import { oneLine } from "../format/harmless.ts";
+import type { Project } from "../project/project.ts";
+import { remoteSessions } from "../store/remote.ts";
+import { syncFolder } from "./folder.ts";
+import { Lease } from "./lease.ts";
+import { Replica } from "./replica.ts";
+import { readReport } from "./report.ts";
+import { describeServer } from "./server.ts";
+import { loadSettings, settingsFile } from "./settings.ts";
+
+export type SyncStatus =
+  | { readonly enabled: false }
+  | {
+      readonly enabled: true;
+      readonly server: string;
+      readonly machine: string;
+      readonly stream: string;
+      readonly keyFile: string;
+      /** `stopped`: no process carries the sync. */
+      readonly connection: "connected" | "disconnected" | "stopped";
+      readonly carrier: number | null;
+      /** Entries and purges still to upload, and messages still to download. */
+      readonly backlog: number;
+      readonly behind: number;
+      readonly dropped: number;
+      readonly unsendable: number;
+      readonly remoteSessions: string[];
+      readonly lastError: { readonly message: string; readonly at: string } | null;
+    };
+
+/** Reads local files only. */
+export function syncStatus(project: Project): SyncStatus {
+  const { place } = project;
+  const settings = loadSettings(place);
+  if (!settings) return { enabled: false };
+  const replica = new Replica(project, settings);
+  replica.refresh();
+  const report = readReport(place, settings);
+  const carrier = Lease.holder(syncFolder(place)) ?? null;
+  const current = report?.pid === carrier ? report : undefined;
+  return {
+    enabled: true,
+    server: describeServer(settings.server),
+    machine: replica.machine,
+    stream: replica.keyring.channel,
+    keyFile: settingsFile(place),
+    connection: carrier === null ? "stopped" : current?.connected ? "connected" : "disconnected",
+    carrier,
+    backlog: Math.max(0, replica.backlog - (report?.unsendable ?? 0)),
+    behind: current?.behind ?? 0,
+    dropped: replica.ledger.dropped + (report?.dropped ?? 0),
+    unsendable: report?.unsendable ?? 0,
+    remoteSessions: remoteSessions(place).map(({ name, machine }) => `${name}@${machine}`),
+    lastError: report?.lastError ? { ...report.lastError, at: new Date(report.lastError.at).toISOString() } : null,
+  };
+}
+
+export function describeSync(status: SyncStatus): string[] {
+  if (!status.enabled) return ["Sync is off. `khala sync init URL` or `khala sync join INVITE` turns it on."];
+  const { server, machine, connection, carrier, backlog, behind, dropped, unsendable, lastError } = status;
+  const stopped = "stopped; it runs while a session is live, or with `khala sync run`";
+  const rows = {
+    Server: server,
+    Machine: machine,
+    Connection: connection === "stopped" ? stopped : `${connection}, carried by process ${carrier}`,
+    Backlog: `${backlog} to upload${behind > 0 ? `, ${behind} to download` : ""}`,
+    Elsewhere: status.remoteSessions.join(", "),
+    Dropped: dropped > 0 ? `${dropped} tampered, foreign or oversized` : "",
+    "Kept here": unsendable > 0 ? `${unsendable} too large to send` : "",
+    "Last error": lastError ? `${lastError.message} (${lastError.at})` : "none",
+  };
+  return Object.entries(rows).flatMap(([label, text]) => (text ? `${label.padEnd(11)} ${oneLine(text)}` : []));
+}
