@@ -1,0 +1,56 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { jetstreamManager } from "@nats-io/jetstream";
+import { connect } from "@nats-io/transport-node";
+import { expect, onTestFinished, type TestContext } from "vitest";
+import { requireProgram } from "../support/fixture.ts";
+import { until } from "./nats.ts";
+import { type Machine, Team } from "./team.ts";
+
+export const FILES = ["insights.md", "stream.jsonl"];
+
+export function newTeam(context: TestContext) {
+  const team = new Team(requireProgram(context, "nats-server"));
+  onTestFinished(() => team.close());
+  return team;
+}
+
+/** Waits until every machine has the labels and nothing is under way, then checks that it has each just once. */
+export async function expectEachOnce(machines: Machine[], labels: string[]) {
+  const has = (machine) => FILES.every((file) => new Set(machine.labels(file)).size >= labels.length);
+  await until(() => machines.every(has));
+  for (const machine of machines) {
+    await until(() => {
+      expect(machine.status()).toMatchObject({ backlog: 0, behind: 0 });
+      return true;
+    });
+  }
+  for (const machine of machines) for (const file of FILES) expect(machine.labels(file)).toEqual(labels.toSorted());
+}
+
+/** The view of whoever runs the server. */
+export async function operator(url: string, machine: Machine) {
+  const connection = await connect({ servers: url, reconnect: false });
+  onTestFinished(() => connection.close());
+  const { streams } = await jetstreamManager(connection);
+  const { stream } = machine.status();
+  const info = () => streams.info(stream);
+  async function messages() {
+    const { first_seq, last_seq } = (await info()).state;
+    const positions = Array.from({ length: last_seq - first_seq + 1 }, (_, index) => first_seq + index);
+    return (await Promise.all(positions.map((seq) => streams.getMessage(stream, { seq })))).filter(Boolean);
+  }
+  return { connection, streams, stream, info, messages, prefix: stream.replace("-", ".") };
+}
+
+/** Syncs each machine in turn. */
+export function level(...machines: Machine[]) {
+  for (const machine of machines) machine.json("sync", "run", "--once");
+}
+
+/** The names and bytes of all that is under a folder. */
+export function everyFileIn(folder: string) {
+  const paths = readdirSync(folder, { recursive: true }).map((name) => join(folder, String(name)));
+  const bytesOf = (path) => (statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "latin1") : "");
+  return paths.map((path) => path + bytesOf(path)).join("\n");
+}
