@@ -1,15 +1,16 @@
 import { type BriefingParts, composeBriefing, MOST_INSIGHTS } from "../briefing/briefing.ts";
 import type { StreamEntry } from "../format/entries.ts";
 import { cardsFor } from "../project/cards.ts";
-import type { Catalog, InsightDoc } from "../project/catalog.ts";
+import type { InsightDoc } from "../project/catalog.ts";
 import { takeIn } from "../project/intake.ts";
 import { recentStream, withoutCopies } from "../project/read.ts";
 import { uncommittedFiles } from "../store/head.ts";
+import type { Position } from "../store/position.ts";
 import { withdrawnToken } from "../store/reader.ts";
-import { correctionOf, type Delivery, idsOf, interestOf, keysOf, noticeOf } from "./delivery.ts";
+import { correctionOf, type Delivery, idsOf, interestOf, keysOf, MOST_CORRECTIONS, noticeOf } from "./delivery.ts";
 import type { Session } from "./session.ts";
 import { siblingsOf } from "./status.ts";
-import { type Unread, unread, unreadDocs } from "./unread.ts";
+import { type Unread, unreadAmong, unreadDocs } from "./unread.ts";
 
 /** Past this many unread insights, a briefing stands in for the news. */
 export const MOST_UNREAD = 200;
@@ -23,13 +24,8 @@ type Occasion = BriefingParts<InsightDoc>["occasion"];
 export function brief(session: Session, occasion: Occasion, { remark = "", usedBytes = 0 } = {}): Delivery {
   const { project, reader } = session;
   takeIn(project);
-  const catalog = project.catalog();
-  const waiting = reader.journal.refresh().position ? unread(session) : undefined;
-  const owed = waiting && waiting.fresh.length <= MOST_UNREAD ? waiting : waiting && { ...waiting, fresh: [] };
+  const { position, tokens, total, best, owed } = survey(session);
   const cardOf = cardsFor(session.place);
-  const correcting = owed?.correcting ?? [];
-  const total = catalog.docs.reduce((count, doc) => count + Number(catalog.isCurrent(doc)), 0);
-
   const { text, corrections, full, titled } = composeBriefing({
     name: session.name,
     channel: session.channel,
@@ -38,28 +34,21 @@ export function brief(session: Session, occasion: Occasion, { remark = "", usedB
     usedBytes,
     siblings: siblingsOf(session),
     stream: digest(session),
-    corrections: correcting.slice(0, MOST_INSIGHTS).map((each) => correctionOf(session, each, cardOf)),
-    insights: candidates(session, catalog, total, owed),
+    corrections: owed.correcting.slice(0, MOST_CORRECTIONS).map((each) => correctionOf(session, each, cardOf)),
+    insights: best,
     total,
     cardOf,
   });
 
-  const corrected = correcting.slice(0, corrections.length);
-  const given = new Set(
-    keysOf([...corrected.map(({ doc }) => doc), ...full.filter((doc) => !isCorrecting(doc, owed))]),
-  );
-  const owedDocs = owed ? unreadDocs(owed) : [];
-  const stillOwed = new Set(keysOf(owedDocs).filter((key) => !given.has(key)));
-  const notice = noticeOf(
-    session,
-    owedDocs.filter(({ entry }) => given.has(entry.key)),
-  );
-  // Until the mark below is stored, a crash leads to another briefing.
-  if (waiting) reader.journal.add({ memo: { isBriefingDue: true } });
-  const keys = keysOf(catalog.docs).filter((key) => !stillOwed.has(key));
-  reader.extendBaseline([...keys, ...[...catalog.endedBy.keys()].map(withdrawnToken)]);
+  const corrected = owed.correcting.slice(0, corrections.length);
+  const arrived = [...corrected.map(({ doc }) => doc), ...owed.fresh.filter((doc) => full.includes(doc))];
+  const stillOwed = new Set(keysOf(unreadDocs(owed).filter((doc) => !arrived.includes(doc))));
+  const notice = noticeOf(session, arrived);
+  // Until the last mark is stored, a crash leads to another briefing.
+  if (reader.journal.position) reader.journal.add({ memo: { isBriefingDue: true } });
+  reader.extendBaseline(stillOwed.size > 0 ? tokens.filter((token) => !stillOwed.has(token)) : tokens);
   reader.journal.add({
-    position: stillOwed.size === 0 ? catalog.position : undefined,
+    position: stillOwed.size === 0 ? position : undefined,
     shown: idsOf([...full, ...corrected.filter(({ isCurrent }) => isCurrent).map(({ doc }) => doc)]),
     named: idsOf(titled),
     memo: { isBriefingDue: false, hasLeftOut: full.length < total },
@@ -67,17 +56,29 @@ export function brief(session: Session, occasion: Occasion, { remark = "", usedB
   return { text, insights: [...full, ...titled], omitted: total - full.length - titled.length, notice };
 }
 
-function isCorrecting({ entry }: InsightDoc, owed: Unread | undefined): boolean {
-  return owed?.correcting.some(({ doc }) => doc.entry.key === entry.key) ?? false;
+interface Survey {
+  readonly position: Position;
+  /** All that is no news after this briefing. */
+  readonly tokens: readonly string[];
+  readonly total: number;
+  /** Unread insights, then the most relevant of the others. */
+  readonly best: readonly InsightDoc[];
+  readonly owed: Unread;
 }
 
-/** Unread insights, then the most relevant of the others. */
-function candidates(session: Session, catalog: Catalog, total: number, owed: Unread | undefined): InsightDoc[] {
+/** One look at the catalog. A second would take in later entries, which would then count as seen. */
+function survey(session: Session): Survey {
+  const { docs, endedBy, isCurrent, position, ranker } = session.project.catalog();
+  const entries = session.reader.journal.refresh().position ? docs.map(({ entry }) => entry) : [];
+  const waiting = unreadAmong(session, entries);
+  const owed = waiting.fresh.length > MOST_UNREAD ? { ...waiting, fresh: [] } : waiting;
+  const total = docs.reduce((count, doc) => count + Number(isCurrent(doc)), 0);
+
   const interest = interestOf(session, total > FEW_INSIGHTS ? uncommittedFiles(session.place) : []);
-  const first = owed?.fresh ?? [];
-  const firstKeys = new Set(keysOf(first));
-  const ranked = catalog.ranker.rank(interest, { limit: MOST_INSIGHTS, keep: catalog.isCurrent });
-  return [...first, ...ranked.filter(({ entry }) => !firstKeys.has(entry.key))];
+  const freshKeys = new Set(keysOf(owed.fresh));
+  const keep = (doc: InsightDoc): boolean => isCurrent(doc) && !freshKeys.has(doc.entry.key);
+  const best = [...owed.fresh, ...ranker.rank(interest, { limit: MOST_INSIGHTS, keep })];
+  return { position, tokens: [...keysOf(docs), ...[...endedBy.keys()].map(withdrawnToken)], total, best, owed };
 }
 
 /** What sessions said lately, without the lines that the insights and the list of sessions already cover. */

@@ -20,6 +20,8 @@ export interface Delivery {
 
 export const NOTHING: Delivery = { text: "", insights: [], omitted: 0 };
 
+/** More than fit in one injection. */
+export const MOST_CORRECTIONS = 60;
 const LATEST_FILES = 50;
 
 export function interestOf(session: Session, uncommitted: readonly string[] = []): Interest {

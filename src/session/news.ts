@@ -3,7 +3,17 @@ import { cardsFor } from "../project/cards.ts";
 import { takeIn } from "../project/intake.ts";
 import { Ranker } from "../relevance/ranker.ts";
 import { brief, MOST_UNREAD } from "./brief.ts";
-import { correctionOf, type Delivery, idsOf, interestOf, joinLines, keysOf, NOTHING, noticeOf } from "./delivery.ts";
+import {
+  correctionOf,
+  type Delivery,
+  idsOf,
+  interestOf,
+  joinLines,
+  keysOf,
+  MOST_CORRECTIONS,
+  NOTHING,
+  noticeOf,
+} from "./delivery.ts";
 import { type Cues, related } from "./related.ts";
 import { guardStore } from "./safekeeping.ts";
 import type { Session } from "./session.ts";
@@ -15,7 +25,6 @@ export interface Moment extends Cues {
   readonly usedBytes?: number;
 }
 
-const MOST_CORRECTIONS = 60;
 const MOST_BYTES_BESIDE_BRIEFING = 1000;
 
 /** Everything that is due, each thing once, however many processes ask at the same time. */

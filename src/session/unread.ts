@@ -16,15 +16,17 @@ export interface Unread {
   readonly fresh: readonly InsightDoc[];
   /** Keys and tokens that need no word: the reader's own entries, and those withdrawn before it saw them. */
   readonly silent: readonly string[];
-  readonly position: Position;
 }
 
 /** Changes nothing. */
-export function unread(session: Session): Unread {
-  const { journal } = session.reader;
-  const { entries, position } = session.project.insights.since(journal.position);
-  if (entries.length === 0) return { correcting: [], fresh: [], silent: [], position };
+export function unread(session: Session): Unread & { readonly position: Position } {
+  const { entries, position } = session.project.insights.since(session.reader.journal.position);
+  return { ...unreadAmong(session, entries), position };
+}
 
+export function unreadAmong(session: Session, entries: readonly InsightEntry[]): Unread {
+  if (entries.length === 0) return { correcting: [], fresh: [], silent: [] };
+  const { journal } = session.reader;
   const isPassed = session.reader.passed();
   const unseen = new Map<string, InsightEntry>();
   for (const entry of entries) if (!isPassed(entry.key)) unseen.set(entry.key, entry);
@@ -41,7 +43,7 @@ export function unread(session: Session): Unread {
     else if (isCurrent && !session.wrote(entry)) fresh.push(new InsightDoc(entry));
     else silent.push(entry.key);
   }
-  return { correcting, fresh, silent, position };
+  return { correcting, fresh, silent };
 }
 
 export function unreadDocs({ correcting, fresh }: Unread): InsightDoc[] {

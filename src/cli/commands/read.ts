@@ -4,6 +4,7 @@ import type { Mark } from "../../store/journal.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";
 import { insightLines, messageLine, warnOfUnreadable } from "../listing.ts";
+import { wholeNumber } from "../numbers.ts";
 import { output } from "../output.ts";
 
 const MINUTES = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
@@ -14,11 +15,6 @@ function parseSince(value: string): Date {
   const date = new Date(/^\d{4}-\d\d-\d\d$/.test(value) ? `${value}T00:00` : value);
   if (/^\d{4}-\d\d-\d\d/.test(value) && !Number.isNaN(date.getTime())) return date;
   throw new InvalidArgumentError("Give an age such as 30m, 12h, 7d or 2w, or a date such as 2026-03-02.");
-}
-
-function parseLimit(value: string): number {
-  if (/^[1-9]\d*$/.test(value)) return Number(value);
-  throw new InvalidArgumentError("Give a whole number of 1 or more.");
 }
 
 /** An agent that reads insights through its shell must also hear when they are corrected. */
@@ -47,7 +43,7 @@ export const readCommands = [
     .option("--path <path>", "only those about this file or folder")
     .option("--since <age>", "only those since, such as 12h, 7d or 2026-03-02", parseSince)
     .option("--stream", "search the stream too")
-    .option("--limit <count>", "the most to print (default: 20)", parseLimit)
+    .option("--limit <count>", "the most to print (default: 20)", wholeNumber(1))
     .action((words, options) => {
       const khala = new Khala();
       const found = khala.search(words.join(" "), options);
