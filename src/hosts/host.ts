@@ -7,8 +7,6 @@ export interface Host {
   readonly name: string;
   /** The variable in which the host gives each shell command its session id. */
   readonly sessionVariable?: string;
-  /** The host hides a tool marked for apps from its model, and its display can call only a listed one. */
-  readonly listsHook?: boolean;
   /**
    * Decodes one hook payload, handles it, and returns the answer in the host's wire format, if there is one.
    * `meta` is the request's `_meta`, where the hook came as an MCP call.

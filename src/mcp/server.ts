@@ -11,13 +11,8 @@ import { type Answer, attempt, callTool, tools } from "../tools/tools.ts";
 import { VERSION } from "../version.ts";
 import { joinPlainly, joinTool, PLAIN_INSTRUCTIONS, serveFiles } from "./plain-client.ts";
 
-/** Hooks call it by name, and no model sees it. */
-const hookTool = {
-  name: "hook",
-  description: "For Khala's hooks.",
-  inputSchema: { type: "object" as const },
-  _meta: { ui: { visibility: ["app"] } },
-};
+/** Hooks call it by name. It is not listed, so no model sees it. */
+const HOOK_TOOL = "hook";
 
 const listed = tools.map(({ name, description, inputSchema, isReadOnly = false }) => ({
   name,
@@ -36,7 +31,7 @@ export function createServer(hub: Hub, host: Host | undefined): Server {
   let connection: Caller = { host: PLAIN_MCP_HOST, id: randomToken() + randomToken(), cwd: process.cwd() };
 
   function call(name: string, input: Input, meta: Input): Answer {
-    if (host && name === hookTool.name) return { text: answerHook(hub, host, input, meta), isError: false };
+    if (host && name === HOOK_TOOL) return { text: answerHook(hub, host, input, meta), isError: false };
     if (!host && name === joinTool.name) {
       return attempt(() => {
         const caller = { ...connection, cwd: textOf(input, "cwd") ?? connection.cwd };
@@ -51,8 +46,7 @@ export function createServer(hub: Hub, host: Host | undefined): Server {
     return callTool(hub, host ? (host.caller?.(meta) ?? stampedCaller(input)) : connection, tool, input);
   }
 
-  const extra = host ? (host.listsHook ? [hookTool] : []) : [joinTool];
-  server.setRequestHandler("tools/list", () => ({ tools: [...listed, ...extra] }));
+  server.setRequestHandler("tools/list", () => ({ tools: host ? listed : [joinTool, ...listed] }));
   server.setRequestHandler("tools/call", ({ params }) => {
     const { text, isError } = call(params.name, params.arguments ?? {}, params._meta ?? {});
     return { content: [{ type: "text", text }], isError };

@@ -16,8 +16,7 @@ import type { CommandSpan } from "./settling.ts";
 export interface Step {
   readonly read: readonly string[];
   readonly edited: readonly string[];
-  readonly ranCommands: boolean;
-  readonly commands?: readonly string[];
+  readonly commands: readonly string[];
 }
 
 /** How often a spawned hook starts a check when its step changed nothing. */
@@ -43,7 +42,8 @@ export function stopEdit(session: Session, paths: readonly string[]): string | u
 }
 
 /** Called after each batch of tools and at each prompt (with no paths), before the journal and the news. */
-export function noteStep(session: Session, { edited, ranCommands, commands }: Step): void {
+export function noteStep(session: Session, { edited, commands }: Step): void {
+  const ranCommands = commands.length > 0;
   const { project, profile, place, journal } = session;
   const now = Date.now();
   const previous = lastSteps.get(session) ?? Number(journal.memo.stepAt ?? profile.joinedAt);

@@ -11,6 +11,7 @@ import { branchOf } from "../store/head.ts";
 import type { Place } from "../store/place.ts";
 import type { ProcessMark } from "../store/process.ts";
 import type { Profile } from "../store/roster.ts";
+import { noteBranch } from "./branch.ts";
 import { Session } from "./session.ts";
 
 export interface Newcomer {
@@ -49,6 +50,7 @@ export function join(project: Project, newcomer: Newcomer, wanted: string, given
     depart(session, "left");
     throw error;
   }
+  noteBranch(session);
   return session;
 }
 

@@ -63,14 +63,14 @@ function onPrompt(session: Session, text: string): Reply {
   if (session.profile.state !== "working") session.update({ state: "working" });
   // A cancelled delegation never closes.
   if (openDelegation(session)) session.journal.add({ memo: { openDelegations: 0 } });
-  aside(() => noteStep(session, { read: [], edited: [], ranCommands: false }));
+  aside(() => noteStep(session, { read: [], edited: [], commands: [] }));
   return replyOf(news(session, { prompt, reminder: remindAtPrompt(session) }));
 }
 
 function afterTools(session: Session, cwd: string, use: ToolUse & { silent?: boolean }): Reply {
   const { journal } = session;
   const [read, edited] = [filesOf(session, cwd, use.read), filesOf(session, cwd, use.edited)];
-  aside(() => noteStep(session, { read, edited, ranCommands: use.commands.length > 0 }));
+  aside(() => noteStep(session, { read, edited, commands: use.commands.map(({ line }) => line) }));
   const first = {
     read: read.filter((path) => !journal.read.has(path)),
     edited: edited.filter((path) => !journal.edited.has(path)),

@@ -1,6 +1,7 @@
 import { Argument } from "@commander-js/extra-typings";
 import { Khala } from "../../library/khala.ts";
 import type { Report } from "../../library/writer.ts";
+import { refreshOverlaps } from "../../session/overlaps.ts";
 import { asOption, command } from "../command.ts";
 import { hostSessions, writerFor } from "../identity.ts";
 import { isTerminal, output, warn } from "../output.ts";
@@ -23,8 +24,11 @@ export const sessionCommands = [
 
   command("news", "print what other sessions have shared since you last asked", ["news --as auth"])
     .addOption(asOption())
-    .action((options) => {
-      const result = writerFor(new Khala(), options.as).news();
+    .action(async (options) => {
+      const khala = new Khala();
+      const writer = writerFor(khala, options.as);
+      await refreshOverlaps(khala.project);
+      const result = writer.news();
       report(options, result);
       if (!options.json && result.text === "" && isTerminal(1)) warn("Nothing new.");
     }),
