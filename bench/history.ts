@@ -1,4 +1,6 @@
 import { execFileSync } from "node:child_process";
+import { LIMITS, shorten } from "../src/format/limits.ts";
+import { redact } from "../src/format/secrets.ts";
 
 export interface Commit {
   title: string;
@@ -17,4 +19,9 @@ export function readHistory(repository: string): Commit[] {
       return { title, body: [...body.trim()].slice(0, 300).join(""), paths: files.split("\n").filter(Boolean) };
     })
     .filter(({ paths }) => paths.length >= 1 && paths.length <= 10);
+}
+
+/** Real text within a field's limit. Khala refuses an empty body, which many commits have. */
+export function fit(text: string, field: "title" | "body" | "message"): string {
+  return shorten(redact(text.replace(/\s+/g, " ").trim()).text, LIMITS[field]) || "-";
 }

@@ -23,7 +23,7 @@ const NO_FILE = new RegExp(
 const HOST = /^(?:www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|co)\/)/;
 /** Names that most projects have many of, so that alone they say nothing of which is meant. */
 const COMMON_NAME = new RegExp(
-  `^(?:${SOURCE_FOLDER}|${oneOf(`__init__ agents app build cargo changelog claude common config conftest constants dockerfile go helpers?
+  `^(?:${SOURCE_FOLDER}|${oneOf(`__init__ agents app build cargo changelog common config conftest constants dockerfile go helpers?
     index init layout lib license main makefile mod models package page pom pyproject readme route setup styles? tests?
     tsconfig types urls utils? views`)}(?:\\.\\w+)*|\\.gitignore)$`,
   "i",
