@@ -21,7 +21,7 @@ function words(event: FeedEvent): string {
     return `◆ ${color.bold(oneLine(event.title))} ${color.dim(`(${event.id}${replaced})`)}${body}`;
   }
   const text = oneLine(event.m);
-  if (event.kind === "conflict") return color.red(`▲ ${text}`);
+  if (event.kind === "claim" || event.kind === "release") return `  ${color.magenta(text)}`;
   return `  ${["join", "resume", "leave"].includes(`${event.kind}`) ? color.dim(text) : text}`;
 }
 

@@ -1,6 +1,7 @@
 import { ago } from "../briefing/age.ts";
 import type { Insight } from "../project/views.ts";
-import type { Conflict, SessionStanding, Standing } from "../session/standing.ts";
+import type { Overlap } from "../session/overlaps.ts";
+import { conflictText, type SessionStanding, type Standing } from "../session/standing.ts";
 import { cell, widest, widthOf, within } from "./columns.ts";
 import { color } from "./output.ts";
 import { counted } from "./status-line.ts";
@@ -43,7 +44,7 @@ function sessionLines(all: readonly SessionStanding[], columns: number): string[
   return [
     color.dim(`  ${cell("SESSION", names)}${row("HOST", "BRANCH", "PRESENCE")}UNREAD`),
     ...sessions.flatMap((session) => {
-      const { name, host, branch, presence, unread, task, claims } = session;
+      const { name, host, branch, presence, unread, task, claims, changing = [] } = session;
       const paint = presence === "gone" ? color.dim : (text: string): string => text;
       const count = (unread ? color.yellow : color.dim)(`${unread ?? "-"}`.padStart("UNREAD".length));
       const facts = `${color.bold(color.cyan(cell(name, names)))}${row(host, branch ?? "-", presenceOf(session))}`;
@@ -51,21 +52,22 @@ function sessionLines(all: readonly SessionStanding[], columns: number): string[
         `${DOTS[presence]} ${paint(facts)}${count}`,
         ...(task === name ? [] : [paint(`    ${within(task, columns - 4)}`)]),
         ...(claims.length > 0 ? [color.magenta(`    ${within(`claims ${claims.join(", ")}`, columns - 4)}`)] : []),
+        ...(changing.length > 0 ? [color.dim(`    ${within(`changing ${changing.join(", ")}`, columns - 4)}`)] : []),
       ];
     }),
     ...(gone.length > MOST_GONE ? [color.dim(`  and ${gone.length - MOST_GONE} more gone`)] : []),
   ];
 }
 
-function conflictLines(conflicts: readonly Conflict[], columns: number): string[] {
+function conflictLines(conflicts: readonly Overlap[], columns: number): string[] {
   const more = conflicts.length - MOST_CONFLICTS;
   return [
     color.bold(color.red("Conflicts")),
     ...conflicts
       .slice(0, MOST_CONFLICTS)
-      .flatMap(({ path, lines }) => [
-        `${color.red("▲")} ${within(path, columns - 2)}`,
-        `    ${within(lines, columns - 4)}`,
+      .flatMap((conflict) => [
+        `${color.red("▲")} ${within(conflict.path, columns - 2)}`,
+        `    ${within(conflictText(conflict), columns - 4)}`,
       ]),
     ...(more > 0 ? [color.dim(`  and ${more} more: see khala overlaps`)] : []),
   ];
@@ -93,14 +95,24 @@ function insightLines(insights: readonly Insight[], columns: number): string[] {
   ];
 }
 
-export function statusScreen({ project, sessions, conflicts, insights, insightCount }: Status, room: number): string {
-  if (sessions.length + insightCount === 0) return BEGINNING;
+/** Those of writers that have no row among the sessions. */
+function otherClaimLines({ sessions, claims }: Standing, columns: number): string[] {
+  const others = claims.filter(({ session }) => !sessions.some((own) => own.name === session && own.claims.length > 0));
+  return [...new Set(others.map(({ session }) => session))].map((name) => {
+    const patterns = others.flatMap(({ session, pattern }) => (session === name ? pattern : []));
+    return color.magenta(`  ${within(`${name} claims ${patterns.join(", ")}`, columns - 2)}`);
+  });
+}
+
+export function statusScreen(status: Status, room: number): string {
+  const { project, sessions, claims, conflicts, insights, insightCount } = status;
+  if (sessions.length + claims.length + insightCount === 0) return BEGINNING;
   const columns = Math.max(room, NARROWEST);
   const live = sessions.filter(({ presence }) => presence !== "gone").length;
   const counts = ` · ${counted(live, "live session")} · ${counted(insightCount, "insight")}`;
   return [
     [color.bold(within(project, columns - counts.length)) + color.dim(counts)],
-    sessionLines(sessions, columns),
+    [...sessionLines(sessions, columns), ...otherClaimLines(status, columns)],
     conflicts.length > 0 && conflictLines(conflicts, columns),
     insights.length > 0 && insightLines(insights, columns),
   ]

@@ -1,25 +1,54 @@
 import { basename } from "node:path";
+import { rangesText } from "../briefing/collisions.ts";
+import { type ClaimView, claimView, liveClaims } from "../project/claims.ts";
 import type { Project } from "../project/project.ts";
-import { type SessionStatus, sessionStatuses } from "./status.ts";
+import { knownOverlaps, type Overlap } from "./overlaps.ts";
+import { participants, type SessionStatus, sessionStatuses } from "./status.ts";
 
 export interface SessionStanding extends SessionStatus {
+  /** The patterns that it claims. */
   readonly claims: readonly string[];
-}
-
-export interface Conflict {
-  readonly path: string;
-  readonly sessions: readonly string[];
-  readonly lines: string;
+  /** Only for a session on another machine, whose work git cannot compare: the paths that it is changing. */
+  readonly changing?: readonly string[] | undefined;
 }
 
 /** What the person who runs the sessions wants at a glance. */
 export interface Standing {
   readonly project: string;
   readonly sessions: readonly SessionStanding[];
-  readonly conflicts: readonly Conflict[];
+  /** Also those of writers that have not joined. */
+  readonly claims: readonly ClaimView[];
+  readonly conflicts: readonly Overlap[];
 }
 
+const REMARKS: Partial<Record<Overlap["kind"], string>> = {
+  add: "both add it",
+  delete: "one deletes it",
+  rename: "renamed",
+  binary: "binary",
+  type: "a file against a folder or link",
+};
+
+/** Starts no git: the conflicts are those of the latest check. */
 export function standing(project: Project): Standing {
-  const sessions = sessionStatuses(project).map((session) => ({ ...session, claims: [] }));
-  return { project: basename(project.place.root), sessions, conflicts: [] };
+  const claims = liveClaims(project).map(claimView);
+  const changing = new Map(participants(project).map(({ name, paths }) => [name, paths]));
+  const sessions = sessionStatuses(project).map((session) => ({
+    ...session,
+    changing: changing.get(session.name),
+    claims: claims.flatMap((claim) =>
+      claim.session === session.name && session.presence !== "gone" ? claim.pattern : [],
+    ),
+  }));
+  const conflicts = knownOverlaps(project).overlaps.filter(({ conflict }) => conflict);
+  return { project: basename(project.place.root), sessions, claims, conflicts };
+}
+
+/** Such as "auth at lines 7-8 · db at line 6". */
+export function conflictText({ sessions, lines, kind }: Overlap): string {
+  const sides = sessions.map((name) => {
+    const ranges = rangesText(lines[name] ?? []);
+    return ranges ? `${name} at ${/^\d+$/.test(ranges) ? "line" : "lines"} ${ranges}` : name;
+  });
+  return sides.join(" · ") + (REMARKS[kind] ? ` (${REMARKS[kind]})` : "");
 }

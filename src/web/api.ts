@@ -1,7 +1,9 @@
 /** What the server sends and the page reads. Types only, so that both bundles can import it. */
 
+import type { ClaimView } from "../project/claims.ts";
 import type { Insight } from "../project/views.ts";
-import type { SessionStatus } from "../session/status.ts";
+import type { OverlapReport } from "../session/overlaps.ts";
+import type { SessionStanding } from "../session/standing.ts";
 
 export interface Paging {
   readonly session?: string | undefined;
@@ -9,20 +11,14 @@ export interface Paging {
   readonly limit: number;
 }
 
-export interface SessionView extends SessionStatus {
-  readonly claims: readonly string[];
-}
-
 export interface Overview {
   readonly project: string;
   /** The name under which the page writes. */
   readonly writer: string;
   readonly limits: { readonly title: number; readonly body: number };
-  readonly sessions: readonly SessionView[];
+  readonly sessions: readonly SessionStanding[];
   /** Whether anything was ever written. */
   readonly begun: boolean;
-  /** Every name that has written, in order of first appearance. A name's place picks its colour. */
-  readonly names: readonly string[];
 }
 
 export interface InsightLink {
@@ -95,13 +91,16 @@ export interface Timeline {
 export interface FileRow {
   readonly path: string;
   readonly changedBy: readonly string[];
-  readonly claimedBy: readonly string[];
-  readonly conflicts: readonly { readonly sessions: readonly string[]; readonly lines: string }[];
+  readonly claim: ClaimView | null;
+  readonly conflicts: readonly { readonly sessions: readonly string[]; readonly text: string }[];
 }
 
 export interface FileGrid {
   readonly sessions: readonly string[];
-  /** Conflicts first, then shared files. */
+  /** Conflicts first, then shared files, then claims. */
   readonly files: readonly FileRow[];
+  /** Counts of files, also those past the end of the list. */
   readonly total: number;
+  readonly conflicts: number;
+  readonly skipped: OverlapReport["skipped"];
 }

@@ -34,6 +34,15 @@ function importanceOf({ meta, message }: StreamEntry): number {
   return Math.max(0, KINDS.indexOf(isJoin ? "join" : (meta.kind as EventKind)));
 }
 
+export function happeningOf(entry: StreamEntry, timeBefore = 0): Happening {
+  return {
+    entry,
+    name: nameOf(entry),
+    time: Date.parse(entry.at ?? "") || timeBefore,
+    importance: importanceOf(entry),
+  };
+}
+
 export function eventView({ entry, name, importance }: Happening): EventView {
   const { id, m, at, insight } = messageView(entry);
   const kind = KINDS[importance] ?? "message";
@@ -66,12 +75,6 @@ export class History {
     return this.#events;
   }
 
-  /** In order of first appearance. */
-  names(): string[] {
-    this.events();
-    return [...this.#byName.keys()];
-  }
-
   /** The newest first. */
   page({ session, offset, limit }: Paging): EventPage {
     const all = this.events();
@@ -88,10 +91,8 @@ export class History {
 
   #add(entry: StreamEntry): void {
     if (entry.meta.id !== undefined) this.#ids.add(entry.meta.id);
-    const name = nameOf(entry);
-    const time = Date.parse(entry.at ?? "") || (this.#events.at(-1)?.time ?? 0);
-    const event = { entry, name, time, importance: importanceOf(entry) };
+    const event = happeningOf(entry, this.#events.at(-1)?.time);
     this.#events.push(event);
-    if (!this.#byName.get(name)?.push(event)) this.#byName.set(name, [event]);
+    if (!this.#byName.get(event.name)?.push(event)) this.#byName.set(event.name, [event]);
   }
 }

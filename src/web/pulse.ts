@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { SSEStreamingApi } from "hono/streaming";
+import { findingsFile, overlapFolder } from "../overlap/findings.ts";
 import type { Project } from "../project/project.ts";
 import { sessionOf } from "../session/status.ts";
 import { startWarming } from "../session/warming.ts";
@@ -63,7 +64,13 @@ export class Pulse {
   #paths(): string[] {
     const project = this.#project;
     const { place, roster } = project;
-    const paths = [place.store, project.insights.path, project.stream.path, remoteSessionsFile(place)];
+    const paths = [
+      place.store,
+      project.insights.path,
+      project.stream.path,
+      remoteSessionsFile(place),
+      findingsFile(overlapFolder(place)),
+    ];
     try {
       for (const member of roster.live())
         paths.push(join(roster.recentFolder, member.key), sessionOf(project, member).journal.path);

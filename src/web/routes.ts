@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { streamSSE } from "hono/streaming";
@@ -8,7 +7,11 @@ import { LIMITS } from "../format/limits.ts";
 import { redact } from "../format/secrets.ts";
 import type { Khala } from "../library/khala.ts";
 import { takeIn } from "../project/intake.ts";
+import { standing } from "../session/standing.ts";
+import { participants } from "../session/status.ts";
 import type { Overview } from "./api.ts";
+import { ConflictWatch } from "./conflict-watch.ts";
+import { fileGrid } from "./files.ts";
 import { History } from "./history.ts";
 import { insightPage } from "./insights.ts";
 import { Pulse } from "./pulse.ts";
@@ -55,24 +58,24 @@ async function bodyOf<T>(c: Context, shape: z.ZodType<T>): Promise<T> {
 export function apiRoutes(khala: Khala, writer: string): Hono {
   const { project } = khala;
   const history = new History(project.stream);
+  const conflicts = new ConflictWatch(project);
   const pulse = new Pulse(project);
   const tooLarge = {
     error: `The request is over ${LIMITS.recordBytes} bytes, far past an insight's limit. Shorten it.`,
   };
 
   const overview = (): Overview => {
-    const sessions = khala.sessions().map((session) => ({ ...session, claims: [] }));
+    const { project: name, sessions } = standing(project);
     return {
-      project: basename(project.place.root),
+      project: name,
       writer,
       limits: { title: LIMITS.title, body: LIMITS.body },
       sessions,
       begun: sessions.length + history.events().length + project.catalog().docs.length > 0,
-      names: history.names(),
     };
   };
   const liveNames = (): string[] =>
-    khala.sessions().flatMap(({ name, presence }) => (presence === "gone" ? [] : [name]));
+    participants(project).flatMap(({ name, presence }) => (presence === "gone" ? [] : [name]));
 
   return new Hono()
     .get("*", (_c, next) => {
@@ -82,8 +85,14 @@ export function apiRoutes(khala: Khala, writer: string): Hono {
     .get("/overview", (c) => c.json(overview()))
     .get("/insights", (c) => c.json(insightPage(project, checked(InsightQuery, c.req.query()))))
     .get("/stream", (c) => c.json(history.page(checked(Paging, c.req.query()))))
-    .get("/timeline", (c) => c.json(timeline(history.events(), liveNames(), checked(TimelineQuery, c.req.query()))))
-    .get("/files", (c) => c.json({ sessions: [], files: [], total: 0 }))
+    .get("/timeline", (c) => {
+      const query = checked(TimelineQuery, c.req.query());
+      return c.json(timeline(history.events(), conflicts.sightings(), liveNames(), query));
+    })
+    .get("/files", (c) => {
+      void conflicts.look();
+      return c.json(fileGrid(project));
+    })
     .get("/events", (c) => streamSSE(c, (stream) => pulse.send(stream)))
     .post("*", bodyLimit({ maxSize: LIMITS.recordBytes, onError: (c) => c.json(tooLarge, 413) }))
     .post("/insights", async (c) => c.json(khala.as(writer).share(await bodyOf(c, Draft)), 201))

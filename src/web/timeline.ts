@@ -3,8 +3,9 @@ import { eventView, type Happening } from "./history.ts";
 
 const MINUTE = 60_000;
 const SHOWN_PER_MARK = 3;
-/** Without a chosen span, the timeline goes back to the last pause of this length. */
+/** Without a chosen span, the timeline goes back to the last pause of this length, within the bounds below. */
 const PAUSE = 3 * 60 * MINUTE;
+const MOST_EVENTS = 300;
 const SHORTEST = MINUTE;
 const LONGEST = 24 * 60 * MINUTE;
 
@@ -22,9 +23,8 @@ interface Cell {
 function stretchOfWork(events: readonly Happening[], now: number): number {
   const newest = Math.min(events.at(-1)?.time || now, now);
   let start = newest;
-  for (let index = events.length - 1; index >= 0 && newest - start < LONGEST; index--) {
-    const { time } = events[index] as Happening;
-    if (start - time > PAUSE) break;
+  for (const { time } of events.slice(-MOST_EVENTS).reverse()) {
+    if (start - time > PAUSE || newest - time > LONGEST) break;
     start = Math.min(start, time);
   }
   return Math.max(now - start, SHORTEST);
@@ -56,13 +56,19 @@ function marksOf(cells: readonly Cell[] = []): Mark[] {
 }
 
 /** Sums the stream up by session and column, so that the answer does not grow with it. Live sessions lead. */
-export function timeline(events: readonly Happening[], live: readonly string[], query: Query): Timeline {
+export function timeline(
+  stream: readonly Happening[],
+  sightings: readonly Happening[],
+  live: readonly string[],
+  query: Query,
+): Timeline {
   const { minutes, columns, lanes } = query;
   const now = Date.now();
-  const step = stepFor(minutes ? minutes * MINUTE : stretchOfWork(events, now), columns);
+  const step = stepFor(minutes ? minutes * MINUTE : stretchOfWork(stream, now), columns);
   const to = Math.floor(now / step + 1) * step;
   const from = to - step * columns;
 
+  const events = stream.concat(sightings);
   const cells = new Map<string, Cell[]>(live.map((name) => [name, []]));
   for (let index = events.length - 1; index >= 0; index--) {
     const event = events[index] as Happening;

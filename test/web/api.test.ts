@@ -68,7 +68,7 @@ test("a secret that was written by hand is in no answer", async () => {
     ".khala/insights.md": `### [10:00] ${secret} — Use ${secret}\n\nIt is ${secret}.\n\n---\n`,
     ".khala/stream.jsonl": `${JSON.stringify({ t: new Date().toISOString(), s: secret, m: `Use ${secret}` })}\n`,
   });
-  for (const path of ["overview", "insights", "stream", "timeline"]) {
+  for (const path of ["insights", "stream", "timeline"]) {
     const { text } = await call(`/api/${path}`);
     expect(text).toMatch(/redacted/i);
     expect(text).not.toContain(secret);

@@ -115,6 +115,32 @@ test("search, filter and announce by keyboard alone", async (context) => {
   await textOf(page, ".card h3").toBe("Freeze at five\nMigrations are slow\nRefresh tokens rotate");
 });
 
+test("the grid marks changes, claims and a conflict's lines, until it is resolved", async (context) => {
+  const file = process.platform === "win32" ? "src/user.ts" : "src/<u>user.ts";
+  const { url, box, root } = await serving({ [file]: "a\nb\nc\nd\n" });
+  const [auth, db] = ["auth", "db"].map((name) => box.worktree(root, name));
+  box.json(auth, "join", "auth");
+  box.json(db, "join", "db");
+  const page = await open(context, url);
+  await textOf(page, ".files").toContain("No live session has changed");
+
+  box.json(db, "claim", "db/*.sql", "--reason", "<u>Renumbering", "--as", "db");
+  box.write(auth, { [file]: "a\nB\nC\nd\n", "db/1.sql": "" });
+  box.write(db, { [file]: "a\nx\nc\nd\n" });
+  const rows = [`${file}auth at lines 2-3 · db at line 2`, "db/*.sql<u>Renumbering", "db/1.sql"];
+  await textOf(page, "tbody th").toBe(rows.join("\n"));
+  const cells = await page
+    .locator("tbody td")
+    .evaluateAll((all) => all.map((cell) => cell.firstElementChild?.ariaLabel ?? ""));
+  expect(cells).toEqual(["conflict", "conflict", "", "claimed", "changed", "claimed"]);
+  await expect.poll(() => page.locator(".mark .conflict").count(), PATIENCE).toBe(2);
+  await expect.poll(() => page.title(), PATIENCE).toBe("(1) project · Khala");
+
+  box.git(db, "checkout", "--", ".");
+  await expect.poll(() => page.title(), PATIENCE).toBe("project · Khala");
+  await textOf(page, ".clash").toBe("");
+});
+
 test("markup in every field stays text", async (context) => {
   const { url, khala, box, root } = await serving();
   const markup = (field: string) => `<img/src=x/onerror=alert(1)><u>${field}`;

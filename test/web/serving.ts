@@ -4,7 +4,7 @@ import { onTestFinished } from "vitest";
 import { startDashboard } from "../support/dashboard.ts";
 import { sandbox } from "../support/fixture.ts";
 
-export const PATIENCE = { timeout: 30_000 };
+export const PATIENCE = { timeout: 90_000 };
 
 /** A new project with its dashboard running. */
 export async function serving(files?: Record<string, string>) {

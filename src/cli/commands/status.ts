@@ -1,5 +1,6 @@
 import { Khala } from "../../library/khala.ts";
 import { insightView } from "../../project/views.ts";
+import { refreshOverlaps } from "../../session/overlaps.ts";
 import { standing } from "../../session/standing.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";
@@ -15,6 +16,8 @@ export const statusCommands = [
     .action(async (options) => {
       const khala = new Khala();
       const { project } = khala;
+      // A status line is asked for all the time, so it makes do with the latest check.
+      if (!options.line) await refreshOverlaps(project);
       const now = standing(project);
       if (options.line) return output(options, now, () => statusLine(now, hostWriter(khala)?.name));
 

@@ -3,7 +3,7 @@ import type { EventPage } from "../api.ts";
 import { Age } from "./age.tsx";
 import { withQuery } from "./client.ts";
 import { useLive } from "./live.ts";
-import { Name, useTint } from "./name.tsx";
+import { Name, tint } from "./name.tsx";
 import { Pager, useOffset } from "./pager.tsx";
 import { Panel } from "./panel.tsx";
 
@@ -17,7 +17,6 @@ interface Props {
 export function Activity({ session, onInsight }: Props): JSX.Element {
   const [offset, setOffset] = useOffset(session ?? "");
   const { data, error } = useLive<EventPage>(withQuery("stream", { session, offset, limit: PAGE }));
-  const tint = useTint();
   return (
     <Panel title="Activity" count={data?.total} error={error}>
       <ol class="scroll">

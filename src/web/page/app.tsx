@@ -8,7 +8,7 @@ import { Header } from "./header.tsx";
 import { Insights } from "./insights.tsx";
 import { useKey } from "./keys.ts";
 import { useConnection, useLive } from "./live.ts";
-import { Names } from "./name.tsx";
+import { tint } from "./name.tsx";
 import { Sessions } from "./sessions.tsx";
 import { Locked, Welcome } from "./welcome.tsx";
 
@@ -20,6 +20,7 @@ export function App(): JSX.Element {
   const [query, setQuery] = useState("");
   const [draft, setDraft] = useState<Draft>();
   const conflicts = grid.data?.files.filter((file) => file.conflicts.length > 0) ?? [];
+  const conflictCount = grid.data?.conflicts ?? 0;
 
   const announce = (): void => setDraft({ action: "announce" });
   const showInsight = (id: string): void => {
@@ -33,13 +34,16 @@ export function App(): JSX.Element {
     setQuery("");
   });
   useEffect(() => {
-    if (overview) document.title = `${conflicts.length ? `(${conflicts.length}) ` : ""}${overview.project} · Khala`;
-  }, [overview, conflicts.length]);
+    if (overview) document.title = `${conflictCount ? `(${conflictCount}) ` : ""}${overview.project} · Khala`;
+  }, [overview, conflictCount]);
+
+  // Live sessions have the first pick of the colours.
+  for (const { name, presence } of overview?.sessions ?? []) if (presence !== "gone") tint(name);
 
   if (connection === "refused") return <Locked />;
   return (
-    <Names.Provider value={overview?.names ?? []}>
-      <Header overview={overview} connection={connection} conflicts={conflicts.length} onAnnounce={announce} />
+    <>
+      <Header overview={overview} connection={connection} conflicts={conflictCount} onAnnounce={announce} />
       {error && connection === "live" && (
         <p class="error" role="alert">
           {error}
@@ -70,6 +74,6 @@ export function App(): JSX.Element {
         </main>
       )}
       {overview && draft && <Composer draft={draft} overview={overview} onClose={() => setDraft(undefined)} />}
-    </Names.Provider>
+    </>
   );
 }

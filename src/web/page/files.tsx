@@ -1,17 +1,19 @@
 import type { JSX } from "preact";
 import type { FileGrid, FileRow } from "../api.ts";
 import type { Live } from "./live.ts";
-import { Name, useTint } from "./name.tsx";
+import { Name, tint } from "./name.tsx";
 import { Panel } from "./panel.tsx";
 
 function Cell({ file, session }: { file: FileRow; session: string }): JSX.Element {
   const conflict = file.conflicts.some(({ sessions }) => sessions.includes(session));
   const changed = file.changedBy.includes(session);
   return (
-    <td class="tinted" style={useTint()(session)}>
+    <td class="tinted" style={tint(session)}>
       {conflict && <i class="glyph conflict" role="img" aria-label="conflict" />}
       {changed && !conflict && <i class="glyph changed" role="img" aria-label="changed" />}
-      {file.claimedBy.includes(session) && <i class="glyph claim" role="img" aria-label="claimed" />}
+      {file.claim?.session === session && (
+        <i class="glyph claim" role="img" aria-label="claimed" title={file.claim.reason} />
+      )}
     </td>
   );
 }
@@ -21,15 +23,16 @@ function Row({ file, sessions }: { file: FileRow; sessions: readonly string[] })
   return (
     <tr class={file.conflicts.length > 0 ? "clash" : ""}>
       <th scope="row">
-        <bdi>
-          <span>{file.path.slice(0, cut)}</span>
-          {file.path.slice(cut)}
-        </bdi>
-        {file.conflicts.map(({ sessions: pair, lines }) => (
-          <small key={pair.join()}>
-            {pair.join(" and ")} conflict{lines && ` at ${lines}`}
-          </small>
+        <div class="path" title={file.path}>
+          <span>
+            <bdi dir="ltr">{file.path.slice(0, cut)}</bdi>
+          </span>
+          <bdi>{file.path.slice(cut)}</bdi>
+        </div>
+        {file.conflicts.map(({ text }) => (
+          <small key={text}>{text}</small>
         ))}
+        {file.claim?.pattern === file.path && <small>{file.claim.reason}</small>}
       </th>
       {sessions.map((session) => (
         <Cell key={session} file={file} session={session} />
@@ -53,6 +56,11 @@ export function Files({ grid: { data, error } }: { grid: Live<FileGrid> }): JSX.
   );
   return (
     <Panel title="Files" count={data?.total} error={error} tools={legend}>
+      {data?.skipped.map(({ checkout, reason }) => (
+        <p key={checkout} class="error">
+          {checkout} was not fully compared: {reason}
+        </p>
+      ))}
       {data?.total === 0 && <p class="nothing">No live session has changed or claimed a file.</p>}
       {data && data.total > 0 && (
         <div class="scroll">

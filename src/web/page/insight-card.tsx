@@ -3,7 +3,7 @@ import type { InsightLink, InsightView } from "../api.ts";
 import { Age } from "./age.tsx";
 import type { Draft } from "./composer.tsx";
 import { Icon } from "./icon.tsx";
-import { Name, useTint } from "./name.tsx";
+import { Name, tint } from "./name.tsx";
 
 /** More names than this become a count. */
 const NAMED = 4;
@@ -50,7 +50,7 @@ export function InsightCard({ insight, onInsight, onDraft }: Props): JSX.Element
     </p>
   );
   return (
-    <article class={current ? "card tinted" : "card tinted ended"} style={useTint()(insight.session)} tabIndex={-1}>
+    <article class={current ? "card tinted" : "card tinted ended"} style={tint(insight.session)} tabIndex={-1}>
       <i class="glyph insight" />
       <h3 dir="auto">{prose(insight.title)}</h3>
       <Age at={insight.at} />

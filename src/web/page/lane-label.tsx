@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import type { FileRow, SessionView } from "../api.ts";
+import type { SessionStanding } from "../../session/standing.ts";
+import type { FileRow } from "../api.ts";
 import { Age } from "./age.tsx";
 import { Icon } from "./icon.tsx";
 import { Name } from "./name.tsx";
@@ -7,7 +8,7 @@ import { Name } from "./name.tsx";
 interface Props {
   readonly name: string;
   /** Missing for a writer who never joined, such as the person at the terminal. */
-  readonly session: SessionView | undefined;
+  readonly session: SessionStanding | undefined;
   readonly conflicts: readonly FileRow[];
   readonly chosen: boolean;
   readonly onChoose: () => void;

@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { FileRow, SessionView, Timeline } from "../api.ts";
+import type { SessionStanding } from "../../session/standing.ts";
+import type { FileRow, Timeline } from "../api.ts";
 import { Axis } from "./axis.tsx";
 import { withQuery } from "./client.ts";
 import { LaneLabel } from "./lane-label.tsx";
 import { useLive } from "./live.ts";
-import { useTint } from "./name.tsx";
+import { tint } from "./name.tsx";
 import { Panel } from "./panel.tsx";
 import { Track } from "./track.tsx";
 
@@ -15,7 +16,7 @@ const COLUMN_PIXELS = 16;
 const LANES = 6;
 
 interface Props {
-  readonly sessions: readonly SessionView[];
+  readonly sessions: readonly SessionStanding[];
   readonly conflicts: readonly FileRow[];
   readonly chosen: string | undefined;
   readonly onChoose: (name: string | undefined) => void;
@@ -28,7 +29,6 @@ export function Sessions({ sessions, conflicts, chosen, onChoose, onInsight }: P
   const [lanes, setLanes] = useState(LANES);
   const [columns, setColumns] = useState(0);
   const { data: timeline, error } = useLive<Timeline>(withQuery("timeline", { minutes, columns, lanes }));
-  const tint = useTint();
   const ruler = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const element = ruler.current as HTMLDivElement;

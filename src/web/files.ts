@@ -1,0 +1,58 @@
+import { covers } from "../overlap/patterns.ts";
+import { claimView, liveClaims } from "../project/claims.ts";
+import type { Project } from "../project/project.ts";
+import { knownOverlaps } from "../session/overlaps.ts";
+import { conflictText } from "../session/standing.ts";
+import { participants } from "../session/status.ts";
+import type { FileGrid, FileRow } from "./api.ts";
+
+const MOST_ROWS = 200;
+
+interface Row {
+  readonly changedBy: Set<string>;
+  readonly conflicts: FileRow["conflicts"][number][];
+  isClaim?: true;
+}
+
+/** Every file that a live session changes, and every claim. */
+export function fileGrid(project: Project): FileGrid {
+  const { overlaps, changes, skipped } = knownOverlaps(project);
+  const claims = liveClaims(project).map(claimView);
+  const live = participants(project).filter(({ presence }) => presence !== "gone");
+  const rows = new Map<string, Row>();
+  const rowOf = (path: string): Row => {
+    const row = rows.get(path) ?? { changedBy: new Set(), conflicts: [] };
+    rows.set(path, row);
+    return row;
+  };
+
+  for (const { session, paths } of [...changes, ...live.map(({ name, paths = [] }) => ({ session: name, paths }))]) {
+    for (const path of paths) rowOf(path).changedBy.add(session);
+  }
+  for (const overlap of overlaps) {
+    const { path, sessions, conflict } = overlap;
+    for (const name of sessions) rowOf(path).changedBy.add(name);
+    if (conflict) rowOf(path).conflicts.push({ sessions, text: conflictText(overlap) });
+  }
+  for (const { pattern } of claims) rowOf(pattern).isClaim = true;
+
+  const urgency = ({ conflicts, changedBy, isClaim }: Row): number =>
+    conflicts.length > 0 ? 3 : changedBy.size > 1 ? 2 : isClaim ? 1 : 0;
+  const files = [...rows]
+    .sort(([a, rowA], [b, rowB]) => urgency(rowB) - urgency(rowA) || (a < b ? -1 : 1))
+    .slice(0, MOST_ROWS)
+    .map(([path, { changedBy, conflicts }]) => {
+      const holder =
+        claims.find(({ pattern }) => pattern === path) ?? claims.find(({ pattern }) => covers(pattern, path));
+      return { path, changedBy: [...changedBy], claim: holder ?? null, conflicts };
+    });
+  const involved = new Set(files.flatMap(({ changedBy, claim }) => [...changedBy, ...(claim ? [claim.session] : [])]));
+  const inLaneOrder = live.map(({ name }) => name).filter((name) => involved.has(name));
+  return {
+    sessions: [...new Set([...inLaneOrder, ...involved])],
+    files,
+    total: rows.size,
+    conflicts: [...rows.values()].filter(({ conflicts }) => conflicts.length > 0).length,
+    skipped,
+  };
+}
