@@ -2,16 +2,17 @@ import { messageOf } from "../errors.ts";
 import { storeChecks } from "../project/health.ts";
 import { Project } from "../project/project.ts";
 import { locate } from "../store/place.ts";
+import { describeSync, syncStatus } from "../sync/status.ts";
 import { copyState } from "./app-copy.ts";
 import { pathAdvice } from "./command-link.ts";
 import { isExecutable } from "./disk.ts";
-import { isPresent, type NamedSetup, recordKey } from "./install.ts";
 import { launcherNode } from "./launcher.ts";
 import { findProgram, type Layout, thisMachine } from "./machine.ts";
-import { inPlace, plan } from "./plan.ts";
+import { plan } from "./plan.ts";
+import { installedEdits, isPresent } from "./presence.ts";
 import { probeServer } from "./probe.ts";
 import { type Receipt, readReceipt } from "./receipt.ts";
-import type { Check } from "./setup.ts";
+import type { Check, NamedSetup } from "./setup.ts";
 
 const REINSTALL = "Run `khala install`, or `npm run setup` in Khala's clone.";
 
@@ -35,7 +36,20 @@ export async function diagnose(setups: readonly NamedSetup[]): Promise<Check[]> 
 
 function checkProject(): Check[] {
   try {
-    return storeChecks(new Project(locate(process.cwd())));
+    const project = new Project(locate(process.cwd()));
+    return [...storeChecks(project), ...checkSync(project)];
+  } catch (error) {
+    return [fail(messageOf(error))];
+  }
+}
+
+function checkSync(project: Project): Check[] {
+  try {
+    const status = syncStatus(project);
+    if (!status.enabled) return [];
+    const message = ["Sync is on.", ...describeSync(status)].join("\n  ");
+    if (status.connection !== "disconnected") return [ok(message)];
+    return [fail(message, "Check that the server is up and can be reached. The backlog goes out once it is.")];
   } catch (error) {
     return [fail(messageOf(error))];
   }
@@ -64,7 +78,7 @@ function checkLauncher(machine: Layout): Check {
 function checkHost(machine: Layout, setup: NamedSetup, receipt: Receipt): Check[] {
   const fix = `Run \`khala install ${setup.name}\`.`;
   const wanted = setup.edits(machine);
-  const had = receipt.hosts[recordKey(machine, setup)] ?? inPlace(wanted, receipt);
+  const had = installedEdits(machine, setup, receipt);
   if (had.length === 0) return isPresent(machine, setup) ? [warn(`${setup.title} does not have Khala.`, fix)] : [];
   try {
     const faults = plan(had, wanted, receipt).map(({ action, file }) =>

@@ -1,59 +1,14 @@
-import { existsSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
 import { KhalaError, messageOf } from "../errors.ts";
-import { copyState, installCopy, removeCopy } from "./app-copy.ts";
-import { freeLink, makeLink, ownLinks, pathAdvice } from "./command-link.ts";
+import { copyState, installCopy } from "./app-copy.ts";
+import { freeLink, makeLink, pathAdvice } from "./command-link.ts";
 import { removeEmptyFolders } from "./disk.ts";
 import { launcherText } from "./launcher.ts";
 import { findProgram, type Layout } from "./machine.ts";
-import { type Change, carryOut, inPlace, plan, type Step } from "./plan.ts";
-import { type Receipt, readReceipt, removeReceipt, writeReceipt } from "./receipt.ts";
-import type { Edit, HostSetup } from "./setup.ts";
-
-export interface NamedSetup extends HostSetup {
-  readonly name: string;
-}
-
-export interface HostOutcome {
-  readonly host: string;
-  readonly title: string;
-  readonly status: "installed" | "removed" | "unchanged" | "absent" | "refused";
-  readonly changes: readonly Change[];
-  /** What the user must still do. */
-  readonly steps: readonly string[];
-  readonly error?: string;
-}
-
-export interface Outcome {
-  readonly dryRun: boolean;
-  readonly launcher: string;
-  /** To Khala's own copy, its launcher and its command. */
-  readonly changes: readonly Change[];
-  readonly hosts: readonly HostOutcome[];
-  readonly steps: readonly string[];
-}
-
-export interface Request {
-  readonly setups: readonly NamedSetup[];
-  /** The user named these hosts, so they need not be present. */
-  readonly named: boolean;
-  readonly dryRun: boolean;
-}
-
-export function isPresent(machine: Layout, setup: HostSetup): boolean {
-  return existsSync(setup.folder(machine)) || findProgram(machine, setup.program) !== undefined;
-}
-
-function planLauncher(machine: Layout, receipt: Receipt): Step[] {
-  const text = launcherText(machine, process.execPath);
-  const edits: Edit[] = [{ kind: "file", file: machine.launcher, text, executable: true }];
-  return plan(edits, edits, receipt);
-}
-
-/** A host's edits on record under its present folder. Each folder is a profile, and installing one keeps the others. */
-export function recordKey(machine: Layout, setup: NamedSetup): string {
-  return `${setup.name} ${setup.folder(machine)}`;
-}
+import { asChange, attempt, type Outcome, outcomeOf, type Request } from "./outcome.ts";
+import { type Change, carryOut, plan, type Step } from "./plan.ts";
+import { installedEdits, isPresent, recordKey } from "./presence.ts";
+import { type Receipt, readReceipt, writeReceipt } from "./receipt.ts";
+import type { Edit } from "./setup.ts";
 
 export function install(machine: Layout, { setups, named, dryRun }: Request): Outcome {
   const receipt = readReceipt(machine);
@@ -77,7 +32,7 @@ export function install(machine: Layout, { setups, named, dryRun }: Request): Ou
       const key = recordKey(machine, setup);
       const wanted = setup.edits(machine);
       return attempt(setup, () => {
-        const steps = plan(receipt.hosts[key] ?? [], wanted, receipt);
+        const steps = plan(installedEdits(machine, setup, receipt), wanted, receipt);
         if (!dryRun) {
           carryOut(steps, receipt);
           receipt.hosts[key] = wanted;
@@ -100,48 +55,8 @@ export function install(machine: Layout, { setups, named, dryRun }: Request): Ou
   }
 }
 
-export function uninstall(machine: Layout, { setups, named, dryRun }: Request): Outcome {
-  const receipt = readReceipt(machine);
-  const hosts = setups.map((setup) =>
-    attempt(setup, () => {
-      const keys = Object.keys(receipt.hosts).filter((key) => key.startsWith(`${setup.name} `));
-      const had = [...keys.flatMap((key) => receipt.hosts[key] ?? []), ...inPlace(setup.edits(machine), receipt)];
-      const steps = plan(had, [], receipt);
-      if (!dryRun) carryOut(steps, receipt);
-      for (const key of keys) delete receipt.hosts[key];
-      return outcomeOf(setup, steps.length ? "removed" : "absent", steps);
-    }),
-  );
-  // A host that still points at the launcher would show an error at every tool call.
-  const needed = Object.keys(receipt.hosts).length > 0 || hosts.some(({ status }) => status === "refused");
-  const goes = !needed && (!named || hosts.some(({ status }) => status === "removed"));
-  const own = goes ? [...ownLinks(machine), ...[machine.launcher, machine.app].filter(existsSync)] : [];
-  if (!dryRun) {
-    if (goes) {
-      removeCopy(machine);
-      for (const file of own) rmSync(file, { force: true });
-      removeReceipt(machine);
-      receipt.made.add(machine.data).add(dirname(machine.launcher));
-    }
-    removeEmptyFolders(receipt.made);
-    if (!goes && existsSync(machine.data)) writeReceipt(machine, receipt);
-  }
-  const changes = own.map((file): Change => ({ action: "remove", file }));
-  const steps = goes ? ["Each project's .khala folder is kept. Restart the sessions that are open."] : [];
-  return { dryRun, launcher: machine.launcher, changes, hosts, steps: own.length > 0 ? steps : [] };
-}
-
-const asChange = ({ action, file }: Change): Change => ({ action, file });
-
-function outcomeOf(setup: NamedSetup, status: HostOutcome["status"], steps: readonly Step[] = []): HostOutcome {
-  return { host: setup.name, title: setup.title, status, changes: steps.map(asChange), steps: [] };
-}
-
-/** One host's bad file does not hold back the others. */
-function attempt(setup: NamedSetup, work: () => HostOutcome): HostOutcome {
-  try {
-    return work();
-  } catch (error) {
-    return { ...outcomeOf(setup, "refused"), error: messageOf(error) };
-  }
+function planLauncher(machine: Layout, receipt: Receipt): Step[] {
+  const text = launcherText(machine, process.execPath);
+  const edits: Edit[] = [{ kind: "file", file: machine.launcher, text, executable: true }];
+  return plan(edits, edits, receipt);
 }

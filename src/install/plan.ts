@@ -65,14 +65,3 @@ export function carryOut(steps: readonly Step[], receipt: Receipt): void {
     else delete receipt.parents[file];
   }
 }
-
-/** Those of the edits that are on disk exactly as described, and so are Khala's even with no receipt. */
-export function inPlace(edits: readonly Edit[], receipt: Receipt): Edit[] {
-  return edits.filter((edit) => {
-    try {
-      return plan([], [edit], receipt).length === 0;
-    } catch {
-      return false;
-    }
-  });
-}

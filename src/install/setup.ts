@@ -67,3 +67,7 @@ export interface HostSetup {
   /** Whatever else `doctor` should look at, once the host is installed. */
   checks?(machine: Machine): readonly Check[];
 }
+
+export interface NamedSetup extends HostSetup {
+  readonly name: string;
+}

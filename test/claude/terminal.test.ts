@@ -46,6 +46,8 @@ test("the mod shows the name and siblings, and an idle session's notice once, wi
   await auth.waitFor("Khala: auth, with db, ui");
   await auth.turn("/khala leave");
   await expect.poll(() => auth.screen(), { timeout: 30_000 }).not.toContain("Khala: auth,");
+  box.json(root, "uninstall");
+  expect(existsSync(join(home, ".claude/skills/khala"))).toBe(false);
 });
 
 test("resuming another conversation in the terminal ends the one that was open", async (context) => {

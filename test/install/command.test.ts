@@ -122,3 +122,11 @@ test("the launcher outlives the Node that installed it, and passes over one that
   expect([status, stderr]).toEqual([0, "nvm\n"]);
   expect(box.khala(home, ["doctor"]).stdout).toContain(`${node} is gone`);
 });
+
+test("a plugin that came with the dotfiles of another machine is recognised and mended", () => {
+  const [there, here] = [machine(), machine()];
+  there.box.json(there.home, "install", "claude");
+  fs.cpSync(there.plugin, here.plugin, { recursive: true });
+  expect(statuses(here.box.json(here.home, "install")).claude).toBe("installed");
+  expect(JSON.parse(fs.readFileSync(join(here.plugin, ".mcp.json"), "utf8")).mcpServers.k.command).toBe(here.launcher);
+});

@@ -1,8 +1,8 @@
 import { KhalaError } from "../../errors.ts";
 import { harmless } from "../../format/harmless.ts";
-import type { HostOutcome, NamedSetup, Outcome } from "../../install/install.ts";
+import type { HostOutcome, Outcome } from "../../install/outcome.ts";
 import type { Change } from "../../install/plan.ts";
-import type { Check } from "../../install/setup.ts";
+import type { Check, NamedSetup } from "../../install/setup.ts";
 import { command } from "../command.ts";
 import { color, output, warn } from "../output.ts";
 
@@ -25,7 +25,10 @@ async function run(
 ): Promise<void> {
   const request = { setups: await setupsOf(host), named: host !== undefined, dryRun: options.dryRun ?? false };
   const { thisMachine } = await import("../../install/machine.ts");
-  const outcome = (await import("../../install/install.ts"))[verb](thisMachine(), request);
+  const outcome =
+    verb === "install"
+      ? (await import("../../install/install.ts")).install(thisMachine(), request)
+      : (await import("../../install/uninstall.ts")).uninstall(thisMachine(), request);
   output(options, outcome, () => describe(outcome, verb === "install" ? "not found" : "not installed"));
   for (const { title, error } of outcome.hosts.filter(({ status }) => status === "refused")) {
     warn(`${title}: ${error}`);

@@ -11,7 +11,7 @@ const NO_OUTCOME = new RegExp(
   [
     "^(<tool_use_error>|\\[Request interrupted|The user doesn't want|Permission (to|for) |PreToolUse:|Cannot write)",
     "^Claude requested permissions|^File does not exist|^Command (running in|was .*|did not complete .*) background",
-    "^[^\\n]*(requires? (explicit |manual )?approval|was blocked)",
+    "^[^\\n]*((requires?|needs) (\\w+ )?approval|was blocked|was not run|can't be checked before it runs)",
   ].join("|"),
 );
 
@@ -40,9 +40,9 @@ export function toolUse(calls: unknown, cwd: string): ToolUse {
     const input = record(call.tool_input);
     const response = text(call.tool_response).slice(0, 400);
     const line = text(input.command);
-    if (name === "Read" && /^\s*\d/.test(response)) read.push(...pathsOf(input));
-    else if (NO_OUTCOME.test(response)) continue;
-    else if (name === "Read") read.push(...pathsOf(input));
+    // A file's lines come numbered, and may say anything.
+    if (!/^\s*\d+\t/.test(response) && NO_OUTCOME.test(response)) continue;
+    if (name === "Read") read.push(...pathsOf(input));
     else if (EDIT_TOOLS.includes(name)) edited.push(...pathsOf(input));
     else if (SHELLS.includes(name) && line) {
       commands.push({ line, failed: FAILED.test(response) });
