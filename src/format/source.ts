@@ -18,6 +18,7 @@ export class Source {
   readonly raw: string;
   readonly unreadable: Unreadable[] = [];
   #faults = 0;
+  #faultyLines = 0;
   #lastFault = 0;
   #line = 1;
   #lineEnd: number;
@@ -56,14 +57,14 @@ export class Source {
 
   /** Notes one fault for a line. Past a limit they are only counted, so that garbage cannot fill memory. */
   report(offset: number, reason: string): void {
+    this.checkCount(++this.#faults);
     const line = this.lineAt(offset);
     if (line === this.#lastFault) return;
     this.#lastFault = line;
-    this.checkCount(++this.#faults);
-    if (this.#faults <= MAX_REPORTS) this.unreadable.push({ line, reason });
+    if (++this.#faultyLines <= MAX_REPORTS) this.unreadable.push({ line, reason });
     else {
       const first = this.unreadable[MAX_REPORTS]?.line ?? line;
-      const count = this.#faults - MAX_REPORTS;
+      const count = this.#faultyLines - MAX_REPORTS;
       this.unreadable[MAX_REPORTS] = { line: first, reason: `${count} more from here on cannot be read` };
     }
   }

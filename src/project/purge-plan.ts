@@ -3,6 +3,7 @@ import { KhalaError } from "../errors.ts";
 import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
 import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
+import { statOf } from "../store/files.ts";
 import type { Log } from "../store/log.ts";
 import { counterpart, takeIn } from "./intake.ts";
 import type { Project } from "./project.ts";
@@ -28,7 +29,8 @@ export interface Plan extends Pick<Choice, "matching" | "all"> {
 export function copiesOf(project: Project, spare: Spare<Entry>): Log<Entry>[] {
   const own = worktreesWithStore(project.place)
     .filter(({ checkout }) => isTracked(checkout, basename(spare.log.path)) === false)
-    .map((worktree) => counterpart(worktree, spare.log));
+    .map((worktree) => counterpart(worktree, spare.log))
+    .filter(({ path }) => statOf(path)?.isFile());
   return [...own, spare.log, ...(spare.exists() ? [spare.copy] : [])];
 }
 

@@ -51,13 +51,13 @@ export class Spare<T extends Entry> {
     if (entries.length > 0) this.copy.append(entries.map((entry) => this.log.format.redact(entry)));
   }
 
-  /** Copies what others wrote into the file by hand, and notes a rewrite. One stat when nothing has changed. */
-  catchUp({ now = false } = {}): void {
+  /** Copies what others wrote into the file by hand, and notes a rewrite. False, after one stat, if that is not due. */
+  catchUp({ now = false } = {}): boolean {
     const stat = statOf(this.log.path);
     const known = this.#position;
-    if (known && isUnchanged(known, stat)) return;
+    if (known && isUnchanged(known, stat)) return false;
     const hasGrown = known && stat?.ino === known.inode && stat.size > known.size;
-    if ((hasGrown && !now && Date.now() - this.#caughtUpAt < CATCH_UP_EVERY_MS) || !this.exists()) return;
+    if ((hasGrown && !now && Date.now() - this.#caughtUpAt < CATCH_UP_EVERY_MS) || !this.exists()) return false;
 
     const file = `${this.copy.path}.position`;
     const from = readJson<Position>(file);
@@ -69,6 +69,7 @@ export class Spare<T extends Entry> {
     }
     this.#position = position;
     this.#caughtUpAt = Date.now();
+    return true;
   }
 
   #unknown(entries: readonly T[], whole: boolean): T[] {
@@ -113,11 +114,11 @@ export function sparesOf(project: Project): [Spare<Entry>, Spare<Entry>] {
 }
 
 /** Upkeep must not fail the read or write that it rides on. `khala doctor` shows what stands in its way. */
-export function quietly(chore: () => void): void {
+export function quietly<T>(chore: () => T): T | undefined {
   try {
-    chore();
+    return chore();
   } catch {
-    // It is tried again at the next occasion.
+    return undefined;
   }
 }
 
@@ -125,11 +126,15 @@ export function quietly(chore: () => void): void {
 export function keepSpare<T extends Entry>(project: Project, log: Log<T>, entries: readonly T[]): void {
   const spare = spareOf(project, log);
   quietly(() => {
-    spare.onAppend?.(entries);
-    const isFirst = !spare.copy.stat();
-    // A new spare starts with what the file already holds, in the file's order.
-    spare.keep(isFirst ? [] : entries);
-    spare.catchUp({ now: isFirst });
-    if (isFirst) spare.keep(spare.copy.lacking(entries));
+    if (spare.onAppend) {
+      spare.onAppend(entries);
+      return spare.keep(entries);
+    }
+    // No background work looks after this process's project. What others wrote goes first, to keep the file's order.
+    if (!spare.exists()) mkdirSync(dirname(spare.copy.path), { recursive: true });
+    const hasLooked = sparesOf(project).filter((each) => quietly(() => each.catchUp()));
+    spare.keep(
+      hasLooked.some((each) => each.log.path === log.path) ? spare.copy.lacking(entries, { thorough: false }) : entries,
+    );
   });
 }

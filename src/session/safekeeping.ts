@@ -1,6 +1,7 @@
 import { unlinkSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Entry } from "../format/entries.ts";
-import { HEALING_MS, Healer, wasDeliberate } from "../project/healing.ts";
+import { deliberateErasure, HEALING_MS, Healer } from "../project/healing.ts";
 import { takeIn } from "../project/intake.ts";
 import type { Project } from "../project/project.ts";
 import { quietly, rewriteFlag, type Spare, sparesOf } from "../project/spare.ts";
@@ -27,7 +28,8 @@ export function guardStore(session: Session): void {
     unlinkSync(flag);
     const [insights = [], stream = []] = lost;
     if (insights.length + stream.length === 0) return;
-    const what = inWords({ insights: insights.length, stream: stream.length });
+    const isPartial = stream.length > 0 && (spares[1].copy.stat()?.size ?? 0) > spares[1].windowBytes;
+    const what = `${isPartial ? "at least " : ""}${inWords({ insights: insights.length, stream: stream.length })}`;
     const notice = `Khala: ${what} vanished from .khala/. \`khala restore\` brings them back, and \`khala purge\` forgets them.`;
     session.journal.post({ key: randomToken(), notice });
     reported(project.place).add(lost.flat().map(({ id }) => id));
@@ -35,16 +37,18 @@ export function guardStore(session: Session): void {
 }
 
 /** Whether the file is in the middle of being written back, or an author's server is about to heal it. */
-function mayComeBack(project: Project, { log }: Spare<Entry>, lost: readonly Entry[]): boolean {
+function mayComeBack(project: Project, { log, copy }: Spare<Entry>, lost: readonly Entry[]): boolean {
   const stat = log.stat();
   if (!stat || lost.length === 0) return false;
   if (stat.size === 0) return Date.now() - stat.mtimeMs < WRITE_BACK_MS;
   const served = new Set(project.roster.live().flatMap(({ author, process }) => (process ? [author] : [])));
   const oldest = lost.map(({ at }) => Date.parse(at ?? "")).find((at) => at > 0) ?? 0;
+  // Stored times are rounded down, which could put an entry before the store's creation.
+  const writtenAt = Math.max(oldest, statOf(dirname(copy.path))?.birthtimeMs ?? 0);
   return (
     Date.now() - oldest < HEALED_BY_MS &&
     lost.some(({ meta }) => served.has(meta.by as string)) &&
-    !wasDeliberate(project, log.path, oldest)
+    writtenAt >= deliberateErasure(project, log.path)
   );
 }
 
@@ -58,7 +62,7 @@ export function startSafekeeping(project: Project): () => void {
   const timer = setInterval(check, CHECK_EVERY_MS).unref();
   return () => {
     clearInterval(timer);
-    check();
-    for (const healer of healers) healer.stop();
+    for (const healer of healers) quietly(() => healer.stop());
+    takeIn(project, { now: true });
   };
 }

@@ -6,6 +6,8 @@ import { isRunning, markProcess, type ProcessMark } from "./process.ts";
 
 /** How long a holder is believed whose process cannot be seen from here. */
 const UNSEEN_HOLDER_MS = 30_000;
+/** The time that a holder has to write its mark into the file. */
+const UNSIGNED_MS = 2000;
 
 /**
  * Keeps two processes from doing the same chore at once. Appends never take it, and nobody waits for it.
@@ -16,7 +18,8 @@ export function tryLock(path: string): (() => void) | undefined {
   const stat = statOf(path);
   if (stat) {
     const holder = readJson<ProcessMark>(path);
-    if ((holder && isRunning(holder)) ?? Math.abs(Date.now() - stat.mtimeMs) < UNSEEN_HOLDER_MS) return undefined;
+    const age = Math.abs(Date.now() - stat.mtimeMs);
+    if (holder ? (isRunning(holder) ?? age < UNSEEN_HOLDER_MS) : age < UNSIGNED_MS) return undefined;
     // A holder that has just finished may already have a successor.
     if (statOf(path)?.ctimeMs === stat.ctimeMs) release();
   }

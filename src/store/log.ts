@@ -41,7 +41,10 @@ export class Log<T extends Entry> {
     try {
       appendRecord(this.path, text);
     } catch (cause) {
-      const message = `Could not write to ${this.path}: ${messageOf(cause)}. Free some space or mend its permissions, then try again.`;
+      const advice = hasCode(cause, "EROFS", "EPERM")
+        ? "If an agent's sandbox forbids it, use Khala's `share` tool."
+        : "Free some space or mend its permissions, then try again.";
+      const message = `Could not write to ${this.path}: ${messageOf(cause)}. ${advice}`;
       throw new KhalaError("write-failed", message, { cause });
     }
   }
