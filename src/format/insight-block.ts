@@ -29,7 +29,7 @@ const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 export const TORN_HEADING = /^#{1,6} ?(?:\[[^\]]*)?$/;
 const TORN_CLOSER = /^(?:--?|<(?:!(?:-(?:-(?: (?:k|kh|kha|khal|khala\b.*)?)?)?)?)?)$/s;
 
-export function isBlank(text: string): boolean {
+function isBlank(text: string): boolean {
   return text.replaceAll("\\n", "").trim() === "" || CONFLICT_MARKER.test(text);
 }
 

@@ -3,10 +3,10 @@
 const STAND_IN =
   /^(?:[$%]\{|\$\(|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$env:|%\w+%|%s$|[<{[(…]|#\{)|^[*x•._#-]+$|\*{3}|\.{3}|…/;
 const STAND_IN_WORD =
-  /x{5}|^(?:your|insert|enter|replace)[-_ ][a-z_ -]+$|^(?:my|some|the)[-_ ][a-z_ -]*(?:key|token|secret|password)$|[-_ ]here$|(?:^|[-_ ])(?:placeholder|redacted|example|dummy|fake)(?:$|[-_ ])|^change[-_]?me$/i;
+  /x{5}|[-_]x{3,4}$|^(?:your|insert|enter|replace)[-_ ][a-z_ -]+$|^(?:my|some|the)[-_ ][a-z_ -]*(?:key|token|secret|password)$|[-_ ]here$|(?:^|[-_ ])(?:placeholder|redacted|example|dummy|fake)(?:$|[-_ ])|^change[-_]?me$/i;
 const KEYWORD =
   /^(?:true|false|null|nil|none|undefined|unset|empty|required|optional|missing|string|number|boolean|include|omit|same-origin|todo|value|test|pass|pwd|password|secret|token|bearer|basic|enabled|disabled|await)$/i;
-const LOCATION = /^(?:[a-z][a-z\d+]*:\/\/|~\/|\.\.?\/|[A-Z]:\\|\/[a-z\d._-]+(?:\/|$)|arn:)/;
+const LOCATION = /^(?:[a-z][a-z\d+]*:\/\/|~\/|\.\.?\/|[A-Z]:\\|\/[a-z\d._-]+(?:\/|$)|\/Users\/|arn:)/;
 const CALL_OR_MEMBER =
   /^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:\((?:$|[)"'`{]|[\w$.]*(?:$|[),(]))|\[(?:$|\w*\])|<[A-Za-z]+[>,])/;
 const MEMBER = /^[A-Za-z_$][A-Za-z_$]*\d{0,2}(?:(?:\??\.|::|->)[A-Za-z_$]+\d{0,2}[A-Za-z_$]*)+!?$/;

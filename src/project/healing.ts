@@ -53,13 +53,21 @@ export class Healer {
     };
   }
 
-  /** A file that is being written back lacks entries for a moment, so it takes two checks to count one as erased. */
+  /** Whether the last check missed an entry, and a further one has to decide. */
+  get isInDoubt(): boolean {
+    return this.#writes.some(({ isSeen }) => !isSeen);
+  }
+
+  /** A file that is being written back lacks entries for a moment. One is erased if two checks in a row miss it. */
   check(): void {
     if (this.#writes.length === 0) return;
     const { log } = this.#spare;
     const stat = log.stat();
-    const missing = this.#missing();
-    const erased = this.#writes.filter(({ entry, erasedAt }) => erasedAt !== undefined && missing.has(entry));
+    const { missing, whole } = this.#look();
+    // A writer by hand keeps what it read, so an empty file is about to be filled, or was emptied on purpose.
+    const isEmptied = stat?.size === 0 && !this.#wasEmpty;
+    const isAtRest = !whole && (!isEmptied || Date.now() - stat.ctimeMs > HEALING_MS);
+    const erased = this.#writes.filter((write) => isAtRest && write.erasedAt !== undefined && missing.has(write.entry));
     const settled = new Set(erased);
     this.#writes = this.#writes.filter((write) => {
       write.isSeen = !missing.has(write.entry);
@@ -67,8 +75,7 @@ export class Healer {
       return write.isSeen ? Date.now() - write.at <= HEALING_MS : !settled.has(write);
     });
 
-    // A writer by hand keeps what it read, so a file that lost everything was emptied on purpose.
-    if (erased.length === 0 || (!stat?.size && !this.#wasEmpty)) return;
+    if (erased.length === 0 || isEmptied) return;
     const deliberateUpTo = deliberateErasure(this.#project, log.path);
     const due = erased.filter(({ at, erasedAt = Infinity }) => at >= deliberateUpTo && erasedAt - at <= HEALING_MS);
     const again = notPurged(
@@ -80,16 +87,16 @@ export class Healer {
 
   stop(): void {
     this.#spare.onAppend = undefined;
-    this.check();
-    this.check();
   }
 
-  #missing(): Set<Entry> {
+  #look(): { missing: Set<Entry>; whole: boolean } {
     const { log } = this.#spare;
     const { entries, position, whole } = log.since(this.#position, { lastBytes: FOLLOWED_BYTES });
     this.#position = position;
     const ids = new Set(entries.map(({ id }) => id));
     const unseen = this.#writes.filter(({ entry, isSeen }) => !ids.has(entry.id) && (whole || !isSeen));
-    return new Set(log.lacking(unseen.map(({ entry }) => entry)));
+    const missing = new Set(log.lacking(unseen.map(({ entry }) => entry)));
+    // What was read counts only if no rewrite began meanwhile.
+    return { missing, whole: whole || (missing.size > 0 && log.since(position, { lastBytes: 0 }).whole) };
   }
 }

@@ -102,7 +102,7 @@ function likenesses(entry: Entry): string[] {
 
 const spares = new WeakMap<Log<Entry>, Spare<Entry>>();
 
-export function spareOf<T extends Entry>(project: Project, log: Log<T>): Spare<T> {
+function spareOf<T extends Entry>(project: Project, log: Log<T>): Spare<T> {
   const spare = spares.get(log) ?? new Spare<Entry>(project, log);
   spares.set(log, spare);
   return spare as unknown as Spare<T>;

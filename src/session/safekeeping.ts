@@ -53,16 +53,19 @@ function mayComeBack(project: Project, { log, copy }: Spare<Entry>, lost: readon
 }
 
 /** Runs in a long-lived process while it has live sessions. Returns a function that stops it. */
-export function startSafekeeping(project: Project): () => void {
+export function startSafekeeping(project: Project): () => Promise<void> {
   const healers = sparesOf(project).map((spare) => new Healer(project, spare));
   const check = (): void => {
     for (const healer of healers) quietly(() => healer.check());
     takeIn(project, { now: true });
   };
   const timer = setInterval(check, CHECK_EVERY_MS).unref();
-  return () => {
+  return async () => {
     clearInterval(timer);
-    for (const healer of healers) quietly(() => healer.stop());
-    takeIn(project, { now: true });
+    for (const healer of healers) healer.stop();
+    check();
+    if (!healers.some((healer) => healer.isInDoubt)) return;
+    await new Promise((resolve) => setTimeout(resolve, CHECK_EVERY_MS));
+    check();
   };
 }

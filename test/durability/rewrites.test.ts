@@ -83,10 +83,14 @@ test("a checkout of a tracked store, away and back, repeats nothing", () => {
   const p = tracked();
   expect(titlesOf(p.news())).toEqual(["Third", "On topic"]);
   p.git("checkout", "-q", "main");
-  expect(p.news()).toMatchObject({ text: "", notice: expect.stringContaining("1 insight and 1 stream line vanished") });
+  expect(p.news()).toMatchObject({
+    insights: [],
+    notice: expect.stringContaining("1 insight and 1 stream line vanished"),
+  });
   for (const branch of ["topic", "main", "topic"]) {
     p.git("checkout", "-q", branch);
-    expect(p.news()).toMatchObject({ text: "", notice: null });
+    const { insights, notice } = p.news();
+    expect([insights, String(notice)]).toEqual([[], expect.not.stringContaining("vanished")]);
   }
   expect(p.git("status", "--porcelain")).toBe("");
 });

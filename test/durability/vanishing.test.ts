@@ -96,6 +96,18 @@ test("an append that a writer by hand overwrites is made again, once, by its aut
   expect(p.json("restore").restored).toEqual({ insights: 1, stream: 0 });
 });
 
+test("a slow write-back is waited for, and only what it lacks is healed", async () => {
+  const p = await overwriting();
+  const held = read(p.insights);
+  await p.author.call("share", { title: "Erased", body: "By a stale copy." });
+  writeFileSync(p.insights, "");
+  await sleep(1000);
+  expect(read(p.insights)).toBe("");
+  writeFileSync(p.insights, held);
+  await p.author.close();
+  expect([count(p.insights, "Overwritten"), count(p.insights, "Erased")]).toEqual([1, 1]);
+});
+
 // A server checks a last time as it ends, so after `close` nothing more can come back.
 
 test("a server that ends right after the overwrite still heals it", async () => {

@@ -101,6 +101,7 @@ test.each([
   "TOKEN=${{ secrets.NPM_TOKEN }} and PASSWORD=$(cat file)",
   "OPENAI_API_KEY=sk-... or ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
   "Set DB_PASSWORD= to nothing",
+  "SLACK_TOKEN=xoxb-xxx PWD=/Users/me",
   "TOKEN_TTL=3600 MAX_TOKENS=4096 PASSWORD_MIN_LENGTH=12 USE_TOKEN=true max_token=100000",
   "PASSWORD_FILE=/run/secrets/db PRIVATE_KEY=./keys/dev.pem PWD=/home/me/app",
   "SORT_KEY=created_at CACHE_KEY=users:v2:list key={item.id} key=user42",
