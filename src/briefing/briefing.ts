@@ -83,7 +83,7 @@ function opening<T>({ name, occasion, total }: BriefingParts<T>): string {
   return `${identity} Confirm that name to the user, and ${summary}.`;
 }
 
-function siblingLines(siblings: readonly Sibling[], bytes: number): string[] {
+export function siblingLines(siblings: readonly Sibling[], bytes: number): string[] {
   const page = new Page(bytes);
   const describe = ({ name, presence, branch, task, details }: Sibling): string => {
     const facts = [presence, ...(branch ? [`branch ${branch}`] : []), ...details].map((fact) => inline(fact, 100));
