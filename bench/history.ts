@@ -22,6 +22,6 @@ export function readHistory(repository: string): Commit[] {
 }
 
 /** Real text within a field's limit. Khala refuses an empty body, which many commits have. */
-export function fit(text: string, field: "title" | "body" | "message"): string {
+export function asField(text: string, field: "title" | "body" | "message"): string {
   return shorten(redact(text.replace(/\s+/g, " ").trim()).text, LIMITS[field]) || "-";
 }

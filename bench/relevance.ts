@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { Khala } from "../src/index.ts";
 import { Sandbox } from "../test/support/sandbox.ts";
-import { type Commit, fit, readHistory } from "./history.ts";
+import { asField, type Commit, readHistory } from "./history.ts";
 import { printTable } from "./table.ts";
 
 const TASKS = 60;
@@ -40,7 +40,7 @@ function briefing(insights: Commit[], project: string): Order {
   const commits = new Map<string, Commit>();
   for (const [at, commit] of insights.toReversed().entries()) {
     // Under one name, a commit that repeats another would be taken for a retry.
-    const draft = { title: fit(commit.title, "title"), body: fit(commit.body, "body"), paths: commit.paths };
+    const draft = { title: asField(commit.title, "title"), body: asField(commit.body, "body"), paths: commit.paths };
     commits.set(khala.as(`author-${at}`).share(draft).id, commit);
   }
   return (task) => {

@@ -1,0 +1,45 @@
+import { printTable } from "./table.ts";
+
+export function digits(value: number): string {
+  return Math.abs(value) >= 100 ? Math.round(value).toLocaleString("en") : `${Number(value.toPrecision(2))}`;
+}
+
+/** Everything measured in this run, by table, row and column. */
+export class Figures {
+  readonly #tables = new Map<string, Map<string, Map<string, number>>>();
+
+  set(table: string, row: string, column: string, value: number): void {
+    const rows = this.#tables.get(table) ?? new Map<string, Map<string, number>>();
+    this.#tables.set(table, rows.set(row, (rows.get(row) ?? new Map()).set(column, value)));
+  }
+
+  row(table: string, row: string): ReadonlyMap<string, number> {
+    return this.#tables.get(table)?.get(row) ?? new Map();
+  }
+
+  print(): void {
+    for (const [title, rows] of this.#tables) {
+      const columns = [...new Set([...rows.values()].flatMap((cells) => [...cells.keys()]))];
+      const cell = (value: number | undefined): string => (value === undefined ? "" : digits(value));
+      printTable(
+        [title, ...columns],
+        [...rows].map(([name, cells]) => [name, ...columns.map((column) => cell(cells.get(column)))]),
+      );
+    }
+  }
+}
+
+export const TABLES = {
+  library: "Library call, ms",
+  hooks: "Hook in the server, ms",
+  tools: "MCP tool, ms",
+  cli: "Command, ms",
+  starts: "Command, Node starts",
+  web: "Web route, ms",
+  footprint: "Server",
+  endurance: "Server over 100,000 hook calls",
+  hosts: "Tool call in the real client, ms",
+  protocol: "30 turns in Claude Code, 50 insights",
+  sync: "Sync on loopback",
+  peers: "Peer at 10,000 entries",
+} as const;

@@ -1,0 +1,65 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Rpc, stop } from "./rpc.ts";
+import type { Site } from "./site.ts";
+
+/** Long enough for a server to index a store while idle. */
+export const idle = (size: number): Promise<void> => sleep(300 + size / 20);
+
+/** Khala's server, called as Claude Code calls it. */
+export class Hosted {
+  readonly rpc: Rpc;
+  readonly #cwd: string;
+  #id = randomUUID();
+  #stamp: object | undefined;
+
+  static async start({ box, cwd }: Site): Promise<Hosted> {
+    return new Hosted(await Rpc.connect(box.start(cwd, ["mcp", "--host", "claude"])), cwd);
+  }
+
+  private constructor(rpc: Rpc, cwd: string) {
+    this.rpc = rpc;
+    this.#cwd = cwd;
+  }
+
+  hook(event: string, fields: object = {}): Promise<string> {
+    return this.rpc.call("hook", { hook_event_name: event, session_id: this.#id, cwd: this.#cwd, ...fields });
+  }
+
+  command(words: string): Promise<string> {
+    return this.hook("UserPromptExpansion", { command_name: "khala:khala", command_args: words });
+  }
+
+  afterTool(name: string, path: string): Promise<string> {
+    const call = { tool_name: name, tool_input: { file_path: join(this.#cwd, path) }, tool_response: "1\ttext" };
+    return this.hook("PostToolBatch", { tool_calls: JSON.stringify([call]) });
+  }
+
+  /** The hook that comes before one of Khala's tools. It answers with the arguments that name the caller. */
+  async approve(): Promise<object> {
+    const answer = await this.hook("PreToolUse", { tool_name: "mcp__plugin_khala_k__share", tool_input: "{}" });
+    return JSON.parse(answer).hookSpecificOutput.updatedInput;
+  }
+
+  async tool(name: string, input: object): Promise<string> {
+    this.#stamp ??= await this.approve();
+    return this.rpc.call(name, { ...input, ...this.#stamp });
+  }
+
+  /** The first half of `/clear`, after which the conversation has a new id. */
+  async clear(): Promise<void> {
+    await this.hook("SessionEnd", { reason: "clear" });
+    [this.#id, this.#stamp] = [randomUUID(), undefined];
+  }
+}
+
+export async function withServer(site: Site, use: (server: Hosted) => Promise<void>): Promise<void> {
+  const server = await Hosted.start(site);
+  try {
+    await use(server);
+    await server.command("leave");
+  } finally {
+    await stop(server.rpc.child);
+  }
+}

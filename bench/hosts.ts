@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { shellQuote } from "../src/install/machine.ts";
+import { ClaudeSession, call } from "../test/support/claude.ts";
+import { Client } from "../test/support/clients/client.ts";
+import { codex } from "../test/support/clients/codex.ts";
+import type { Driver } from "../test/support/clients/driver.ts";
+import { gemini } from "../test/support/clients/gemini.ts";
+import { opencode } from "../test/support/clients/opencode.ts";
+import { Sandbox } from "../test/support/sandbox.ts";
+import type { Corpus } from "./corpus.ts";
+import { type Figures, TABLES } from "./figures.ts";
+import { idle } from "./hosted.ts";
+import { NOTES, type Site, withSite } from "./site.ts";
+import { emptyScript, median } from "./timing.ts";
+
+const SIZE = 10_000;
+const ROUNDS = 30;
+const CALLS_IN_TURN = 10;
+
+type Variant = "no hook" | "Khala" | "empty Node hook";
+
+function record(figures: Figures, host: string, times: Map<Variant, number[]>): void {
+  const bare = times.get("no hook") as number[];
+  figures.set(TABLES.hosts, host, "no hook", median(bare));
+  for (const [variant, own] of times) {
+    // A call takes longer as its conversation grows, so each is compared with the call at the same place.
+    const added = median(own.map((ms, at) => ms - (bare[at] as number)));
+    if (own !== bare) figures.set(TABLES.hosts, host, `added by ${variant}`, added);
+  }
+}
+
+/** Three clients stay open and take turns, so that whatever else the machine does falls on all alike. */
+async function measureClaude({ cwd }: Site, figures: Figures): Promise<void> {
+  const clients: { variant: Variant; box: Sandbox; session: ClaudeSession }[] = [];
+  const times = new Map<Variant, number[]>();
+  try {
+    for (const variant of ["no hook", "Khala", "empty Node hook"] as const) {
+      const box = new Sandbox();
+      if (variant === "Khala") box.json(cwd, "install", "claude");
+      if (variant === "empty Node hook") {
+        const command = [process.execPath, emptyScript(box)].map(shellQuote).join(" ");
+        const hooks = { PostToolBatch: [{ hooks: [{ type: "command", command }] }] };
+        box.write(box.home, { ".claude/settings.json": JSON.stringify({ hooks }) });
+      }
+      const session = await ClaudeSession.start(box, cwd);
+      clients.push({ variant, box, session });
+      const [first] = await session.turn(variant === "Khala" ? "/khala claude" : "Hello");
+      assert.equal(first?.added.includes("past-"), variant === "Khala");
+      times.set(variant, []);
+    }
+    await idle(SIZE);
+    for (let round = 0; round < ROUNDS; round++) {
+      const files = NOTES.slice((round * CALLS_IN_TURN) % NOTES.length).slice(0, CALLS_IN_TURN);
+      for (const { variant, session } of clients) {
+        const requests = await session.turn(
+          "Go on",
+          ...files.map((file) => call("Read", { file_path: join(cwd, file) })),
+        );
+        times
+          .get(variant)
+          ?.push(...requests.slice(1).map(({ at }, index) => at - (requests[index]?.answeredAt as number)));
+      }
+    }
+    record(figures, "claude", times);
+  } finally {
+    for (const { box, session } of clients) await session.close().finally(() => box.remove());
+  }
+}
+
+async function timeCalls(driver: Driver, cwd: string, withKhala: boolean): Promise<number[]> {
+  const box = new Sandbox();
+  const client = await Client.start(driver, box, cwd);
+  try {
+    if (withKhala) box.json(cwd, "install", driver.host);
+    const reads = NOTES.map((file) => ({ read: join(cwd, file) }));
+    const steps = [() => idle(SIZE).then(() => ({ read: join(cwd, "jottings/page-9.txt") })), ...reads];
+    const { requests } = await client.run(withKhala ? `${driver.command} ${driver.host}` : "Hello", { steps });
+    assert.equal(requests[0]?.text.includes("past-"), withKhala);
+    return requests.slice(2).map(({ at }, index) => at - (requests[index + 1]?.at as number));
+  } finally {
+    await client.stop();
+    box.remove();
+  }
+}
+
+/** The time from one model answer to the next request, with a file read between them. */
+export function measureHosts(corpus: Corpus, figures: Figures): Promise<void> {
+  return withSite(corpus, SIZE, async (site) => {
+    await measureClaude(site, figures);
+    for (const driver of [codex, gemini, opencode]) {
+      const times = new Map<Variant, number[]>();
+      for (const variant of ["no hook", "Khala"] as const) {
+        times.set(variant, await timeCalls(driver, site.cwd, variant === "Khala"));
+      }
+      record(figures, driver.host, times);
+    }
+  });
+}

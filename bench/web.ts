@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { type Figures, TABLES } from "./figures.ts";
+import { idle } from "./hosted.ts";
+import { stop } from "./rpc.ts";
+import type { Cases } from "./server.ts";
+import type { Site } from "./site.ts";
+import { elapsed, time } from "./timing.ts";
+
+async function firstJson(output: AsyncIterable<Buffer>): Promise<{ url: string; token: string }> {
+  let text = "";
+  for await (const chunk of output) {
+    text += chunk;
+    if (text.trimEnd().endsWith("}")) break;
+  }
+  return JSON.parse(text);
+}
+
+export async function measureWeb(site: Site, figures: Figures): Promise<void> {
+  const { box, corpus, cwd } = site;
+  const child = box.start(cwd, ["ui", "--no-open", "--port", "0", "--as", "user", "--json"]);
+  try {
+    const { url, token } = await firstJson(child.stdout.iterator({ destroyOnReturn: false }));
+    const open = async (path: string, body?: object): Promise<Response> => {
+      const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+      const method = body ? "POST" : "GET";
+      const response = await fetch(new URL(path, url), { method, headers, body: JSON.stringify(body) });
+      assert.ok(response.ok, `${path} answered ${response.status}`);
+      return response;
+    };
+    const request = async (path: string, body?: object): Promise<string> => (await open(path, body)).text();
+    const get = (path: string): Cases => ({ [`GET ${path}`]: { run: () => request(path) } });
+    const record = (row: string, ms: number): void => figures.set(TABLES.web, row, site.label, ms);
+
+    record("GET /api/overview, the first", await elapsed(() => request("/api/overview")));
+    // An open page holds this stream, and the server indexes the store meanwhile.
+    const events = ((await open("/api/events")).body as ReadableStream).getReader();
+    await idle(site.size);
+    const pages = [
+      "/",
+      "/api/overview",
+      "/api/insights?limit=30",
+      "/api/stream?limit=50",
+      "/api/timeline",
+      "/api/files",
+    ];
+    const cases: Cases = {
+      ...Object.assign({}, ...pages.map(get)),
+      "GET /api/insights?limit=30&q=…": {
+        before: () => encodeURIComponent(corpus.query()),
+        run: (query) => request(`/api/insights?limit=30&q=${query}`),
+      },
+      "GET /api/events, to the first": {
+        run: async () => {
+          const reader = ((await open("/api/events")).body as ReadableStream).getReader();
+          await reader.read();
+          await reader.cancel();
+        },
+      },
+      "POST /api/insights": { before: () => corpus.fresh(), run: (draft) => request("/api/insights", draft), most: 10 },
+      "POST /api/insights/ID/retract": {
+        before: () => site.makeNews(),
+        run: (id) => request(`/api/insights/${id}/retract`, { reason: "It was wrong." }),
+        most: 5,
+      },
+    };
+    for (const [row, route] of Object.entries(cases)) record(row, await time({ most: 30, ...route }));
+    await events.cancel();
+  } finally {
+    await stop(child);
+  }
+}
