@@ -30,21 +30,35 @@ export class Client {
   /** Runs one headless turn to its end. */
   async run(prompt: string, script: Script & { resume?: boolean } = {}) {
     const play = this.model.play(script);
-    const [program, ...args] = this.driver.headless(prompt, { resume: script.resume ?? false });
-    const child = spawn(program, args, { cwd: this.cwd, env: this.env, stdio: ["ignore", "pipe", "pipe"] });
-    this.endings.push(() => child.kill());
+    const { status, output } = await this.background(this.driver.headless(prompt, { resume: script.resume ?? false }));
+    if (this.model.failure) throw this.model.failure;
+    if (status !== 0 || !output.includes(play.closing)) {
+      throw new Error(`${this.driver.host} exited with ${status} after ${play.requests.length} requests:\n${output}`);
+    }
+    return { requests: play.requests, subagentRequests: play.subagentRequests, output };
+  }
+
+  /** Runs a command line in the client's environment, until it ends or `stop` ends it. */
+  async background([program, ...args]: string[]) {
+    // In a group of its own, since a client's launcher cannot pass SIGKILL on.
+    const child = spawn(program, args, {
+      cwd: this.cwd,
+      env: this.env,
+      stdio: ["ignore", "pipe", "pipe"],
+      detached: true,
+    });
+    const closed = once(child, "close");
+    this.endings.push(
+      () => child.exitCode === null && !child.signalCode && process.kill(-child.pid, "SIGKILL") && closed,
+    );
     let output = "";
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text) => {
         output += text;
       });
     }
-    const [status] = await once(child, "close");
-    if (this.model.failure) throw this.model.failure;
-    if (status !== 0 || !output.includes(play.closing)) {
-      throw new Error(`${this.driver.host} exited with ${status} after ${play.requests.length} requests:\n${output}`);
-    }
-    return { requests: play.requests, subagentRequests: play.subagentRequests, output };
+    const [status] = await closed;
+    return { status, output };
   }
 
   /** Starts the client's own interface in tmux. */
@@ -56,7 +70,7 @@ export class Client {
   }
 
   async stop() {
-    for (const end of this.endings.splice(0)) await end();
+    for (const end of this.endings.splice(0).reverse()) await end();
     this.model.close();
   }
 }

@@ -4,7 +4,7 @@ import { type Action, type Body, type Dialect, sendEvents } from "./model.ts";
 
 const program = [process.execPath, join(CLIENTS, "@openai/codex/bin/codex.js")];
 /** Stands in for the user's one-time review of hooks, which has a test of its own. */
-const REVIEWED = "--dangerously-bypass-hook-trust";
+export const REVIEWED = "--dangerously-bypass-hook-trust";
 
 /** Codex's default models reach every tool through a line of JavaScript. */
 function code(action: Exclude<Action, { say: string } | { delegate: string } | { tool: string }>) {
@@ -72,7 +72,7 @@ trust_level = "trusted"
   terminal: {
     // The shared daemon would copy 400 MB into the sandbox and outlive the test.
     start: [...program, "--no-daemon", REVIEWED],
-    ready: /› /,
+    ready: /› Ask Codex[\s\S]* · /,
     clear: { type: "/clear", done: /^(?![\s\S]*Finished-)[\s\S]*› / },
     compact: { type: "/compact", done: /Context compacted/ },
   },

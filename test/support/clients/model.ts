@@ -14,8 +14,8 @@ export type Action =
   /** A tool by the client's own name for it. */
   | { tool: string; input: object };
 
-/** A function runs when its request arrives, which is how a test makes something happen in mid-turn. */
-export type Step = Action | ((request: ModelRequest) => Action | Promise<Action>);
+/** A function runs when its request arrives, so a sibling can act in mid-turn. With no action it ends the turn. */
+export type Step = Action | ((request: ModelRequest) => Action | undefined | Promise<Action | undefined>);
 
 // biome-ignore lint/suspicious/noExplicitAny: each client's wire format is read as it comes
 export type Body = any;
@@ -78,8 +78,8 @@ export class Play {
   async next(request: ModelRequest, subagent: boolean): Promise<Action> {
     const index = (subagent ? this.subagentRequests : this.requests).push(request) - 1;
     const step = (subagent ? this.script.subagent : this.script.steps)?.[index];
-    if (!step) return { say: subagent ? "Errand done" : this.closing };
-    return typeof step === "function" ? step(request) : step;
+    const action = typeof step === "function" ? await step(request) : step;
+    return action ?? { say: subagent ? "Errand done" : this.closing };
   }
 }
 

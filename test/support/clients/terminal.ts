@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Script, ScriptedModel } from "./model.ts";
 
-const PATIENCE = 120_000;
+const PATIENCE = 90_000;
 /** What the clients show while a turn runs, when they would queue or refuse a command. */
 const BUSY = /esc (to )?(interrupt|cancel)|Executing Hook/;
 
@@ -59,6 +59,12 @@ export class Terminal {
     this.press("Enter");
   }
 
+  /** Runs one of the client's own commands. */
+  async command({ type, done }: { type: string; done: RegExp }) {
+    await this.type(type);
+    await this.shows(done);
+  }
+
   /** Types a prompt, and waits for the end of the turn. */
   async run(prompt: string, script: Script = {}) {
     const play = this.place.model.play(script);
@@ -69,6 +75,7 @@ export class Terminal {
 
   /** Waits for the client to end, since it writes to its home folder on the way out. */
   async close() {
+    if (!existsSync(this.folder)) return;
     this.tmux("kill-server");
     for (let tries = 0; tries < 100 && isRunning(this.pid); tries++) await sleep(100);
     if (isRunning(this.pid)) process.kill(this.pid, "SIGKILL");
