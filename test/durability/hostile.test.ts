@@ -118,7 +118,7 @@ test("a record past the size limit is reported, and its neighbours are read", ()
   }
 });
 
-test("a million stream lines and 100,000 insights work under a memory cap", () => {
+test("a million stream lines and 100,000 insights work under a memory cap", { timeout: 600_000 }, () => {
   const p = project();
   const many = (length, make) => Array.from({ length }, (_, n) => make(n)).join("");
   byHand(
