@@ -34,9 +34,9 @@ export async function rekey(options: Options): Promise<void> {
   await offer(project, await changeKey(project), options, notice);
 }
 
-export function invite(options: Options): void {
+export async function invite(options: Options): Promise<void> {
   const { project } = new Khala();
-  showInvite(project, requireSettings(project.place), options, []);
+  await showInvite(project, requireSettings(project.place), options, []);
 }
 
 export async function join(given: string, options: Options & EnrolOptions & { server?: string }): Promise<void> {
@@ -93,11 +93,11 @@ export function off(options: Options): void {
 async function offer(project: Project, settings: Settings, options: Options, notice: string): Promise<void> {
   if (!options.json) print(notice);
   await catchUp(project).catch((error) => warn(`The upload is not finished. ${messageOf(error)}`));
-  showInvite(project, settings, options, [notice]);
+  await showInvite(project, settings, options, [notice]);
 }
 
-function showInvite(project: Project, settings: Settings, options: Options, notices: string[]): void {
-  const invite = inviteTo(project, settings);
+async function showInvite(project: Project, settings: Settings, options: Options, notices: string[]): Promise<void> {
+  const invite = await inviteTo(project, settings);
   const value = { invite, ...whereaboutsOf(project, settings), notice: [...notices, SECRET].join(" ") };
   const lines = ["On each other clone, run:", `  khala sync join ${invite}`, `${color.bold(SECRET)}\n${CARRIED}`];
   output(options, value, () => lines.join("\n\n"));

@@ -40,13 +40,13 @@ export function startSync(
   });
 }
 
-export function joinSync(
+export async function joinSync(
   project: Project,
   text: string,
   options: EnrolOptions & { server?: string },
 ): Promise<Settings> {
   const { repository, server: invited, ...membership } = decodeInvite(text);
-  requireSameRepository(project.place.root, repository);
+  await requireSameRepository(project.place.root, repository);
   const given = options.server === undefined ? undefined : parseServer(options.server);
   const server = withAccess({ ...invited, ...given, tls: invited.tls || given?.tls === true }, options);
   return enrol(project, { ...membership, server, credentials: credentialsOf(options), label: labelOf(options) });
@@ -71,8 +71,8 @@ export function stopSync({ place }: Project): boolean {
   return true;
 }
 
-export function inviteTo({ place }: Project, settings: Settings): string {
-  return encodeInvite({ ...settings, repository: identifyRepository(place.root) });
+export async function inviteTo({ place }: Project, settings: Settings): Promise<string> {
+  return encodeInvite({ ...settings, repository: await identifyRepository(place.root) });
 }
 
 /** Nothing is saved unless the server has been reached and has the stream. */

@@ -78,7 +78,6 @@ export class Term {
       const presence = new Presence(this.#project, this.#replica, channel);
       channel.onAnnouncement((data) => this.#attempt(() => presence.hear(data) || this.#dropped++));
       this.#link = { exchange, presence, flush: () => connection.flush() };
-      this.#attempt(() => presence.announce());
       await exchange.run(() => {
         this.#checkStanding();
         this.#report();
@@ -106,9 +105,14 @@ export class Term {
       return;
     }
     this.#link?.exchange.nudge();
-    this.#link?.presence.announce();
+    this.#announce();
     this.#replica.refresh();
     this.#report();
+  }
+
+  /** Not before the stream is read, which may say that this key must no longer be used. */
+  #announce(): void {
+    if (this.#link?.exchange.behind === 0 && !this.#replica.isRetired) this.#link.presence.announce();
   }
 
   /** A session's last words would otherwise wait for the next session on this machine. */
@@ -118,7 +122,7 @@ export class Term {
       this.#replica.refresh();
       this.#link?.exchange.nudge();
       while (this.#replica.backlog > 0 && !this.#isUnreachable()) await sleep(10, undefined, this.#ended);
-      this.#link?.presence.announce();
+      this.#announce();
       await this.#link?.flush();
     } catch {
       // Whatever is left goes with the next carrier.

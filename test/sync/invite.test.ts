@@ -63,7 +63,7 @@ describe("a server address", () => {
 });
 
 describe("the repository check", () => {
-  const accepts = (inviter, joiner) => () => requireSameRepository(joiner, identifyRepository(inviter));
+  const accepts = async (inviter, joiner) => requireSameRepository(joiner, await identifyRepository(inviter));
 
   function history() {
     const box = sandbox();
@@ -77,38 +77,38 @@ describe("the repository check", () => {
     return { box, origin, commit, clone };
   }
 
-  test("accepts a clone that has diverged and has no remote", () => {
+  test("accepts a clone that has diverged and has no remote", async () => {
     const { box, origin, commit, clone } = history();
     const other = clone("other");
     box.git(other, "remote", "remove", "origin");
     commit(other);
     commit(origin);
-    expect(accepts(origin, other)).not.toThrow();
-    expect(accepts(other, origin)).not.toThrow();
+    await expect(accepts(origin, other)).resolves.toBeUndefined();
+    await expect(accepts(other, origin)).resolves.toBeUndefined();
   });
 
-  test("accepts shallow clones that share no commit, however they spell the remote", () => {
+  test("accepts shallow clones that share no commit, however they spell the remote", async () => {
     const { box, origin, commit, clone } = history();
     const early = clone("early", "--depth=1");
     commit(origin);
     const late = clone("late", "--depth=1");
     commit(origin);
-    expect(accepts(origin, late)).not.toThrow();
+    await expect(accepts(origin, late)).resolves.toBeUndefined();
     box.git(early, "remote", "set-url", "origin", "git@example.com:Team/app.git");
-    expect(accepts(early, origin)).not.toThrow();
-    expect(accepts(early, late)).toThrow("git fetch --unshallow");
+    await expect(accepts(early, origin)).resolves.toBeUndefined();
+    await expect(accepts(early, late)).rejects.toThrow("git fetch --unshallow");
     for (const url of ["https://me:pw@example.com/team/app/", "ssh://git@example.com:22/team/app.git"]) {
       box.git(late, "remote", "set-url", "origin", url);
-      expect(accepts(early, late)).not.toThrow();
+      await expect(accepts(early, late)).resolves.toBeUndefined();
     }
   });
 
-  test("refuses an unrelated repository, and a folder without git unless the invite is from one", () => {
+  test("refuses an unrelated repository, and a folder without git unless the invite is from one", async () => {
     const { box, origin } = history();
     const unrelated = box.repo("unrelated", { "other.txt": "Other\n" });
-    expect(accepts(origin, unrelated)).toThrow("another repository");
-    expect(accepts(origin, box.folder("plain"))).toThrow("another repository");
-    expect(accepts(box.folder("plain"), origin)).toThrow("another repository");
-    expect(accepts(box.folder("plain"), box.folder("copy"))).not.toThrow();
+    await expect(accepts(origin, unrelated)).rejects.toThrow("another repository");
+    await expect(accepts(origin, box.folder("plain"))).rejects.toThrow("another repository");
+    await expect(accepts(box.folder("plain"), origin)).rejects.toThrow("another repository");
+    await expect(accepts(box.folder("plain"), box.folder("copy"))).resolves.toBeUndefined();
   });
 });

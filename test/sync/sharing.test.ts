@@ -1,7 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { decodeInvite } from "../../src/sync/invite.ts";
+import { requireProgram } from "../support/fixture.ts";
+import { BIN } from "../support/sandbox.ts";
 import { everyFileIn, expectEachOnce, FILES, level, newTeam } from "./fixture.ts";
 import { until } from "./nats.ts";
 import { Machine } from "./team.ts";
@@ -78,6 +81,24 @@ test("a formatter causes no traffic, and an entry deleted by hand stays away unt
   expect(b.labels("stream.jsonl")).toEqual(["note-a-0", "note-a-2"]);
   b.json("sync", "join", invite);
   await expectEachOnce([a, b], labels);
+});
+
+test("a new machine shows a progress bar at a terminal", async (context) => {
+  const program = requireProgram(context, "tmux");
+  const team = newTeam(context);
+  const [a, b] = [team.machine(), team.machine()];
+  const labels = a.write("a", 5000);
+  const { invite } = a.json("sync", "init", (await team.server()).url);
+  const tmux = (...args) =>
+    spawnSync(program, ["-S", join(b.box.dir, "tmux"), ...args], { cwd: b.root, env: b.box.env });
+  const screen = join(b.box.dir, "screen");
+  const afterKey = ["sh", "-c", 'read go; exec "$@"', "sh", process.execPath, BIN, "sync", "join", invite];
+  tmux("new-session", "-d", ...afterKey);
+  tmux("pipe-pane", `cat > '${screen}'`);
+  tmux("send-keys", "Enter");
+  await until(() => readFileSync(screen, "utf8").includes("Up to date")).finally(() => tmux("kill-server"));
+  expect(readFileSync(screen, "utf8")).toMatch(/[█░]{24} \d+\/10000/);
+  await expectEachOnce([b], labels);
 });
 
 test("an invite is refused in an unrelated repository", async (context) => {

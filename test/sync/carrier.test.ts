@@ -1,0 +1,167 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { Lease } from "../../src/sync/lease.ts";
+import { sandbox } from "../support/fixture.ts";
+import { expectEachOnce, newTeam } from "./fixture.ts";
+import { end, until } from "./nats.ts";
+
+const carrierOf = (machine, not) =>
+  until(() => {
+    const { connection, carrier } = machine.status();
+    return connection === "connected" && carrier !== not && carrier;
+  });
+
+test("a lease has one holder at a time, and a replaced holder can neither renew nor release it", () => {
+  const folder = sandbox().folder("sync");
+  const first = Lease.take(folder);
+  expect(Lease.take(folder)).toBeUndefined();
+  first.release();
+  const second = Lease.take(folder);
+  first.release();
+  expect([first.held, first.renew(), second.held, Lease.holder(folder)]).toEqual([false, false, true, process.pid]);
+});
+
+test("one MCP server carries the sync, and another takes over after kill -9 and after a normal end", async (context) => {
+  const team = newTeam(context);
+  const server = await team.server();
+  const { a, b } = team.pair(server.url);
+  await b.run();
+  const sessions = [await a.session("one"), await a.session("two"), await a.session("three")];
+  const labels = [];
+  let carrier = null;
+  for (const ending of ["kill", "close", "last"]) {
+    carrier = await carrierOf(a, carrier);
+    const session = sessions.find(({ pid }) => pid === carrier);
+    labels.push(...a.write(`a${ending}`, 50), ...b.write(`b${ending}`, 50));
+    await expectEachOnce([a, b], labels);
+    if (ending === "kill") process.kill(carrier, "SIGKILL");
+    else await session.close();
+  }
+  await until(() => a.status().connection === "stopped" && b.status().remoteSessions.length === 0);
+  await expectEachOnce([a, b], labels);
+});
+
+test("a frozen carrier is replaced, and writes nothing twice when it wakes", async (context) => {
+  const team = newTeam(context);
+  const { a, b } = team.pair((await team.server()).url);
+  const [frozen] = await Promise.all([a.run(), b.run()]);
+  a.start("sync", "run");
+  frozen.kill("SIGSTOP");
+  const labels = b.write("b", 500);
+  await carrierOf(a, frozen.pid);
+  frozen.kill("SIGCONT");
+  labels.push(...b.write("later", 50));
+  await expectEachOnce([a, b], labels);
+  expect(a.status().carrier).not.toBe(frozen.pid);
+});
+
+test("a session that is already live starts to carry when sync is turned on", async (context) => {
+  const team = newTeam(context);
+  const [a, b] = [team.machine(), team.machine()];
+  const session = await a.session("early");
+  b.json("sync", "join", a.json("sync", "init", (await team.server()).url).invite);
+  expect(await carrierOf(a)).toBe(session.pid);
+  await b.run();
+  await session.call("share", { title: "Tokens expire", body: "After an hour." });
+  await until(() => b.read("insights.md").includes("Tokens expire"));
+  const labels = b.write("b", 2);
+  // The session's server stays the carrier, and the command waits for it.
+  await until(() => b.status().backlog === 0);
+  a.json("sync", "run", "--once");
+  await expectEachOnce([a, b], labels);
+  expect(a.status().carrier).toBe(session.pid);
+});
+
+test("a session works as usual while the server hangs, and its words arrive afterwards", async (context) => {
+  const team = newTeam(context);
+  const server = await team.server();
+  const { a, b } = team.pair(server.url);
+  const session = await a.session("one");
+  await carrierOf(a);
+  server.process.kill("SIGSTOP");
+  expect(await session.call("share", { title: "Tokens expire", body: "After an hour." })).toMatch(/recorded/i);
+  await until(() => a.status().connection === "disconnected");
+  expect(await session.call("recall", { query: "tokens" })).toContain("After an hour.");
+  server.process.kill("SIGCONT");
+  await b.run();
+  await until(() => b.read("insights.md").includes("Tokens expire"));
+});
+
+test("the NATS client is loaded only by a carrier", async (context) => {
+  const team = newTeam(context);
+  const a = team.machine();
+  const [spy, loaded] = [join(a.box.dir, "spy.cjs"), join(a.box.dir, "loaded")];
+  const source = `process.on("exit", () => require("fs").writeFileSync(${JSON.stringify(loaded)}, Object.keys(require.cache).join("\\n")))`;
+  writeFileSync(spy, source);
+  const { url } = await team.server();
+  async function loadsClient(whileLive) {
+    a.box.env.NODE_OPTIONS = `--require ${JSON.stringify(spy)}`;
+    const session = await a.session("one");
+    delete a.box.env.NODE_OPTIONS;
+    await whileLive();
+    await session.close();
+    return readFileSync(loaded, "utf8")
+      .split("\n")
+      .some((file) => readFileSync(file, "utf8").includes("$JS.API"));
+  }
+  expect(await loadsClient(() => sleep(1500))).toBe(false);
+  a.json("sync", "init", url);
+  expect(await loadsClient(() => carrierOf(a))).toBe(true);
+  a.json("sync", "off");
+  expect(await loadsClient(() => sleep(1500))).toBe(false);
+});
+
+test("remote sessions show with their claims and paths, and go when their machine falls silent", async (context) => {
+  const team = newTeam(context);
+  const { a, b } = team.pair((await team.server()).url);
+  const [carrier] = await Promise.all([a.run(), b.run()]);
+  const name = `auth@${a.status().machine}`;
+  for (const machine of [a, b]) machine.box.write(machine.root, { "src/auth.ts": `// ${machine.root}\n` });
+  a.json("join", "auth", "Rotating the tokens");
+  a.json("claim", "docs/**", "--as", "auth");
+  const sessions = () => b.json("status").sessions;
+  await until(() => sessions().length > 0);
+  expect(sessions()).toMatchObject([{ name, task: "Rotating the tokens", branch: "main" }]);
+
+  b.json("join", "auth");
+  const { overlaps } = await until(() => {
+    const found = b.json("overlaps");
+    return found.overlaps.length > 0 && found;
+  });
+  expect(overlaps).toMatchObject([{ path: "src/auth.ts", sessions: expect.arrayContaining(["auth", name]) }]);
+  for (const text of [b.json("brief", "--as", "auth").text, b.khala("status").stdout]) {
+    for (const fact of [name, "src/auth.ts", "docs/**"]) expect(text).toContain(fact);
+  }
+
+  await end(carrier);
+  await until(() => sessions().length === 1, 1000);
+  expect(b.json("overlaps").overlaps).toEqual([]);
+});
+
+test("the first session on a machine hears of the remote ones that its briefing came too early for", async (context) => {
+  const team = newTeam(context);
+  const { a, b } = team.pair((await team.server()).url);
+  await a.session("auth", "Rotating the tokens");
+  await carrierOf(a);
+  const session = await b.session("billing");
+  expect(session.briefing).not.toContain("auth@");
+  const told = `auth@${a.status().machine} (`;
+  const next = () => session.call("recall", { query: "nothing" });
+  await until(async () => (await next()).includes(told));
+  expect(await next()).not.toContain(told);
+});
+
+test("doctor shows the connection, the backlog and the last error", async (context) => {
+  const team = newTeam(context);
+  const server = await team.server();
+  const { a } = team.pair(server.url);
+  await server.kill();
+  a.write("a", 2);
+  a.start("sync", "run");
+  await until(() => a.status().lastError);
+  for (const args of [["sync", "status"], ["doctor"]]) {
+    expect(a.khala(...args).stdout).toMatch(/disconnected.*4 to upload.*connection refused/s);
+  }
+});
