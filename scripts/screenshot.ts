@@ -1,7 +1,7 @@
 // Takes the pictures of the dashboard under docs/, from the demo's data. CHROMIUM names the browser's program.
 import { join } from "node:path";
 import { chromium } from "playwright-core";
-import { startDashboard } from "../test/support/dashboard.ts";
+import { CHROMIUM, startDashboard } from "../test/support/dashboard.ts";
 import { ROOT, Sandbox } from "../test/support/sandbox.ts";
 import { Stage } from "./demo/stage.ts";
 import { play } from "./demo/story.ts";
@@ -24,7 +24,7 @@ const stage = new Stage(box, { print: () => {}, pause });
 await play(stage);
 delete box.env.NODE_OPTIONS;
 
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+const browser = await chromium.launch({ executablePath: CHROMIUM });
 const dashboard = await startDashboard(box, stage.root);
 try {
   for (const [colorScheme, path] of PICTURES) {

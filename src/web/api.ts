@@ -73,7 +73,7 @@ export interface Mark {
   readonly events: readonly [EventView, ...EventView[]];
 }
 
-export interface Lane {
+interface Lane {
   readonly name: string;
   readonly marks: readonly Mark[];
 }

@@ -2,6 +2,8 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Sandbox } from "./sandbox.ts";
 
+export const CHROMIUM = process.env.CHROMIUM ?? "/usr/bin/chromium";
+
 /** Starts `khala ui` on a free port. The caller stops it. */
 export async function startDashboard(box: Sandbox, cwd: string, args = ["--port", "0", "--no-open"], env = {}) {
   const child = box.start(cwd, ["ui", "--json", "--as", "me", ...args], env);

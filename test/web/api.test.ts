@@ -1,7 +1,8 @@
 import { appendFileSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { largeStore, serving } from "./serving.ts";
+import { largeStore } from "./large-store.ts";
+import { serving } from "./serving.ts";
 
 const titles = ({ insights }) => insights.map(({ title }) => title);
 

@@ -6,7 +6,8 @@ import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, expect, onTestFinished, type TestContext, test } from "vitest";
 import { startDashboard } from "../support/dashboard.ts";
 import { requireProgram } from "../support/fixture.ts";
-import { largeStore, PATIENCE, serving } from "./serving.ts";
+import { largeStore } from "./large-store.ts";
+import { PATIENCE, serving } from "./serving.ts";
 
 let browser: Browser | undefined;
 afterAll(() => browser?.close());
@@ -40,7 +41,7 @@ test("an empty project says how to begin, and a share from the CLI appears live"
   khala("join", "db");
   khala("share", "Amounts are cents", "Divide by 100.", "--path", "README.md", "--as", "auth");
   await textOf(page, ".card").toMatch(
-    /Amounts are cents.*just now.*Divide by 100.*auth.*main.*README.md.*Waiting for db/,
+    /Amounts are cents.*(just now|ago).*Divide by 100.*auth.*main.*README.md.*Waiting for db/,
   );
   await textOf(page, ".label").toMatch(/auth.*cli.*main.*active.*Add the login page\ndb.*1 unread/);
   khala("news", "--as", "db");
@@ -198,10 +199,13 @@ test("after a restart it asks for the new link, and takes it", async (context) =
   const { url, port, stop, box, root } = await serving();
   const page = await open(context, url);
   await textOf(page, "output").toBe("Live");
+  await page.getByRole("button", { name: "Announce" }).click();
+  await page.getByLabel("Title").fill("Half a thought");
   await stop();
   const again = await startDashboard(box, root, ["--port", `${port}`, "--no-open"]);
   onTestFinished(again.stop);
-  await textOf(page, "h2").toBe("This page needs a fresh link");
+  await textOf(page, "main h2").toBe("This page needs a fresh link");
+  expect(await page.getByLabel("Title").inputValue()).toBe("Half a thought");
   await page.goto(again.url);
   await textOf(page, "output").toBe("Live");
 });

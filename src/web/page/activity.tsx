@@ -20,8 +20,8 @@ export function Activity({ session, onInsight }: Props): JSX.Element {
   return (
     <Panel title="Activity" count={data?.total} error={error}>
       <ol class="scroll">
-        {data?.stream.map(({ id, session: name, kind, message, at, insight }) => (
-          <li key={id} class="tinted" style={tint(name)}>
+        {data?.stream.map(({ session: name, kind, message, at, insight }, index) => (
+          <li key={data.total - offset - index} class="tinted" style={tint(name)}>
             <i class={`glyph ${kind}`} role="img" aria-label={kind} />
             <p>
               <Name name={name} />{" "}

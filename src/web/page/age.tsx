@@ -1,16 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-
-const UNITS = [
-  ["d", 86_400_000],
-  ["h", 3_600_000],
-  ["m", 60_000],
-] as const;
-
-function ago(milliseconds: number): string {
-  const unit = UNITS.find(([, size]) => milliseconds >= size);
-  return unit ? `${Math.floor(milliseconds / unit[1])}${unit[0]} ago` : "just now";
-}
+import { ago } from "../../briefing/age.ts";
 
 export function Age({ at }: { at: string | null }): JSX.Element | null {
   const [, setTick] = useState(0);
@@ -21,7 +11,7 @@ export function Age({ at }: { at: string | null }): JSX.Element | null {
   if (at === null) return null;
   return (
     <time dateTime={at} title={new Date(at).toLocaleString()}>
-      {ago(Date.now() - Date.parse(at))}
+      {ago(Date.parse(at))}
     </time>
   );
 }

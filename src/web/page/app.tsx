@@ -40,17 +40,22 @@ export function App(): JSX.Element {
   // Live sessions have the first pick of the colours.
   for (const { name, presence } of overview?.sessions ?? []) if (presence !== "gone") tint(name);
 
-  if (connection === "refused") return <Locked />;
+  // The form stays open, so that a restart of the server does not take what was typed.
+  const isLocked = connection === "refused";
   return (
     <>
-      <Header overview={overview} connection={connection} conflicts={conflictCount} onAnnounce={announce} />
+      {isLocked ? (
+        <Locked />
+      ) : (
+        <Header overview={overview} connection={connection} conflicts={conflictCount} onAnnounce={announce} />
+      )}
       {error && connection === "live" && (
         <p class="error" role="alert">
           {error}
         </p>
       )}
-      {overview && !overview.begun && <Welcome />}
-      {overview?.begun && (
+      {!isLocked && overview && !overview.begun && <Welcome />}
+      {!isLocked && overview?.begun && (
         <main class="board">
           <Sessions
             sessions={overview.sessions}

@@ -20,7 +20,7 @@ function send({ action, insight }: Draft, form: FormData): Promise<Response> {
     request(path, { method: "POST", body: JSON.stringify(value) });
   if (action === "retract") return post(`insights/${encodeURIComponent(insight.id)}/retract`, { reason });
   const list = String(paths)
-    .split(",")
+    .split(/,(?![^{]*})/)
     .map((path) => path.trim());
   return post("insights", { title, body, paths: list.filter(Boolean), replaces: insight ? [insight.id] : [] });
 }

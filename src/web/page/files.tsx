@@ -24,10 +24,10 @@ function Row({ file, sessions }: { file: FileRow; sessions: readonly string[] })
     <tr class={file.conflicts.length > 0 ? "clash" : ""}>
       <th scope="row">
         <div class="path" title={file.path}>
-          <span>
+          <span class="folder">
             <bdi dir="ltr">{file.path.slice(0, cut)}</bdi>
           </span>
-          <bdi>{file.path.slice(cut)}</bdi>
+          <bdi class="file">{file.path.slice(cut)}</bdi>
         </div>
         {file.conflicts.map(({ text }) => (
           <small key={text}>{text}</small>

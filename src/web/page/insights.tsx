@@ -26,7 +26,9 @@ export function Insights({ query, session, onQuery, onEveryone, onInsight, onDra
   const [all, setAll] = useState(false);
   const filter = { q: query.trim(), session, all };
   const [offset, setOffset] = useOffset(JSON.stringify(filter));
-  const { data, error } = useLive<InsightPage>(withQuery("insights", { ...filter, offset, limit: PAGE }));
+  const { data, error } = useLive<InsightPage>(withQuery("insights", { ...filter, offset, limit: PAGE }), {
+    first: true,
+  });
   const search = useRef<HTMLInputElement>(null);
   useKey("/", () => search.current?.select());
   useKey("j", () => moveFocus(document, ".card", 1));

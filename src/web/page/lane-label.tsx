@@ -29,7 +29,12 @@ export function LaneLabel({ name, session, conflicts, chosen, onChoose }: Props)
         )}
       </span>
       <span class="state">
-        {session?.presence} {session && session.presence !== "active" && <Age at={session.lastSeen} />}
+        {session?.presence}
+        {session && session.presence !== "active" && (
+          <>
+            , <Age at={session.lastSeen} />
+          </>
+        )}
       </span>
       <bdi class="task" title={session?.task}>
         {session ? session.task : "Writes without joining"}

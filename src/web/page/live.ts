@@ -51,8 +51,11 @@ export interface Live<T> {
   readonly error?: string | undefined;
 }
 
-/** The answer at `path`, kept current. A burst of changes never has more than one request under way. */
-export function useLive<T>(path: string): Live<T> {
+/**
+ * The answer at `path`, kept current. A burst of changes never has more than one request under way.
+ * The server answers one at a time, so what the eye waits for asks `first`.
+ */
+export function useLive<T>(path: string, { first = false } = {}): Live<T> {
   const [live, setLive] = useState<Live<T>>({});
   useEffect(() => {
     const left = new AbortController();
@@ -76,7 +79,7 @@ export function useLive<T>(path: string): Live<T> {
       if (stale && !left.signal.aborted) void load();
     };
     void load();
-    changes.addEventListener("change", load, { signal: left.signal });
+    changes.addEventListener("change", load, { capture: first, signal: left.signal });
     return () => left.abort();
   }, [path]);
   return live;

@@ -10,8 +10,8 @@ function Tip({ mark, box }: { mark: Mark; box: DOMRect }): JSX.Element {
   const left = Math.max(8, Math.min(box.left - TIP_WIDTH / 2, innerWidth - TIP_WIDTH - 16));
   return (
     <div class="tip" role="tooltip" style={{ left: `${left}px`, top: `${box.bottom + 4}px`, width: `${TIP_WIDTH}px` }}>
-      {mark.events.map((event) => (
-        <p key={event.id}>
+      {mark.events.map((event, index) => (
+        <p key={index}>
           <i class={`glyph ${event.kind}`} />
           <bdi>{event.message}</bdi>
           <Age at={event.at} />
