@@ -35,7 +35,7 @@ export interface JsonEdit {
 }
 
 /** Whole tables, each starting with its `[header]`, kept between two marker comments. At most one for a file. */
-export interface TomlEdit {
+interface TomlEdit {
   readonly kind: "toml-block";
   readonly file: string;
   readonly text: string;
