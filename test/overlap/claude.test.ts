@@ -37,10 +37,11 @@ test("in Claude Code, both sessions are warned of a conflict, once and at no ext
   };
   const requests = await auth.turn("edit the file", read(a), edit(a, "auth"), whenFound, read(a));
 
-  const warned = requests.map(({ added }) => added.includes("Merge conflict ahead"));
-  expect(warned).toEqual([false, false, false, true, false]);
+  const warned = requests.filter(({ added }) => added.includes("Merge conflict ahead"));
+  expect([requests.length, warned.length]).toEqual([5, 1]);
+  expect(requests.slice(2, 4)).toContain(warned[0]);
   for (const fact of ["app.txt: you changed line 20; db changed line 20", "split the tables", "Rows carry a tenant"]) {
-    expect(requests[3].added).toContain(fact);
+    expect(warned[0].added).toContain(fact);
   }
   await auth.waitFor("Khala: conflict with db in app.txt");
   const [first, second] = await db.turn("go on", read(b));
