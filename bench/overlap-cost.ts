@@ -35,10 +35,11 @@ async function startSession(box: Sandbox, cwd: string, name: string) {
       box.write(cwd, { [nameOf(file)]: textOf(file, text) });
       return before + (await timed(() => used("Edit", file)));
     },
-    /** Of the server and the gits that it ran. Linux counts in hundredths of a second. */
-    cpuMs(): number {
+    /** Linux counts in hundredths of a second, for a process and then for its children. */
+    cpuMs(of: "server" | "git"): number {
       const fields = readFileSync(`/proc/${transport.pid}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
-      return fields.slice(11, 15).reduce((sum, ticks) => sum + 10 * Number(ticks), 0);
+      const at = of === "server" ? 11 : 13;
+      return 10 * (Number(fields[at]) + Number(fields[at + 1]));
     },
   };
 }
@@ -64,9 +65,9 @@ export async function measureCost(box: Sandbox): Promise<void> {
   const sessions = await Promise.all(checkouts.map((checkout, n) => startSession(box, checkout, `s${n}`)));
   const [first, second] = sessions;
   if (!first || !second) return;
-  const cpuMs = (): number => sessions.reduce((sum, session) => sum + session.cpuMs(), 0);
+  const cpuMs = (of: "server" | "git"): number => sessions.reduce((sum, session) => sum + session.cpuMs(of), 0);
   const untilQuiet = async (): Promise<void> => {
-    for (let before = -Infinity; cpuMs() - before > 100; await sleep(8000)) before = cpuMs();
+    for (let before = -1; cpuMs("git") > before; await sleep(10_000)) before = cpuMs("git");
   };
   try {
     for (const [index, session] of sessions.entries()) {
@@ -110,9 +111,10 @@ export async function measureCost(box: Sandbox): Promise<void> {
     });
 
     await untilQuiet();
-    const before = cpuMs();
+    const [servers, gits] = [cpuMs("server"), cpuMs("git")];
     await sleep(IDLE_MS);
-    console.log(`${WORKTREES} idle sessions used ${cpuMs() - before} ms of CPU in ${IDLE_MS / 1000} s, git included.`);
+    const used = `${cpuMs("server") - servers} ms of CPU in their servers and ${cpuMs("git") - gits} ms in git`;
+    console.log(`In ${IDLE_MS / 1000} s, ${WORKTREES} idle sessions used ${used}.`);
   } finally {
     await Promise.all(sessions.map(({ client }) => client.close()));
   }

@@ -35,6 +35,11 @@ export function findingsFile(home: string): string {
   return join(home, "findings.json");
 }
 
+/** Written whenever every checkout has just been looked at. */
+export function fullCheckFile(home: string): string {
+  return join(home, "checked");
+}
+
 /** The result of the latest survey, by whichever process. */
 export function readFindings(home: string): Findings {
   const findings = readJson<Findings>(findingsFile(home));

@@ -102,6 +102,8 @@ async function requireMergeTree(git: Git): Promise<void> {
 
 async function create({ dir, commonDir, format }: Scratch, home: string): Promise<void> {
   if (existsSync(commonDir)) mkdirSync(home, { recursive: true, mode: 0o700 });
+  // KHALA_DIR can put this folder inside a checkout, where it would take snapshots of itself.
+  writeFileSync(join(home, ".gitignore"), "*\n");
   const draft = mkdtempSync(`${dir}-`);
   try {
     await gitIn(draft)(["init", "-q", "--bare", "--template=", `--object-format=${format}`]);

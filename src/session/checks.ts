@@ -1,5 +1,5 @@
-import { utimesSync } from "node:fs";
-import { type Findings, findingsFile, overlapFolder } from "../overlap/findings.ts";
+import { utimesSync, writeFileSync } from "node:fs";
+import { type Findings, findingsFile, fullCheckFile, overlapFolder } from "../overlap/findings.ts";
 import { lastLook, survey } from "../overlap/survey.ts";
 import type { Project } from "../project/project.ts";
 import { statOf } from "../store/files.ts";
@@ -27,6 +27,7 @@ export async function check(project: Project, checkouts: readonly string[], stal
   // Unchanged findings are still news to a session that has just joined.
   const savedAt = statOf(findingsFile(home))?.mtimeMs ?? Infinity;
   if (live.some(({ joinedAt }) => joinedAt > savedAt)) utimesSync(findingsFile(home), new Date(), new Date());
+  if (stale.length === checkouts.length) writeFileSync(fullCheckFile(home), `${Date.now()}`);
   return findings;
 }
 

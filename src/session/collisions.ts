@@ -44,7 +44,8 @@ export function stopEdit(session: Session, paths: readonly string[]): string | u
 /** Called after each batch of tools and at each prompt (with no paths), before the journal and the news. */
 export function noteStep(session: Session, { edited, commands }: Step): void {
   const ranCommands = commands.length > 0;
-  const { project, profile, place, journal } = session;
+  const { project, profile, place } = session;
+  const journal = journalOf(project, profile, session.journal);
   const now = Date.now();
   const previous = lastSteps.get(session) ?? Number(journal.memo.stepAt ?? profile.joinedAt);
   lastSteps.set(session, now);

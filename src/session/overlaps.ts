@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { messageOf } from "../errors.ts";
-import { type Comparison, type Findings, overlapFolder, readFindings } from "../overlap/findings.ts";
+import { type Comparison, type Findings, fullCheckFile, overlapFolder, readFindings } from "../overlap/findings.ts";
 import type { OverlapKind } from "../overlap/merge.ts";
 import type { LineRange } from "../overlap/regions.ts";
 import type { Project } from "../project/project.ts";
+import { statOf } from "../store/files.ts";
 import { askGit } from "../store/git.ts";
 import { branchOf } from "../store/head.ts";
 import { locate } from "../store/place.ts";
@@ -43,6 +44,8 @@ export interface OverlapOptions {
   /** Only overlaps of the checkout that was opened, with or without a session. */
   readonly here?: boolean | undefined;
 }
+
+const FRESH_MS = 1000;
 
 /** Has git look at the checkouts now. */
 export async function findOverlaps(project: Project, { all, here }: OverlapOptions = {}): Promise<OverlapReport> {
@@ -91,9 +94,13 @@ function report(project: Project, findings: Findings, isWanted: (checkout: strin
   };
 }
 
-/** For a session without hooks, which has no background checks. It starts git only if there are worktrees to compare. */
+/** For commands, which have no background checks. Starts git only if there are worktrees to compare, and not twice in a row. */
 export async function refreshOverlaps(project: Project): Promise<void> {
-  if (new Set(project.roster.live().map(({ checkout }) => checkout)).size > 1) await findOverlaps(project);
+  const live = project.roster.live();
+  if (new Set(live.map(({ checkout }) => checkout)).size < 2) return;
+  const checkedAt = statOf(fullCheckFile(overlapFolder(project.place)))?.mtimeMs ?? 0;
+  const isFresh = Math.abs(Date.now() - checkedAt) < FRESH_MS && live.every(({ joinedAt }) => joinedAt <= checkedAt);
+  if (!isFresh) await findOverlaps(project);
 }
 
 /** The files that a session is changing, as last known. Starts no git. */

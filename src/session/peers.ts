@@ -6,10 +6,10 @@ import type { Session } from "./session.ts";
 
 const journals = new WeakMap<Project, Map<string, Journal>>();
 
-/** Any local session's journal, up to date. */
-export function journalOf(project: Project, { key }: Profile): Journal {
+/** Any local session's journal, up to date. Passing one that is `open` already spares replaying it. */
+export function journalOf(project: Project, { key }: Profile, open?: Journal): Journal {
   const known = journals.get(project) ?? new Map<string, Journal>();
-  const journal = known.get(key) ?? new Reader(project.roster.folderOf(key)).journal;
+  const journal = open ?? known.get(key) ?? new Reader(project.roster.folderOf(key)).journal;
   journals.set(project, known.set(key, journal));
   return journal.refresh();
 }

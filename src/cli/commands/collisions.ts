@@ -2,6 +2,7 @@ import { Option } from "@commander-js/extra-typings";
 import { claimText, rangesText, timeLeft } from "../../briefing/collisions.ts";
 import { oneLine } from "../../format/harmless.ts";
 import { Khala } from "../../library/khala.ts";
+import { forgetFindings } from "../../overlap/findings.ts";
 import type { ClaimView } from "../../project/claims.ts";
 import type { Overlap } from "../../session/overlaps.ts";
 import { cell, widest } from "../columns.ts";
@@ -68,6 +69,7 @@ export const collisionCommands = [
         return;
       }
       const report = await khala.overlaps(options);
+      if (report.changes.length === 0) forgetFindings(khala.project.place);
       const claims = khala.claims();
       for (const { checkout, reason } of report.skipped) warn(`${checkout} was not fully compared: ${reason}`);
       output(options, { ...report, claims }, () => {
