@@ -23,7 +23,8 @@ export interface Follower {
   broken(error: Error): void;
 }
 
-const UNREMARKABLE: ConsumerNotification["type"][] = ["next", "discard"];
+/** What the client notes whenever a request for messages runs out and is renewed. */
+const UNREMARKABLE: ConsumerNotification["type"][] = ["next", "discard", "debug"];
 
 /** A project's stream over one connection: a set of slots that hold one opaque message each, in the order stored. */
 export class Channel {
@@ -70,6 +71,7 @@ export class Channel {
     });
     const messages = await consumer.consume({
       max_messages: 1000,
+      expires: 5000,
       idle_heartbeat: 2000,
       abort_on_missing_resource: true,
       callback: ({ subject, seq, data }) => follower.message({ slot: subject.slice(this.#slots.length), seq, data }),

@@ -89,6 +89,17 @@ test("a session works as usual while the server hangs, and its words arrive afte
   await until(() => b.read("insights.md").includes("Tokens expire"));
 });
 
+test("a quiet connection outlasts its requests for messages", async (context) => {
+  const team = newTeam(context);
+  const server = await team.server("trace: true");
+  const { a } = team.pair(server.url);
+  server.log = "";
+  await a.run();
+  const requests = () => server.log.match(/(?<=PUB \$JS.API.CONSUMER.MSG.NEXT.)\S+/g) ?? [];
+  // A new connection would ask a new consumer.
+  await until(() => requests().length >= 3 && requests().at(-1) === requests().at(-3));
+});
+
 test("the NATS client is loaded only by a carrier", async (context) => {
   const team = newTeam(context);
   const a = team.machine();

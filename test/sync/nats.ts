@@ -29,7 +29,7 @@ export async function end(child: ChildProcess | undefined, signal: NodeJS.Signal
 }
 
 /** Ports below the range that the system hands out, so that nothing takes one while its server is down. */
-export async function freePort(): Promise<number> {
+async function freePort(): Promise<number> {
   const probe = createServer().listen(20_000 + Math.floor(Math.random() * 12_000), "127.0.0.1");
   try {
     await once(probe, "listening");

@@ -131,7 +131,7 @@ test("the key is in the user's config folder alone, and off removes it and keeps
   await until(() => carrier.exitCode === 0);
   expect(everyFileIn(a.box.dir)).not.toContain(decodeInvite(invite).key);
   expect(a.labels("insights.md")).toEqual(labels);
-  expect(a.khala("sync").stdout).toContain("Sync is off");
+  expect(a.khala("sync", "status").stdout).toContain("Sync is off");
 });
 
 test("two clones under one home are two machines, and a copy or a new clone starts with sync off", async (context) => {

@@ -74,9 +74,7 @@ const sync = command("sync", "share with sessions on other machines, over NATS",
   "sync status",
 ]).enablePositionalOptions();
 
-for (const each of subcommands) {
-  sync.addCommand(each, { isDefault: each.name() === "status" });
-}
+for (const each of subcommands) sync.addCommand(each);
 
 // What is set on `sync` after this file has loaded must reach its subcommands: --json, and errors that hide secrets.
 sync.hook("preSubcommand", (parent, child) => {
