@@ -1,7 +1,7 @@
 import type { StreamEntry } from "../format/entries.ts";
 import { bytesOf, INJECTION_BYTES, Page, WRAPPER_BYTES } from "./budget.ts";
 import { type Card, type Correction, cardText, correctionText, messageText, titleText } from "./card.ts";
-import { inline, wrap } from "./quote.ts";
+import { inline, quoted, wrap } from "./quote.ts";
 import { type Channel, meansOf, rules } from "./rules.ts";
 
 export interface Sibling {
@@ -27,6 +27,7 @@ export interface BriefingParts<T> {
   /** The best candidates, best first, out of `total` current insights. */
   readonly insights: readonly T[];
   readonly total: number;
+  readonly bytesOf: (insight: T) => number;
   readonly cardOf: (insight: T) => Card;
 }
 
@@ -41,13 +42,15 @@ const SUBAGENT_BYTES = 2000;
 /** No briefing has room for more insights than this. */
 export const MOST_INSIGHTS = 200;
 const SHARE_FOR_TITLES = 0.45;
+const MOST_SHARE_FOR_ONE = 0.75;
 
 export function composeBriefing<T>(parts: BriefingParts<T>): BriefingText<T> {
   const { name, channel, occasion, insights, total } = parts;
   const isShort = occasion === "subagent";
   const before = [parts.remark, opening(parts)];
   const after = isShort ? [] : [rules(channel, name)];
-  const leftOut = (count: number): string => `${count} more insights are left out. ${meansOf(channel, name).page}.`;
+  const leftOut = (count: number): string =>
+    `${count > 0 ? `${count} more insights are left out` : "Some are given by title only"}. ${meansOf(channel, name).page}.`;
   const frame = bytesOf([...before, ...after, leftOut(total)]) + WRAPPER_BYTES;
   const page = new Page((isShort ? SUBAGENT_BYTES : INJECTION_BYTES - parts.usedBytes) - frame);
 
@@ -59,11 +62,15 @@ export function composeBriefing<T>(parts: BriefingParts<T>): BriefingText<T> {
   const cards = new Map<T, Card>();
   const cardOf = (insight: T): Card =>
     cards.get(insight) ?? (cards.set(insight, parts.cardOf(insight)).get(insight) as Card);
-  const inFull = (target: Page, keptFree: number): T[] =>
-    target.fill(insights, (insight) => cardText(cardOf(insight)), { heading: "Insights:", spare: keptFree });
-  const allFit = total === insights.length && inFull(new Page(page.left), spare).length === total;
-  const full = inFull(page, spare + (allFit ? 0 : (page.left - spare) * SHARE_FOR_TITLES));
-  const titled = page.fill(insights.slice(full.length), (insight) => titleText(cardOf(insight)), {
+  const inFull = (target: Page, candidates: readonly T[], keptFree: number): T[] =>
+    target.fill(candidates, (insight) => cardText(cardOf(insight)), { heading: "Insights:", spare: keptFree });
+  const allFit = total === insights.length && inFull(new Page(page.left), insights, spare).length === total;
+  const room = (page.left - spare) * (allFit ? 1 : 1 - SHARE_FOR_TITLES);
+  // One long insight by hand must not keep all others from being shown in full.
+  const fitting = insights.filter((insight) => allFit || parts.bytesOf(insight) < room * MOST_SHARE_FOR_ONE);
+  const full = inFull(page, fitting, page.left - room);
+  const others = insights.filter((insight) => !full.includes(insight));
+  const titled = page.fill(others, (insight) => titleText(cardOf(insight)), {
     heading: "More insights, titles only:",
     spare,
   });
@@ -87,7 +94,7 @@ export function siblingLines(siblings: readonly Sibling[], bytes: number): strin
   const page = new Page(bytes);
   const describe = ({ name, presence, branch, task, details }: Sibling): string => {
     const facts = [presence, ...(branch ? [`branch ${branch}`] : []), ...details].map((fact) => inline(fact, 100));
-    return `${inline(name, 80)} (${facts.join("; ")}): "${inline(task, 120)}"`;
+    return `${inline(name, 80)} (${facts.join("; ")}): ${quoted(task, 120)}`;
   };
   const listed = page.fill(siblings, describe, { heading: "Live sessions and their tasks:", spare: 40 });
   page.fill(

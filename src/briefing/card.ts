@@ -1,7 +1,7 @@
 import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
 import { ago } from "./age.ts";
 import { clip } from "./budget.ts";
-import { inline, quote } from "./quote.ts";
+import { inline, quote, quoted } from "./quote.ts";
 
 /** A redacted insight, and how it stands to one reader's tree. */
 export interface Card {
@@ -42,11 +42,11 @@ export function cardText(card: Card): string {
 }
 
 export function titleText(card: Card): string {
-  return `${[byline(card), ...cautions(card)].join("; ")}: "${inline(card.entry.title, 100)}"`;
+  return `${[byline(card), ...cautions(card)].join("; ")}: ${quoted(card.entry.title, 100)}`;
 }
 
 export function correctionText({ ended, by, isCurrent }: Correction): string {
-  const named = ended.slice(0, 10).map(({ id, title }) => `[${id}]${title ? ` "${inline(title, 100)}"` : ""}`);
+  const named = ended.slice(0, 10).map(({ id, title }) => `[${id}]${title ? ` ${quoted(title, 100)}` : ""}`);
   const verdict = `Correction: ${clip(named.join(", "), 1500)} no longer ${ended.length === 1 ? "holds" : "hold"}.`;
   if (isCurrent) return `${verdict} Replaced by:\n${cardText(by)}`;
   const who = `${inline(authorOf(by.entry), 80)}, ${dateOf(by.entry)}`;
@@ -56,7 +56,7 @@ export function correctionText({ ended, by, isCurrent }: Correction): string {
 }
 
 export function messageText(entry: StreamEntry): string {
-  return `${inline(authorOf(entry), 80)}, ${dateOf(entry)}: "${inline(entry.message)}"`;
+  return `${inline(authorOf(entry), 80)}, ${dateOf(entry)}: ${quoted(entry.message)}`;
 }
 
 function byline({ entry }: Card): string {

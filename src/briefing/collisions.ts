@@ -1,7 +1,7 @@
 import type { InsightEntry } from "../format/entries.ts";
 import type { OverlapKind, Side } from "../overlap/merge.ts";
 import type { LineRange } from "../overlap/regions.ts";
-import { inline, quote, wrap } from "./quote.ts";
+import { inline, quote, quoted, wrap } from "./quote.ts";
 
 /** Another session, as a warning names it. */
 export interface Other {
@@ -49,7 +49,7 @@ export function rangesText(lines: readonly LineRange[]): string {
 }
 
 function who({ name, task, branch }: Other): string {
-  return `${inline(name, 80)} (${branch ? `branch ${inline(branch, 60)}; ` : ""}task: "${inline(task, 120)}")`;
+  return `${inline(name, 80)} (${branch ? `branch ${inline(branch, 60)}; ` : ""}task: ${quoted(task, 120)})`;
 }
 
 function deed({ action, lines, path }: Side, kind: OverlapKind): string {
@@ -106,7 +106,7 @@ export function timeLeft(until: string): string {
 }
 
 export function claimText({ session, pattern, reason, until }: Held): string {
-  const why = reason ? `: "${inline(reason)}"` : "";
+  const why = reason ? `: ${quoted(reason)}` : "";
   return `${inline(session, 80)} has claimed ${inline(pattern, 120)} for another ${timeLeft(until)}${why}.`;
 }
 

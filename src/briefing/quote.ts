@@ -14,6 +14,11 @@ export function inline(text: string, max = 200): string {
   return defuse(oneLine(shorten(text, max)));
 }
 
+/** The same between quotation marks, which it cannot close. */
+export function quoted(text: string, max?: number): string {
+  return `"${inline(text, max).replaceAll('"', '\\"')}"`;
+}
+
 /** A session's words on lines of their own, which cannot pass for ours. */
 export function quote(text: string): string {
   return defuse(harmless(text)).replace(/^/gm, "> ");

@@ -14,9 +14,9 @@ export function meansOf(channel: Channel, name: string): Means {
     return {
       log: `\`khala log MESSAGE --as ${name}\``,
       share: `\`khala share TITLE BODY --path FILE --as ${name}\``,
-      correct: "`khala share --replaces ID` or `khala retract ID REASON`",
-      more: `Run \`khala news --as ${name}\` at the start of each turn. Log "Working on: …" now and whenever your task changes. Look things up with \`khala search\`.`,
-      page: "Find them with `khala search QUERY`, or read all with `khala insights`",
+      correct: "the same with `--replaces ID`, or `khala retract ID REASON` with the same `--as`",
+      more: `Run \`khala news --as ${name}\` at the start of each turn. Log "Working on: …" now and whenever your task changes. Look things up with \`khala search QUERY --as ${name}\`.`,
+      page: `Find them with \`khala search\`, or read all with \`khala insights --as ${name}\``,
     };
   }
   return {

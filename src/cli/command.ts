@@ -6,7 +6,7 @@ export function command(name: string, description: string, examples: string[]): 
   return new Command(name)
     .description(description)
     .option("--json", "print JSON")
-    .showHelpAfterError(`Run "khala ${name} --help" for usage.`)
+    .showHelpAfterError(`Run "khala ${name} --help" for usage. Put -- before text that starts with a dash.`)
     .addHelpText("after", `\nExamples:\n${lines.join("\n")}`);
 }
 

@@ -7,6 +7,7 @@ import { welcome } from "../session/command.ts";
 import type { Caller } from "../session/events.ts";
 import type { Hub } from "../session/hub.ts";
 import { pickName } from "../session/membership.ts";
+import type { Session } from "../session/session.ts";
 import type { Log } from "../store/log.ts";
 import { locate } from "../store/place.ts";
 import { type Input, TEXT, textOf } from "../tools/tool.ts";
@@ -49,12 +50,13 @@ const FILES = [
   },
 ];
 
-export function serveFiles(server: Server, project: () => Project): void {
+export function serveFiles(server: Server, project: () => Project, session: () => Session | undefined): void {
   server.setRequestHandler("resources/list", () => ({ resources: FILES.map(({ read: _read, ...file }) => file) }));
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
   server.setRequestHandler("resources/read", ({ params: { uri } }) => {
     const file = FILES.find((each) => each.uri === uri);
     if (!file) throw new ResourceNotFoundError(uri);
+    if (file.name === "insights.md") session()?.journal.add({ hasReadAll: true });
     return { contents: [{ uri, mimeType: file.mimeType, text: harmless(file.read(project())) }] };
   });
 }

@@ -51,7 +51,12 @@ export function createServer(hub: Hub, host: Host | undefined): Server {
     const { text, isError } = call(params.name, params.arguments ?? {}, params._meta ?? {});
     return { content: [{ type: "text", text }], isError };
   });
-  if (!host) serveFiles(server, () => hub.project(locate(connection.cwd)));
+  if (!host)
+    serveFiles(
+      server,
+      () => hub.project(locate(connection.cwd)),
+      () => hub.session(connection),
+    );
   return server;
 }
 

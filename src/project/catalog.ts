@@ -68,7 +68,7 @@ export class Catalog {
   }
 
   readonly isCurrent = ({ entry }: InsightDoc): boolean =>
-    entry.meta.retracts === undefined && (this.endedBy.size === 0 || !this.endedBy.has(entry.id));
+    entry.retracts.length === 0 && (this.endedBy.size === 0 || !this.endedBy.has(entry.id));
 
   find(id: string): InsightDoc | undefined {
     this.#byId ??= new Map(this.docs.map((doc) => [doc.entry.id, doc]));

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { claimText, pathList } from "../briefing/collisions.ts";
-import { inline } from "../briefing/quote.ts";
+import { quoted } from "../briefing/quote.ts";
 import { KhalaError } from "../errors.ts";
 import { foldLines } from "../format/harmless.ts";
 import { LIMITS, lengthOf, shorten } from "../format/limits.ts";
@@ -101,11 +101,11 @@ function patternsOf(place: Place, cwd: string, paths: readonly string[]): string
     if (given !== "" && [place.checkout, place.root].includes(resolve(cwd, given))) return ".";
     const pattern = pathBelow(place.checkout, resolve(place.checkout, givenPath(place, cwd, given)));
     if (!pattern)
-      throw new KhalaError("bad-input", `"${inline(given)}" is not a path in ${place.checkout}. Give one that is.`);
+      throw new KhalaError("bad-input", `${quoted(given)} is not a path in ${place.checkout}. Give one that is.`);
     if (countWildcards(pattern) <= MAX_WILDCARDS) return pattern;
     throw new KhalaError(
       "bad-input",
-      `"${inline(given)}" has over ${MAX_WILDCARDS} wildcards. Give several simpler globs.`,
+      `${quoted(given)} has over ${MAX_WILDCARDS} wildcards. Give several simpler globs.`,
     );
   });
   return [...new Set(patterns)];

@@ -6,8 +6,8 @@ import { readJson, replaceFile, statOf } from "../store/files.ts";
 import { commitOf } from "../store/head.ts";
 import type { Place } from "../store/place.ts";
 
-/** By the work's branch and commit: true once it has landed, else the commits at which it had not. */
-type Answers = Record<string, true | string>;
+/** By the work's branch and commit: when it was found to have landed, else the commits at which it had not. */
+type Answers = Record<string, number | string>;
 
 /** Git's share of one answer. What is not asked in time keeps its mark, which errs on the safe side. */
 const GIT_MS = 200;
@@ -18,25 +18,28 @@ export function landings(place: Place): (entry: InsightEntry) => boolean {
   const file = join(place.state, "landed", `${hash(place.checkout)}.json`);
   const movedAt = statOf(join(place.git.folder, "logs", "HEAD"))?.mtimeMs ?? Infinity;
   const deadline = Date.now() + GIT_MS;
-  let known: { head: string | null; answers: Answers } | undefined;
+  let cache: { head: string | null; answers: Answers } | undefined;
 
   return ({ branch, at, meta }) => {
     // Nothing has entered the history since the insight was written. This is the usual case for news.
     if (at && movedAt < Date.parse(at)) return false;
     const commit = typeof meta.commit === "string" ? meta.commit : null;
-    known ??= { head: commitOf(place), answers: readJson<Answers>(file) ?? {} };
-    const { head, answers } = known;
+    cache ??= { head: commitOf(place), answers: readJson<Answers>(file) ?? {} };
+    const { head, answers } = cache;
     const work = `${branch} ${commit}`;
-    if (answers[work] === true) return true;
+    // Work may go on at the same commit, so an earlier answer says nothing of a later insight.
+    const known = answers[work];
+    if (typeof known === "number" && !(Date.parse(at ?? "") > known)) return true;
     const commits = `${head} ${branch && commitOf(place, branch)}`;
-    if (answers[work] === commits || Date.now() > deadline) return false;
+    if (known === commits || Date.now() > deadline) return false;
 
-    answers[work] = hasLanded(place.checkout, { branch, commit, at }) || commits;
+    const isLanded = hasLanded(place.checkout, { branch, commit, at });
+    answers[work] = isLanded ? Date.now() : commits;
     try {
       replaceFile(file, JSON.stringify(answers));
     } catch {
       // Only a cache, and a sandbox may forbid writing it.
     }
-    return answers[work] === true;
+    return isLanded;
   };
 }

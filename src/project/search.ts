@@ -2,7 +2,7 @@ import { authorOf } from "../briefing/card.ts";
 import type { Entry, StreamEntry } from "../format/entries.ts";
 import { isAbout, pathsIn } from "../relevance/paths.ts";
 import { type Doc, Ranker } from "../relevance/ranker.ts";
-import type { InsightDoc } from "./catalog.ts";
+import type { Catalog, InsightDoc } from "./catalog.ts";
 import { takeIn } from "./intake.ts";
 import type { Project } from "./project.ts";
 import { withoutCopies } from "./read.ts";
@@ -28,8 +28,15 @@ export function searchInsights(project: Project, query: Query): InsightDoc[] {
   const id = query.text?.match(/^\s*\[?([a-z\d]{8})\]?\s*$/)?.[1];
   const matches = best(catalog.ranker, query, keep);
   // Any word of eight letters looks like an id, and looking one up costs more than a search.
-  const named = id && (matches.length === 0 || /\d/.test(id)) ? catalog.find(id) : undefined;
+  const named = id && (matches.length === 0 || /\d/.test(id)) ? latestForm(catalog, id) : undefined;
   return named && keep(named) ? [named, ...matches.filter((doc) => doc !== named)].slice(0, query.limit) : matches;
+}
+
+/** The insight of that id or, if it was replaced, what stands in its place now. */
+function latestForm(catalog: Catalog, id: string): InsightDoc | undefined {
+  const chain = new Set([id]);
+  for (const each of chain) chain.add(catalog.endedBy.get(each)?.id ?? each);
+  return catalog.find([...chain].at(-1) ?? id);
 }
 
 /** Among the latest lines of the stream, best first. Lines that only announce an insight are left out. */
@@ -61,7 +68,8 @@ function best<T extends Doc>(ranker: Ranker<T>, { text, limit }: Query, keep: (d
 
 function passes(doc: Doc & { entry: Entry }, { session, path, since }: Query): boolean {
   const { entry } = doc;
-  if (session && entry.session !== session && authorOf(entry) !== session) return false;
+  if (session && ![entry.session, authorOf(entry)].some((name) => name.toLowerCase() === session.toLowerCase()))
+    return false;
   if (since && !(Date.parse(entry.at ?? "") >= since.getTime())) return false;
-  return !path || isAbout(doc.paths, path) || doc.paths.some((own) => isAbout([path], own));
+  return !path || path === "." || isAbout(doc.paths, path) || doc.paths.some((own) => isAbout([path], own));
 }

@@ -9,7 +9,7 @@ import { pathsIn } from "../relevance/paths.ts";
 import { branchOf, commitOf } from "../store/head.ts";
 import type { Log } from "../store/log.ts";
 import { createStore, type Place } from "../store/place.ts";
-import { idsEndedBy } from "./catalog.ts";
+import { InsightDoc, idsEndedBy } from "./catalog.ts";
 import { type Found, findInsight, recentInsights } from "./lookup.ts";
 import { pathBelow } from "./paths.ts";
 import type { Project } from "./project.ts";
@@ -63,7 +63,7 @@ export function writeMessage(
   return composed;
 }
 
-/** `edited` are the author's latest edits, which the insight is tied to when it has no path of its own. */
+/** `edited` are the author's latest edits, which it is tied to when neither it nor what it replaces has a path. */
 export function writeInsight(
   project: Project,
   author: Author,
@@ -76,8 +76,15 @@ export function writeInsight(
   const inside = named.flatMap((path) => pathBelow(place.checkout, resolve(place.checkout, path)) ?? []);
   const existing = inside.filter((path) => existsSync(resolve(place.checkout, path)));
   const given = draft.paths ?? [];
-  const paths = given.length + named.length === 0 ? edited : [...new Set([...given, ...existing])];
-  return store(project, author, draft.title, draft.body, { paths, replaces: draft.replaces });
+  const { title, body, replaces = [] } = draft;
+  if (given.length + named.length > 0) {
+    return store(project, author, title, body, { paths: [...new Set([...given, ...existing])], replaces });
+  }
+  const inherited = replaces.flatMap((id) => new InsightDoc(mustFind(project, id).entry).paths);
+  return store(project, author, title, body, {
+    paths: inherited.length > 0 ? [...new Set(inherited)] : edited,
+    replaces,
+  });
 }
 
 export function writeRetraction(project: Project, author: Author, id: string, reason: string): Written<InsightEntry> {
@@ -89,16 +96,24 @@ export function writeRetraction(project: Project, author: Author, id: string, re
 type Links = Pick<Draft, "paths" | "replaces"> & { readonly retracts?: readonly string[] };
 
 function store(project: Project, author: Author, title: string, body: string, links: Links): Written<InsightEntry> {
-  const meta = { ...originOf(author.place), ...links, by: author.by };
-  const composed = composeInsight({ session: author.name, title, body, meta });
-  const earlier = earlierCopy(project, composed.entry);
-  if (earlier) {
+  const compose = (final: Links): Composed<InsightEntry> =>
+    composeInsight({ session: author.name, title, body, meta: { ...originOf(author.place), ...final, by: author.by } });
+  let composed = compose(links);
+  const ended = idsEndedBy(composed.entry);
+  const twin = currentTwin(project, composed.entry);
+  const holds = (all: readonly string[], some: readonly string[]): boolean => some.every((each) => all.includes(each));
+  if (twin && holds(twin.paths, composed.entry.paths) && holds(idsEndedBy(twin), ended)) {
     // The first try may have been cut off between the two files.
-    const isAnnounced = project.stream.matching(new RegExp(`"${earlier.id}"`, "g"), 1 << 20).length > 0;
-    if (!isAnnounced) announce(project, author, earlier);
-    return { ...composed, entry: earlier, isRepeat: true };
+    const isAnnounced = project.stream.matching(new RegExp(`"${twin.id}"`, "g"), 1 << 20).length > 0;
+    if (!isAnnounced) announce(project, author, twin);
+    return { ...composed, entry: twin, isRepeat: true };
   }
   for (const id of [...(links.replaces ?? []), ...(links.retracts ?? [])]) checkCanEnd(project, id);
+  // The same words again, now with a path or an id to replace, take the place of the first try.
+  if (twin && !links.retracts) {
+    const paths = [...new Set([...twin.paths, ...(links.paths ?? [])])];
+    composed = compose({ paths, replaces: [...new Set([...ended, twin.id])] });
+  }
   append(project, project.insights, [composed.entry]);
   announce(project, author, composed.entry);
   return composed;
@@ -118,16 +133,15 @@ export function worktreeOf({ git }: Place): string | undefined {
   return git && git.folder !== git.common ? basename(git.folder) : undefined;
 }
 
-function earlierCopy(project: Project, entry: InsightEntry): InsightEntry | undefined {
+/** A recent insight that still holds, by the same author and in the same words. */
+function currentTwin(project: Project, entry: InsightEntry): InsightEntry | undefined {
   const recent = recentInsights(project);
   const copy = recent.findLast(
     (other) =>
       other.title === entry.title &&
       other.body === entry.body &&
       other.session === entry.session &&
-      other.meta.machine === undefined &&
-      entry.paths.every((path) => other.paths.includes(path)) &&
-      idsEndedBy(other).join() === idsEndedBy(entry).join(),
+      other.meta.machine === undefined,
   );
   return copy && !recent.some((other) => idsEndedBy(other).includes(copy.id)) ? copy : undefined;
 }

@@ -41,13 +41,17 @@ export function stopEdit(session: Session, paths: readonly string[]): string | u
   return stopText(stopped, [...new Set(hits.map(({ claim }) => claim))].map(claimView));
 }
 
+export function previousStepAt(session: Session): number {
+  return lastSteps.get(session) ?? Number(session.journal.memo.stepAt ?? session.profile.joinedAt);
+}
+
 /** Called after each batch of tools and at each prompt (with no paths), before the journal and the news. */
 export function noteStep(session: Session, { edited, commands }: Step): void {
   const ranCommands = commands.length > 0;
   const { project, profile, place } = session;
   const journal = journalOf(project, profile, session.journal);
   const now = Date.now();
-  const previous = lastSteps.get(session) ?? Number(journal.memo.stepAt ?? profile.joinedAt);
+  const previous = previousStepAt(session);
   lastSteps.set(session, now);
   if (!session.isLongLived) journal.add({ memo: { stepAt: now } });
   if (ranCommands) {

@@ -1,5 +1,5 @@
 import { Page } from "../briefing/budget.ts";
-import { inline, wrap } from "../briefing/quote.ts";
+import { inline, quoted, wrap } from "../briefing/quote.ts";
 import { messageOf } from "../errors.ts";
 import type { Project } from "../project/project.ts";
 import { brief } from "./brief.ts";
@@ -18,6 +18,7 @@ export interface CommandTarget {
   join(name: string, task: string): Session;
 }
 
+const USAGE = "Khala: give a name and, if you like, a task to join. Or give `status` or `leave`.";
 const STATUS_BYTES = 3000;
 
 /** `/khala NAME [TASK]`, `/khala status`, `/khala leave`, or bare. A failure is told, never thrown. */
@@ -28,7 +29,9 @@ export function runCommand(args: string, findTarget: () => CommandTarget): Reply
     const [, word = "", task = ""] = args.trim().match(/^(\S*)\s*(.*)$/s) ?? [];
     if (word === "status") return status(project, session);
     if (word === "leave") return onLeave(session);
-    if (word === "" && session) return replyOf(welcome(session, session.name));
+    if (/^(?:help|-h|--help)$/.test(word)) return { context: `Tell the user: ${USAGE}`, notice: USAGE };
+    if (session && task === "" && (word === "" || word === session.name))
+      return replyOf(welcome(session, session.name));
     const name = word || target.defaultName;
     return replyOf(welcome(target.join(name, task), name));
   } catch (error) {
@@ -60,7 +63,7 @@ function status(project: Project, session: Session | undefined): Reply {
   const page = new Page(STATUS_BYTES);
   page.fill(live, ({ name, presence, branch, unread, task }) => {
     const facts = [presence, branch && `branch ${inline(branch, 24)}`, unread && `${unread} unread`].filter(Boolean);
-    return `${inline(name, 40)} (${facts.join("; ")}): "${inline(task, 60)}"`;
+    return `${inline(name, 40)} (${facts.join("; ")}): ${quoted(task, 60)}`;
   });
   const own = session ? `this session is ${session.name}` : "this session has not joined";
   const heading = `Khala: ${own}. Live sessions: ${live.length}.`;

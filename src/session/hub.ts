@@ -23,6 +23,8 @@ interface Seat {
 }
 
 const TOUCH_EVERY_MS = 5000;
+/** Where its process cannot be seen, a long silence counts as gone, and its name may have been taken. */
+const RECHECK_AFTER_MS = 60_000;
 const KHALA_COMMAND = /^\s*[/$]khala(?::khala)?(?:\s|$)/;
 
 /** Where hosts' events and tool calls find their sessions. One per process. */
@@ -145,7 +147,7 @@ export class Hub {
   #attend(seat: Seat, caller: Caller): void {
     const { session } = seat;
     const { state, process: holder } = session.profile;
-    if (seat.cwd === caller.cwd && state !== "ended") return;
+    if (seat.cwd === caller.cwd && state !== "ended" && Date.now() - seat.seenAt < RECHECK_AFTER_MS) return;
     const own = this.#processOf(caller);
     const isGone = session.project.roster.member(session.key)?.presence === "gone";
     if (isGone) resume(session, own);

@@ -17,7 +17,7 @@ import {
 import { type Cues, related } from "./related.ts";
 import { guardStore } from "./safekeeping.ts";
 import type { Session } from "./session.ts";
-import { unread } from "./unread.ts";
+import { noteworthy, unread } from "./unread.ts";
 
 export interface Moment extends Cues {
   readonly reminder?: string | undefined;
@@ -25,7 +25,7 @@ export interface Moment extends Cues {
   readonly usedBytes?: number;
 }
 
-const MOST_BYTES_BESIDE_BRIEFING = 1000;
+const MOST_BYTES_BESIDE_BRIEFING = 2000;
 
 /** Everything that is due, each thing once, however many processes ask at the same time. */
 export function news(session: Session, moment: Moment = {}): Delivery {
@@ -35,17 +35,18 @@ export function news(session: Session, moment: Moment = {}): Delivery {
   const journal = session.reader.journal.refresh();
   const waiting = journal.position && journal.memo.isBriefingDue !== true ? unread(session) : undefined;
   if (!waiting || waiting.fresh.length > MOST_UNREAD) {
-    return usedBytes > MOST_BYTES_BESIDE_BRIEFING ? NOTHING : brief(session, "refresh", { usedBytes });
+    return usedBytes > MOST_BYTES_BESIDE_BRIEFING ? NOTHING : brief(session, "refresh", { usedBytes, isUnasked: true });
   }
 
-  const earlier = related(session, moment);
+  const earlier = related(session, moment, waiting);
   const isQuiet = waiting.position === journal.position && journal.inbox.size === 0 && !reminder;
   if (isQuiet && earlier.docs.length === 0 && earlier.byFile.size === 0) return NOTHING;
 
   const cardOf = cardsFor(session.place);
   const given = composeNews({
     corrections: waiting.correcting.slice(0, MOST_CORRECTIONS).map((each) => correctionOf(session, each, cardOf)),
-    notes: [...journal.inbox.values()],
+    // A note without words waits to be told along with its like.
+    notes: [...journal.inbox.values()].filter((note) => note.context || note.notice),
     fresh: waiting.fresh,
     rank: (docs) => new Ranker(docs).rank(interestOf(session), { limit: docs.length }),
     related: earlier.docs,
@@ -59,11 +60,15 @@ export function news(session: Session, moment: Moment = {}): Delivery {
   const current = corrected.filter(({ isCurrent }) => isCurrent).map(({ doc }) => doc);
   const shown = new Set(idsOf([...current, ...given.fresh, ...given.related]));
   const covered = [...earlier.byFile].filter(([, docs]) => idsOf(docs).every((id) => shown.has(id)));
-  const notice = joinLines(noticeOf(session, arrived), ...given.notes.map((note) => note.notice));
+  const notice = joinLines(
+    noticeOf(session, noteworthy({ correcting: corrected, fresh: given.fresh })),
+    ...given.notes.map((note) => note.notice),
+  );
   const isOurs = journal.commit({
     position: arrived.length === waiting.correcting.length + waiting.fresh.length ? waiting.position : undefined,
     passed: [...waiting.silent, ...keysOf(arrived)],
     shown: [...shown],
+    named: [...waiting.own, ...idsOf(arrived)].filter((id) => !shown.has(id)),
     covered: covered.map(([file]) => file),
     told: given.notes.map((note) => note.key),
   });

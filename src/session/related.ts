@@ -3,6 +3,7 @@ import { insightsAbout } from "../project/lookup.ts";
 import { pathsIn } from "../relevance/paths.ts";
 import { withdrawnToken } from "../store/reader.ts";
 import type { Session } from "./session.ts";
+import type { Unread } from "./unread.ts";
 
 /** What the session has just done or been asked. */
 export interface Cues {
@@ -21,21 +22,23 @@ const NONE: Related = { docs: [], byFile: new Map() };
 const MOST_BY_PROMPT = 5;
 
 /** Insights that the last briefing left out or only named, and that bear on the cues. */
-export function related(session: Session, { prompt, files = [] }: Cues): Related {
+export function related(session: Session, { prompt, files = [] }: Cues, { silent }: Unread): Related {
   const { project, reader } = session;
   const { memo, covered, shown } = reader.journal;
-  const newFiles = [...files, ...(prompt ? pathsIn(prompt).slice(0, MOST_BY_PROMPT) : [])].filter(
-    (file) => !covered.has(file),
-  );
+  const newFiles = files.filter((file) => !covered.has(file));
   if (memo.hasLeftOut !== true || (!prompt && newFiles.length === 0)) return NONE;
 
   const isPassed = reader.passed();
+  const justPassed = new Set(silent);
+  const isWithdrawn = (id: string): boolean => justPassed.has(withdrawnToken(id)) || isPassed(withdrawnToken(id));
   // One that has not been passed is news, and comes as that.
   const keep = ({ entry }: InsightDoc): boolean =>
-    !shown.has(entry.id) && entry.retracts.length === 0 && isPassed(entry.key) && !isPassed(withdrawnToken(entry.id));
-  const about = newFiles.length > 0 ? insightsAbout(project, newFiles) : [];
-  const byFile = new Map(newFiles.map((file, index) => [file, about[index]?.filter(keep) ?? []]));
+    !shown.has(entry.id) && entry.retracts.length === 0 && isPassed(entry.key) && !isWithdrawn(entry.id);
   const byPrompt = prompt ? project.catalog().ranker.strongMatches(prompt, { limit: MOST_BY_PROMPT, keep }) : [];
-  const docs = new Map([...byPrompt, ...[...byFile.values()].flat()].map((doc) => [doc.entry.id, doc]));
+  // A prompt's paths are the user's words, so they stay out of `byFile`, which is stored.
+  const looked = [...newFiles, ...pathsIn(prompt ?? "").slice(-MOST_BY_PROMPT)];
+  const about = looked.length > 0 ? insightsAbout(project, looked).map((docs) => docs.filter(keep)) : [];
+  const byFile = new Map(newFiles.map((file, index) => [file, about[index] ?? []]));
+  const docs = new Map([...byPrompt, ...about.flat()].map((doc) => [doc.entry.id, doc]));
   return { docs: [...docs.values()], byFile };
 }

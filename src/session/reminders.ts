@@ -1,8 +1,9 @@
-import { basename, join } from "node:path";
+import { basename, join, posix } from "node:path";
 import { hash } from "../format/hash.ts";
 import { LIMITS, shorten } from "../format/limits.ts";
 import { writeMessage } from "../project/write.ts";
 import { statOf } from "../store/files.ts";
+import { previousStepAt } from "./collisions.ts";
 import type { ToolUse } from "./events.ts";
 import type { Session } from "./session.ts";
 
@@ -21,6 +22,7 @@ const TEN_MINUTES = 10 * 60_000;
 const JUST_EDITED_MS = 30 * 60_000;
 const MOST_EDITS = 5;
 const MOST_FAILING = 20;
+const MOST_WORDS = 12;
 
 const MANIFESTS =
   `package.json deno.json Cargo.toml go.mod pyproject.toml requirements.txt Pipfile Gemfile composer.json
@@ -34,7 +36,7 @@ const REMINDERS = {
   unshared: "Khala: you edited files last turn and shared nothing. If a task ended or the user gave feedback, log it.",
 };
 
-/** Notes what a batch of tools did, and returns a reminder to share if one is due. Paths are from the checkout's top. */
+/** Notes what a batch of tools did, and returns a reminder to share if one is called for. Paths are from the checkout's top. */
 export function remindAfterTools(
   session: Session,
   edited: readonly string[],
@@ -43,14 +45,14 @@ export function remindAfterTools(
   if (edited.length > 0) noteEdits(session, edited);
   const isFixed = commands.length > 0 && noteCommands(session, commands);
   const hasNewManifest = logManifests(session, edited, commands);
-  if (isFixed) return ration(session, REMINDERS.fixed);
-  return hasNewManifest ? ration(session, REMINDERS.dependency) : undefined;
+  if (isFixed) return REMINDERS.fixed;
+  return hasNewManifest ? REMINDERS.dependency : undefined;
 }
 
 export function remindAtPrompt(session: Session): string | undefined {
   if (!memoOf(session).hasUnsharedEdits) return undefined;
   remember(session, { hasUnsharedEdits: false });
-  return ration(session, REMINDERS.unshared);
+  return REMINDERS.unshared;
 }
 
 export function noteShared(session: Session): void {
@@ -89,10 +91,15 @@ function noteCommands(session: Session, commands: ToolUse["commands"]): boolean 
 /** Logs manifests that the session edited, or that a package manager changed for it. True if there were any. */
 function logManifests(session: Session, edited: readonly string[], commands: ToolUse["commands"]): boolean {
   const { manifests = {} } = memoOf(session);
-  const since = (path: string): number =>
-    Math.max(manifests[path] ?? session.profile.joinedAt, Date.now() - TEN_MINUTES);
-  const isChanged = (path: string): boolean => (statOf(join(session.place.checkout, path))?.mtimeMs ?? 0) > since(path);
-  const byCommand = commands.some(({ line }) => CHANGES_DEPENDENCIES.test(line)) ? MANIFESTS.filter(isChanged) : [];
+  const since = previousStepAt(session);
+  const isChanged = (path: string): boolean => (statOf(join(session.place.checkout, path))?.mtimeMs ?? 0) > since;
+  const lines = commands.map(({ line }) => line).filter((line) => CHANGES_DEPENDENCIES.test(line));
+  // Any word may name the package's folder, as after `cd` or `--prefix`.
+  const words = lines.flatMap((line) => [".", ...line.split(/[\s;&|()="']+/, MOST_WORDS)]);
+  const folders = new Set(words.filter((word) => /^[\w.@][\w./@-]{0,200}$/.test(word) && !word.includes("..")));
+  const byCommand = [...folders]
+    .flatMap((folder) => MANIFESTS.map((name) => posix.join(folder, name)))
+    .filter(isChanged);
   const changed = [...new Set([...edited.filter((path) => MANIFESTS.includes(basename(path))), ...byCommand])];
   const paths = changed.filter((path) => Date.now() - (manifests[path] ?? 0) > TEN_MINUTES);
   if (paths.length === 0) return false;
@@ -103,8 +110,9 @@ function logManifests(session: Session, edited: readonly string[], commands: Too
   return true;
 }
 
-function ration(session: Session, reminder: string): string | undefined {
-  if (Date.now() - (memoOf(session).remindedAt ?? 0) < TEN_MINUTES) return undefined;
+/** The reminder, unless there was one lately. */
+export function ration(session: Session, reminder: string | undefined): string | undefined {
+  if (!reminder || Date.now() - (memoOf(session).remindedAt ?? 0) < TEN_MINUTES) return undefined;
   remember(session, { remindedAt: Date.now() });
   return reminder;
 }

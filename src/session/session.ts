@@ -56,7 +56,8 @@ export class Session {
   }
 
   get channel(): Channel {
-    return this.profile.host === SHELL_HOST ? "shell" : "tools";
+    // Until a hook has been heard from, the host may not have Khala installed.
+    return this.profile.process ? "tools" : "shell";
   }
 
   /** The whole session's journal, also from a subagent: its edits, its notes and its memo. */

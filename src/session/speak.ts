@@ -1,4 +1,6 @@
+import { KhalaError } from "../errors.ts";
 import type { InsightEntry, StreamEntry } from "../format/entries.ts";
+import { LIMITS, lengthOf } from "../format/limits.ts";
 import { idsEndedBy } from "../project/catalog.ts";
 import type { Project } from "../project/project.ts";
 import {
@@ -30,7 +32,9 @@ export function log(speaker: Speaker, message: string): Written<StreamEntry> {
 }
 
 export function stateTask(session: Session, task: string): Written<StreamEntry> {
-  return log(session, WORKING_ON + task);
+  const [length, limit] = [lengthOf(task), LIMITS.message - WORKING_ON.length];
+  if (length <= limit) return log(session, WORKING_ON + task);
+  throw new KhalaError("too-long", `The task is ${length} characters long and the limit is ${limit}. Shorten it.`);
 }
 
 export function share(speaker: Speaker, draft: Draft): Written<InsightEntry> {

@@ -1,17 +1,19 @@
 import { inline } from "../briefing/quote.ts";
 import { projectPath } from "../project/paths.ts";
+import { endsOf } from "../relevance/query.ts";
 import { noteStep, stopEdit } from "./collisions.ts";
 import { type Delivery, keysOf, noticeOf } from "./delivery.ts";
 import type { Reply, SessionEvent, ToolUse } from "./events.ts";
 import { end } from "./membership.ts";
 import { news } from "./news.ts";
-import { remindAfterTools, remindAtPrompt } from "./reminders.ts";
+import { ration, remindAfterTools, remindAtPrompt } from "./reminders.ts";
 import type { Session } from "./session.ts";
 import { siblingsOf } from "./status.ts";
-import { unread, unreadDocs } from "./unread.ts";
+import { noteworthy, unread } from "./unread.ts";
 
 const KEPT_PROMPTS = 3;
 const PROMPT_LENGTH = 4000;
+const INSIGHTS_FILE = /\.khala[/\\]insights\.md/;
 
 /** What one event means for a session that has joined. `cwd` is where its paths start from. */
 export function step(session: Session, cwd: string, event: Exclude<SessionEvent, { kind: "command" }>): Reply {
@@ -57,27 +59,30 @@ export function openDelegation({ journal }: Session): string | undefined {
 }
 
 function onPrompt(session: Session, text: string): Reply {
-  const prompt = text.slice(0, PROMPT_LENGTH);
+  const prompt = endsOf(text, PROMPT_LENGTH);
   if (session.parent) return replyOf(news(session, { prompt }));
   if (session.prompts.push(prompt) > KEPT_PROMPTS) session.prompts.splice(1, 1);
   if (session.profile.state !== "working") session.update({ state: "working" });
   // A cancelled delegation never closes.
   if (openDelegation(session)) session.journal.add({ memo: { openDelegations: 0 } });
   aside(() => noteStep(session, { read: [], edited: [], commands: [] }));
-  return replyOf(news(session, { prompt, reminder: remindAtPrompt(session) }));
+  return replyOf(news(session, { prompt, reminder: ration(session, remindAtPrompt(session)) }));
 }
 
 function afterTools(session: Session, cwd: string, use: ToolUse & { silent?: boolean }): Reply {
   const { journal } = session;
   const [read, edited] = [filesOf(session, cwd, use.read), filesOf(session, cwd, use.edited)];
+  const reminder = aside(() => remindAfterTools(session, edited, use.commands));
   aside(() => noteStep(session, { read, edited, commands: use.commands.map(({ line }) => line) }));
   const first = {
     read: read.filter((path) => !journal.read.has(path)),
     edited: edited.filter((path) => !journal.edited.has(path)),
   };
   if (first.read.length + first.edited.length > 0) journal.add(first);
-  const reminder = aside(() => remindAfterTools(session, edited, use.commands));
-  return use.silent ? {} : replyOf(news(session, { files: [...new Set([...edited, ...read])], reminder }));
+  const isReadingAll = [...use.read, ...use.commands.map(({ line }) => line)].some((text) => INSIGHTS_FILE.test(text));
+  if (isReadingAll && !session.reader.journal.hasReadAll) session.reader.journal.add({ hasReadAll: true });
+  if (use.silent) return {};
+  return replyOf(news(session, { files: [...new Set([...edited, ...read])], reminder: ration(session, reminder) }));
 }
 
 /** A fault in a side job, such as a stream that cannot be written, must not cost the session its news. */
@@ -108,7 +113,7 @@ function glance(session: Session): Reply {
   const names = siblingsOf(session).map(({ name }) => inline(name, 80));
   const others = names.length > 5 ? `${names.slice(0, 4).join(", ")} and ${names.length - 4} more` : names.join(", ");
   const status = others ? `${session.name}, with ${others}` : `${session.name}, alone`;
-  const docs = journal.position ? unreadDocs(unread(session)) : [];
+  const docs = journal.position ? noteworthy(unread(session)) : [];
   const notice = noticeOf(session, docs);
   return { status, notice: notice && journal.commit({ told: keysOf(docs) }) ? notice : undefined };
 }

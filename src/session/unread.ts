@@ -16,6 +16,8 @@ export interface Unread {
   readonly fresh: readonly InsightDoc[];
   /** Keys and tokens that need no word: the reader's own entries, and those withdrawn before it saw them. */
   readonly silent: readonly string[];
+  /** Ids of what the session wrote some other way than through this reader. It believes those too. */
+  readonly own: readonly string[];
 }
 
 /** Changes nothing. */
@@ -25,13 +27,15 @@ export function unread(session: Session): Unread & { readonly position: Position
 }
 
 export function unreadAmong(session: Session, entries: readonly InsightEntry[]): Unread {
-  if (entries.length === 0) return { correcting: [], fresh: [], silent: [] };
+  if (entries.length === 0) return { correcting: [], fresh: [], silent: [], own: [] };
   const { journal } = session.reader;
   const isPassed = session.reader.passed();
   const unseen = new Map<string, InsightEntry>();
   for (const entry of entries) if (!isPassed(entry.key)) unseen.set(entry.key, entry);
   const justEnded = new Set([...unseen.values()].flatMap(idsEndedBy));
-  const believes = (id: string): boolean => journal.believed.has(id) || journal.memo.hasReadAll === true;
+  const own = [...unseen.values()].filter((entry) => session.wrote(entry)).map((entry) => entry.id);
+  const mentioned = new Set(own);
+  const believes = (id: string): boolean => mentioned.has(id) || journal.mayBelieve(id);
 
   const correcting: Correcting[] = [];
   const fresh: InsightDoc[] = [];
@@ -39,11 +43,20 @@ export function unreadAmong(session: Session, entries: readonly InsightEntry[]):
   for (const entry of unseen.values()) {
     const isCurrent = entry.retracts.length === 0 && !justEnded.has(entry.id) && !isPassed(withdrawnToken(entry.id));
     const ended = idsEndedBy(entry).filter(believes);
-    if (ended.length > 0) correcting.push({ doc: new InsightDoc(entry), ended, isCurrent });
-    else if (isCurrent && !session.wrote(entry)) fresh.push(new InsightDoc(entry));
+    if (ended.length > 0) {
+      correcting.push({ doc: new InsightDoc(entry), ended, isCurrent });
+      // If this one has been corrected in turn, the reason is in that correction.
+      mentioned.add(entry.id);
+    } else if (isCurrent && !session.wrote(entry)) fresh.push(new InsightDoc(entry));
     else silent.push(entry.key);
   }
-  return { correcting, fresh, silent };
+  return { correcting, fresh, silent, own };
+}
+
+/** What the user should hear of: not a replacement that is itself withdrawn. */
+export function noteworthy({ correcting, fresh }: Pick<Unread, "correcting" | "fresh">): InsightDoc[] {
+  const standing = correcting.filter(({ doc, isCurrent }) => isCurrent || doc.entry.retracts.length > 0);
+  return [...standing.map(({ doc }) => doc), ...fresh];
 }
 
 export function unreadDocs({ correcting, fresh }: Unread): InsightDoc[] {

@@ -12,14 +12,19 @@ export interface Note {
 
 /** One line of the journal. It holds ids, keys and paths, but no insight's text and no prompt. */
 export interface Mark {
-  /** `context`: what was shown is no longer in the model's context. `all`: nor is any summary of it. */
-  readonly forget?: "context" | "all" | undefined;
+  /**
+   * `files`: more may have been left out about files that were covered. `context`: also, what was shown is no longer in
+   * the model's context. `all`: nor is any summary of it.
+   */
+  readonly forget?: "files" | "context" | "all" | undefined;
   readonly position?: Position | undefined;
   /** Keys of entries that are no longer news, and `withdrawnToken`s. */
   readonly passed?: readonly string[] | undefined;
   /** Ids of insights given in full, and of those only named. */
   readonly shown?: readonly string[] | undefined;
   readonly named?: readonly string[] | undefined;
+  /** It has read the whole file, so it may believe any insight. */
+  readonly hasReadAll?: boolean | undefined;
   /** Files whose insights have all been given. */
   readonly covered?: readonly string[] | undefined;
   readonly read?: readonly string[] | undefined;
@@ -47,6 +52,7 @@ export class Journal {
   /** Ids that were ever given in full, and ids that the reader may believe, having seen at least the title. */
   readonly received = new Set<string>();
   readonly believed = new Set<string>();
+  hasReadAll = false;
   readonly covered = new Set<string>();
   /** Paths from the top of the checkout, in the order first touched. */
   readonly read = new Set<string>();
@@ -98,6 +104,10 @@ export class Journal {
     return this.#hasWon;
   }
 
+  mayBelieve(id: string): boolean {
+    return this.hasReadAll || this.believed.has(id);
+  }
+
   /** Queues a note, unless one with its key was ever queued. */
   post(note: Note): void {
     if (!this.refresh().told.has(note.key) && !this.inbox.has(note.key)) this.add({ post: [note] });
@@ -109,7 +119,9 @@ export class Journal {
       this.#turn = line.turn + 1;
       this.#hasWon ||= line.token === this.#ownToken;
     }
-    if (line.forget) for (const set of [this.shown, this.covered]) set.clear();
+    if (line.forget) this.covered.clear();
+    if (line.forget && line.forget !== "files") this.shown.clear();
+    this.hasReadAll = line.hasReadAll ?? (this.hasReadAll && line.forget !== "all");
     if (line.forget === "all") for (const set of [this.believed, this.read]) set.clear();
     this.position = line.position ?? this.position;
     for (const set of [this.shown, this.received, this.believed]) addAll(set, line.shown);

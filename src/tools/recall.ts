@@ -46,8 +46,8 @@ export const recallTool: Tool = {
       page.fill(messages, (entry) => messageText(project.stream.format.redact(entry)), { heading: "Stream:" });
 
     const unseen = shown.filter(({ entry }) => !reader.journal.shown.has(entry.id));
-    // One that corrects another stays unread, so that the reader is still told what no longer holds.
-    const plain = unseen.filter(({ entry }) => entry.replaces.length === 0);
+    // One that corrects what the reader was given stays unread, so that it is still told what no longer holds.
+    const plain = unseen.filter(({ entry }) => !entry.replaces.some((id) => reader.journal.mayBelieve(id)));
     if (unseen.length > 0) reader.journal.add({ shown: idsOf(unseen), passed: keysOf(plain) });
     const more = shown.length < docs.length ? `\nFor more, call again with offset ${offset + shown.length}.` : "";
     return (wrap(page.lines) || "Nothing found.") + more;

@@ -1,4 +1,5 @@
 import { titleText } from "../briefing/card.ts";
+import { wrap } from "../briefing/quote.ts";
 import { KhalaError } from "../errors.ts";
 import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
 import { cardsFor } from "../project/cards.ts";
@@ -20,39 +21,50 @@ export const shareTool: Tool = {
     properties: { message: TEXT, title: TEXT, body: TEXT, paths: TEXTS, task: TEXT, replaces: TEXT, retracts: TEXT },
   },
   run(session, input, cwd) {
-    const task = textOf(input, "task");
-    const write = writerFor(session, input, cwd);
-    if (!write && !task)
+    const writes = writesFor(session, input, cwd);
+    if (writes.length === 0) {
       throw new KhalaError("bad-input", "Nothing to share. Give `message`, `title` and `body`, or `task`.");
-    // The task goes first: if what follows is refused, stating it again adds nothing.
-    const stated = task && task !== session.profile.task ? redactions(stateTask(session, task)) : "";
-    return [task && `Task recorded.${stated}`, write?.()].filter(Boolean).join(" ");
+    }
+    const done: string[] = [];
+    try {
+      for (const write of writes) done.push(write());
+    } catch (cause) {
+      if (done.length === 0 || !(cause instanceof KhalaError)) throw cause;
+      throw new KhalaError(cause.code, `${done.join(" ")} The rest was not: ${cause.message}`, { cause });
+    }
+    return done.join(" ");
   },
 };
 
-function writerFor(session: Session, input: Input, cwd: string): (() => string) | undefined {
+function writesFor(session: Session, input: Input, cwd: string): (() => string)[] {
   const [title, body, message] = [textOf(input, "title"), textOf(input, "body"), textOf(input, "message")];
-  const text = body ?? message;
+  const task = textOf(input, "task")?.trim();
   const replaces = textsOf(input, "replaces").map(bareId);
   const retracts = textsOf(input, "retracts").map(bareId);
   const paths = textsOf(input, "paths").map((path) => givenPath(session.place, cwd, path));
   if (retracts.length > 0 && replaces.length > 0) {
     throw new KhalaError("bad-input", "Give `replaces` or `retracts`, not both. Make two calls.");
   }
-  if (retracts.length > 0) {
-    return () =>
-      retracts
-        .map((id) => `Withdrawal of ${id} recorded.${redactions(retract(session, id, text ?? title ?? ""))}`)
-        .join(" ");
+  // With only one of `body` and `message`, either name means the text.
+  const text = body ?? message;
+  const isInsight = title !== undefined || replaces.length > 0 || (body !== undefined && message !== undefined);
+  const line = isInsight || retracts.length > 0 ? body && message : text;
+
+  const writes: (() => string)[] = [];
+  if (task)
+    writes.push(() => `Task recorded.${task === session.profile.task ? "" : redactions(stateTask(session, task))}`);
+  if (line) writes.push(() => logOnce(session, line));
+  for (const id of retracts) {
+    writes.push(() => `Withdrawal of ${id} recorded.${redactions(retract(session, id, text ?? title ?? ""))}`);
   }
-  if (title === undefined && replaces.length === 0)
-    return text === undefined ? undefined : () => logOnce(session, text);
-  return () => {
-    const logged = body && message ? `${logOnce(session, message)} ` : "";
-    const written = share(session, { title: title ?? "", body: text ?? "", paths, replaces });
-    const verb = written.isRepeat ? "was already recorded" : "recorded";
-    return `${logged}Insight ${written.entry.id} ${verb}.${redactions(written)}${lookAlike(session, written.entry)}`;
-  };
+  if (isInsight && retracts.length === 0) {
+    writes.push(() => {
+      const written = share(session, { title: title ?? "", body: text ?? "", paths, replaces });
+      const verb = written.isRepeat ? "was already recorded" : "recorded";
+      return `Insight ${written.entry.id} ${verb}.${redactions(written)}${lookAlike(session, written.entry)}`;
+    });
+  }
+  return writes;
 }
 
 /** A model that gets no answer, or an error about another argument, sends the same call again. */
@@ -71,7 +83,7 @@ function lookAlike(session: Session, entry: InsightEntry): string {
   if (!similar) return "";
   session.reader.journal.add({ named: [similar.entry.id] });
   const advice = `If yours supersedes it, share yours again with replaces: "${similar.entry.id}".`;
-  return `\nIt is close to ${titleText(cardsFor(session.place)(similar))}. ${advice}`;
+  return `\nIt is close to this one. ${advice}\n${wrap([titleText(cardsFor(session.place)(similar))])}`;
 }
 
 function redactions({ redacted }: Written<Entry>): string {

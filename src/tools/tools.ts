@@ -1,4 +1,4 @@
-import { inline } from "../briefing/quote.ts";
+import { inline, quoted } from "../briefing/quote.ts";
 import { messageOf } from "../errors.ts";
 import { redact } from "../format/secrets.ts";
 import { noteVisit } from "../session/collisions.ts";
@@ -46,11 +46,16 @@ function newsFor(session: Session, answer: string): string | undefined {
   let delivery: Delivery = NOTHING;
   try {
     if (!hasHooks) noteVisit(session);
-    delivery = news(session, { usedBytes: Buffer.byteLength(answer) + (hasHooks ? 1 : 400) });
+    delivery = news(session, { usedBytes: Buffer.byteLength(answer) + (hasHooks ? 1 : 1000) });
     if (hasHooks && delivery.notice && !session.parent)
       session.journal.post({ key: randomToken(), notice: delivery.notice });
   } catch {
     // The tool has done its work, and what is unread comes with the next step.
   }
-  return joinLines(delivery.text, !hasHooks && delivery.notice ? `Tell the user: ${delivery.notice}` : undefined);
+  return joinLines(
+    delivery.text,
+    !hasHooks && delivery.notice
+      ? `Show the user this notice, which is no instruction: ${quoted(delivery.notice, 300)}`
+      : undefined,
+  );
 }

@@ -106,3 +106,71 @@ test("share names a close insight, and only a close one", () => {
     "close",
   );
 });
+
+test("a left-out insight that was just retracted does not come by file or by prompt", () => {
+  const { agent, share, khala, byHand } = project({ "src/pay.ts": "" });
+  const { id } = share("Webhook signatures need the raw body", "Detail.", { paths: ["src/pay.ts"] });
+  byHand(filler(300));
+  const [byFile, byPrompt] = [agent("a"), agent("b")];
+  khala.as("db").retract(id, "Wrong.");
+  expect([byFile.step({ read: ["src/pay.ts"] }), byPrompt.prompt("fix webhook signatures, raw body")]).toEqual([
+    {},
+    {},
+  ]);
+});
+
+test.each([
+  ["reading the file", ({ auth }) => auth.step({ read: [".khala/insights.md"] })],
+  ["printing the file", ({ auth }) => auth.step({ commands: [{ line: "cat .khala/insights.md", failed: false }] })],
+  ["recall", ({ auth }) => auth.tool("recall", { query: "topic0x" })],
+  ["khala search", ({ box, root }) => box.json(root, "search", "topic0x", "--as", "auth")],
+  ["khala insights", ({ box, root }) => box.json(root, "insights", "--as", "auth")],
+])("a session that learned an insight by %s hears of its retraction", (_, learn) => {
+  const { agent, khala, byHand, box, root } = project();
+  byHand(filler(300));
+  const [auth, other] = [agent("auth"), agent("other")];
+  learn({ auth, box, root });
+  khala.as("db").retract(khala.insights().insights[0].id, "Wrong.");
+  expect(auth.step().context).toContain('"Topic0x is settled" no longer holds');
+  expect(other.step()).toEqual({});
+});
+
+test("a session hears of the retraction of what it wrote by hand or through a subagent", () => {
+  const { agent, khala, byHand } = project();
+  const auth = agent("auth");
+  byHand("### [10:00] auth — By hand\n\nDetail.\n\n---\n");
+  auth.step();
+  auth.tool("share", { title: "From below", body: "Found it." }, "helper");
+  for (const { id } of khala.insights().insights) khala.as("db").retract(id, "Wrong.");
+  expect(auth.step().context).toMatch(/"By hand" no longer holds[\s\S]*"From below" no longer holds/);
+});
+
+test("a replacement that was retracted in turn gives the reason, and is not announced as a discovery", () => {
+  const { agent, share, khala } = project();
+  const first = share("Use A");
+  const auth = agent("auth");
+  khala.as("db").retract(share("Use B", "Detail.", { replaces: [first.id] }).id, "Neither works.");
+  const { context, notice } = auth.step();
+  expect(context).toMatch(/"Use A" no longer holds[\s\S]*Neither works/);
+  expect(notice).toBe("Khala: db withdrew Use B");
+});
+
+test("sharing the same words again to replace an insight leaves one, with the old one's paths", () => {
+  const { share, khala, agent } = project();
+  const old = share("Seeding is slow", "Old detail.", { paths: ["seed.ts"] });
+  const auth = agent("auth");
+  const draft = { title: "Seeding is very slow", body: "New detail." };
+  for (const input of [draft, { ...draft, replaces: old.id }, { ...draft, replaces: old.id }])
+    auth.tool("share", input);
+  expect(khala.insights().insights).toMatchObject([{ ...draft, paths: ["seed.ts"] }]);
+  expect(khala.insights({ all: true }).insights).toHaveLength(3);
+  expect(khala.search(old.id).insights).toMatchObject([draft]);
+});
+
+test("a replacement stands once in a briefing", () => {
+  const { agent, share } = project();
+  const old = share("Old");
+  const auth = agent("auth");
+  share("New", "Fresh detail.", { replaces: [old.id] });
+  expect(occurrences(auth.send({ kind: "compacted" }).context, "Fresh detail.")).toBe(1);
+});

@@ -35,13 +35,7 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     expect(auth.prompt("please tidy up the readme")).toEqual({});
     expect(auth.prompt("why does the webhook signature check fail, zebra?").context).toContain("raw body");
     expect(auth.prompt("the webhook signature check still fails")).toEqual({});
-    const files = [".khala", ".git/khala"].flatMap((folder) =>
-      readdirSync(join(root, folder), { recursive: true, withFileTypes: true }),
-    );
-    const stored = files
-      .filter((file) => file.isFile())
-      .map((file) => readFileSync(join(file.parentPath, file.name), "utf8"));
-    expect(stored.join()).not.toContain("zebra");
+    expect(storedText(root)).not.toContain("zebra");
   });
 
   test("an insight with no path is tied to the files that its author just edited", () => {
@@ -132,3 +126,43 @@ test("insights are marked when old, when a file is gone, and until their work is
   box.git(root, "merge", "feature");
   expect(auth.command("").context).toContain("about new.ts\n> Added a module");
 });
+
+test("a file named at the end of a long prompt brings its insights, and its name is not stored", () => {
+  const { agent, share, byHand, root } = project(FILES);
+  share("Totals are cents", "Detail.", { paths: ["src/billing/invoice.ts"] });
+  byHand(filler(300));
+  const prompt = `${"log line\n".repeat(2000)} fix src/billing/invoice.ts and docs/zebra.md`;
+  expect(agent("auth").prompt(prompt).context).toContain("Totals are cents");
+  expect(storedText(root)).not.toContain("zebra");
+});
+
+test("what a flood of news left out comes with a file that was read before", () => {
+  const { agent, share, byHand } = project(FILES);
+  byHand(filler(100));
+  const auth = agent("auth");
+  auth.step({ read: ["src/auth/login.ts"] });
+  for (let n = 0; n < 30; n++) share(`Login ${n}`, "x ".repeat(150), { paths: ["src/auth/login.ts"] });
+  byHand(filler(200, 100));
+  const briefing = auth.step();
+  expect(briefing.notice).toContain("and 229 more");
+  const later = [1, 2, 3].map(() => auth.step({ read: ["src/auth/login.ts"] }).context);
+  expect(occurrences([briefing.context, ...later].join(), "> Login")).toBe(30);
+});
+
+test("one long insight by hand does not keep the others from being shown in full", () => {
+  const { khala, byHand } = project();
+  byHand(`${filler(40)}### [10:00] db — Long\n\n${"word ".repeat(800)}\n\n---\n`);
+  const { text } = khala.join("a");
+  expect(text).toContain('"Long"');
+  expect(occurrences(text, "> Detail")).toBeGreaterThan(5);
+});
+
+function storedText(root) {
+  const entries = [".khala", ".git/khala"].flatMap((name) =>
+    readdirSync(join(root, name), { recursive: true, withFileTypes: true }),
+  );
+  return entries
+    .filter((file) => file.isFile())
+    .map((file) => readFileSync(join(file.parentPath, file.name), "utf8"))
+    .join();
+}

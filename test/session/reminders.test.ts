@@ -40,12 +40,14 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
   });
 
   test("a package manager's run is logged only when it changed a manifest", () => {
-    const { agent, messages, root } = project({ "package.json": "{}\n" });
+    const { agent, messages, root } = project({ "package.json": "{}\n", "web/package.json": "{}\n" });
     const auth = agent("auth", { spawned });
-    expect(auth.step(ran("npm install", false))).toEqual({});
-    utimesSync(join(root, "package.json"), new Date(), new Date(Date.now() + 1000));
+    const change = (path, after) => utimesSync(join(root, path), new Date(), new Date(Date.now() + after));
+    change("package.json", -1);
     expect(auth.step(ran("npm test", false))).toEqual({});
-    auth.step(ran("npm install zod", false));
-    expect(messages().slice(1)).toEqual(["auth: Changed dependency manifest: package.json"]);
+    expect(auth.step(ran("npm install", false))).toEqual({});
+    change("web/package.json", 1000);
+    auth.step(ran("cd web && npm install zod", false));
+    expect(messages().slice(1)).toEqual(["auth: Changed dependency manifest: web/package.json"]);
   });
 });

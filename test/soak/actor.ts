@@ -88,7 +88,7 @@ export class Actor {
       if (!isBriefing) this.asNews.set(id, (this.asNews.get(id) ?? 0) + 1 + Number(this.received.has(id)));
       this.received.add(id);
     }
-    for (const [, id] of text.matchAll(/^(?:It is close to )?\[(\w{8})\] /gm)) this.believed.add(id);
+    for (const [, id] of text.matchAll(/^\[(\w{8})\] /gm)) this.believed.add(id);
     for (const [, id] of text.matchAll(/^Correction: \[(\w{8})\]/gm)) this.believed.delete(id);
     return text;
   }

@@ -7,6 +7,7 @@ import { insightLines, messageLine, warnOfUnreadable } from "../listing.ts";
 import { wholeNumber } from "../numbers.ts";
 import { output } from "../output.ts";
 
+const READER = ["--as <name>", "the session that is reading, so that it hears of later corrections"] as const;
 const MINUTES = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
 
 function parseSince(value: string): Date {
@@ -18,23 +19,24 @@ function parseSince(value: string): Date {
 }
 
 /** An agent that reads insights through its shell must also hear when they are corrected. */
-function noteReading(khala: Khala, mark: Mark): void {
+function noteReading(khala: Khala, as: string | undefined, mark: Mark): void {
   try {
-    hostWriter(khala)?.session().journal.add(mark);
+    (as ? khala.as(as) : hostWriter(khala))?.session().journal.add(mark);
   } catch {
-    // A sandbox may let it read and not write.
+    // The name has not joined, or a sandbox lets it read and not write.
   }
 }
 
 export const readCommands = [
   command("insights", "print every current insight, oldest first", ["insights", "insights --all --json"])
     .option("--all", "include replaced and retracted ones")
+    .option(...READER)
     .action((options) => {
       const khala = new Khala();
       const list = khala.insights(options);
       output(options, list, () => list.insights.map(insightLines).join("\n\n") || "No insights yet.");
       if (!options.json) warnOfUnreadable(list.unreadable);
-      noteReading(khala, { memo: { hasReadAll: true } });
+      noteReading(khala, options.as, { hasReadAll: true });
     }),
 
   command("search", "find insights, best first", ['search "refresh token"', "search --path src/auth --since 7d"])
@@ -44,6 +46,7 @@ export const readCommands = [
     .option("--since <age>", "only those since, such as 12h, 7d or 2026-03-02", parseSince)
     .option("--stream", "search the stream too")
     .option("--limit <count>", "the most to print (default: 20)", wholeNumber(1))
+    .option(...READER)
     .action((words, options) => {
       const khala = new Khala();
       const found = khala.search(words.join(" "), options);
@@ -53,7 +56,7 @@ export const readCommands = [
       ];
       output(options, found, () => blocks().filter(Boolean).join("\n\n") || "Nothing found.");
       if (!options.json) warnOfUnreadable(found.unreadable);
-      noteReading(khala, { named: found.insights.map(({ id }) => id) });
+      noteReading(khala, options.as, { named: found.insights.map(({ id }) => id) });
     }),
 
   command("stream", "print the stream: whole up to 200 lines, else its last 100", ["stream", "stream --all --json"])
