@@ -2,8 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { opencode } from "../support/clients/opencode.ts";
-import { requireProgram } from "../support/fixture.ts";
+import { requireProgram, sandbox } from "../support/fixture.ts";
 import { ROOT } from "../support/sandbox.ts";
+import { NatsServer } from "../sync/nats.ts";
 import { bodyOf, Stage } from "./stage.ts";
 
 test("the plugin imports no package", () => {
@@ -41,3 +42,25 @@ test("one process serves several sessions, and a new one can take over an idle o
   expect((await terminal.run("/khala two again")).requests[0].added).toContain('This session is "two"');
   await expect.poll(() => stage.live(), { timeout: 30_000 }).toEqual(["one idle", "two idle"]);
 }, 400_000);
+
+test("the plugin carries sync, in OpenCode's own runtime", async (context) => {
+  const program = requireProgram(context, "nats-server");
+  const [stage, elsewhere] = [new Stage(), sandbox()];
+  onTestFinished(() => stage.close());
+  const server = await NatsServer.start(program, elsewhere.folder("nats"));
+  onTestFinished(() => server.kill());
+  const clone = elsewhere.folder("clone");
+  elsewhere.git(clone, "clone", "-q", stage.main, ".");
+  elsewhere.json(clone, "sync", "join", stage.khala("sync", "init", server.url).invite);
+  const client = await stage.client(opencode);
+
+  const arrived = () => {
+    elsewhere.json(clone, "sync", "run", "--once");
+    return elsewhere.json(clone, "insights").insights.map(({ title }) => title);
+  };
+  const waitForIt = async () => {
+    await expect.poll(arrived, { timeout: 60_000, interval: 500 }).toEqual(["Ports moved"]);
+  };
+  const share = { khala: "share", input: { title: "Ports moved", body: bodyOf("Ports moved") } };
+  expect((await client.run("/khala one", { steps: [share, waitForIt] })).requests).toHaveLength(2);
+});

@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Client } from "../support/clients/client.ts";
 import type { Driver } from "../support/clients/driver.ts";
@@ -9,8 +10,9 @@ const FILES = ["notes.txt", "billing/tax.txt", "claimed.txt", "contested.txt"];
 /** A project with Khala installed, a sibling called `scout` in the main checkout, and real clients in worktrees. */
 export class Stage {
   // Codex's sandbox leaves /tmp writable, which would hide that it cannot write to the main checkout.
-  readonly box = new Sandbox(existsSync("/var/tmp") ? "/var/tmp" : undefined);
-  readonly main = this.box.repo("my 프로젝트", Object.fromEntries(FILES.map((file) => [file, "first\nsecond\n"])));
+  readonly #parent = mkdtempSync(join(existsSync("/var/tmp") ? "/var/tmp" : tmpdir(), "khala 집-"));
+  readonly box = new Sandbox(this.#parent);
+  readonly main = this.box.repo("project", Object.fromEntries(FILES.map((file) => [file, "first\nsecond\n"])));
   readonly #clients: Client[] = [];
 
   async client(driver: Driver) {
@@ -57,6 +59,7 @@ export class Stage {
   async close() {
     for (const client of this.#clients) await client.stop();
     this.box.remove();
+    rmdirSync(this.#parent);
   }
 }
 

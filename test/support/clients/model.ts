@@ -63,7 +63,7 @@ export function sendEvents(response: ServerResponse, events: (Record<string, unk
 }
 
 /** One turn's script, and the requests that it has answered so far. */
-export class Play {
+class Play {
   readonly requests: ModelRequest[] = [];
   readonly subagentRequests: ModelRequest[] = [];
   readonly script: Script;
