@@ -7,6 +7,9 @@ import { CLIENTS } from "../support/clients/driver.ts";
 import { BIN } from "../support/sandbox.ts";
 import { bodyOf, Stage } from "./stage.ts";
 
+const TOOLS = ["claim", "join", "recall", "share"];
+const namesOf = ({ tools }) => tools.map(({ name }) => name).sort();
+
 function stageWithInsight() {
   const stage = new Stage();
   onTestFinished(() => stage.close());
@@ -41,7 +44,7 @@ test("the official client joins, and gets news once on any tool's result", async
   expect(stage.messages("editor")).toEqual(["Session joined. Working on: tidy up", "Started"]);
 
   const calls = { share: { message: "Half way" }, recall: { query: "zebra" }, claim: { paths: ["notes.txt"] } };
-  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([...Object.keys(calls), "join"]);
+  expect(namesOf(await client.listTools())).toEqual(TOOLS);
   for (const [tool, input] of [...Object.entries(calls), ["share", {}] as const]) {
     const title = `News before ${tool} with ${Object.keys(input).length} arguments`;
     stage.share(title);
@@ -79,7 +82,7 @@ test("the Inspector's CLI lists the tools, joins and reads a resource", () => {
   const inspect = (...args: string[]) =>
     JSON.parse(execFileSync(process.execPath, [program, process.execPath, BIN, "mcp", "--method", ...args], options));
 
-  expect(inspect("tools/list").tools.map(({ name }) => name)).toEqual(["share", "recall", "claim", "join"]);
+  expect(namesOf(inspect("tools/list"))).toEqual(TOOLS);
   const joined = inspect("tools/call", "--tool-name", "join", "--tool-arg", "name=inspector");
   expect(joined.content[0].text).toContain(bodyOf("Seeds run first"));
   expect(inspect("resources/read", "--uri", "khala://stream.jsonl").contents[0].text).toContain('"s":"inspector"');

@@ -96,7 +96,8 @@ const handle: Handle = (caller, event) => {
   return { notice: "notice", context: event.kind === "before-edit" ? undefined : "context" };
 };
 
-const client = { session: { get: async () => ({ data: {} }) }, tui: { showToast: async () => {} } };
+// With no way to show a notice, which must fail no hook.
+const client = { session: { get: async () => ({ data: {} }) } };
 const inside = { directory: "/nowhere", client };
 const plugin = sessionHooks(inside, new Callers(inside), handle);
 

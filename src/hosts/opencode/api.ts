@@ -57,3 +57,12 @@ export interface ToolResult {
   content?: object[];
   metadata?: unknown;
 }
+
+/** A request that OpenCode refuses, or no longer knows, must not fail the hook that makes it. */
+export async function tryRequest<T>(request: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await request();
+  } catch {
+    return undefined;
+  }
+}

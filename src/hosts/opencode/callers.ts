@@ -1,5 +1,5 @@
 import type { Caller } from "../../session/events.ts";
-import type { PluginInput } from "./api.ts";
+import { type PluginInput, tryRequest } from "./api.ts";
 import { HOST } from "./names.ts";
 
 /** One plugin serves many sessions, and a subagent is a session whose record names a parent. */
@@ -27,7 +27,7 @@ export class Callers {
   async of(id: string): Promise<Caller> {
     const known = this.#known.get(id);
     if (known) return known;
-    const { data } = await this.#host.client.session.get({ path: { id } }).catch(() => ({ data: undefined }));
+    const data = (await tryRequest(() => this.#host.client.session.get({ path: { id } })))?.data;
     const own = { host: HOST, id, cwd: data?.directory ?? this.#host.directory };
     const caller = data?.parentID ? { ...own, id: (await this.of(data.parentID)).id, agent: id } : own;
     if (data) this.#known.set(id, caller);

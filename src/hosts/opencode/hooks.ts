@@ -1,7 +1,7 @@
 import type { Caller, Handle, Reply, SessionEvent } from "../../session/events.ts";
 import { COMMAND_PROMPT, COMMAND_SUMMARY } from "../command-text.ts";
 import { record, text } from "../payload.ts";
-import type { Hooks, Part, PluginInput } from "./api.ts";
+import { type Hooks, type Part, type PluginInput, tryRequest } from "./api.ts";
 import type { Callers } from "./callers.ts";
 import { SESSION_VARIABLE } from "./names.ts";
 import { editedPaths, toolUse } from "./tool-use.ts";
@@ -37,10 +37,8 @@ export function sessionHooks(
   function tell(caller: Caller, event: SessionEvent): Reply {
     const reply = handle(caller, event);
     if (reply.notice) {
-      // Without a terminal there is nobody to show it to.
-      host.client.tui
-        .showToast({ body: { message: reply.notice, variant: "info", duration: TOAST_MS } })
-        .catch(() => {});
+      const body = { message: reply.notice, variant: "info", duration: TOAST_MS } as const;
+      void tryRequest(() => host.client.tui.showToast({ body }));
     }
     return reply;
   }
