@@ -142,7 +142,12 @@ test("remote sessions show with their claims and paths, and go when their machin
     return found.overlaps.length > 0 && found;
   });
   expect(overlaps).toMatchObject([{ path: "src/auth.ts", sessions: expect.arrayContaining(["auth", name]) }]);
-  for (const text of [b.json("brief", "--as", "auth").text, b.khala("status").stdout]) {
+  const dashboard = b.start("ui", "--port", "0", "--no-open", "--json");
+  const { url, token } = await until(() => JSON.parse(dashboard.output));
+  const api = async (path) =>
+    (await fetch(new URL(`/api/${path}`, url), { headers: { authorization: `Bearer ${token}` } })).text();
+  const shown = (await api("overview")) + (await api("files"));
+  for (const text of [b.json("brief", "--as", "auth").text, b.khala("status").stdout, shown]) {
     for (const fact of [name, "src/auth.ts", "docs/**"]) expect(text).toContain(fact);
   }
 
