@@ -68,8 +68,7 @@ async function measureClaude({ cwd }: Site, figures: Figures): Promise<void> {
   }
 }
 
-async function timeCalls(driver: Driver, cwd: string, withKhala: boolean): Promise<number[]> {
-  const box = new Sandbox();
+async function timeCalls(driver: Driver, { box, cwd }: Site, withKhala: boolean): Promise<number[]> {
   const client = await Client.start(driver, box, cwd);
   try {
     if (withKhala) box.json(cwd, "install", driver.host);
@@ -80,7 +79,6 @@ async function timeCalls(driver: Driver, cwd: string, withKhala: boolean): Promi
     return requests.slice(2).map(({ at }, index) => at - (requests[index + 1]?.at as number));
   } finally {
     await client.stop();
-    box.remove();
   }
 }
 
@@ -91,7 +89,7 @@ export function measureHosts(corpus: Corpus, figures: Figures): Promise<void> {
     for (const driver of [codex, gemini, opencode]) {
       const times = new Map<Variant, number[]>();
       for (const variant of ["no hook", "Khala"] as const) {
-        times.set(variant, await timeCalls(driver, site.cwd, variant === "Khala"));
+        times.set(variant, await timeCalls(driver, site, variant === "Khala"));
       }
       record(figures, driver.host, times);
     }
