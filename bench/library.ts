@@ -11,7 +11,7 @@ export async function measureLibrary(site: Site, figures: Figures): Promise<void
   const cases: Cases = {
     "new Khala": { run: () => new Khala(cwd) },
     "search, the first": { before: () => corpus.query(), run: (query) => new Khala(cwd).search(query) },
-    search: { before: () => corpus.query(), run: (query) => khala.search(query) },
+    "search, repeated": { before: () => corpus.query(), run: (query) => khala.search(query), least: 40 },
     insights: { run: () => khala.insights() },
     stream: { run: () => khala.stream() },
     sessions: { run: () => khala.sessions() },

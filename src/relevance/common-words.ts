@@ -33,5 +33,5 @@ export function isGrammar(word: string): boolean {
 /** Whether a term turns up in talk about any project. A small store cannot learn that from its own counts. */
 export function isEveryday(term: string): boolean {
   everyday ??= new Set(EVERYDAY.split(/\s+/).map(stem));
-  return everyday.has(term) || /^(?:\d{1,2}|[a-z])$/.test(term);
+  return everyday.has(term) || (term.length < 3 && /^(?:\d{1,2}|[a-z])$/.test(term));
 }

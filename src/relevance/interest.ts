@@ -19,6 +19,15 @@ const OWN_FILE = 1.5;
 /** Above zero, so that every doc stays a candidate. */
 const NO_SIGNAL = 1e-9;
 
+/** A file's folder and its name without the extension. */
+function nameOf(file: string): string {
+  return file
+    .split("/")
+    .slice(-2)
+    .join("/")
+    .replace(/\.\w+$/, "");
+}
+
 function queryFor(texts: readonly (readonly [text: string, weight: number])[]): Query {
   const query: Query = new Map();
   for (const [text, textWeight] of texts) {
@@ -49,7 +58,7 @@ export function scoreInterest(text: TextIndex, paths: PathIndex, interest: Inter
   const query = queryFor([
     [task, 1],
     ...prompts.reverse().map((prompt, age) => [prompt, 0.8 * 0.6 ** age] as const),
-    ...files.slice(0, MOST_FILE_NAMES).map((file) => [/([^/]*\/?[^/.]*)[^/]*$/.exec(file)?.[1] ?? "", 0.2] as const),
+    ...files.slice(0, MOST_FILE_NAMES).map((file) => [nameOf(file), 0.2] as const),
   ]);
   if (query.size === 0 && files.length === 0) return new Float32Array(text.size).fill(NO_SIGNAL);
 

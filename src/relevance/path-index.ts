@@ -47,10 +47,9 @@ export class PathIndex {
   }
 
   #idOf(given: string): number {
-    const known = this.#ids.get(given);
+    const path = this.#ids.has(given) ? given : canonical(given);
+    const known = this.#ids.get(path);
     if (known !== undefined) return known;
-    const path = canonical(given);
-    if (path !== given) return this.#idOf(path);
     const folder = path.slice(0, path.lastIndexOf("/") + 1);
     if (!this.#folderIds.has(folder)) this.#folderIds.set(folder, this.#folderIds.size);
     this.folders.push(this.#folderIds.get(folder) as number);

@@ -94,11 +94,13 @@ export function namesOf(file: string): string[] {
 
 /** A given path, spelled as `namesOf` spells it. */
 export function canonical(path: string): string {
-  return /^\.\/|\/$|[*\x80-\uffff]/.test(path) ? path.normalize().replace(/^\.\/|\/?[^/]*\*.*|\/$/g, "") : path;
+  if (!/^\.\/|\/$|[*\x80-\uffff]/.test(path)) return path;
+  const fixed = path.includes("*") ? path.slice(0, path.lastIndexOf("/", path.indexOf("*")) + 1) : path;
+  return fixed.normalize().replace(/^\.\/|\/$/g, "");
 }
 
 /** Whether an insight with these paths is about a file, given relative to the project's root. */
 export function isAbout(paths: readonly string[], file: string): boolean {
-  const names = namesOf(file);
-  return paths.some((path) => names.includes(canonical(path)));
+  const spelled = file.normalize();
+  return paths.map(canonical).some((path) => spelled.includes(path) && namesOf(file).includes(path));
 }

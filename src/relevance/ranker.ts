@@ -3,7 +3,7 @@ import type { Doc } from "./doc.ts";
 import { type Interest, scoreInterest } from "./interest.ts";
 import { PathIndex } from "./path-index.ts";
 import { endsOf, queryOf } from "./query.ts";
-import { scoreSimilar } from "./similarity.ts";
+import { findSimilar } from "./similarity.ts";
 import { scoreStrongMatches } from "./strong-match.ts";
 import { TextIndex } from "./text-index.ts";
 
@@ -61,7 +61,7 @@ export class Ranker<T extends Doc> {
 
   /** The doc that this one repeats or restates, if any. */
   similar(doc: Doc, { keep }: Pick<Selection<T>, "keep"> = {}): T | undefined {
-    return this.#select(scoreSimilar(this.#text, this.#docs, doc), { limit: 1, keep })[0];
+    return findSimilar(this.#text, this.#docs, doc).find((other) => !keep || keep(other));
   }
 
   /** The docs about a project-relative file, newest first. */

@@ -6,12 +6,15 @@ import type { Query } from "./query.ts";
 export const MOST_SCANNED_TERMS = 120;
 /** So few docs are indexed sooner than a scan is compiled. */
 const FEW_DOCS = 8;
+/** This many scans have cost as much as the index would, and more are likely to come. */
+const MOST_SCANS = 8;
 
 /** Finds terms in a growing list of docs: by index as far as one is built, and by a scan beyond. */
 export class TextIndex {
   readonly #docs: readonly Doc[];
   readonly #postings = new Postings();
   #indexed = 0;
+  #scans = 0;
 
   constructor(docs: readonly Doc[]) {
     this.#docs = docs;
@@ -34,7 +37,7 @@ export class TextIndex {
   /** The postings of each term, oldest doc first. */
   find(terms: readonly string[]): Uint32Array[] {
     const left = this.size - this.#indexed;
-    if (left > 0 && (left <= FEW_DOCS || terms.length > MOST_SCANNED_TERMS)) this.build();
+    if (left > 0 && (left <= FEW_DOCS || terms.length > MOST_SCANNED_TERMS || ++this.#scans > MOST_SCANS)) this.build();
     if (this.#indexed === this.size || terms.length === 0) return terms.map((term) => this.#postings.get(term));
     const scan = new Postings(terms);
     for (let at = this.#indexed; at < this.size; at++) scan.add(this.#docs[at] as Doc, at);
