@@ -21,7 +21,8 @@ export function noteBranch(session: Session, commands: readonly string[] = []): 
   if (!git || checkout !== profile.checkout) return;
   const stamp = ["HEAD", "reftable/tables.list"].map((file) => stampOf(statOf(join(git.folder, file)))).join();
   const before = journal.memo.branch as Seen | undefined;
-  if (before?.stamp === stamp) return;
+  // A worktree that was removed has no HEAD at all.
+  if (before?.stamp === stamp || !statOf(join(git.folder, "HEAD"))) return;
   const branch = branchOf(place);
   if (before?.checkout === checkout && before.branch !== branch && !commands.some((line) => SWITCHES.test(line))) {
     warn(session, { key: `branch ${stamp}`, ...switchWords(before.branch, branch) });

@@ -2,7 +2,7 @@ import type { Project } from "../project/project.ts";
 
 /** Lets the hook's answer go out first, and gathers the edits of one burst. */
 const LEAST_DELAY_MS = 25;
-const MOST_PAUSE_MS = 250;
+const MOST_PAUSE_MS = 150;
 const QUIET_DELAY_MS = 200;
 const RETRY_MS = 10_000;
 
@@ -57,7 +57,7 @@ export class Lookout {
       // Loaded only here: a session on its own never needs it.
       const hasCompany = this.#project.roster.live().length > 1;
       if (hasCompany) next = await (await import("./checks.ts")).checkRound(this.#project, changed, askedAt);
-      this.#restUntil = Date.now() + Math.min(MOST_PAUSE_MS, Date.now() - startedAt);
+      if (changed.length > 0) this.#restUntil = Date.now() + Math.min(MOST_PAUSE_MS, Date.now() - startedAt);
     } catch {
       // `khala overlaps` says what is wrong. All else goes on without it.
       this.#restUntil = Date.now() + RETRY_MS;

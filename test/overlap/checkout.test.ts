@@ -103,3 +103,10 @@ test("sessions in a folder without git hear of each other's edits", async () => 
   expect(db.edited("notes.md").context).toContain("notes.md, where auth");
   expect(await new Khala(folder).overlaps()).toMatchObject({ overlaps: [{ path: "notes.md" }], skipped: [] });
 });
+
+test("the removal of a session's worktree is no switch", () => {
+  const { a, main, git } = repository();
+  const auth = session(a, "auth");
+  git(main, "worktree", "remove", a);
+  expect(auth.step().context).toBeUndefined();
+});

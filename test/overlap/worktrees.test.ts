@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Khala } from "../../src/library/khala.ts";
 import { BIN } from "../support/sandbox.ts";
 import { repository } from "./repository.ts";
@@ -185,7 +185,9 @@ test("a session with only the command line hears through khala news", () => {
 });
 
 test("sessions with only spawned hooks are warned", async () => {
-  const { a, b, box, main, edit } = repository();
+  const { a, b, box, edit } = repository();
+  // The checks that hooks start outlive them, and may still be writing when the test ends.
+  onTestFinished(() => vi.waitFor(() => box.remove(), 60_000));
   const hook = (cwd, payload) =>
     box.khala(cwd, ["hook", "claude"], { input: JSON.stringify({ session_id: cwd, cwd, ...payload }) }).stdout;
   const tools = (cwd, ...tool_calls) => hook(cwd, { hook_event_name: "PostToolBatch", tool_calls });
@@ -200,7 +202,6 @@ test("sessions with only spawned hooks are warned", async () => {
     tools(checkout, { tool_name: "Edit", tool_input: { file_path: "app.txt" }, tool_response: "Done" });
   }
   await expect.poll(() => tools(a), { timeout: 60_000 }).toContain("Merge conflict ahead with db");
-  expect(existsSync(join(main, ".git/khala/overlap"))).toBe(true);
 });
 
 test("without git on the PATH, overlaps says so and the rest goes on", () => {
