@@ -11,9 +11,10 @@ export interface Heading {
 export const AHEAD = 600;
 export const BEHIND = 64;
 
-const BRACKETED = /^#+[ \t]*(?:\*\*)?\[([^[\]#\n]{0,80})\](?!\()(?:\*\*(?=\s))?[ \t]*/;
+const BRACKETED = /^#+[ \t]*(?:\*\*)?\\?\[([^[\]#\n]{0,80}?)\\?\](?!\()(?:\*\*(?=\s))?[ \t]*/;
 const BARE =
   /^#+[ \t]+\(?((?:\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d| ?[AP]M| UTC)?|\$\(date[^()[\]#\n]{0,60}\))\)?[ \t]+/;
+const NAME_FIRST = /^(#+[ \t]+)([^\s[]{1,100})[ \t]+(\[\d[^[\]]{0,40}\])(?= [-–—] )/;
 const UNTIMED = /^### (?=[^\sA-Z#[]{1,40} — \S)/;
 const TIME_LIKE = /\d:\d\d|\d{4}[-/]\d\d[-/]\d\d|^\d{10}|[$`]|%H/;
 /** Any dash, a colon or a bar. A hyphen needs a space beside it, because names hold hyphens. */
@@ -25,21 +26,21 @@ function splitName(rest: string): [session: string, title: string] | undefined {
   if (!separator || separator.index > MAX_NAME) return undefined;
   const written = rest.slice(0, separator.index).replaceAll("\\_", "_").trim();
   const session = written.replace(/^[[<({*`"@]+|[\]>)}*`"]+$/g, (marks, at) =>
-    at === 0 || /^[[<({*`"]/.test(written) ? "" : marks,
+    at === 0 || /^[[<({*`"]|\*$/.test(written) ? "" : marks,
   );
   return session.trim() ? [session.trim(), rest.slice(separator.index + separator[0].length)] : undefined;
 }
 
 /** Reads one line that starts with `#`. */
 export function readHeading(written: string): Heading | undefined {
-  const line = written.replaceAll("\u00a0", " ");
+  const line = written.replaceAll("\u00a0", " ").replace(NAME_FIRST, "$1$3 $2");
   const bracketed = BRACKETED.exec(line);
   const match = bracketed ?? BARE.exec(line) ?? UNTIMED.exec(line);
   if (!match) return undefined;
   const time = (match[1] ?? "").trim();
   const timed = TIME_LIKE.test(time);
   const rest = line.slice(match[0].length);
-  const [session, { length } = rest] = splitName(timed && bracketed ? rest.replace(/^[-–—|:]+[ \t]+/, "") : rest) ?? [];
+  const [session, { length } = rest] = splitName(timed ? rest.replace(/^[-–—|:]+[ \t]+/, "") : rest) ?? [];
   // Without a clear time in brackets, only `name — title` tells an entry from a heading in a body.
   if (!(timed && bracketed) && (session === undefined || /\s/.test(session))) return undefined;
   return { time, session, title: written.slice(written.length - length).trim() };
@@ -59,7 +60,8 @@ export function startsEntry(raw: string, at: number): boolean {
     const inCode = before.endsWith("`") && line.split("`").length % 2 === 0;
     return !inCode && (TIME_LIKE.test(heading.time) || /(?:---|\\n)$/.test(before));
   }
-  return heading.time !== "" || /^#+\s*\[/.test(line) || /(?:^|\n---)\s*$/.test(before);
+  // `## [WARN] Note: …` in a body has the shape too. Without a time, it takes a rule above or the protocol's own dash.
+  return TIME_LIKE.test(heading.time) || /^#+\s*\[.*—/s.test(line) || /(?:^|\n---)\s*$/.test(before);
 }
 
 /** Where the first heading at or after `from` starts, or the length of `raw`. */

@@ -33,8 +33,9 @@ function isBlank(text: string): boolean {
   return text.replaceAll("\\n", "").trim() === "" || CONFLICT_MARKER.test(text);
 }
 
+/** `-e` is what `echo -e` prints in a shell whose `echo` has no options. */
 export function isFiller(text: string): boolean {
-  return isBlank(text) || RULE.test(text) || /^--?$/.test(text);
+  return isBlank(text) || RULE.test(text) || /^-(?:-|e\s*)?$/.test(text);
 }
 
 function linesOf(source: Source, start: number, end: number): Line[] {
@@ -50,14 +51,16 @@ function linesOf(source: Source, start: number, end: number): Line[] {
   return lines;
 }
 
-/** `echo` without `-e` leaves a literal `\n` where lines should end. In a code span it is meant. */
+/** `echo` without `-e` leaves a literal `\n` where lines should end. In a code span, quotes or a path it is meant. */
 function unflatten(lines: Line[]): Line[] {
   const bodiless = lines.every((line, index) => index === 0 || isFiller(line.text));
   return lines.flatMap((line, index) => {
     const { text } = line;
     const flat = /\\n---(?:\\n|\s){0,8}$|^---\\n/.test(text) || (index === 0 && (bodiless || /\\n\\n|\\n$/.test(text)));
     if (!flat) return line;
-    const broken = text.replace(/`[^`]*`|\\n/g, (found) => (found === "\\n" ? "\n" : found));
+    const broken = text.replace(/`[^`]*`|(["'])\\n\1|\b[C-Z]:(?:\\(?!n(?![a-z]))[\w.-]+)+|\\n/g, (found) =>
+      found === "\\n" ? "\n" : found,
+    );
     return broken.split("\n").map((part) => ({ ...line, text: part }));
   });
 }

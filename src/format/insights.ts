@@ -57,8 +57,16 @@ function checkGap(source: Source, start: number, end: number, preamble: boolean)
   return undefined;
 }
 
+/** In Markdown a carriage return alone ends a line too. Offsets stay as they are. */
+function withLineFeeds(bytes: Buffer): Buffer {
+  if (!bytes.includes(13)) return bytes;
+  const copy = Buffer.from(bytes);
+  for (let at = 0; at < copy.length; at++) if (copy[at] === 13 && copy[at + 1] !== 10) copy[at] = 10;
+  return copy;
+}
+
 function parse(bytes: Buffer): Scan<InsightEntry> {
-  const source = new Source(bytes);
+  const source = new Source(withLineFeeds(bytes));
   const { raw, unreadable } = source;
   const allText = source.isText(0, raw.length);
   const entries: InsightRecord[] = [];
@@ -96,7 +104,7 @@ function recordStart(bytes: Buffer, offset: number): number {
     at = bytes.lastIndexOf("#", at - 1);
     if (at <= 0 || bytes[at - 1] === bytes[at]) continue;
     const from = Math.max(0, at - BEHIND);
-    if (startsEntry(bytes.toString("latin1", from, at + AHEAD), at - from)) return at;
+    if (startsEntry(withLineFeeds(bytes.subarray(from, at + AHEAD)).toString("latin1"), at - from)) return at;
   }
   return 0;
 }
@@ -113,7 +121,10 @@ function headingOf({ time, session }: InsightEntry): string {
 /** The first line break ends whatever a torn write left. The comment is always there: it marks the text as escaped. */
 function serialize(entry: InsightEntry): string {
   const title = escapeTitle(foldLines(entry.title));
-  const text = `${headingOf(entry)} ${title}\n\n${escapeBody(entry.body)}`.replaceAll("\0", " ");
+  const text = `${headingOf(entry)} ${title}\n\n${escapeBody(entry.body.replace(/\r\n?/g, "\n"))}`.replaceAll(
+    "\0",
+    " ",
+  );
   return `\n${text}\n\n<!-- khala ${commentJson(entry.meta)} -->\n\n---\n`;
 }
 

@@ -1,17 +1,18 @@
 /** Tells a secret from the placeholders, code and prose that also follow a name such as `token`. */
 
 const STAND_IN =
-  /^(?:[$%]\{|\$\(|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$env:|%\w+%|%s$|[<{[(…]|#\{)|^[*x•._#-]+$|\*{3}|\.{3}|…/;
+  /^(?:[$%]\{|\$\(|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$env:|%\w+%|%s$|[<{[(…]|#\{)|^[*x•._#-]+$|\*{3}|\.{3}|…|^\w+ \$\{/;
 const STAND_IN_WORD =
-  /x{5}|[-_]x{3,4}$|^(?:your|insert|enter|replace)[-_ ][a-z_ -]+$|^(?:my|some|the)[-_ ][a-z_ -]*(?:key|token|secret|password)$|[-_ ]here$|(?:^|[-_ ])(?:placeholder|redacted|example|dummy|fake)(?:$|[-_ ])|^change[-_]?me$/i;
+  /x{5}|[-_]x{3,4}$|^(?:your|insert|enter|replace)[-_ ][a-z_ -]+$|^(?:my|some|the)[-_ ][a-z_ -]*(?:key|token|secret|password)$|[-_ ]here$|(?:^|[-_ ])(?:placeholder|redacted|example|dummy|fake)(?:$|[-_ ])|^change[-_]?me$|^passwords? \w+ | password$/i;
 const KEYWORD =
   /^(?:true|false|null|nil|none|undefined|unset|empty|required|optional|missing|string|number|boolean|include|omit|same-origin|todo|value|test|pass|pwd|password|secret|token|bearer|basic|enabled|disabled|await)$/i;
-const LOCATION = /^(?:[a-z][a-z\d+]*:\/\/|~\/|\.\.?\/|[A-Z]:\\|\/[a-z\d._-]+(?:\/|$)|\/Users\/|arn:)/;
+const LOCATION = /^(?:[a-z][a-z\d+]*:\/\/|~\/|\.\.?\/|[A-Z]:[\\/]|\/[a-z\d._-]+(?:\/|$)|\/Users\/|arn:)/;
 const CALL_OR_MEMBER =
-  /^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:\((?:$|[)"'`{]|[\w$.]*(?:$|[),(]))|\[(?:$|\w*\])|<[A-Za-z]+[>,])/;
+  /^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:\((?:$|[)"'`{]|[\w$.]*(?:$|[,(]|\)(?!\w)))|\[(?:$|\w*\])|<[A-Za-z]+[>,])/;
 const MEMBER = /^[A-Za-z_$][A-Za-z_$]*\d{0,2}(?:(?:\??\.|::|->)[A-Za-z_$]+\d{0,2}[A-Za-z_$]*)+!?$/;
+const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 const VARIABLE =
-  /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[a-z][A-Za-z\d]{0,20}(?:Token|Secret|Password|Key|Hash)$|^[a-z][a-z\d_]{0,20}_(?:token|secret|password|key|hash)$/;
+  /^[a-z][A-Za-z\d]{0,20}(?:Token|Secret|Password|Key|Hash)$|^[a-z][a-z\d_]{0,20}_(?:token|secret|password|key|hash)$/;
 /** Words with a digit in them that describe a secret and are not one. */
 const TERM =
   /^(?:(?:sha|md|aes|rsa|[her]s|ed|base|utf|argon|pbkdf|oauth|u?int|v|x)-?\d+[a-z]{0,2}|\d+\+?-?(?:bits?|bytes?|chars?|characters?|digits?|min|minutes?|hours?|days?))(?:[-/][a-z\d]{1,10})*$|^\d{4}-\d\d-\d\d/i;
@@ -29,19 +30,34 @@ export function looksRandom(value: string): boolean {
   });
 }
 
+/** Base62 or Base64 from a generator: both cases and digits, and too few syllables for an identifier. */
+export function looksGenerated(value: string): boolean {
+  const isMixed = (run: string): boolean => /[g-z]/.test(run) && /[A-Z]/.test(run) && /\d/.test(run);
+  const inWords = value.match(/[A-Za-z][a-z]{2,}|[A-Z]{6,}/g)?.join("").length ?? 0;
+  return (
+    inWords < value.length * 0.66 &&
+    (value.match(/[A-Za-z\d+]{14,}/g) ?? []).some((run) => isMixed(run) && looksRandom(run))
+  );
+}
+
 /** How strongly a name says that its value is secret: `DB_PASSWORD`, then `API_TOKEN`, then `SORT_KEY`. */
 export type Strength = "password" | "token" | "key";
 
-/** `literal` is for quoted values and `NAME=value`, where a plain word is the value itself and not prose or code. */
-export function isSecretValue(value: string, strength: Strength, literal: boolean): boolean {
+/** In quotes and after `NAME=`, a plain word is the value itself and not prose. In quotes it is not code either. */
+export type Setting = "quoted" | "assigned" | "prose";
+
+export function isSecretValue(value: string, strength: Strength, setting: Setting): boolean {
   if (value.length < 4 || isStandIn(value) || LOCATION.test(value) || CALL_OR_MEMBER.test(value)) return false;
   if (value.length >= 12 && looksRandom(value) && !(strength === "key" && /^[\da-f]{8}-[\da-f-]{27}$/i.test(value))) {
     return true;
   }
-  if (strength === "key" || MEMBER.test(value) || VARIABLE.test(value) || TERM.test(value)) return false;
-  if (literal)
+  if (strength === "key" || CONSTANT.test(value) || TERM.test(value)) return false;
+  if (!(setting === "quoted" && strength === "password") && (MEMBER.test(value) || VARIABLE.test(value))) return false;
+  if (setting !== "prose")
     return strength === "password" || (value.length >= 6 && !value.includes(" ") && !/^\d{1,9}$/.test(value));
   const mixed =
-    /[A-Za-z]/.test(value) && /\d|[!@#$%^&*+].*[A-Za-z]/.test(value) && !/\.[a-z]{1,4}(?::\d+)?$/.test(value);
+    /[A-Za-z]/.test(value) &&
+    /\d|[!@#$%^&*+].*[A-Za-z]/.test(value) &&
+    !/\.[a-z]{1,4}(?::\d+)?$|^[a-z_]+=\d+$/.test(value);
   return strength === "password" ? (mixed || /^\d+$/.test(value)) && value.length >= 6 : mixed && value.length >= 10;
 }

@@ -1,4 +1,13 @@
-import { isSecretValue, isStandIn, looksRandom, type Strength } from "./secret-values.ts";
+import {
+  type Groups,
+  isLoneSecret,
+  isNamedSecret,
+  LONE_VALUE,
+  NAMED_HINT,
+  NAMED_VALUE,
+  SECRET_WORD,
+} from "./secret-names.ts";
+import { isSecretValue, isStandIn, looksRandom } from "./secret-values.ts";
 
 const MARK = "[redacted]";
 
@@ -11,7 +20,7 @@ interface Rule {
   /** A cheap test that the text must pass before the pattern is compiled and run. */
   readonly hint: RegExp;
   readonly pattern: RegExp;
-  readonly accepts?: (secret: string, groups: Record<string, string | undefined>) => boolean;
+  readonly accepts?: (secret: string, groups: Groups) => boolean;
 }
 
 const VENDOR_TOKENS = [
@@ -23,35 +32,12 @@ const VENDOR_TOKENS = [
   /(?:npm|hf|gsk|r8|sbp|pscale_tkn|pscale_pw|lin_api|ntn|do[opr]_v1|nfp|glsa|lsv2_pt|sntry[su])_[A-Za-z\d][\w+/=]{27,}/,
   /(?:xai|pplx|nvapi|tvly|pypi|PMAK|xkeysib|tskey-[a-z]{3,8})-[\w-]{30,}|key-[\da-f]{32}\b|dapi[\da-f]{32}\b/,
   /(?:dckr_pat|sb_secret|figd|glc)_[\w-]{24,}|hv[sb]\.[\w-]{24,}|dp\.(?:pt|st|sa)\.[\w.]{30,}\w|ATATT3[\w=-]{30,}/,
+  /(?:rubygems|shippo_live|sgp|bkua|pul|fc|NRAK|ddapp)[_-][\dA-Fa-f]{32,}|NRAK-[A-Z\d]{27}|[\da-f]{32}-us\d\d?\b|pat-(?:na|eu)\d-[\da-f-]{36}/,
+  /pat[A-Za-z\d]{14}\.[\da-f]{64}|lsv2_sk_\w{32,}|sk_[\da-f]{40,}|sk-lf-[\da-f-]{36}|(?:rnd|npg|tr_dev|tr_prod)_(?=[a-z]{0,11}[A-Z\d])[A-Za-z\d]{12,}/,
   /khala-invite-\d{1,4}-[\w-]{40,}|AGE-SECRET-KEY-1[A-Z\d]{50,}|\d{8,10}:AA[\w-]{32,}|[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}/,
 ];
 
 const LONG_WORD = /(?<![\w-])[\w-]{16}/;
-const SECRET_WORD = /pass|pwd|secret|token|key|credential|auth|sig=|비밀번호|암호/i;
-const NAME =
-  /(?<name>pass(?:word|wd|phrase)?|pwd|비밀번호|암호|secret(?:_key_base)?|token|(?:(?:api|access|secret|private|signing|encryption|master|account|license|auth)[ _-]?)?key|credentials?|auth|(?<=[?&])sig)(?:_(?:\d{1,2}|prod|production|dev|staging|test|live|old|new))?/;
-const VALUE =
-  /(?<quote>\\?["'`])?(?<secret>(?<=")[^"\n]{1,4096}?(?=\\?")|(?<=')[^'\n]{1,4096}(?=')|(?<=`)[^`\n]{1,4096}(?=`)|(?:(?![&;,]\w{1,40}=)[^\s"'`]){0,16384}[^\s"'`.,;:)\]}&\\])/;
-
-function strengthOf(name: string, prefix: string): Strength {
-  if (/^pass$/i.test(name))
-    return /[_-]$/.test(prefix) && !/(?:first|second|render|single|multi)_$/i.test(prefix) ? "password" : "key";
-  if (/^(?:pass|pwd|비|암)/i.test(name)) return "password";
-  return /^(?:key|auth|sig)$/i.test(name) || /(?:page|next|cancel\w*|design)_?$/i.test(prefix) ? "key" : "token";
-}
-
-function isAssignedSecret(secret: string, groups: Record<string, string | undefined>): boolean {
-  const { prefix = "", name = "", link = "", quote } = groups;
-  if (/(?:public|publishable|idempotency|cache|primary|foreign|partition|sort)[ _-]?$/i.test(prefix)) return false;
-  const strength = strengthOf(name, prefix);
-  // Prose says "the cache key is <hash>" far more often than it gives a key away.
-  if (/^(?:key|auth|pass)$/i.test(name) && !/[=:]/.test(link)) return false;
-  if (strength === "key" && /^(?:[\da-f]{40}|[\da-f]{64})$/.test(secret) && !/[A-Z]_$/.test(prefix)) return false;
-  const quoted = quote !== undefined && (quote !== "`" || strength === "password");
-  const upper = name === name.toUpperCase() && /[A-Z]/.test(name);
-  return isSecretValue(secret, strength, quoted || (link === "=" && (upper || strength === "password")));
-}
-
 const RULES: readonly Rule[] = [
   {
     kind: "private key",
@@ -73,9 +59,9 @@ const RULES: readonly Rule[] = [
   { kind: "JWT", hint: /eyJ/, pattern: /(?<![\w-])(?<secret>eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*(?:\.[\w-]{16,}){0,2})/g },
   {
     kind: "webhook URL",
-    hint: /hooks/,
+    hint: /hook/,
     pattern:
-      /(?:hooks\.slack\.com\/(?:services|workflows|triggers)|discord(?:app)?\.com\/api\/webhooks)\/(?<secret>[\w/-]{24,})/g,
+      /(?:hooks\.slack\.com\/(?:services|workflows|triggers)|discord(?:app)?\.com\/api\/webhooks|office\.com\/webhookb2)\/(?<secret>[\w/@-]{24,})/g,
   },
   {
     kind: "password in a URL",
@@ -94,9 +80,13 @@ const RULES: readonly Rule[] = [
     kind: "authorization header",
     hint: /bearer|authorization/i,
     pattern:
-      /(?:(?<header>authorization["'`]?[ \t]{0,4}[:=][ \t]{0,4}["'`]?(?:(?:bearer|basic|token|bot|apikey)[ \t]{1,4})?)|\bbearer[ \t]{1,4})(?<secret>[\w~+/-][\w.~+/-]{6,}[\w~+/-]=*)/gi,
+      /(?:(?<header>authorization["'`]?[ \t]{0,4}(?:[:=]|(?<=["']),(?= ?["']basic ))[ \t]{0,4}["'`]?(?:(?:bearer|basic|token|bot|apikey)[ \t]{1,4})?)|\bbearer[ \t]{1,4})(?<secret>[\w~+/-][\w.~+/-]{6,}[\w~+/-]=*)/gi,
     accepts: (secret, { header = "" }) =>
-      isSecretValue(secret, "token", /basic|bearer/i.test(header) && /.[A-Z\d=]|.{20}/.test(secret)),
+      isSecretValue(
+        secret,
+        "token",
+        /basic|bearer/i.test(header) && /.[A-Z\d=]|.{20}/.test(secret) ? "assigned" : "prose",
+      ),
   },
   {
     kind: "cookie",
@@ -106,22 +96,20 @@ const RULES: readonly Rule[] = [
   },
   {
     kind: "password in a command",
-    hint: /curl|mysql|sshpass|redis-cli/,
+    hint: /curl|mysql|sshpass|redis-cli|login |mongo|sqlcmd|IDENTIFIED/,
     pattern:
-      /(?:curl\b[^\n]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,64}:|mysql\w{0,8} [^\n]{0,100}?(?<= )-p["']?|sshpass -p ?["']?|redis-cli [^\n]{0,100}?(?<= )-a ["']?)(?<secret>[^\s"'`]{4,})/g,
-    accepts: (secret) => isSecretValue(secret, "password", true),
+      /(?:curl\b[^\n]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,64}:|mysql\w{0,8} [^\n]{0,100}?(?<= )-p["']?|(?:(?:docker|podman|az) login|mongo(?:sh|dump|restore)?|sqlcmd) [^\n]{0,100}?(?<= )-[pP] ["']?|IDENTIFIED BY ["']|sshpass -p ?["']?|redis-cli [^\n]{0,100}?(?<= )-a ["']?)(?<secret>[^\s"'`]{4,})/g,
+    accepts: (secret) => isSecretValue(secret, "password", "assigned"),
   },
   {
     kind: "password or key",
-    hint: /(?:pass|pwd|secret|token|key|credential|auth|sig|비밀번호|암호)(?:[\w"'`\]*\\ \t]{0,32}[=:]|[는은]|\w{0,20} (?:for|of|on|is|was|\w+ to)\b)|--\w/i,
-    pattern: new RegExp(
-      `${NAME.source}(?<=(?<prefix>[\\w -]{0,12})\\k<name>(?:_\\w{1,10})?)` +
-        `(?<link>(?:\\\\?["'\`]\\]?|\\*\\*)?[ \\t]{0,8}(?::=|=>|=(?!=)|:(?!:)(?:\\*\\*(?= ))?)[ \\t]{0,8}|(?<=--[\\w-]{1,30}) (?!-)|` +
-        `(?: (?:for|of|on)(?: [^\\s]{1,40}){1,4}?)? (?:is|was|(?:re)?set to|changed to|rotated to)(?: now)?:? |[는은] )${VALUE.source}`,
-      "gi",
-    ),
-    accepts: isAssignedSecret,
+    hint: /@tcp|@[\w.-]{1,65}:\d|cred|log ?in/i,
+    pattern:
+      /(?:\w:(?=[^\s:@/]{6,64}@(?:tcp\(|[a-z][\w.-]{0,64}:\d{2,5}\b))|(?:cred(?:ential)?s(?: are|:)?|log ?in(?: with| as|:)) `?[\w.@+-]{1,64}(?::|`? ?\/ ?`?)(?=[^\s/]{6,64}(?:\s|$)))(?<secret>[^\s"'`]{5,63}?[^\s"'`.,;)])(?=@(?:tcp\(|[\w.-]{1,64}:\d)|[.,;)`]{0,3}(?:\s|$))/gi,
+    accepts: (secret) => isSecretValue(secret, "password", "prose"),
   },
+  { kind: "password or key", hint: NAMED_HINT, pattern: NAMED_VALUE, accepts: isNamedSecret },
+  { kind: "API token", hint: /(?<![\w+/])[\w+/]{14}/, pattern: LONE_VALUE, accepts: isLoneSecret },
 ];
 
 /** Most text has none of this, and is done after one search. */

@@ -2,12 +2,18 @@ import { NO_META, parseObject, StreamRecord } from "./records.ts";
 
 export const TIME_KEYS = ["t", "ts", "time", "timestamp", "datetime", "date"];
 export const SESSION_KEYS = ["s", "session", "session_name", "sessionName", "session_id", "sessionId", "agent"];
-const MESSAGE_KEYS = ["m", "msg", "message", "text"];
+/** Too common in quoted JSON to mark the start of a record. */
+const OTHER_SESSION_KEYS = ["name", "author", "from", "source"];
+const MESSAGE_KEYS = ["m", "msg", "message", "text", "content"];
 
-const MESSAGE_START = new RegExp(`[{,]\\s*"(${MESSAGE_KEYS.join("|")})"\\s*:\\s*"`);
+export const MESSAGE_START = new RegExp(`[{,]\\s*"(${MESSAGE_KEYS.join("|")})"\\s*:\\s*"`);
 /** A quote that may end the message: another key or the closing brace follows. */
 const MESSAGE_END = /"(?=\s{0,64}(?:,\s{0,64}"[\w-]{1,64}"\s{0,64}:|,?\s{0,64}\}\s{0,64}$))/g;
 const MAX_TRIES = 8;
+/** A leading time and its value, whatever a shell made of that: `"$(date +"%H:%M")"`, `14:05`, nothing. */
+const TIME_FIELD = new RegExp(`^(\\{\\s*"(?:${TIME_KEYS.join("|")})"\\s*:)([^\\n]{0,100}?)(?=,\\s*"\\w+"\\s*:)`);
+/** The three keys, with quotes that a shell ate, that kept their backslashes, or that are Python's. */
+const MISQUOTED = /^\{(\\"|'|)t\1: ?\1(.{0,64}?)\1, ?\1s\1: ?\1(.{1,100}?)\1, ?\1m\1: ?\1(.*)\1\}$/;
 
 /**
  * Signs that a writer did not escape its backslashes: an escape that JSON lacks, one that nobody means (`\bword`,
@@ -44,11 +50,23 @@ function parseLoosely(text: string): Record<string, unknown> | undefined {
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const end = MESSAGE_END.exec(text)?.index;
     if (end === undefined) break;
-    const fields = parseObject(text.slice(0, start) + text.slice(end).replace(/,\s{0,64}\}\s{0,64}$/, "}"));
+    const rest = text.slice(0, start) + text.slice(end).replace(/,\s{0,64}\}\s{0,64}$/, "}");
+    const fields = (hasRawBackslashes(rest) && parseObject(rest.replaceAll("\\", "\\\\"))) || parseObject(rest);
     if (fields?.[opening[1] as string] === "")
       return { ...fields, [opening[1] as string]: decodeMessage(text.slice(start, end)) };
   }
   return undefined;
+}
+
+function parseFields(text: string): Record<string, unknown> | undefined {
+  return (hasRawBackslashes(text) && parseLoosely(text)) || parseObject(text) || parseLoosely(text);
+}
+
+function parseMisquoted(text: string): Record<string, unknown> | undefined {
+  const [, , t, s, m] = MISQUOTED.exec(text) ?? [];
+  if (m !== undefined) return { t, s, m };
+  const mended = text.replace(TIME_FIELD, (_, key, time) => key + JSON.stringify(time.trim().replace(/^"|"$/g, "")));
+  return mended === text ? undefined : parseFields(mended);
 }
 
 function take(fields: Record<string, unknown>, keys: string[]): unknown {
@@ -61,10 +79,10 @@ function take(fields: Record<string, unknown>, keys: string[]): unknown {
 
 /** Reads the text of one object. A string says why it is no entry, and undefined that it is not an object at all. */
 export function readRecord(text: string): StreamRecord | string | undefined {
-  const fields = (hasRawBackslashes(text) && parseLoosely(text)) || parseObject(text) || parseLoosely(text);
+  const fields = parseFields(text) ?? parseMisquoted(text);
   if (!fields) return undefined;
   const time = take(fields, TIME_KEYS);
-  const session = take(fields, SESSION_KEYS);
+  const session = take(fields, SESSION_KEYS) ?? take(fields, OTHER_SESSION_KEYS);
   const message = take(fields, MESSAGE_KEYS);
   if (typeof session !== "string" || session === "") return 'the record has no session name in "s"';
   if (typeof message !== "string") return 'the record has no message in "m"';

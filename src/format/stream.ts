@@ -2,19 +2,20 @@ import type { Format, Scan, StreamEntry } from "./entries.ts";
 import { LIMITS } from "./limits.ts";
 import { NO_META, parseObject, redactEntry, StreamRecord } from "./records.ts";
 import { CONFLICT_MARKER, NOT_UTF8, Source, TOO_LARGE } from "./source.ts";
-import { readRecord, SESSION_KEYS, TIME_KEYS } from "./stream-record.ts";
+import { MESSAGE_START, readRecord, SESSION_KEYS, TIME_KEYS } from "./stream-record.ts";
 
 /** A line with no escapes, as Khala and most writers by hand produce it. */
 const PLAIN_LINE =
   /\{"t":"([ !#-[\]-z]{0,64})","s":"([^"\\\n{]{1,200})","m":"([^"\\\n{]{0,4000})"(?:\}|,("id":"\w{1,40}","at":"[\w:.+-]{1,40}"\}))\r?\n/y;
 
 /** No record reaches past a line that opens an object. */
-const LINE_START = /^\{\s{0,64}"/;
-const NEXT_LINE_START = /\n\{\s{0,64}"/g;
+const OPENING = /\{(?:\s{0,64}"|(?:\\"|')?t(?:\\"|')?:)/;
+const LINE_START = new RegExp(`^${OPENING.source}`);
+const NEXT_LINE_START = new RegExp(`\n${OPENING.source}`, "g");
 /** Where reading picks up after a torn record. JSON cannot hold this inside a string. */
 const RECORD_START = new RegExp(`\\{\\s{0,64}"(?:${[...TIME_KEYS, ...SESSION_KEYS].join("|")})"\\s{0,8}:`, "g");
-/** What writers leave between records: commas, array brackets, a literal `\n`, a fence, a byte order mark. */
-const FILLER = /(?:[ \t\r\n,[\]]|```\w{0,8}|\\n|\xef\xbb\xbf){1,1024}/y;
+/** What writers leave between records: commas, array brackets, a literal `\n`, a fence, a BOM, the `-e` of `echo`. */
+const FILLER = /(?:[ \t\r\n,[\]]|```\w{0,8}|\\n|-e |\xef\xbb\xbf){1,1024}/y;
 const MAX_LINES_TRIED = 8;
 
 function search(pattern: RegExp, text: string, from: number): number {
@@ -103,7 +104,12 @@ class StreamParser {
           balanced <= next || (balanced - at <= LIMITS.recordBytes && parseObject(block.slice(at, balanced)));
         if (stops && sound) end = this.#read(base + at, base + balanced);
         end ??= this.#readByLines(base + at, piece);
-      } else if (opens && /^\{\s{0,64}"/.test(piece)) end = this.#readByLines(base + at, piece);
+      } else if (LINE_START.test(piece)) end = this.#readByLines(base + at, piece);
+      if (end === undefined && at === 0 && opens) {
+        // An object that the message quotes, such as `{"date":1}`, is no record unless it has a message of its own.
+        const line = block.slice(0, source.lineEnd(base) - base);
+        if (next < line.length && !MESSAGE_START.test(line.slice(next))) end = this.#readByLines(base, line);
+      }
       at = (end ?? this.#skip(base + at, piece)) - base;
     }
   }

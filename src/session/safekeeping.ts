@@ -14,12 +14,19 @@ const CHECK_EVERY_MS = 250;
 const HEALED_BY_MS = HEALING_MS + 1000;
 const WRITE_BACK_MS = 1000;
 
-/** After a rewrite, tells the user of entries that went with it: in one session, and of each entry once. */
+/** Has a session tell its user of entries that have vanished. */
 export function guardStore(session: Session): void {
-  const { project } = session;
+  if (!session.parent)
+    reportVanished(session.project, (notice) =>
+      session.journal.post({ key: randomToken(), notice: `Khala: ${notice}` }),
+    );
+}
+
+/** After a rewrite, tells of the entries that went with it: through one caller, and of each entry once. */
+export function reportVanished(project: Project, tell: (notice: string) => void): void {
   const flag = rewriteFlag(project.place);
   quietly(() => {
-    if (session.parent || !statOf(flag)) return;
+    if (!statOf(flag)) return;
     const known = reported(project.place).read();
     const spares = sparesOf(project);
     const lost = spares.map((spare) => vanished(project, spare, spare.windowBytes).filter(({ id }) => !known.has(id)));
@@ -30,8 +37,7 @@ export function guardStore(session: Session): void {
     if (insights.length + stream.length === 0) return;
     const isPartial = stream.length > 0 && (spares[1].copy.stat()?.size ?? 0) > spares[1].windowBytes;
     const what = `${isPartial ? "at least " : ""}${inWords({ insights: insights.length, stream: stream.length })}`;
-    const notice = `Khala: ${what} vanished from .khala/. \`khala restore\` brings them back, and \`khala purge\` forgets them.`;
-    session.journal.post({ key: randomToken(), notice });
+    tell(`${what} vanished from .khala/. \`khala restore\` brings them back, and \`khala purge\` forgets them.`);
     reported(project.place).add(lost.flat().map(({ id }) => id));
   });
 }

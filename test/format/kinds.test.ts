@@ -33,6 +33,13 @@ describe("insights", () => {
       .concat(["now", "", "??:??", "$(date)", "$(date '+%H:%M')", "`date +%H:%M`", "$NOW", "오전 9시"])
       .map((time) => `### [${time}] api-v2 — Title`),
     "###[09:10]api-v2 — Title",
+    "### **[09:10] api-v2** — Title",
+    "### \\[09:10\\] api-v2 — Title",
+    "### api-v2 [09:10] — Title",
+    "### 09:10 | api-v2 | Title",
+    "### [now] api-v2: Title",
+    "-e ### [09:10] api-v2 — Title",
+    "-e \n### [09:10] api-v2 — Title",
     "### 09:10 api-v2 — Title",
     "### 2026-03-02 09:10 api-v2 - Title",
     "### api-v2 — Title",
@@ -48,6 +55,9 @@ describe("insights", () => {
     "## [1.2.0] - 2026-03-02\n\n- Added",
     "### [Guide](https://example.com) — read it",
     "### [ ] open points: two",
+    "Above.\n\n#### [RFC 7231] says: so",
+    "Above.\n### [1] footnote - see there",
+    "### Outage [09:10] and after",
     "Entries start with `### [09:10] name — title` on a line.",
     "#[derive(Debug)] is needed, see issue #12",
     "Join rows with \\n\\n and keep D:\\new.",
@@ -68,6 +78,19 @@ describe("insights", () => {
     "<<<<<<< HEAD\n### [09:10] db — Title\n\nBody `\\n`.\n||||||| base\n=======\n>>>>>>> topic\n\n---\n",
   ])("mends %j", (block) => {
     expect(read(block)).toMatchObject({ session: "db", title: "Title", body: "Body `\\n`." });
+  });
+
+  test("a literal line break is meant in quotes and in a path", () => {
+    const body = 'Split C:\\new\\notes at "\\n" into D:\\tmp';
+    expect(read(`### [09:10] db — Title\\n\\n${body}\\n\\n---\n`).body).toBe(body);
+  });
+
+  test("lines may end in a carriage return alone", () => {
+    const text = `# Notes\n\n${OTHER}\n## 09:10 결제 — Title\n\nOne.\nTwo.\n\n---\n`;
+    const changed = bytes(text.replaceAll("\n", "\r"));
+    expect(insightFormat.parse(changed)).toEqual(parse(text));
+    expect(parse(text).entries.map(({ body }) => body)).toEqual(["Untouched.", "One.\nTwo."]);
+    expect(insightFormat.recordStart(changed, changed.length)).toBe(changed.indexOf("## 09:10"));
   });
 
   test("a heading without a name still gives its text", () => {
@@ -184,6 +207,27 @@ describe("stream", () => {
     '{"t":"09:10","s":"db","m":"\\u0044one"}\n\n\n',
   ])("reads %j", (record) => {
     expect(read(record).message).toBe("Done");
+  });
+
+  test.each([
+    '{"t":"$(date +"%H:%M")","s":"db","m":"Done, at last"}',
+    '{"t":2026-03-02T09:10,"s":"db","m":"Done, at last"}',
+    '{"t":$(date +%s), "s":"db","m":"Done, at last"}',
+    '{"t":,"s":"db","m":"Done, at last"}',
+    "{t:2026-03-02T09:10,s:db,m:Done, at last}",
+    "{'t': '09:10', 's': 'db', 'm': 'Done, at last'}",
+    '{\\"t\\":\\"09:10\\",\\"s\\":\\"db\\",\\"m\\":\\"Done, at last\\"}',
+    '-e {"t":"09:10","s":"db","m":"Done, at last"}',
+    '{"t":"09:10","s":"db","m":"Done, at last","file":"C:\\src\\x"}',
+    '{"time":"09:10","author":"db","content":"Done, at last"}',
+  ])("reads what a shell made of a record: %s", (record) => {
+    expect(read(`${record}\n`).message).toBe("Done, at last");
+    expect(parse(`${record}\n`.repeat(3))).toMatchObject({ entries: { length: 3 }, unreadable: [] });
+  });
+
+  test("an object quoted in the message does not start a record", () => {
+    const message = 'It returns {"timestamp":1,"session":"x"} now';
+    expect(read(`{"t":"09:10","s":"db","m":"${message}"}\n`).message).toBe(message);
   });
 
   test("escapes that are right stay escapes", () => {

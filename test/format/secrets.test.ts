@@ -68,6 +68,25 @@ const SECRETS = [
   ["The password for the admin user is `§`", "hunter2"],
   ["The API key is §, keep it", random(24)],
   ["비밀번호는 § 입니다", "hunter22"],
+  ...["re_", "pcsk_", "CFPAT-", "EAAG", "sl.", "newvendor_live_", ""].map((start) => [
+    "Use § now.",
+    start + random(36),
+  ]),
+  ["Use § now.", `${random(13)}/${random(26)}`],
+  ["Use § now.", `${hex(32)}-us12`],
+  ...["with token §", "| API key | § |", "gh secret set TOKEN --body §", "token:\n  §", "?X-Amz-Signature=§"].map(
+    (text) => [text, random(24)],
+  ),
+  ...["API_KEY_OPENAI=§", "API_KEYS=§", "GH_PAT=§", 'process.env.API_KEY || "§"'].map((text) => [text, hex(32)]),
+  ...["DB_PW=§", "DB_PASSWORD_PRIMARY=§", "POSTGRES_PASSWORD: §", "<password>§</password>", 'password: str = "§"']
+    .concat(["ALTER USER app WITH PASSWORD '§'", "IDENTIFIED BY '§'", "docker login -u me -p § host"])
+    .concat(['setPassword("§")', "define('DB_PASSWORD', '§');", '{"name":"DB_PASSWORD","value":"§"}'])
+    .map((text) => [text, "swordfish"]),
+  ...["Use password § there", "Password for staging: §", "Log in with admin / § there", "creds: admin:§", "密码：§"]
+    .concat(["root:§@tcp(db:3306)/shop", "app:§@db.internal:5432"])
+    .map((text) => [text, "hunter22"]),
+  ['password: "§"', "correct.horse.battery"],
+  ["DB_PASSWORD=§", "it's4(me)x"],
   [`ok://u:[redacted]@h/a?password=§`, "hunter22"],
 ];
 
@@ -121,6 +140,15 @@ test.each([
   "task-1234567890abcdefghijklmnop and sk-learn-compatible-estimator-wrapper",
   "npm_config_registry_override_for_tests and hf_hub_download_with_progress_bar",
   "Files start with -----BEGIN PRIVATE KEY----- and must stay out of git",
+  `"integrity": "sha512-${random(86)}==", h1:${random(43)}= and ssh-ed25519 ${random(68)}`,
+  `https://docs.example.com/d/${random(44)}/edit and dist/${random(32)}.js`,
+  `The token of customer cus_${random(14)} and user ${random(28)}, folderId: ${random(33)}, pk_live_${random(40)}`,
+  "convertUtf8ToBase64WithSha256AndV2 and ERR_HTTP2_INVALID_STREAM_STATE_in_v2",
+  `Auth: ${hex(12)}, TOKEN_ID=${hex(32)}, the password ${hex(40)} commit`,
+  'password: "Password is required", the password e2e-tests, the password "reset" page',
+  "token: `Bearer ${jwt}`, Token: expires_in=3600, tokens: 128000",
+  "DB_PASSWORD: must be set, PASSWORD_ALGO=argon2id, login with google/oauth2",
+  `npm:react@18.2.0, image:latest@sha256:${hex(64)}, credentials: src/auth2/keys.ts`,
   "mysql -u root -p shop, then mkdir -pv out",
 ])("leaves %j", (text) => {
   expect(redact(text)).toEqual({ text, found: [] });

@@ -63,7 +63,20 @@ const UNITS = [
     "Bearer ",
     "curl ",
   ],
-  ...["-----BEGIN PRIVATE KEY-----", "cookie:a=", "password=a.", "ghp_", "mysql "],
+  ...[
+    "-----BEGIN PRIVATE KEY-----",
+    "cookie:a=",
+    "password=a.",
+    "ghp_",
+    "mysql ",
+    "aB3+",
+    "aB3/",
+    "aB3.",
+    "{t:",
+    ",s:a",
+    "login a:",
+    "key_a",
+  ],
 ];
 
 /** Every repeated unit, through every reader. Work that grows with the square of this size would never end. */
