@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { defineConfig, type RolldownOptions } from "rolldown";
+import { commandBundles } from "./scripts/bundles/command.ts";
 import { hostBundles } from "./scripts/bundles/hosts.ts";
 import { webBundles } from "./scripts/bundles/web.ts";
 import { notices } from "./scripts/notices.ts";
@@ -7,17 +8,7 @@ import { notices } from "./scripts/notices.ts";
 rmSync("dist", { recursive: true, force: true });
 
 const bundles: RolldownOptions[] = [
-  // CommonJS, because Node starts it sooner. Whatever is behind an `import()` is a chunk that loads on demand.
-  {
-    input: { khala: "src/cli/bin.ts" },
-    output: {
-      dir: "dist",
-      format: "cjs",
-      entryFileNames: "[name].cjs",
-      chunkFileNames: "chunks/[name].cjs",
-      minify: true,
-    },
-  },
+  ...commandBundles,
   { input: "src/index.ts", output: { file: "dist/index.js", codeSplitting: false } },
   ...hostBundles,
   ...webBundles,

@@ -1,11 +1,20 @@
 #!/usr/bin/env node
-// Hosts start `hook` and `mcp` all day, so those skip the argument parser.
-const [command, ...rest] = process.argv.slice(2);
+import { join } from "node:path";
+import { chunkScript } from "../install/compiled.ts";
 
-if (command === "hook" && !rest.some((word) => word === "--help" || word === "-h")) {
-  void import("./hook.ts").then(({ runHook }) => runHook(rest[0]));
-} else if (command === "mcp" && rest.length === 2 && rest[0] === "--host") {
-  void import("./serve.ts").then(({ runServer }) => runServer(rest[1]));
-} else {
-  void import("./program.ts").then(({ runProgram }) => runProgram());
+const folder = join(import.meta.dirname, "chunks");
+const modules = new Map<string, { exports: unknown }>();
+
+/** The chunks' `require`. They import only each other and Node's own modules. */
+function load(id: string): unknown {
+  if (!id.startsWith("./")) return process.getBuiltinModule(id);
+  let module = modules.get(id);
+  if (!module) {
+    module = { exports: {} };
+    modules.set(id, module);
+    chunkScript(folder, id.slice(2)).runInThisContext()(module.exports, load, module, join(folder, id), folder);
+  }
+  return module.exports;
 }
+
+load("./main.cjs");

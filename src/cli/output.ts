@@ -1,21 +1,33 @@
-import { fstatSync, writeSync } from "node:fs";
-import picocolors from "picocolors";
+import { fstatSync, statSync, writeSync } from "node:fs";
+import { devNull } from "node:os";
+import { inspect } from "node:util";
 import { hasCode } from "../errors.ts";
 import { harmless } from "../format/harmless.ts";
 
+// Touching `process.stdout` or loading `node:tty` costs more than most commands, so both are left to terminals.
+
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-const wantsColor = FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal(1) && TERM !== "dumb";
+export const hasColor = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal(1) && TERM !== "dumb");
 
-export const color = picocolors.createColors(!NO_COLOR && wantsColor);
+const STYLES = ["bold", "dim", "red", "green", "yellow", "blue", "magenta", "cyan"] as const;
 
-/** Loading `node:tty` or touching `process.stdout` costs more than most commands, so it is done only for a device. */
+export const color = Object.fromEntries(
+  STYLES.map((style) => {
+    const [on, off] = inspect.colors[style] ?? [];
+    return [style, (text: string | number) => (hasColor ? `\x1b[${on}m${text}\x1b[${off}m` : `${text}`)];
+  }),
+) as Record<(typeof STYLES)[number], (text: string | number) => string>;
+
 export function isTerminal(descriptor: number): boolean {
-  return fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
+  const stat = fstatSync(descriptor);
+  if (!stat.isCharacterDevice()) return false;
+  if (process.platform !== "win32" && stat.rdev === statSync(devNull).rdev) return false;
+  return process.getBuiltinModule("node:tty").isatty(descriptor);
 }
 
 /** Prints a line. Pass sessions' words through `harmless` or `oneLine` first. */
 export function print(text: string): void {
-  if (text !== "") write(`${text}\n`);
+  if (text !== "") write(1, `${text}\n`);
 }
 
 /** The value as JSON, or else the text for people. */
@@ -34,21 +46,27 @@ export function jsonOf(value: unknown): string {
 }
 
 export function warn(text: string): void {
-  process.stderr.write(`khala: ${harmless(text)}\n`);
+  remark(`khala: ${text}`);
 }
 
-let isStreaming = process.platform === "win32" || isTerminal(1);
+/** A line for the person, apart from the output. */
+export function remark(text: string): void {
+  write(2, `${harmless(text)}\n`);
+}
 
-function write(text: string): void {
+const streaming = new Set([1, 2].filter((descriptor) => process.platform === "win32" || isTerminal(descriptor)));
+
+function write(descriptor: 1 | 2, text: string): void {
+  const stream = (): NodeJS.WriteStream => (descriptor === 1 ? process.stdout : process.stderr);
   let bytes = Buffer.from(text);
   try {
-    while (!isStreaming && bytes.length > 0) bytes = bytes.subarray(writeSync(1, bytes));
+    while (!streaming.has(descriptor) && bytes.length > 0) bytes = bytes.subarray(writeSync(descriptor, bytes));
   } catch (error) {
     // The reader has had enough, as `head` does.
     if (hasCode(error, "EPIPE")) process.exit();
     if (!hasCode(error, "EAGAIN")) throw error;
-    isStreaming = true;
-    process.stdout.on("error", () => process.exit());
+    streaming.add(descriptor);
+    stream().on("error", () => process.exit());
   }
-  if (isStreaming) process.stdout.write(bytes);
+  if (streaming.has(descriptor)) stream().write(bytes);
 }

@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
+import { compileChunks } from "./compiled.ts";
 import { makeFolder } from "./disk.ts";
 import { type Layout, WINDOWS } from "./machine.ts";
 
@@ -34,6 +35,7 @@ export function installCopy({ app, data, build: source }: Layout, made: Set<stri
   if (!isWhole(build)) {
     const draft = `${build}.${process.pid}`;
     fs.cpSync(source, draft, { recursive: true, dereference: true });
+    compileChunks(join(draft, "chunks"));
     fs.rmSync(build, { recursive: true, force: true });
     fs.renameSync(draft, build);
   }

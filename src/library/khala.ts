@@ -22,7 +22,7 @@ export interface SearchOptions {
   readonly path?: string | undefined;
   /** Undated entries are left out. */
   readonly since?: Date | undefined;
-  /** Also search the stream's latest 20,000 lines. */
+  /** Also search the stream's last 4 MiB, about 20,000 lines. */
   readonly stream?: boolean | undefined;
   /** 20 unless given. */
   readonly limit?: number | undefined;

@@ -27,9 +27,14 @@ export function findInsight(project: Project, id: string): Found | undefined {
   return entry && { entry, endedBy: catalog.endedBy.get(id) };
 }
 
-export function recentInsights(project: Project): readonly InsightEntry[] {
+/** The latest insights that may have this title, or that may end another. */
+export function recentInsights(project: Project, title: string): readonly InsightEntry[] {
   const docs = project.catalogIfLoaded()?.docs.slice(-RECENT_ENTRIES);
-  return docs?.map((doc) => doc.entry) ?? project.insights.last(RECENT_ENTRIES).entries;
+  if (docs) return docs.map((doc) => doc.entry);
+  // Only punctuation is ever escaped in the file.
+  const [longest = ""] = title.split(/[!-/:-@[-`{-~]/).sort((a, b) => b.length - a.length);
+  const pattern = new RegExp(`${literally(longest.trim())}|"replaces"|"retracts"`, "g");
+  return project.insights.matching(pattern, RECENT_ENTRIES * 512);
 }
 
 /** For each file, the insights about it, newest first. Withdrawn ones are among them. */
@@ -41,7 +46,11 @@ export function insightsAbout(project: Project, files: readonly string[]): Insig
 /** A path that is about a file ends in one of the file's segments. */
 function mentioning(project: Project, files: readonly string[]): InsightDoc[] {
   const segments = new Set(files.flatMap((file) => file.split("/")));
-  const escaped = [...segments].map((segment) => Buffer.from(segment).toString("hex").replace(/../g, "\\x$&"));
-  const pattern = new RegExp(`(?:${escaped.join("|")})(?![\\w-]|[/\\\\]+\\w)`, "g");
+  const pattern = new RegExp(`(?:${[...segments].map(literally).join("|")})(?![\\w-]|[/\\\\]+\\w)`, "g");
   return project.insights.matching(pattern).map((entry) => new InsightDoc(entry));
+}
+
+/** A pattern for the text's bytes. */
+function literally(text: string): string {
+  return Buffer.from(text).toString("hex").replace(/../g, "\\x$&");
 }

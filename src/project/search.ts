@@ -2,6 +2,7 @@ import { authorOf } from "../briefing/card.ts";
 import type { Entry, StreamEntry } from "../format/entries.ts";
 import { isAbout, pathsIn } from "../relevance/paths.ts";
 import { type Doc, Ranker } from "../relevance/ranker.ts";
+import type { Position } from "../store/position.ts";
 import type { Catalog, InsightDoc } from "./catalog.ts";
 import { takeIn } from "./intake.ts";
 import type { Project } from "./project.ts";
@@ -18,7 +19,10 @@ export interface Query {
   readonly limit: number;
 }
 
-const SEARCHED_MESSAGES = 20_000;
+/** About 20,000 lines. */
+const SEARCHED_STREAM_BYTES = 4 * 1024 * 1024;
+
+const streamIndexes = new WeakMap<Project, { ranker: Ranker<MessageDoc>; position: Position; since: number }>();
 
 /** Current insights, best first. */
 export function searchInsights(project: Project, query: Query): InsightDoc[] {
@@ -41,9 +45,16 @@ function latestForm(catalog: Catalog, id: string): InsightDoc | undefined {
 
 /** Among the latest lines of the stream, best first. Lines that only announce an insight are left out. */
 export function searchStream(project: Project, query: Query): StreamEntry[] {
-  const entries = withoutCopies(project.stream.last(SEARCHED_MESSAGES).entries);
-  const docs = entries.filter(({ meta }) => meta.kind !== "insight").map((entry) => new MessageDoc(entry));
-  return best(new Ranker(docs), query, (doc) => passes(doc, query)).map((doc) => doc.entry);
+  const known = streamIndexes.get(project);
+  const isLean = known && known.position.size - known.since < SEARCHED_STREAM_BYTES;
+  const from = isLean ? known : undefined;
+  const { entries, position, whole } = project.stream.since(from?.position, { lastBytes: SEARCHED_STREAM_BYTES });
+  const index =
+    from && !whole ? { ...from, position } : { ranker: new Ranker<MessageDoc>([]), position, since: position.size };
+  streamIndexes.set(project, index);
+  for (const entry of entries) index.ranker.add(new MessageDoc(entry));
+  const found = best(index.ranker, query, (doc) => doc.entry.meta.kind !== "insight" && passes(doc, query));
+  return withoutCopies(found.map((doc) => doc.entry));
 }
 
 class MessageDoc implements Doc {

@@ -135,7 +135,7 @@ export function worktreeOf({ git }: Place): string | undefined {
 
 /** A recent insight that still holds, by the same author and in the same words. */
 function currentTwin(project: Project, entry: InsightEntry): InsightEntry | undefined {
-  const recent = recentInsights(project);
+  const recent = recentInsights(project, entry.title);
   const copy = recent.findLast(
     (other) =>
       other.title === entry.title &&

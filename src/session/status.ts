@@ -7,7 +7,7 @@ import { remoteSessions } from "../store/remote.ts";
 import type { Presence, Profile } from "../store/roster.ts";
 import { collisionDetails } from "./collisions.ts";
 import { Session } from "./session.ts";
-import { unread, unreadDocs } from "./unread.ts";
+import { unreadCounts } from "./unread.ts";
 
 export interface SessionStatus {
   /** `name@machine` for a session on another machine. */
@@ -62,11 +62,15 @@ export function participants(project: Project): Participant[] {
 
 export function sessionStatuses(project: Project): SessionStatus[] {
   takeIn(project);
-  return participants(project).map(({ author: _author, paths: _paths, profile, ...status }) => {
-    const session = profile && profile.state !== "left" ? sessionOf(project, profile) : undefined;
-    const isBriefed = session?.journal.refresh().position !== undefined;
-    return { ...status, unread: session ? (isBriefed ? unreadDocs(unread(session)).length : 0) : null };
-  });
+  const everyone = participants(project);
+  const local = everyone.flatMap(({ profile }) =>
+    profile && profile.state !== "left" ? sessionOf(project, profile) : [],
+  );
+  const counts = unreadCounts(project, local);
+  return everyone.map(({ author: _author, paths: _paths, profile, ...status }) => ({
+    ...status,
+    unread: (profile && counts.get(profile.key)) ?? null,
+  }));
 }
 
 export function siblingsOf({ project, profile }: Session): Sibling[] {

@@ -8,7 +8,7 @@ import { end } from "./membership.ts";
 import { news } from "./news.ts";
 import { ration, remindAfterTools, remindAtPrompt } from "./reminders.ts";
 import type { Session } from "./session.ts";
-import { siblingsOf } from "./status.ts";
+import { participants } from "./status.ts";
 import { noteworthy, unread } from "./unread.ts";
 
 const KEPT_PROMPTS = 3;
@@ -110,7 +110,8 @@ function countDelegation({ journal }: Session, open: boolean): Reply {
 /** Tells the user of unread insights without giving them to the model, which still gets them at its next step. */
 function glance(session: Session): Reply {
   const { journal } = session;
-  const names = siblingsOf(session).map(({ name }) => inline(name, 80));
+  const live = participants(session.project).filter(({ presence }) => presence !== "gone");
+  const names = live.flatMap(({ name, profile }) => (profile?.key === session.key ? [] : inline(name, 80)));
   const others = names.length > 5 ? `${names.slice(0, 4).join(", ")} and ${names.length - 4} more` : names.join(", ");
   const status = others ? `${session.name}, with ${others}` : `${session.name}, alone`;
   const docs = journal.position ? noteworthy(unread(session)) : [];

@@ -1,5 +1,6 @@
-import type { InsightEntry } from "../format/entries.ts";
+import type { InsightEntry, Span } from "../format/entries.ts";
 import { InsightDoc, idsEndedBy } from "../project/catalog.ts";
+import type { Project } from "../project/project.ts";
 import type { Position } from "../store/position.ts";
 import { withdrawnToken } from "../store/reader.ts";
 import type { Session } from "./session.ts";
@@ -61,4 +62,19 @@ export function noteworthy({ correcting, fresh }: Pick<Unread, "correcting" | "f
 
 export function unreadDocs({ correcting, fresh }: Unread): InsightDoc[] {
   return [...correcting.map(({ doc }) => doc), ...fresh];
+}
+
+/** By session key. The file is read once, from the place of the session that is furthest behind. */
+export function unreadCounts(project: Project, sessions: readonly Session[]): Map<string, number> {
+  const positions = sessions.flatMap(({ journal }) => journal.refresh().position ?? []);
+  const [first] = positions.sort((a, b) => a.resume - b.resume);
+  const { entries, whole } = first ? project.insights.since(first) : { entries: [], whole: true };
+  const countOf = (session: Session): number => {
+    const { position } = session.journal;
+    if (!position || !first) return 0;
+    if (whole || position.inode !== first.inode) return unreadDocs(unread(session)).length;
+    const later = entries.filter((entry) => first.resume + (entry as InsightEntry & Span).start >= position.resume);
+    return unreadDocs(unreadAmong(session, later)).length;
+  };
+  return new Map(sessions.map((session) => [session.key, countOf(session)]));
 }

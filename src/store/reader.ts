@@ -4,20 +4,18 @@ import { hash } from "../format/hash.ts";
 import { replaceFile, stampOf, statOf } from "./files.ts";
 import { Journal } from "./journal.ts";
 
-/** Past this many look-ups, building a set costs less than searching the bytes again. */
-const SEARCHES_BEFORE_SET = 16;
-
 /** Stands among the passed keys for an id that was replaced or retracted, maybe before its entry arrived. */
 export function withdrawnToken(id: string): string {
-  return `-${id}`;
+  return hash(`withdrawn ${id}`);
 }
 
 /** What a session, or one of its subagents, has seen, by entry. */
 export class Reader {
   readonly journal: Journal;
-  // The keys that existed at the last briefing are many, so they stay out of the journal that every hook replays.
+  // The keys that existed at its briefings are many, so they stay out of the journal that every hook replays.
+  // They are stored as sorted numbers, which can be searched as they are read.
   readonly #baselinePath: string;
-  #baseline: { stamp: string; bytes: Buffer; searches: number; set?: Set<string> } | undefined;
+  #baseline = { stamp: "", numbers: new Float64Array() };
 
   constructor(folder: string, agent?: string) {
     const name = agent === undefined ? "main" : `agent-${hash(agent)}`;
@@ -27,24 +25,42 @@ export class Reader {
 
   /** A test for keys and tokens that are not news, good until the next briefing. */
   passed(): (token: string) => boolean {
-    const stamp = stampOf(statOf(this.#baselinePath));
-    if (this.#baseline?.stamp !== stamp) {
-      this.#baseline = { stamp, bytes: stamp ? readFileSync(this.#baselinePath) : Buffer.alloc(0), searches: 0 };
-    }
-    const baseline = this.#baseline;
-    return (token) => {
-      if (this.journal.passed.has(token)) return true;
-      if (++baseline.searches > SEARCHES_BEFORE_SET) baseline.set ??= new Set(baseline.bytes.toString().split("\n"));
-      return baseline.set?.has(token) ?? baseline.bytes.includes(`${token}\n`);
-    };
+    const numbers = this.#numbers();
+    return (token) => this.journal.passed.has(token) || includes(numbers, numberOf(token));
   }
 
   /** Earlier tokens stay: an entry that a checkout took away is no news when it comes back. */
   extendBaseline(tokens: readonly string[]): void {
-    const isPassed = this.passed();
-    const before = this.#baseline?.bytes ?? Buffer.alloc(0);
-    const added = before.length > 0 ? tokens.filter((token) => !isPassed(token)) : tokens;
-    if (added.length > 0)
-      replaceFile(this.#baselinePath, Buffer.concat([before, Buffer.from(`${added.join("\n")}\n`)]));
+    const before = this.#numbers();
+    const added = tokens.map(numberOf).filter((number) => !includes(before, number));
+    if (added.length === 0) return;
+    const all = new Float64Array(before.length + added.length);
+    all.set(before);
+    all.set(added, before.length);
+    replaceFile(this.#baselinePath, Buffer.from(all.sort().buffer));
   }
+
+  #numbers(): Float64Array {
+    const stamp = stampOf(statOf(this.#baselinePath));
+    if (stamp !== this.#baseline.stamp) {
+      // A copy, since a small Buffer lies anywhere in a shared pool.
+      const { buffer, length } = new Uint8Array(stamp ? readFileSync(this.#baselinePath) : []);
+      this.#baseline = { stamp, numbers: new Float64Array(buffer, 0, length >> 3) };
+    }
+    return this.#baseline.numbers;
+  }
+}
+
+function numberOf(token: string): number {
+  return Number.parseInt(token, 36);
+}
+
+function includes(sorted: Float64Array, wanted: number): boolean {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] as number) < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return sorted[low] === wanted;
 }

@@ -4,11 +4,11 @@ import type { Report } from "../../library/writer.ts";
 import { refreshOverlaps } from "../../session/overlaps.ts";
 import { asOption, command } from "../command.ts";
 import { hostSessions, writerFor } from "../identity.ts";
-import { isTerminal, output, warn } from "../output.ts";
+import { isTerminal, output, remark, warn } from "../output.ts";
 
 function report(options: { json?: true }, result: Report): void {
   output(options, result, () => result.text);
-  if (!options.json && result.notice) process.stderr.write(`${result.notice}\n`);
+  if (!options.json && result.notice) remark(result.notice);
 }
 
 export const sessionCommands = [

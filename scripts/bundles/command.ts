@@ -1,0 +1,30 @@
+import type { Plugin, RolldownOptions } from "rolldown";
+import { compileChunks } from "../../src/install/compiled.ts";
+
+const CHUNKS = "dist/chunks";
+
+/** Commander loads `child_process`, which takes a quarter of a Node start, for a feature that Khala does not use. */
+const commanderWithoutSpawning: Plugin = {
+  name: "commander-without-spawning",
+  transform: {
+    filter: { id: /commander[\\/]lib[\\/]command\.js$/ },
+    handler: (code) => code.replace("require('node:child_process')", "undefined"),
+  },
+};
+
+// CommonJS, because Node starts it sooner. Whatever is behind an `import()` is a chunk that loads on demand.
+export const commandBundles: RolldownOptions[] = [
+  { input: "src/cli/bin.ts", output: { file: "dist/khala.cjs", format: "cjs" } },
+  {
+    input: "src/cli/main.ts",
+    output: {
+      dir: CHUNKS,
+      format: "cjs",
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "[name].cjs",
+      dynamicImportInCjs: false,
+      minify: !process.env.NOMIN,
+    },
+    plugins: [commanderWithoutSpawning, { name: "compile", writeBundle: () => compileChunks(CHUNKS) }],
+  },
+];
