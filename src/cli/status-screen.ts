@@ -90,7 +90,7 @@ function insightLines(insights: readonly Insight[], columns: number): string[] {
   return [
     color.bold("Latest insights"),
     ...insights.map(({ id, session, title }, index) =>
-      `  ${color.dim(cell(id, ids))}  ${color.cyan(cell(session, names))}  ${cell(title, titles)}  ${color.dim(ages[index])}`.trimEnd(),
+      `  ${color.dim(cell(id, ids))}  ${color.cyan(cell(session, names))}  ${cell(title, titles)}  ${color.dim(ages[index] ?? "")}`.trimEnd(),
     ),
   ];
 }

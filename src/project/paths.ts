@@ -22,6 +22,7 @@ export function pathBelow(
 export function givenPath(place: Place, cwd: string, given: string): string {
   const isFromTop = !existsSync(path.resolve(cwd, given)) && existsSync(path.resolve(place.checkout, given));
   const from = isFromTop ? place.checkout : cwd;
+  if (path.resolve(from, given) === place.checkout) return ".";
   return projectPath(place, from, given) ?? pathBelow(place.root, path.resolve(from, given)) ?? given;
 }
 

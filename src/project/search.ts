@@ -21,6 +21,7 @@ export interface Query {
 
 /** About 20,000 lines. */
 const SEARCHED_STREAM_BYTES = 4 * 1024 * 1024;
+const WARMING_MS = 100;
 
 const streamIndexes = new WeakMap<Project, { ranker: Ranker<MessageDoc>; position: Position; since: number }>();
 
@@ -28,7 +29,8 @@ const streamIndexes = new WeakMap<Project, { ranker: Ranker<MessageDoc>; positio
 export function searchInsights(project: Project, query: Query): InsightDoc[] {
   takeIn(project);
   const catalog = project.catalog();
-  const keep = (doc: InsightDoc): boolean => catalog.isCurrent(doc) && passes(doc, query);
+  const passes = filterOf(catalog.ranker, query);
+  const keep = (doc: InsightDoc): boolean => passes(doc) && catalog.isCurrent(doc);
   const id = query.text?.match(/^\s*\[?([a-z\d]{8})\]?\s*$/)?.[1];
   const matches = best(catalog.ranker, query, keep);
   // Any word of eight letters looks like an id, and looking one up costs more than a search.
@@ -53,7 +55,10 @@ export function searchStream(project: Project, query: Query): StreamEntry[] {
     from && !whole ? { ...from, position } : { ranker: new Ranker<MessageDoc>([]), position, since: position.size };
   streamIndexes.set(project, index);
   for (const entry of entries) index.ranker.add(new MessageDoc(entry));
-  const found = best(index.ranker, query, (doc) => doc.entry.meta.kind !== "insight" && passes(doc, query));
+  // Whoever searches twice is likely to go on.
+  if (from) index.ranker.warm(WARMING_MS);
+  const passes = filterOf(index.ranker, query);
+  const found = best(index.ranker, query, (doc) => passes(doc) && doc.entry.meta.kind !== "insight");
   return withoutCopies(found.map((doc) => doc.entry));
 }
 
@@ -77,10 +82,15 @@ function best<T extends Doc>(ranker: Ranker<T>, { text, limit }: Query, keep: (d
   return text?.trim() ? ranker.search(text, { limit, keep }) : ranker.rank({}, { limit, keep });
 }
 
-function passes(doc: Doc & { entry: Entry }, { session, path, since }: Query): boolean {
-  const { entry } = doc;
-  if (session && ![entry.session, authorOf(entry)].some((name) => name.toLowerCase() === session.toLowerCase()))
-    return false;
-  if (since && !(Date.parse(entry.at ?? "") >= since.getTime())) return false;
-  return !path || path === "." || isAbout(doc.paths, path) || doc.paths.some((own) => isAbout([path], own));
+function filterOf<T extends Doc & { entry: Entry }>(ranker: Ranker<T>, query: Query): (doc: T) => boolean {
+  const { since } = query;
+  const session = query.session?.toLowerCase();
+  const path = query.path === "." ? undefined : query.path;
+  const about = new Set(path ? ranker.about(path) : []);
+  // The path may also be a folder above one of the doc's, or the end of it.
+  const isWithin = (own: string): boolean => path !== undefined && own.includes(path) && isAbout([path], own);
+  return (doc) =>
+    (!path || about.has(doc) || doc.paths.some(isWithin)) &&
+    (!session || [doc.entry.session, authorOf(doc.entry)].some((name) => name.toLowerCase() === session)) &&
+    (!since || Date.parse(doc.entry.at ?? "") >= since.getTime());
 }

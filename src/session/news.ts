@@ -39,8 +39,13 @@ export function news(session: Session, moment: Moment = {}): Delivery {
   }
 
   const earlier = related(session, moment, waiting);
-  const isQuiet = waiting.position === journal.position && journal.inbox.size === 0 && !reminder;
-  if (isQuiet && earlier.docs.length === 0 && earlier.byFile.size === 0) return NOTHING;
+  const due = [waiting.correcting, waiting.fresh, waiting.silent, earlier.docs];
+  if (due.every((list) => list.length === 0) && earlier.byFile.size + journal.inbox.size === 0 && !reminder) {
+    // A process that stays can keep its place in memory: any other finds the same by reading a little more.
+    if (session.isLongLived) journal.position = waiting.position;
+    else if (waiting.position !== journal.position) journal.add({ position: waiting.position });
+    return NOTHING;
+  }
 
   const cardOf = cardsFor(session.place);
   const given = composeNews({

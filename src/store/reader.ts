@@ -6,7 +6,7 @@ import { Journal } from "./journal.ts";
 
 /** Stands among the passed keys for an id that was replaced or retracted, maybe before its entry arrived. */
 export function withdrawnToken(id: string): string {
-  return hash(`withdrawn ${id}`);
+  return `-${id}`;
 }
 
 /** What a session, or one of its subagents, has seen, by entry. */
@@ -52,7 +52,8 @@ export class Reader {
 }
 
 function numberOf(token: string): number {
-  return Number.parseInt(token, 36);
+  // Keys, and the ids that Khala makes, are numbers in base 36 as they stand.
+  return Number.parseInt(/^-?[a-z\d]{1,11}$/.test(token) ? token : hash(token), 36);
 }
 
 function includes(sorted: Float64Array, wanted: number): boolean {
