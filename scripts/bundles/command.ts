@@ -23,7 +23,7 @@ export const commandBundles: RolldownOptions[] = [
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
       dynamicImportInCjs: false,
-      minify: !process.env.NOMIN,
+      minify: true,
     },
     plugins: [commanderWithoutSpawning, { name: "compile", writeBundle: () => compileChunks(CHUNKS) }],
   },

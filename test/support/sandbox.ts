@@ -81,7 +81,14 @@ export class Sandbox {
     return spawn(process.execPath, [BIN, ...args], { cwd, env: { ...this.env, ...env } });
   }
 
-  remove() {
-    rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
+  /** A spawned hook's background check may still be writing, and `rmSync` does not look for new files when it retries. */
+  remove(tries = 50) {
+    try {
+      rmSync(this.dir, { recursive: true, force: true });
+    } catch (error) {
+      if (tries === 0) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+      this.remove(tries - 1);
+    }
   }
 }
