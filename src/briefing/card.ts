@@ -30,7 +30,7 @@ export function authorOf({ session, meta }: Entry): string {
   return typeof meta.machine === "string" ? `${session}@${meta.machine}` : session;
 }
 
-export function dateOf({ at, time }: Entry): string {
+function dateOf({ at, time }: Entry): string {
   return at ? ago(Date.parse(at)) : `at ${inline(time, 24) || "an unknown time"} (undated)`;
 }
 

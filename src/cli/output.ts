@@ -7,7 +7,7 @@ import { harmless } from "../format/harmless.ts";
 // Touching `process.stdout` or loading `node:tty` costs more than most commands, so both are left to terminals.
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-export const hasColor = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal(1) && TERM !== "dumb");
+const hasColor = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal(1) && TERM !== "dumb");
 
 const STYLES = ["bold", "dim", "red", "green", "yellow", "blue", "magenta", "cyan"] as const;
 
@@ -36,7 +36,7 @@ export function output(options: { json?: boolean | undefined }, value: unknown, 
 }
 
 /** One line, with characters that a terminal would act on as escapes. */
-export function jsonOf(value: unknown): string {
+function jsonOf(value: unknown): string {
   const asEscapes = (text: string): string =>
     text.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   return JSON.stringify(value).replace(

@@ -95,7 +95,7 @@ export function sessionOf(project: Project, profile: Profile): Session {
 }
 
 /** The checkout that a session was last seen in. */
-export function placeOf({ place }: Project, { checkout, gitFolder }: Profile): Place {
+function placeOf({ place }: Project, { checkout, gitFolder }: Profile): Place {
   return {
     ...place,
     checkout,
