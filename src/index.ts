@@ -6,5 +6,5 @@ export type { ClaimOptions, Granted } from "./project/claiming.ts";
 export type { ClaimView } from "./project/claims.ts";
 export type { InsightList, MessageList, UnreadableLine } from "./project/read.ts";
 export type { Insight, Message } from "./project/views.ts";
-export type { Overlap, OverlapOptions, OverlapReport } from "./session/overlaps.ts";
+export type { Overlap, OverlapOptions, OverlapReport } from "./session/collisions/overlaps.ts";
 export type { SessionStatus } from "./session/status.ts";

@@ -1,6 +1,6 @@
 import { ago } from "../briefing/age.ts";
 import type { Insight } from "../project/views.ts";
-import type { Overlap } from "../session/overlaps.ts";
+import type { Overlap } from "../session/collisions/overlaps.ts";
 import { conflictText, type SessionStanding, type Standing } from "../session/standing.ts";
 import { cell, widest, widthOf, within } from "./columns.ts";
 import { color } from "./output.ts";

@@ -6,9 +6,9 @@ import { type InsightList, listInsights, listStream, type MessageList, unreadabl
 import { searchInsights, searchStream } from "../project/search.ts";
 import { insightView, type Message, messageView } from "../project/views.ts";
 import { prepareStore } from "../project/write.ts";
+import { findOverlaps, type OverlapOptions, type OverlapReport } from "../session/collisions/overlaps.ts";
 import { welcome } from "../session/command.ts";
 import { join } from "../session/membership.ts";
-import { findOverlaps, type OverlapOptions, type OverlapReport } from "../session/overlaps.ts";
 import { Session, SHELL_HOST, sessionKey } from "../session/session.ts";
 import { type SessionStatus, sessionStatuses } from "../session/status.ts";
 import { isAutoJoinOn, setAutoJoin } from "../store/auto-join.ts";

@@ -3,7 +3,7 @@ import type { ClaimView } from "../project/claims.ts";
 import { givenPath } from "../project/paths.ts";
 import { type Insight, insightView, type Message, messageView } from "../project/views.ts";
 import { brief } from "../session/brief.ts";
-import { forgetIfDeserted, noteVisit } from "../session/collisions.ts";
+import { forgetIfDeserted, noteVisit } from "../session/collisions/steps.ts";
 import type { Delivery } from "../session/delivery.ts";
 import { leave, resume } from "../session/membership.ts";
 import { news } from "../session/news.ts";

@@ -1,5 +1,5 @@
 import type { Project } from "../project/project.ts";
-import { startCollisionWatch } from "./collisions.ts";
+import { startCollisionWatch } from "./collisions/steps.ts";
 import { startSafekeeping } from "./safekeeping.ts";
 import type { Session } from "./session.ts";
 import { startWarming } from "./warming.ts";

@@ -11,7 +11,7 @@ import { branchOf } from "../store/head.ts";
 import type { Place } from "../store/place.ts";
 import type { ProcessMark } from "../store/process.ts";
 import type { Profile } from "../store/roster.ts";
-import { noteBranch } from "./branch.ts";
+import { noteBranch } from "./collisions/branch.ts";
 import { Session } from "./session.ts";
 
 export interface Newcomer {

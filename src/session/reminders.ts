@@ -3,7 +3,7 @@ import { hash } from "../format/hash.ts";
 import { LIMITS, shorten } from "../format/limits.ts";
 import { writeMessage } from "../project/write.ts";
 import { statOf } from "../store/files.ts";
-import { previousStepAt } from "./collisions.ts";
+import { previousStepAt } from "./collisions/steps.ts";
 import type { ToolUse } from "./events.ts";
 import type { Session } from "./session.ts";
 

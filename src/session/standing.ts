@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { rangesText } from "../briefing/collisions.ts";
 import { type ClaimView, claimView, liveClaims } from "../project/claims.ts";
 import type { Project } from "../project/project.ts";
-import { knownOverlaps, type Overlap } from "./overlaps.ts";
+import { knownOverlaps, type Overlap } from "./collisions/overlaps.ts";
 import { participants, type SessionStatus, sessionStatuses } from "./status.ts";
 
 export interface SessionStanding extends SessionStatus {

@@ -5,7 +5,7 @@ import { branchOf } from "../store/head.ts";
 import type { Place } from "../store/place.ts";
 import { remoteSessions } from "../store/remote.ts";
 import type { Presence, Profile } from "../store/roster.ts";
-import { collisionDetails } from "./collisions.ts";
+import { collisionDetails } from "./collisions/steps.ts";
 import { Session } from "./session.ts";
 import { unreadCounts } from "./unread.ts";
 

@@ -1,7 +1,7 @@
 import { inline } from "../briefing/quote.ts";
 import { projectPath } from "../project/paths.ts";
 import { endsOf } from "../relevance/query.ts";
-import { noteStep, stopEdit } from "./collisions.ts";
+import { noteStep, stopEdit } from "./collisions/steps.ts";
 import { type Delivery, keysOf, noticeOf } from "./delivery.ts";
 import type { Reply, SessionEvent, ToolUse } from "./events.ts";
 import { end } from "./membership.ts";

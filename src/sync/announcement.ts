@@ -3,7 +3,7 @@ import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
 import { redact, redactJson } from "../format/secrets.ts";
 import type { Project } from "../project/project.ts";
-import { changingPaths } from "../session/overlaps.ts";
+import { changingPaths } from "../session/collisions/overlaps.ts";
 import { participants } from "../session/status.ts";
 import type { Keyring } from "./keyring.ts";
 import { MachineName } from "./parcel.ts";

@@ -1,6 +1,6 @@
 import { siblingLines } from "../briefing/briefing.ts";
 import type { Project } from "../project/project.ts";
-import { findOverlaps } from "../session/overlaps.ts";
+import { findOverlaps } from "../session/collisions/overlaps.ts";
 import { sessionOf, siblingsOf } from "../session/status.ts";
 import { replaceFile } from "../store/files.ts";
 import { remoteSessions, remoteSessionsFile } from "../store/remote.ts";

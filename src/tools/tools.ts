@@ -1,7 +1,7 @@
 import { inline, quoted } from "../briefing/quote.ts";
 import { messageOf } from "../errors.ts";
 import { redact } from "../format/secrets.ts";
-import { noteVisit } from "../session/collisions.ts";
+import { noteVisit } from "../session/collisions/steps.ts";
 import { type Delivery, joinLines, NOTHING } from "../session/delivery.ts";
 import type { Caller } from "../session/events.ts";
 import type { Hub } from "../session/hub.ts";

@@ -2,7 +2,7 @@
 
 import type { ClaimView } from "../project/claims.ts";
 import type { Insight } from "../project/views.ts";
-import type { OverlapReport } from "../session/overlaps.ts";
+import type { OverlapReport } from "../session/collisions/overlaps.ts";
 import type { SessionStanding } from "../session/standing.ts";
 
 export interface Paging {

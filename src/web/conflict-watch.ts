@@ -1,5 +1,5 @@
 import type { Project } from "../project/project.ts";
-import { findOverlaps, knownOverlaps } from "../session/overlaps.ts";
+import { findOverlaps, knownOverlaps } from "../session/collisions/overlaps.ts";
 import { conflictText } from "../session/standing.ts";
 import { type Happening, happeningOf } from "./history.ts";
 

@@ -1,7 +1,7 @@
 import { covers } from "../overlap/patterns.ts";
 import { claimView, liveClaims } from "../project/claims.ts";
 import type { Project } from "../project/project.ts";
-import { knownOverlaps } from "../session/overlaps.ts";
+import { knownOverlaps } from "../session/collisions/overlaps.ts";
 import { conflictText } from "../session/standing.ts";
 import { participants } from "../session/status.ts";
 import type { FileGrid, FileRow } from "./api.ts";

@@ -4,7 +4,7 @@ import { oneLine } from "../../format/harmless.ts";
 import { Khala } from "../../library/khala.ts";
 import { forgetFindings } from "../../overlap/findings.ts";
 import type { ClaimView } from "../../project/claims.ts";
-import type { Overlap } from "../../session/overlaps.ts";
+import type { Overlap } from "../../session/collisions/overlaps.ts";
 import { cell, widest } from "../columns.ts";
 import { asOption, command } from "../command.ts";
 import { writerFor } from "../identity.ts";
@@ -62,7 +62,7 @@ export const collisionCommands = [
     .action(async (options) => {
       const khala = new Khala();
       if (options.background) {
-        const { checkRound } = await import("../../session/checks.ts");
+        const { checkRound } = await import("../../session/collisions/checks.ts");
         const [{ project }, askedAt] = [khala, Date.now()];
         let next = await checkRound(project, [project.place.checkout], askedAt);
         while (next !== undefined && next <= Date.now()) next = await checkRound(project, [], askedAt);

@@ -1,6 +1,6 @@
 import { Khala } from "../../library/khala.ts";
 import { insightView } from "../../project/views.ts";
-import { refreshOverlaps } from "../../session/overlaps.ts";
+import { refreshOverlaps } from "../../session/collisions/overlaps.ts";
 import { standing } from "../../session/standing.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { switchWords } from "../briefing/collisions.ts";
-import { stampOf, statOf } from "../store/files.ts";
-import { branchOf } from "../store/head.ts";
+import { switchWords } from "../../briefing/collisions.ts";
+import { stampOf, statOf } from "../../store/files.ts";
+import { branchOf } from "../../store/head.ts";
+import type { Session } from "../session.ts";
 import { warn } from "./peers.ts";
-import type { Session } from "./session.ts";
 
 interface Seen {
   readonly checkout: string;

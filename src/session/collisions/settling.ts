@@ -1,8 +1,8 @@
-import { overlapFolder } from "../overlap/findings.ts";
-import type { Snapshot } from "../overlap/snapshot.ts";
-import { committedBetween, lastLook } from "../overlap/survey.ts";
-import type { Project } from "../project/project.ts";
-import type { Profile } from "../store/roster.ts";
+import { overlapFolder } from "../../overlap/findings.ts";
+import type { Snapshot } from "../../overlap/snapshot.ts";
+import { committedBetween, lastLook } from "../../overlap/survey.ts";
+import type { Project } from "../../project/project.ts";
+import type { Profile } from "../../store/roster.ts";
 import { type Edit, editOf, editsOf, noteEditsOver, recordEdits, storeEdits } from "./edits.ts";
 import { journalOf } from "./peers.ts";
 

@@ -1,12 +1,12 @@
-import { changedWords, editedOverWords, pathList } from "../briefing/collisions.ts";
-import { hash } from "../format/hash.ts";
-import { LIMITS, shorten } from "../format/limits.ts";
-import type { Project } from "../project/project.ts";
-import { writeMessage } from "../project/write.ts";
-import type { Journal } from "../store/journal.ts";
-import type { Profile } from "../store/roster.ts";
+import { changedWords, editedOverWords, pathList } from "../../briefing/collisions.ts";
+import { hash } from "../../format/hash.ts";
+import { LIMITS, shorten } from "../../format/limits.ts";
+import type { Project } from "../../project/project.ts";
+import { writeMessage } from "../../project/write.ts";
+import type { Journal } from "../../store/journal.ts";
+import type { Profile } from "../../store/roster.ts";
+import type { Session } from "../session.ts";
 import { journalOf, warn } from "./peers.ts";
-import type { Session } from "./session.ts";
 
 /** A session's latest change to a file, for as long as that is not known to be committed or undone. */
 export interface Edit {

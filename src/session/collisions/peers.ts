@@ -1,8 +1,8 @@
-import type { Project } from "../project/project.ts";
-import type { Journal, Note } from "../store/journal.ts";
-import { Reader } from "../store/reader.ts";
-import type { Profile } from "../store/roster.ts";
-import type { Session } from "./session.ts";
+import type { Project } from "../../project/project.ts";
+import type { Journal, Note } from "../../store/journal.ts";
+import { Reader } from "../../store/reader.ts";
+import type { Profile } from "../../store/roster.ts";
+import type { Session } from "../session.ts";
 
 const journals = new WeakMap<Project, Map<string, Journal>>();
 

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { messageOf } from "../errors.ts";
-import { type Comparison, type Findings, fullCheckFile, overlapFolder, readFindings } from "../overlap/findings.ts";
-import type { OverlapKind } from "../overlap/merge.ts";
-import type { LineRange } from "../overlap/regions.ts";
-import type { Project } from "../project/project.ts";
-import { statOf } from "../store/files.ts";
-import { askGit } from "../store/git.ts";
-import { branchOf } from "../store/head.ts";
-import { locate } from "../store/place.ts";
-import { remoteSessions } from "../store/remote.ts";
-import type { Profile } from "../store/roster.ts";
+import { messageOf } from "../../errors.ts";
+import { type Comparison, type Findings, fullCheckFile, overlapFolder, readFindings } from "../../overlap/findings.ts";
+import type { OverlapKind } from "../../overlap/merge.ts";
+import type { LineRange } from "../../overlap/regions.ts";
+import type { Project } from "../../project/project.ts";
+import { statOf } from "../../store/files.ts";
+import { askGit } from "../../store/git.ts";
+import { branchOf } from "../../store/head.ts";
+import { locate } from "../../store/place.ts";
+import { remoteSessions } from "../../store/remote.ts";
+import type { Profile } from "../../store/roster.ts";
 import { editsOf } from "./edits.ts";
 import { answerableFor, journalOf } from "./peers.ts";
 

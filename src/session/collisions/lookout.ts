@@ -1,4 +1,4 @@
-import type { Project } from "../project/project.ts";
+import type { Project } from "../../project/project.ts";
 
 /** Lets the hook's answer go out first, and gathers the edits of one burst. */
 const LEAST_DELAY_MS = 25;

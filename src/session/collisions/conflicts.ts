@@ -1,18 +1,18 @@
-import { type Clash, conflictWords, LISTED_CLASHES } from "../briefing/collisions.ts";
-import type { InsightEntry } from "../format/entries.ts";
-import { hash } from "../format/hash.ts";
-import { findingsFile, overlapFolder, readFindings } from "../overlap/findings.ts";
-import type { Side } from "../overlap/merge.ts";
-import { touches } from "../overlap/regions.ts";
-import { redacted } from "../project/cards.ts";
-import { findInsight, insightsAbout } from "../project/lookup.ts";
-import type { Project } from "../project/project.ts";
-import { stampOf, statOf } from "../store/files.ts";
-import { branchOf } from "../store/head.ts";
-import type { Profile } from "../store/roster.ts";
+import { type Clash, conflictWords, LISTED_CLASHES } from "../../briefing/collisions.ts";
+import type { InsightEntry } from "../../format/entries.ts";
+import { hash } from "../../format/hash.ts";
+import { findingsFile, overlapFolder, readFindings } from "../../overlap/findings.ts";
+import type { Side } from "../../overlap/merge.ts";
+import { touches } from "../../overlap/regions.ts";
+import { redacted } from "../../project/cards.ts";
+import { findInsight, insightsAbout } from "../../project/lookup.ts";
+import type { Project } from "../../project/project.ts";
+import { stampOf, statOf } from "../../store/files.ts";
+import { branchOf } from "../../store/head.ts";
+import type { Profile } from "../../store/roster.ts";
+import type { Session } from "../session.ts";
 import { logShared } from "./edits.ts";
 import { answerableFor, warn } from "./peers.ts";
-import type { Session } from "./session.ts";
 
 /** The open conflicts that a session has heard of, by the other's `author` and then by file. */
 type Heard = Record<string, [path: string, origin: Side["origin"]][]>;

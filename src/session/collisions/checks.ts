@@ -1,9 +1,9 @@
 import { utimesSync, writeFileSync } from "node:fs";
-import { type Findings, findingsFile, fullCheckFile, overlapFolder } from "../overlap/findings.ts";
-import { lastLook, survey } from "../overlap/survey.ts";
-import type { Project } from "../project/project.ts";
-import { statOf } from "../store/files.ts";
-import type { Profile } from "../store/roster.ts";
+import { type Findings, findingsFile, fullCheckFile, overlapFolder } from "../../overlap/findings.ts";
+import { lastLook, survey } from "../../overlap/survey.ts";
+import type { Project } from "../../project/project.ts";
+import { statOf } from "../../store/files.ts";
+import type { Profile } from "../../store/roster.ts";
 import { settleEdits } from "./settling.ts";
 
 /** Looking again at checkouts where no session reported a change takes at most this share of one core. */

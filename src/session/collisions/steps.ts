@@ -1,15 +1,15 @@
-import { pathList, stopText } from "../briefing/collisions.ts";
-import { claimOn } from "../overlap/claims.ts";
-import { forgetFindings } from "../overlap/findings.ts";
-import { claimView, isHeldBy, liveClaims } from "../project/claims.ts";
-import type { Project } from "../project/project.ts";
-import { commitOf } from "../store/head.ts";
+import { pathList, stopText } from "../../briefing/collisions.ts";
+import { claimOn } from "../../overlap/claims.ts";
+import { forgetFindings } from "../../overlap/findings.ts";
+import { claimView, isHeldBy, liveClaims } from "../../project/claims.ts";
+import type { Project } from "../../project/project.ts";
+import { commitOf } from "../../store/head.ts";
+import type { Session } from "../session.ts";
 import { noteBranch } from "./branch.ts";
 import { tellConflicts } from "./conflicts.ts";
 import { recordEdits, tellEdits } from "./edits.ts";
 import { Lookout } from "./lookout.ts";
 import { journalOf } from "./peers.ts";
-import type { Session } from "./session.ts";
 import type { CommandSpan } from "./settling.ts";
 
 /** Paths are from the top of the checkout. */
