@@ -5,7 +5,12 @@ import { Refusal, request } from "./client.ts";
 export type Connection = "connecting" | "live" | "lost" | "refused";
 
 const RETRY_MS = 1000;
-const changes = new EventTarget();
+const loaders = { first: new Set<() => Promise<void>>(), rest: new Set<() => Promise<void>>() };
+
+async function reload(): Promise<void> {
+  await Promise.all([...loaders.first].map((load) => load()));
+  for (const load of loaders.rest) void load();
+}
 
 /** Reads the server's events with `fetch`, since an EventSource cannot send the token. Each one means "ask again". */
 async function listen(signal: AbortSignal, report: (connection: Connection) => void): Promise<void> {
@@ -14,7 +19,7 @@ async function listen(signal: AbortSignal, report: (connection: Connection) => v
       const events = (await request("events", { signal })).body?.getReader();
       while (events && !(await events.read()).done) {
         report("live");
-        changes.dispatchEvent(new Event("change"));
+        void reload();
       }
     } catch (error) {
       if (error instanceof Refusal && error.status === 401) return report("refused");
@@ -79,8 +84,11 @@ export function useLive<T>(path: string, { first = false } = {}): Live<T> {
       if (stale && !left.signal.aborted) void load();
     };
     void load();
-    changes.addEventListener("change", load, { capture: first, signal: left.signal });
-    return () => left.abort();
+    const group = loaders[first ? "first" : "rest"].add(load);
+    return () => {
+      group.delete(load);
+      left.abort();
+    };
   }, [path]);
   return live;
 }
