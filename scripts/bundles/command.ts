@@ -12,6 +12,15 @@ const commanderWithoutSpawning: Plugin = {
   },
 };
 
+/** The SDK's default validator is a third of its size, and serves only requests to the client, which Khala never makes. */
+const sdkWithoutValidator: Plugin = {
+  name: "sdk-without-validator",
+  load: {
+    filter: { id: /@modelcontextprotocol[\\/]server[\\/]dist[\\/]shimsNode\.mjs$/ },
+    handler: () => "export const process = globalThis.process; export class DefaultJsonSchemaValidator {}",
+  },
+};
+
 // CommonJS, because Node starts it sooner. Whatever is behind an `import()` is a chunk that loads on demand.
 export const commandBundles: RolldownOptions[] = [
   { input: "src/cli/bin.ts", output: { file: "dist/khala.cjs", format: "cjs" } },
@@ -25,6 +34,10 @@ export const commandBundles: RolldownOptions[] = [
       dynamicImportInCjs: false,
       minify: true,
     },
-    plugins: [commanderWithoutSpawning, { name: "compile", writeBundle: () => compileChunks(CHUNKS) }],
+    plugins: [
+      commanderWithoutSpawning,
+      sdkWithoutValidator,
+      { name: "compile", writeBundle: () => compileChunks(CHUNKS) },
+    ],
   },
 ];

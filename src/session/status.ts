@@ -1,4 +1,5 @@
 import type { Sibling } from "../briefing/briefing.ts";
+import { redact } from "../format/secrets.ts";
 import { takeIn } from "../project/intake.ts";
 import type { Project } from "../project/project.ts";
 import { branchOf } from "../store/head.ts";
@@ -36,7 +37,8 @@ export interface Participant extends Omit<SessionStatus, "unread"> {
 export function participants(project: Project): Participant[] {
   const local = project.roster.members().map((profile) => {
     const { name, host, task, presence, author } = profile;
-    const branch = branchOf(placeOf(project, profile));
+    const stored = branchOf(placeOf(project, profile));
+    const branch = stored && redact(stored).text;
     return { name, host, machine: null, branch, task, presence, lastSeen: isoTime(profile.lastSeen), author, profile };
   });
   const remote = remoteSessions(project.place).map(
