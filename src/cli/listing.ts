@@ -1,7 +1,9 @@
 import { ago } from "../briefing/age.ts";
 import { harmless, oneLine } from "../format/harmless.ts";
+import type { Project } from "../project/project.ts";
 import type { UnreadableLine } from "../project/read.ts";
 import type { Insight, Message } from "../project/views.ts";
+import { reportVanished } from "../session/safekeeping.ts";
 import { color, warn } from "./output.ts";
 
 const MOST_WARNINGS = 10;
@@ -27,4 +29,9 @@ export function warnOfUnreadable(unreadable: readonly UnreadableLine[]): void {
   for (const { file, line, reason } of unreadable.slice(0, MOST_WARNINGS))
     warn(`${file}, line ${line} is unreadable: ${reason}`);
   if (unreadable.length > MOST_WARNINGS) warn(`${unreadable.length} lines are unreadable in all. --json lists them.`);
+}
+
+/** With a live session, that one tells. */
+export function warnOfVanished(project: Project): void {
+  if (project.roster.live().length === 0) reportVanished(project, warn);
 }

@@ -9,7 +9,8 @@ import { counted } from "./status-line.ts";
 export interface Status extends Standing {
   /** The latest, newest first. */
   readonly insights: readonly Insight[];
-  readonly insightCount: number;
+  /** Null in a large store, which is not read whole for this. */
+  readonly insightCount: number | null;
 }
 
 const MOST_GONE = 3;
@@ -106,10 +107,10 @@ function otherClaimLines({ sessions, claims }: Standing, columns: number): strin
 
 export function statusScreen(status: Status, room: number): string {
   const { project, sessions, claims, conflicts, insights, insightCount } = status;
-  if (sessions.length + claims.length + insightCount === 0) return BEGINNING;
+  if (sessions.length + claims.length + insights.length === 0) return BEGINNING;
   const columns = Math.max(room, NARROWEST);
   const live = sessions.filter(({ presence }) => presence !== "gone").length;
-  const counts = ` · ${counted(live, "live session")} · ${counted(insightCount, "insight")}`;
+  const counts = ` · ${counted(live, "live session")}${insightCount === null ? "" : ` · ${counted(insightCount, "insight")}`}`;
   return [
     [color.bold(within(project, columns - counts.length)) + color.dim(counts)],
     [...sessionLines(sessions, columns), ...otherClaimLines(status, columns)],

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Entry, StreamEntry } from "../format/entries.ts";
 import type { Log, Reading } from "../store/log.ts";
+import { idsEndedBy } from "./catalog.ts";
 import { takeIn } from "./intake.ts";
 import type { Project } from "./project.ts";
 import { type Insight, insightView, type Message, messageView } from "./views.ts";
@@ -21,6 +22,7 @@ export interface MessageList {
   readonly unreadable: UnreadableLine[];
 }
 
+const LATEST_ENTRIES = 200;
 const WHOLE_STREAM_LINES = 200;
 const STREAM_TAIL_LINES = 100;
 
@@ -33,6 +35,16 @@ export function listInsights(project: Project, { all = false } = {}): InsightLis
     ? docs.map((doc) => insightView(doc, endedBy.get(doc.entry.id)))
     : docs.filter(isCurrent).map((doc) => insightView(doc));
   return { insights, unreadable: unreadableIn(project.insights, catalog) };
+}
+
+/** The latest current insights, newest first, from the file's end alone. `total` is known only where that is all. */
+export function latestInsights(project: Project, count: number): { insights: Insight[]; total: number | null } {
+  const { entries, whole } = project.insights.last(LATEST_ENTRIES);
+  const ended = new Set(entries.flatMap(idsEndedBy));
+  const standing = entries.filter(({ id, retracts }) => retracts.length === 0 && !ended.has(id));
+  const current = [...new Map(standing.map((entry) => [entry.id, entry])).values()];
+  const insights = current.slice(-count).map((entry) => insightView(entry));
+  return { insights: insights.reverse(), total: whole ? current.length : null };
 }
 
 export function listStream(project: Project, { all = false } = {}): MessageList {

@@ -138,3 +138,19 @@ test("every command has help with --json and examples", () => {
   expect(names).toEqual(expect.arrayContaining(["join", "share", "install", "status", "mcp"]));
   for (const name of names) expect(run([name, "--help"]).stdout, name).toMatch(/--json[\s\S]*Examples:\n {2}\S/);
 });
+
+test("a person with no session is told once of entries that vanished", () => {
+  const { box, root, json, run } = project();
+  json("share", "Title", "Body.", "--as", "a");
+  box.git(root, "clean", "-fdx");
+  expect([run(["insights"]).stderr, run(["status"]).stderr]).toEqual([expect.stringContaining("khala restore"), ""]);
+});
+
+test("status shows the latest current insights of a large store", () => {
+  const { box, root, json } = project();
+  const blocks = Array.from({ length: 500 }, (_, n) => `### [09:00] old — Topic ${n}\n\nDetail.\n\n---\n`);
+  box.write(root, { ".khala/insights.md": blocks.join("") });
+  json("retract", json("status").insights[0].id, "Wrong.", "--as", "a");
+  const { insights, insightCount } = json("status");
+  expect([insights[0].title, insights.length, insightCount]).toEqual(["Topic 498", 5, null]);
+});

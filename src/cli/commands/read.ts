@@ -3,7 +3,7 @@ import { Khala } from "../../library/khala.ts";
 import type { Mark } from "../../store/journal.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";
-import { insightLines, messageLine, warnOfUnreadable } from "../listing.ts";
+import { insightLines, messageLine, warnOfUnreadable, warnOfVanished } from "../listing.ts";
 import { wholeNumber } from "../numbers.ts";
 import { output } from "../output.ts";
 
@@ -36,6 +36,7 @@ export const readCommands = [
       const list = khala.insights(options);
       output(options, list, () => list.insights.map(insightLines).join("\n\n") || "No insights yet.");
       if (!options.json) warnOfUnreadable(list.unreadable);
+      warnOfVanished(khala.project);
       noteReading(khala, options.as, { hasReadAll: true });
     }),
 
@@ -56,14 +57,17 @@ export const readCommands = [
       ];
       output(options, found, () => blocks().filter(Boolean).join("\n\n") || "Nothing found.");
       if (!options.json) warnOfUnreadable(found.unreadable);
+      warnOfVanished(khala.project);
       noteReading(khala, options.as, { named: found.insights.map(({ id }) => id) });
     }),
 
   command("stream", "print the stream: whole up to 200 lines, else its last 100", ["stream", "stream --all --json"])
     .option("--all", "print every line")
     .action((options) => {
-      const list = new Khala().stream(options);
+      const khala = new Khala();
+      const list = khala.stream(options);
       output(options, list, () => list.stream.map(messageLine).join("\n") || "The stream is empty.");
       if (!options.json) warnOfUnreadable(list.unreadable);
+      warnOfVanished(khala.project);
     }),
 ];

@@ -1,9 +1,10 @@
 import { Khala } from "../../library/khala.ts";
-import { insightView } from "../../project/views.ts";
+import { latestInsights } from "../../project/read.ts";
 import { refreshOverlaps } from "../../session/collisions/overlaps.ts";
 import { standing } from "../../session/standing.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";
+import { warnOfVanished } from "../listing.ts";
 import { isTerminal, output } from "../output.ts";
 import { statusLine } from "../status-line.ts";
 import { statusScreen } from "../status-screen.ts";
@@ -21,14 +22,10 @@ export const statusCommands = [
       const now = standing(project);
       if (options.line) return output(options, now, () => statusLine(now, hostWriter(khala)?.name));
 
-      const { docs, isCurrent } = project.catalog();
-      const current = docs.filter(isCurrent);
-      const insights = current
-        .slice(-LATEST)
-        .reverse()
-        .map((doc) => insightView(doc));
-      const status = { ...now, insights, insightCount: current.length };
+      const { insights, total } = latestInsights(project, LATEST);
+      const status = { ...now, insights, insightCount: total };
       const columns = (isTerminal(1) && process.stdout.columns) || 80;
       output(options, status, () => statusScreen(status, Math.min(columns, 120)));
+      warnOfVanished(project);
     }),
 ];
