@@ -90,9 +90,9 @@ function upkeep(site: Site): Cases {
   };
 }
 
-async function measure(site: Site, figures: Figures, cases: Cases): Promise<void> {
+async function measure(site: Site, figures: Figures, cases: Cases, most = 3): Promise<void> {
   for (const [row, command] of Object.entries(cases)) {
-    const { ms, starts } = await timeBesideNode(site.box, { most: 3, ...command });
+    const { ms, starts } = await timeBesideNode(site.box, { most, ...command });
     figures.set(TABLES.cli, row, site.label, ms);
     figures.set(TABLES.starts, row, site.label, starts);
     if (row === "--version") figures.set(TABLES.cli, "(an empty Node start)", site.label, ms / starts);
@@ -107,5 +107,5 @@ export async function measureCommands(site: Site, figures: Figures): Promise<voi
 }
 
 export function measureUpkeep(site: Site, figures: Figures): Promise<void> {
-  return measure(site, figures, upkeep(site));
+  return measure(site, figures, upkeep(site), site.size > 10_000 ? 1 : 3);
 }

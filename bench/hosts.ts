@@ -15,7 +15,7 @@ import { NOTES, type Site, withSite } from "./site.ts";
 import { emptyScript, median } from "./timing.ts";
 
 const SIZE = 10_000;
-const ROUNDS = 30;
+const ROUNDS = 20;
 const CALLS_IN_TURN = 10;
 
 type Variant = "no hook" | "Khala" | "empty Node hook";
@@ -72,8 +72,8 @@ async function timeCalls(driver: Driver, { box, cwd }: Site, withKhala: boolean)
   const client = await Client.start(driver, box, cwd);
   try {
     if (withKhala) box.json(cwd, "install", driver.host);
-    const reads = NOTES.map((file) => ({ read: join(cwd, file) }));
-    const steps = [() => idle(SIZE).then(() => ({ read: join(cwd, "jottings/page-9.txt") })), ...reads];
+    const reads = NOTES.slice(0, 25).map((file) => ({ read: join(cwd, file) }));
+    const steps = [() => idle(SIZE).then(() => ({ read: join(cwd, "jottings/page-39.txt") })), ...reads];
     const { requests } = await client.run(withKhala ? `${driver.command} ${driver.host}` : "Hello", { steps });
     assert.equal(requests[0]?.text.includes("past-"), withKhala);
     return requests.slice(2).map(({ at }, index) => at - (requests[index + 1]?.at as number));

@@ -56,12 +56,24 @@ delete process.env.KHALA_DIR;
 // The stores take hundreds of megabytes, which an interrupted run must not leave behind.
 const scratch = mkdtempSync(join(tmpdir(), "khala-bench-"));
 process.env.TMPDIR = scratch;
-process.on("exit", () => rmSync(scratch, { recursive: true, force: true })).on("SIGINT", () => process.exit(130));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? "", path);
 const repositories = program.args.length > 0 ? program.args.map(fromCaller) : [ROOT];
 const corpus = new Corpus(repositories);
 const figures = new Figures();
+
+// An interrupted run still shows what it has.
+process.on("exit", () => {
+  console.log(`\nNode ${process.version} on ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}.`);
+  console.log(
+    `Text from ${corpus.commits.length} commits of ${repositories.join(", ")}, recombined for larger stores.`,
+  );
+  console.log("Times are medians. A column is insights × live sessions, with ten stream lines to an insight.");
+  figures.print();
+  printTargets(figures);
+});
 
 /** One section's failure loses no other's figures. */
 async function attempt(label: string, measure: () => Promise<void>): Promise<void> {
@@ -93,9 +105,3 @@ for (const size of sizes) {
 for (const [name, measure] of Object.entries(ONCE)) {
   if (only.includes(name)) await attempt(name, () => measure(corpus, figures, peers && fromCaller(peers)));
 }
-
-console.log(`\nNode ${process.version} on ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}.`);
-console.log(`Text from ${corpus.commits.length} commits of ${repositories.join(", ")}, recombined for larger stores.`);
-console.log("Times are medians. A column is insights × live sessions, with ten stream lines to an insight.");
-figures.print();
-printTargets(figures);

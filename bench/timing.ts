@@ -19,7 +19,7 @@ export interface Case<T> {
   /** Not timed. Its result goes to `run`. */
   before?: () => T | Promise<T>;
   run: (prepared: T) => unknown;
-  /** The most runs. Few for a write, so that the store keeps its size. */
+  /** The most runs. Few for a write, so that the store keeps its size. With 1, none is thrown away. */
   most?: number;
   least?: number;
 }
@@ -30,7 +30,8 @@ export async function time<T>({ before, run, most = 200, least = 3 }: Case<T>): 
     const prepared = (await before?.()) as T;
     return elapsed(() => run(prepared));
   };
-  await once();
+  const first = await once();
+  if (most === 1) return first;
   const end = performance.now() + BUDGET_MS;
   const times = [await once()];
   if ((times[0] as number) > SLOW_MS && least <= 3) return times[0] as number;
