@@ -34,15 +34,20 @@ export function copiesOf(project: Project, spare: Spare<Entry>): Log<Entry>[] {
   return [...own, spare.log, ...(spare.exists() ? [spare.copy] : [])];
 }
 
-/** One of each key, from all copies. The first is kept, since the spare's is redacted. */
-export function everyEntry(project: Project): [InsightEntry[], StreamEntry[]] {
-  return sparesOf(project).map((spare) => {
+function* entriesOf(project: Project, spare: Spare<Entry>): Generator<Entry> {
+  for (const log of copiesOf(project, spare)) yield* log.each();
+}
+
+/** The entries that pass a test, one of each key, from all copies. The first is kept, since the spare's is redacted. */
+export function select(project: Project, test: (entry: InsightEntry | StreamEntry) => boolean): Plan {
+  const [insights, stream] = sparesOf(project).map((spare) => {
     const byKey = new Map<string, Entry>();
-    for (const log of copiesOf(project, spare)) {
-      for (const entry of log.all().entries) if (!byKey.has(entry.key)) byKey.set(entry.key, entry);
+    for (const entry of entriesOf(project, spare)) {
+      if (test(entry as InsightEntry | StreamEntry) && !byKey.has(entry.key)) byKey.set(entry.key, entry);
     }
     return [...byKey.values()];
-  }) as [InsightEntry[], StreamEntry[]];
+  });
+  return { insights, stream } as Plan;
 }
 
 export function textsOf(entry: InsightEntry | StreamEntry): string[] {
@@ -57,39 +62,35 @@ function taskOf({ message, session }: StreamEntry): string | undefined {
 /** The chosen entries, and those that repeat their words. Changes no entry. */
 export function planPurge(project: Project, { ids = [], matching, all }: Choice): Plan {
   takeIn(project, { now: true });
-  const [insights, stream] = everyEntry(project);
-  if (all) return { insights, stream, all };
-  const entries = [...insights, ...stream];
-  const known = new Set(entries.map(({ id }) => id));
-  const unknown = ids.find((id) => !known.has(id));
+  if (all) return { ...select(project, () => true), all };
+  const given = new Set(ids);
+  const inJson = JSON.stringify(matching)?.slice(1, -1);
+  const matches = (entry: InsightEntry | StreamEntry): boolean =>
+    inJson !== undefined && JSON.stringify([entry.time, entry.session, textsOf(entry), entry.meta]).includes(inJson);
+  const named =
+    ids.length === 0 && matching === undefined
+      ? undefined
+      : select(project, (entry) => given.has(entry.id) || matches(entry));
+  const entries = named
+    ? [...named.insights, ...named.stream]
+    : sparesOf(project).flatMap((spare) => vanished(project, spare));
+  const chosen = new Set<unknown>(entries.map(({ id }) => id));
+  const unknown = ids.find((id) => !chosen.has(id));
   if (unknown !== undefined) {
     const advice = 'See the ids with "khala insights --all" or "khala stream --all --json".';
     throw new KhalaError("not-found", `No entry has the id "${oneLine(shorten(unknown, 40))}". ${advice}`);
   }
 
-  const chosen = new Set<unknown>(ids);
-  const choose = <T extends Entry>(among: readonly T[], test: (entry: T) => unknown): void => {
-    for (const entry of among) if (test(entry)) chosen.add(entry.id);
-  };
-  if (matching !== undefined) {
-    const inJson = JSON.stringify(matching).slice(1, -1);
-    choose(entries, (entry) =>
-      JSON.stringify([entry.time, entry.session, textsOf(entry), entry.meta]).includes(inJson),
-    );
-  } else if (ids.length === 0) {
-    for (const spare of sparesOf(project)) choose(vanished(project, spare), () => true);
-  }
-
-  const edited = sparesOf(project)[0]
-    .copy.all()
-    .entries.filter(({ meta }) => meta.edits !== undefined);
-  for (const { id, meta } of edited.reverse()) if (chosen.has(id)) chosen.add(meta.edits);
-  choose(insights, ({ retracts }) => retracts.length > 0 && retracts.every((id) => chosen.has(id)));
-  choose(stream, ({ meta }) => meta.insight !== undefined && chosen.has(meta.insight));
-  if (ids.length > 0) {
-    const tasks = new Set(stream.filter(({ id }) => chosen.has(id)).map(taskOf));
-    choose(stream, (entry) => taskOf(entry) !== undefined && tasks.has(taskOf(entry)));
-  }
-  const isChosen = ({ id }: Entry): boolean => chosen.has(id);
-  return { insights: insights.filter(isChosen), stream: stream.filter(isChosen), matching };
+  const edits: [id: string, earlier: unknown][] = [];
+  for (const { id, meta } of sparesOf(project)[0].copy.each())
+    if (meta.edits !== undefined) edits.unshift([id, meta.edits]);
+  for (const [id, earlier] of edits) if (chosen.has(id)) chosen.add(earlier);
+  const tasks = new Set(ids.length > 0 ? named?.stream.flatMap((entry) => taskOf(entry) ?? []) : []);
+  const repeatsChosen = (entry: InsightEntry | StreamEntry): boolean =>
+    "message" in entry
+      ? chosen.has(entry.meta.insight) || (tasks.size > 0 && tasks.has(taskOf(entry) ?? ""))
+      : entry.retracts.length > 0 && entry.retracts.every((id) => chosen.has(id));
+  // Insights come first, so a retraction is chosen before the stream line that announces it is looked at.
+  const plan = select(project, (entry) => (repeatsChosen(entry) ? chosen.add(entry.id) : chosen).has(entry.id));
+  return { ...plan, matching };
 }

@@ -2,7 +2,6 @@ import { closeSync, openSync, readdirSync, readFileSync, rmSync, writeSync } fro
 import { join } from "node:path";
 import { KhalaError } from "../errors.ts";
 import { composeInsight } from "../format/compose.ts";
-import type { Entry } from "../format/entries.ts";
 import { oneLine } from "../format/harmless.ts";
 import { LIMITS, shorten, toName } from "../format/limits.ts";
 import { statOf } from "../store/files.ts";
@@ -11,7 +10,7 @@ import { remoteSessionsFile } from "../store/remote.ts";
 import { type Cut, rewrite } from "../store/rewrite.ts";
 import { idsEndedBy } from "./catalog.ts";
 import type { Project } from "./project.ts";
-import { copiesOf, everyEntry, type Plan, textsOf } from "./purge-plan.ts";
+import { copiesOf, type Plan, select, textsOf } from "./purge-plan.ts";
 import { purgedKeys } from "./purged.ts";
 import { sparesOf } from "./spare.ts";
 import { append } from "./write.ts";
@@ -25,9 +24,11 @@ export async function purge(project: Project, plan: Plan): Promise<void> {
 /** Follows a purge made elsewhere. Keys that no entry has yet are remembered too. */
 export async function purgeKeys(project: Project, given: Iterable<string>): Promise<void> {
   const keys = new Set(given);
-  const [insights, stream] = everyEntry(project);
-  const isChosen = ({ key }: Entry): boolean => keys.has(key);
-  await remove(project, { insights: insights.filter(isChosen), stream: stream.filter(isChosen) }, keys);
+  await remove(
+    project,
+    select(project, ({ key }) => keys.has(key)),
+    keys,
+  );
 }
 
 async function remove(project: Project, plan: Plan, keys: Set<string>, prepare?: () => void): Promise<void> {

@@ -2,6 +2,7 @@ import type { Stats } from "node:fs";
 import { hasCode, KhalaError, messageOf } from "../errors.ts";
 import type { Entry, Format, Scan, Unreadable } from "../format/entries.ts";
 import { LIMITS } from "../format/limits.ts";
+import { eachEntry } from "../format/slices.ts";
 import { appendRecord, readRange, stampOf, statOf } from "./files.ts";
 import { isUnchanged, type Position, positionAfter, readAppended } from "./position.ts";
 
@@ -21,6 +22,9 @@ const QUIET_MS = { looksWhole: 2000, looksCut: 60_000 };
 
 /** Room for what other writers put between some entries and the end of the file. */
 export const NEIGHBOURS = 100;
+
+/** More entries than are worth holding a second reading of. */
+const MANY = 50_000;
 
 /** One append-only file that anyone may also rewrite. */
 export class Log<T extends Entry> {
@@ -69,6 +73,12 @@ export class Log<T extends Entry> {
     return this.since(undefined, { eager: true });
   }
 
+  /** Every entry in turn, for a caller that keeps few of them. */
+  *each(): Generator<T> {
+    const stat = this.stat();
+    if (stat) for (const { entry } of eachEntry(this.format, readRange(this.path, 0, stat.size))) yield entry;
+  }
+
   /** The last `count` entries, at a cost that does not depend on what comes before them. */
   last(count: number): Pick<Reading<T>, "entries" | "unreadable" | "whole"> {
     const stat = this.stat();
@@ -92,13 +102,15 @@ export class Log<T extends Entry> {
   /** Those of the entries whose id is not in the file. Unless `thorough`, only its end is searched. */
   lacking(entries: readonly T[], { thorough = true } = {}): readonly T[] {
     if (entries.length === 0) return entries;
-    const notIn = (present: readonly T[]): T[] => {
-      const ids = new Set(present.map((entry) => entry.id));
-      return entries.filter((entry) => !ids.has(entry.id));
+    const notIn = (present: Iterable<T>): T[] => {
+      const absent = new Set(entries.map(({ id }) => id));
+      for (const { id } of present) absent.delete(id);
+      return entries.filter(({ id }) => absent.has(id));
     };
+    if (entries.length > MANY) return notIn(this.each());
     const end = this.last(entries.length + NEIGHBOURS);
     const lacking = notIn(end.entries);
-    return thorough && !end.whole && lacking.length > 0 ? notIn(this.all().entries) : lacking;
+    return thorough && !end.whole && lacking.length > 0 ? notIn(this.each()) : lacking;
   }
 
   /** The closed entries whose stored bytes, read as Latin-1, match a global pattern. Parses only those. */

@@ -1,6 +1,7 @@
 import { linkSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Entry, Span } from "../format/entries.ts";
+import type { Entry } from "../format/entries.ts";
+import { eachEntry } from "../format/slices.ts";
 import { appendOnce, readRange, statOf } from "./files.ts";
 import type { Log } from "./log.ts";
 
@@ -15,8 +16,6 @@ export interface Cut {
 const GRACE_MS = 300;
 
 function without(log: Log<Entry>, bytes: Buffer, cut: Cut): Buffer {
-  const { entries, unfinished } = log.format.parse(bytes);
-  const spans: (Entry & Span)[] = unfinished?.entry ? [...entries, unfinished.entry] : entries;
   const kept = Buffer.allocUnsafe(bytes.length);
   let length = 0;
   let at = 0;
@@ -30,9 +29,9 @@ function without(log: Log<Entry>, bytes: Buffer, cut: Cut): Buffer {
       keepUpTo(lineEnd, !cut.strayLine(bytes.toString("utf8", at, lineEnd)));
     }
   };
-  for (const entry of spans) {
-    passGap(entry.start);
-    if (entry.end > at) keepUpTo(entry.end, !cut.entry(entry));
+  for (const { entry, start, end } of eachEntry(log.format, bytes)) {
+    passGap(start);
+    if (end > at) keepUpTo(end, !cut.entry(entry));
   }
   passGap(bytes.length);
   return kept.subarray(0, length);
