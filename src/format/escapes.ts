@@ -16,7 +16,7 @@ export function escapeTitle(title: string): string {
 }
 
 export function unescapeTitle(title: string): string {
-  return title.replace(INLINE, "$1");
+  return /[#< \t]\\+[[!]/.test(title) ? title.replace(INLINE, "$1") : title;
 }
 
 export function escapeBody(body: string): string {
@@ -24,6 +24,7 @@ export function escapeBody(body: string): string {
 }
 
 export function unescapeBody(body: string): string {
+  if (!/\n|^[-*+>\d.)\s]*\\/.test(body)) return unescapeTitle(body);
   return unescapeTitle(body.replace(LONE_FENCE, "$1").replace(LINE_START, "$1"));
 }
 

@@ -1,5 +1,5 @@
 import type { Format, InsightEntry, Scan } from "./entries.ts";
-import { commentJson, escapeBody, escapeTitle } from "./escapes.ts";
+import { commentJson, escapeBody, escapeTitle, unescapeBody, unescapeTitle } from "./escapes.ts";
 import { foldLines } from "./harmless.ts";
 import { AHEAD, BEHIND, nextHeading, readHeading, startsEntry } from "./headings.ts";
 import { essence } from "./identity.ts";
@@ -8,9 +8,9 @@ import { LIMITS } from "./limits.ts";
 import { InsightRecord, NO_META, redactEntry } from "./records.ts";
 import { NOT_UTF8, Source, TOO_LARGE } from "./source.ts";
 
-/** A block in the stored format with nothing to unescape, followed by another. Nearly all of a file is these. */
+/** A block in the stored format, followed by another. Nearly all of a file is these. */
 const PLAIN_BLOCK =
-  /### \[(\d\d:\d\d)\] ([\w.\x80-\xff][\w.\x80-\xff-]{0,90}) \xe2\x80\x94 ([^\n\r\\]{1,800})\n\n([^\n\r\\#<>=|~*_-][^\n\r\\]{0,8000})\n\n(?:<!-- khala (\{[^\n]{0,8000}\}) -->\n\n)?---\n{1,2}(?=### \[\d\d:\d\d\] )/y;
+  /### \[(\d\d:\d\d)\] ([\w.\x80-\xff][\w.\x80-\xff-]{0,90}) \xe2\x80\x94 ([^\n\r]{1,800})\n\n((?![#=~]|```|<!--|<{7}|>[> ]{6}|\|{7}|[-*_][-*_ ]{2})[^\n\r]{1,8000})\n\n(?:<!-- khala (\{[^\n]{0,8000}\}) -->\n\n)?---\n{1,2}(?=### \[\d\d:\d\d\] )/y;
 
 function readPlain(source: Source, start: number, allText: boolean): InsightRecord | undefined {
   PLAIN_BLOCK.lastIndex = start;
@@ -23,7 +23,8 @@ function readPlain(source: Source, start: number, allText: boolean): InsightReco
   let meta = match[5];
   const titleAt = start + session.length + 17;
   const rest = source.raw.slice(titleAt, end);
-  if (rest.includes("##") || !(allText || source.isText(start, end))) return undefined;
+  const hasEscapes = rest.includes("\\");
+  if ((hasEscapes && !meta) || /##[ \t]*\[/.test(rest) || !(allText || source.isText(start, end))) return undefined;
   if (/[\x80-\xff]/.test(rest)) {
     const bodyAt = titleAt + title.length + 2;
     meta &&= source.decode(meta, bodyAt + body.length + 13);
@@ -34,7 +35,8 @@ function readPlain(source: Source, start: number, allText: boolean): InsightReco
     session = source.decode(session, start + 12);
     if (/[\s‒–—―−－：]/.test(session)) return undefined;
   }
-  if (body !== body.trim() || body.startsWith("```")) return undefined;
+  if (body !== body.trim() || body.length < 3) return undefined;
+  if (hasEscapes) [title, body] = [unescapeTitle(title), unescapeBody(body)];
   return new InsightRecord(match[1] as string, session, title.trim(), body, meta ?? NO_META).spanning(start, end);
 }
 

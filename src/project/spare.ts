@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { KhalaError } from "../errors.ts";
 import { withMeta } from "../format/compose.ts";
 import type { Entry, InsightEntry } from "../format/entries.ts";
-import { readJson, replaceFile, statOf } from "../store/files.ts";
+import { readJson, readRange, replaceFile, statOf } from "../store/files.ts";
 import { Log, NEIGHBOURS } from "../store/log.ts";
 import type { Place } from "../store/place.ts";
 import { isUnchanged, type Position } from "../store/position.ts";
@@ -14,6 +14,9 @@ import { notPurged } from "./purged.ts";
 const CATCH_UP_EVERY_MS = 500;
 /** How far back a stream is compared with its spare unasked, so that a hook costs the same at any size. */
 const STREAM_WINDOW_BYTES = 2 * 1024 * 1024;
+
+/** Room for twice `NEIGHBOURS` long insights. */
+const LATEST_BYTES = 256 * 1024;
 
 /** Exists from when a file was seen rewritten until someone has looked whether entries went with that. */
 export function rewriteFlag({ state }: Place): string {
@@ -64,7 +67,7 @@ export class Spare<T extends Entry> {
     const { entries, position, whole } = this.log.since(from, { lastBytes: this.windowBytes });
     if (position !== from) {
       if (whole && this.copy.stat()) writeFileSync(rewriteFlag(this.#place), "");
-      this.keep(notPurged(this.#place, this.#unknown(entries, whole)));
+      this.keep(notPurged(this.#place, whole ? this.#unknown(entries) : this.notJustKept(entries)));
       replaceFile(file, JSON.stringify(position));
     }
     this.#position = position;
@@ -72,15 +75,24 @@ export class Spare<T extends Entry> {
     return true;
   }
 
-  #unknown(entries: readonly T[], whole: boolean): T[] {
+  /** Those of the file's latest entries that the copy lacks. A stored id is found without parsing. */
+  notJustKept(entries: readonly T[]): readonly T[] {
+    const size = entries.length > 0 && this.copy.stat()?.size;
+    if (!size) return entries;
+    if (entries.length > NEIGHBOURS || entries.some(({ meta }) => meta.at === undefined || meta.id === undefined)) {
+      return this.copy.lacking(entries, { thorough: false });
+    }
+    const end = readRange(this.copy.path, Math.max(0, size - LATEST_BYTES), size);
+    return entries.filter(({ id }) => !end.includes(`"id":"${id}"`));
+  }
+
+  #unknown(entries: readonly T[]): T[] {
     if (entries.length === 0) return [];
     const { copy } = this;
-    const kept = whole
-      ? copy.since(undefined, { lastBytes: 2 * this.windowBytes })
-      : copy.last(entries.length + NEIGHBOURS);
+    const kept = copy.since(undefined, { lastBytes: 2 * this.windowBytes });
     const keys = new Set(kept.entries.map((entry) => entry.key));
     const unknown = entries.filter((entry) => !keys.has(entry.key));
-    if (!whole || unknown.length === 0 || kept.entries.length === 0) return unknown;
+    if (unknown.length === 0 || kept.entries.length === 0) return unknown;
 
     // Editing an insight without a stored id changes its id. Its earlier wording has not vanished: it was replaced.
     const present = new Set(entries.map((entry) => entry.key));
@@ -133,8 +145,6 @@ export function keepSpare<T extends Entry>(project: Project, log: Log<T>, entrie
     // No background work looks after this process's project. What others wrote goes first, to keep the file's order.
     if (!spare.exists()) mkdirSync(dirname(spare.copy.path), { recursive: true });
     const hasLooked = sparesOf(project).filter((each) => quietly(() => each.catchUp()));
-    spare.keep(
-      hasLooked.some((each) => each.log.path === log.path) ? spare.copy.lacking(entries, { thorough: false }) : entries,
-    );
+    spare.keep(hasLooked.some((each) => each.log.path === log.path) ? spare.notJustKept(entries) : entries);
   });
 }

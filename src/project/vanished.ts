@@ -7,6 +7,9 @@ import { notPurged } from "./purged.ts";
 import { type Spare, sparesOf } from "./spare.ts";
 import { prepareStore } from "./write.ts";
 
+/** Entries to a write, which bounds the text held at once. */
+const BATCH = 10_000;
+
 export interface Counts {
   readonly insights: number;
   readonly stream: number;
@@ -42,7 +45,7 @@ export function restore(project: Project): Counts {
     const entries = vanished(project, spare);
     if (entries.length === 0) return 0;
     prepareStore(project);
-    spare.log.append(entries);
+    for (let at = 0; at < entries.length; at += BATCH) spare.log.append(entries.slice(at, at + BATCH));
     return entries.length;
   });
   reported(project.place).clear();
