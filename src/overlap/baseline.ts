@@ -4,7 +4,7 @@ import type { Scratch } from "./scratch.ts";
 import { isKhalaFile } from "./status.ts";
 
 /** The commits that are no session's own work. */
-export interface MainLine {
+interface MainLine {
   readonly tips: readonly string[];
   /** The main checkout's branch, whatever its name. Worktrees are cut from it, yet a session there may work on it. */
   readonly checkedOut: string | undefined;
@@ -31,9 +31,10 @@ export async function readMainLine({ project }: Scratch): Promise<MainLine> {
   };
 }
 
-/** The main line as it counts between checkouts, of which one may be the main one. */
-export function tipsFor({ tips, checkedOut }: MainLine, withMainCheckout: boolean): string[] {
-  return checkedOut && (!withMainCheckout || tips.length === 0) ? [...new Set([...tips, checkedOut])] : [...tips];
+/** The main line as it counts between checkouts. If one is the main checkout, it ends before the `ownCommits` there. */
+export function tipsFor({ tips, checkedOut }: MainLine, withMainCheckout: boolean, own: string[] = []): string[] {
+  const all = checkedOut && (!withMainCheckout || tips.length === 0) ? [...tips, checkedOut] : tips;
+  return [...new Set(all.map((tip) => (withMainCheckout && own.includes(tip) ? (own.at(-1) as string) : tip)))];
 }
 
 /** Undefined where `head` shares no history with the main line or the sibling. */

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { readJson } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
@@ -24,6 +24,10 @@ export interface Comparison {
 export interface Findings {
   readonly work: CheckoutWork[];
   readonly comparisons: Comparison[];
+  /** All that they depend on. */
+  readonly key?: string;
+  /** Kept because they take long to find: see `ownCommits`. */
+  readonly own?: { readonly arrival: string; readonly commits: string[] } | undefined;
 }
 
 /** All that is in it can be made again from the checkouts. */
@@ -35,17 +39,20 @@ export function findingsFile(home: string): string {
   return join(home, "findings.json");
 }
 
-/** Written whenever every checkout has just been looked at. */
-export function fullCheckFile(home: string): string {
-  return join(home, "checked");
-}
-
 /** The result of the latest survey, by whichever process. */
 export function readFindings(home: string): Findings {
   const findings = readJson<Findings>(findingsFile(home));
   return Array.isArray(findings?.work) && Array.isArray(findings.comparisons)
     ? findings
     : { work: [], comparisons: [] };
+}
+
+/** Removes the shared copies of uncommitted files, and keeps what was found. */
+export function forgetCopies(place: Place): void {
+  const home = overlapFolder(place);
+  for (const name of existsSync(home) ? readdirSync(home) : []) {
+    if (/^scratch-\d+$/.test(name)) rmSync(join(home, name), { recursive: true, force: true, maxRetries: 3 });
+  }
 }
 
 export function forgetFindings(place: Place): void {

@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { KhalaError } from "../errors.ts";
-import { stampOf, statOf } from "../store/files.ts";
-import { type Git, gitIn, linesOf } from "../store/git.ts";
+import { join } from "node:path";
+import { hasCode, KhalaError } from "../errors.ts";
+import { randomToken, readText, stampOf, statOf } from "../store/files.ts";
+import { type Git, gitIn } from "../store/git.ts";
+import { locate } from "../store/place.ts";
+import { scratchFolder, thisHour } from "./looks.ts";
 
-const HOUR = 3_600_000;
 const MAX_MEMOS = 500;
 
 /**
@@ -53,6 +54,17 @@ export class Scratch {
     return this.memo(args, async () => (await this.git(args)).trim());
   }
 
+  /** Replaces a file whole, by way of this folder, which it does not bring back once that was removed. */
+  save(file: string, value: object): void {
+    const draft = join(this.dir, `draft-${randomToken()}`);
+    try {
+      writeFileSync(draft, JSON.stringify(value));
+      renameSync(draft, file);
+    } catch (error) {
+      if (!hasCode(error, "ENOENT")) throw error;
+    }
+  }
+
   async withIndex<T>(use: (index: string) => Promise<T>): Promise<T> {
     const folder = mkdtempSync(join(this.dir, "index-"));
     try {
@@ -65,24 +77,16 @@ export class Scratch {
 
 let current: { scratch: Scratch; stamp: string } | undefined;
 
-function thisHour(): number {
-  return Math.floor(Date.now() / HOUR);
-}
-
-export function scratchFolder(home: string): string {
-  return join(home, `scratch-${thisHour()}`);
-}
-
 /** `home` is the folder for all that is known about overlaps, and `checkout` any checkout of the project. */
 export async function openScratch(home: string, checkout: string): Promise<Scratch> {
   const dir = scratchFolder(home);
   // One that was removed and made again no longer has the objects that this process remembers.
   const stamp = (): string => stampOf(statOf(join(dir, "HEAD")));
   if (current?.scratch.dir === dir && current.stamp === stamp()) return current.scratch;
-  const git = gitIn(checkout);
-  await requireMergeTree(git);
-  const [commonDir = "", format = ""] = linesOf(await git(["rev-parse", "--git-common-dir", "--show-object-format"]));
-  const scratch = new Scratch(dir, resolve(checkout, commonDir), format);
+  const common = locate(checkout).git?.common;
+  if (!common) throw new KhalaError("unavailable", `${checkout} is no longer in a git repository`);
+  const format = /^\s*objectformat\s*=\s*(\w+)/im.exec(readText(join(common, "config")) ?? "")?.[1] ?? "sha1";
+  const scratch = new Scratch(dir, common, format);
   if (!existsSync(dir)) await create(scratch, home);
   // Another process may still be at work in the last hour's.
   for (const name of readdirSync(home)) {
@@ -101,7 +105,13 @@ async function requireMergeTree(git: Git): Promise<void> {
 }
 
 async function create({ dir, commonDir, format }: Scratch, home: string): Promise<void> {
-  if (existsSync(commonDir)) mkdirSync(home, { recursive: true, mode: 0o700 });
+  await requireMergeTree(gitIn(commonDir));
+  try {
+    // Not recursive: a project that was deleted must not come back as an empty shell.
+    mkdirSync(home, { mode: 0o700 });
+  } catch (error) {
+    if (!hasCode(error, "EEXIST")) throw error;
+  }
   // KHALA_DIR can put this folder inside a checkout, where it would take snapshots of itself.
   writeFileSync(join(home, ".gitignore"), "*\n");
   const draft = mkdtempSync(`${dir}-`);

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { copyFile, open, stat, utimes } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode, KhalaError } from "../errors.ts";
-import { type Git, gitIn } from "../store/git.ts";
+import type { Git } from "../store/git.ts";
+import { locate } from "../store/place.ts";
 import { digest, type Scratch } from "./scratch.ts";
 import { type Dirty, pathOf, readStatus, type Status, stampOf } from "./status.ts";
 
@@ -33,7 +34,10 @@ const SECRET_NAME = /(^|\/)(\.env(\.[^/]*)?|\.npmrc|\.netrc|id_[a-z0-9]+|[^/]*\.
 /** Throws a KhalaError that says why, where the checkout cannot be read for now. */
 export async function takeSnapshot(scratch: Scratch, checkout: string, previous?: Snapshot): Promise<Snapshot> {
   if (!existsSync(checkout)) throw new KhalaError("unavailable", "its folder is gone");
-  const gitDir = resolve((await gitIn(checkout)(["rev-parse", "--absolute-git-dir"])).slice(0, -1));
+  const place = locate(checkout);
+  // What is left of a worktree inside the main checkout would pass for that one.
+  const gitDir = place.checkout === checkout && place.git?.folder;
+  if (!gitDir) throw new KhalaError("unavailable", "it is no longer a checkout");
   for (let attempt = 1; attempt <= 5; attempt++) {
     const operation = Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitDir, file)));
     if (operation) throw new KhalaError("unavailable", `a ${operation[1]} is in progress`);

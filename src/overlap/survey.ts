@@ -1,56 +1,49 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { messageOf } from "../errors.ts";
-import { readJson, replaceFile } from "../store/files.ts";
-import { baselineOf, changesBetween, type MainLine, readMainLine, tipsFor } from "./baseline.ts";
+import { readJson } from "../store/files.ts";
+import { baselineOf, changesBetween, readMainLine, tipsFor } from "./baseline.ts";
 import { type CheckoutWork, type Comparison, type Findings, findingsFile, readFindings } from "./findings.ts";
+import { type Look, lookFile } from "./looks.ts";
 import { mergeWork } from "./merge.ts";
-import { digest, openScratch, type Scratch, scratchFolder } from "./scratch.ts";
+import { ownCommits } from "./own-commits.ts";
+import { digest, openScratch, type Scratch } from "./scratch.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { MAX_NEW_FILES } from "./status.ts";
 
-/** The latest look at one checkout, by whichever process. */
-export interface Look {
-  readonly startedAt: number;
-  /** In ms. */
-  readonly cost: number;
-  readonly snapshot?: Snapshot;
-  readonly problem?: string;
-}
-
+const LOOKS_AT_ONCE = 4;
 const OVERFLOW = `it has over ${MAX_NEW_FILES} untracked files, so only tracked ones were compared`;
-
-export function lastLook(home: string, checkout: string): Look | undefined {
-  return readJson(lookFile(scratchFolder(home), checkout));
-}
 
 /**
  * Looks again at the `stale` checkouts and at any not seen yet, compares them all, and leaves the result for other
  * processes. These need no lock: every file is replaced whole, and a result that was overtaken is made again.
+ * `arrival` is the commit at which its sessions found the main checkout.
  */
-export async function survey(home: string, checkouts: readonly string[], stale = checkouts): Promise<Findings> {
+export async function survey(
+  home: string,
+  checkouts: readonly string[],
+  stale = checkouts,
+  arrival?: string,
+): Promise<Findings> {
   const scratch = await openScratch(home, checkouts.find(existsSync) ?? home);
   const lookOf = (checkout: string): Look | undefined => readJson(lookFile(scratch.dir, checkout));
-  const save = (file: string, value: object): void => {
-    // A project that was deleted meanwhile must not come back as an empty shell.
-    if (existsSync(scratch.dir)) replaceFile(file, JSON.stringify(value));
+  const queue = checkouts.filter((checkout) => stale.includes(checkout) || !lookOf(checkout));
+  const lookInTurn = async (): Promise<void> => {
+    for (let checkout = queue.shift(); checkout; checkout = queue.shift()) {
+      const look = await lookAt(scratch, checkout, lookOf(checkout));
+      const rival = lookOf(checkout)?.startedAt ?? 0;
+      if (rival <= look.startedAt || rival > Date.now()) scratch.save(lookFile(scratch.dir, checkout), look);
+    }
   };
-  for (const checkout of checkouts) {
-    const last = lookOf(checkout);
-    if (last && !stale.includes(checkout)) continue;
-    const look = await lookAt(scratch, checkout, last);
-    const rival = lookOf(checkout)?.startedAt ?? 0;
-    if (rival <= look.startedAt || rival > Date.now()) save(lookFile(scratch.dir, checkout), look);
-  }
+  await Promise.all(Array.from({ length: LOOKS_AT_ONCE }, lookInTurn));
   const readLooks = (): Map<string, Look | undefined> => new Map(checkouts.map((path) => [path, lookOf(path)]));
   const state = (looks: Map<string, Look | undefined>): string =>
     [...looks.values()].map((look) => look?.snapshot?.fingerprint).join();
   for (let round = 1; ; round++) {
     const looks = readLooks();
-    const result = await compareAll(scratch, looks, readFindings(home));
+    const result = await compareAll(scratch, looks, readFindings(home), arrival);
     if (state(readLooks()) !== state(looks)) {
       if (round < 4) continue;
-    } else if (JSON.stringify(result) !== JSON.stringify(readFindings(home))) save(findingsFile(home), result);
+    } else if (JSON.stringify(result) !== JSON.stringify(readFindings(home))) scratch.save(findingsFile(home), result);
     return result;
   }
 }
@@ -59,10 +52,6 @@ export async function survey(home: string, checkouts: readonly string[], stale =
 export async function committedBetween(home: string, checkout: string, from: string, to: string): Promise<string[]> {
   const changes = await changesBetween(await openScratch(home, checkout), from, to);
   return changes.flatMap((change) => [change.from, change.path]);
-}
-
-function lookFile(folder: string, checkout: string): string {
-  return join(folder, `look-${digest(checkout)}.json`);
 }
 
 async function lookAt(scratch: Scratch, checkout: string, last: Look | undefined): Promise<Look> {
@@ -77,8 +66,32 @@ async function lookAt(scratch: Scratch, checkout: string, last: Look | undefined
 
 type Seen = Snapshot & { readonly checkout: string };
 
-async function compareAll(scratch: Scratch, looks: Map<string, Look | undefined>, last: Findings): Promise<Findings> {
+async function compareAll(
+  scratch: Scratch,
+  looks: Map<string, Look | undefined>,
+  last: Findings,
+  arrival: string | undefined,
+): Promise<Findings> {
   const mainLine = await readMainLine(scratch);
+  const states = [...looks].map(([checkout, look]) => {
+    const { head, tree, overflows } = look?.snapshot ?? {};
+    return [checkout, head, tree, overflows];
+  });
+  const key = digest(JSON.stringify([mainLine, arrival, states.sort()]));
+  if (key === last.key && last.work.every(({ problem }) => !problem)) return last;
+
+  const head = [...looks.values()].find((look) => look?.snapshot?.isMain)?.snapshot?.head;
+  let own: Findings["own"];
+  if (head && arrival && head !== arrival && tipsFor(mainLine, true).includes(head)) {
+    const isKnown = last.own?.arrival === arrival && last.own.commits[0] === head;
+    own = isKnown ? last.own : { arrival, commits: await ownCommits(scratch, head, arrival) };
+  }
+  const tipsOf = (...sides: Seen[]): string[] =>
+    tipsFor(
+      mainLine,
+      sides.some(({ isMain }) => isMain),
+      own?.commits,
+    );
   const seen: Seen[] = [];
   const work: CheckoutWork[] = [];
   const comparisons: Comparison[] = [];
@@ -87,26 +100,25 @@ async function compareAll(scratch: Scratch, looks: Map<string, Look | undefined>
     try {
       if (!snapshot) throw new Error(problem);
       const current = { ...snapshot, checkout };
-      const files = await filesOf(scratch, mainLine, current);
-      for (const other of seen) comparisons.push(await compare(scratch, mainLine, other, current, last));
+      const files = await filesOf(scratch, tipsOf(current), current);
+      for (const other of seen) comparisons.push(await compare(scratch, tipsOf(other, current), other, current, last));
       work.push({ checkout, files, problem: snapshot.overflows ? OVERFLOW : undefined });
       seen.push(current);
     } catch (error) {
       work.push({ checkout, files: [], problem: messageOf(error) });
     }
   }
-  return { work, comparisons };
+  return { work, comparisons, key, own };
 }
 
-async function filesOf(scratch: Scratch, mainLine: MainLine, seen: Seen): Promise<string[]> {
-  const baseline = seen.head && (await baselineOf(scratch, seen.head, tipsFor(mainLine, seen.isMain)));
+async function filesOf(scratch: Scratch, tips: string[], seen: Seen): Promise<string[]> {
+  const baseline = seen.head && (await baselineOf(scratch, seen.head, tips));
   if (!baseline) return seen.uncommitted.map(([path]) => path);
   const changes = await changesBetween(scratch, baseline.tree, seen.tree);
   return [...new Set(changes.flatMap(({ from, path }) => [from, path]))];
 }
 
-async function compare(scratch: Scratch, mainLine: MainLine, a: Seen, b: Seen, last: Findings): Promise<Comparison> {
-  const tips = tipsFor(mainLine, a.isMain || b.isMain);
+async function compare(scratch: Scratch, tips: string[], a: Seen, b: Seen, last: Findings): Promise<Comparison> {
   const key = digest([a.checkout, a.head, a.tree, b.checkout, b.head, b.tree, ...tips].join(" "));
   const known = last.comparisons.find((comparison) => comparison.key === key);
   if (known) return known;

@@ -17,7 +17,7 @@ import { numbered, repository } from "./repository.ts";
 
 function setUp(files = {}) {
   const repo = repository(files);
-  const home = join(repo.main, ".git/khala/overlap");
+  const home = join(repo.box.folder("project/.git/khala"), "overlap");
   /** Each overlap as "conflict edit app.txt:5-5 app.txt:5-5", with the sides in the order given. */
   async function compare(first = repo.a, second = repo.b) {
     const { work, comparisons } = await survey(home, [first, second]);

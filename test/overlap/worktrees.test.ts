@@ -1,9 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, statSync } from "node:fs";
+import { once } from "node:events";
+import { chmodSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Khala } from "../../src/library/khala.ts";
+import { leavesAlone } from "../../src/overlap/looks.ts";
+import { checkRound } from "../../src/session/collisions/checks.ts";
+import { recordEdits } from "../../src/session/collisions/edits.ts";
+import { knownOverlaps } from "../../src/session/collisions/overlaps.ts";
 import { BIN } from "../support/sandbox.ts";
 import { repository } from "./repository.ts";
 import { session, streamOf } from "./sessions.ts";
@@ -182,6 +187,117 @@ test("a session with only the command line hears through khala news", () => {
   expect(box.json(b, "news", "--as", "db").text).toContain('auth (branch a; task: "add the login page")');
   expect(box.json(b, "news", "--as", "db").text).toBe("");
   expect(box.json(a, "news", "--as", "auth").text).toContain("Merge conflict ahead with db");
+});
+
+test("khala news misses no conflict that came just after a check", async () => {
+  const { a, b, box, edit } = joinedByCommand();
+  await new Khala(a).overlaps();
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  expect(box.json(b, "news", "--as", "db").text).toContain("Merge conflict ahead with auth");
+});
+
+test("khala news starts no check for a session whose hooks do", async () => {
+  const { a, b, box, main } = repository();
+  session(a, "auth");
+  session(b, "db");
+  // The servers are in this process, so none of their timers can fire before the next line has ended.
+  box.json(a, "news", "--as", "auth");
+  expect(existsSync(join(main, ".git/khala/overlap"))).toBe(false);
+});
+
+describe("a session in the main checkout, on the main line", () => {
+  function setUp() {
+    const repo = repository();
+    repo.edit(repo.main, 30, "before it joined");
+    repo.commit(repo.main);
+    repo.box.json(repo.main, "join", "lead");
+    repo.box.json(repo.a, "join", "auth");
+    for (const line of [5, 10, 20, 30]) repo.edit(repo.a, line, "auth");
+    const conflicts = () =>
+      repo.box.json(repo.a, "overlaps").overlaps.flatMap(({ conflict, lines }) => (conflict ? lines.lead : []));
+    return { ...repo, conflicts };
+  }
+
+  test("answers for its commits, also past a stash, but not for earlier ones", () => {
+    const { main, edit, commit, git, conflicts } = setUp();
+    expect(conflicts()).toEqual([]);
+    edit(main, 5, "lead");
+    commit(main);
+    edit(main, 10, "lead");
+    git(main, "stash");
+    git(main, "stash", "pop");
+    commit(main);
+    expect(conflicts()).toEqual([
+      [5, 5],
+      [10, 10],
+    ]);
+  });
+
+  test.each(["squash", "fast-forward"])("does not answer for a %s of another's branch", (way) => {
+    const { b, main, edit, commit, git, squash, conflicts } = setUp();
+    git(b, "merge", "main");
+    edit(b, 5, "someone else");
+    commit(b);
+    if (way === "squash") squash("b");
+    else git(main, "merge", "b");
+    expect(conflicts()).toEqual([]);
+    edit(main, 20, "lead");
+    commit(main);
+    expect(conflicts()).toEqual([[20, 20]]);
+  });
+});
+
+test("khala overlaps leaves no copy of a lone session's files", () => {
+  const { a, box, main } = repository();
+  box.json(a, "join", "auth");
+  box.write(a, { "notes.txt": "private" });
+  expect(box.json(a, "overlaps").changes).toEqual([{ session: "auth", paths: ["notes.txt"] }]);
+  expect(readdirSync(join(main, ".git/khala/overlap")).sort()).toEqual([".gitignore", "findings.json"]);
+});
+
+test("several runs of khala overlaps --all at once each find the conflict, and leave nothing", async () => {
+  const { a, b, box, main, edit } = repository();
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  const runs = [a, b, main].map((cwd) => once(box.start(cwd, ["overlaps", "--all", "--exit-code"]), "exit"));
+  expect((await Promise.all(runs)).map(([code]) => code)).toEqual([1, 1, 1]);
+  expect(readdirSync(join(main, ".git/khala/overlap"))).toEqual([]);
+});
+
+test("what is left of a worktree inside the main checkout does not pass for it", () => {
+  const { a, box, main, git, edit } = repository();
+  const inner = join(main, "inner");
+  git(main, "worktree", "add", "-q", inner);
+  box.json(inner, "join", "db");
+  box.json(a, "join", "auth");
+  rmSync(join(inner, ".git"));
+  for (const checkout of [a, main]) edit(checkout, 20, checkout);
+  expect(box.json(a, "overlaps")).toMatchObject({
+    overlaps: [],
+    skipped: [{ checkout: inner, reason: "it is no longer a checkout" }],
+  });
+});
+
+test("a check does not bring back the state of a project that is being deleted", async () => {
+  const { a, main } = joinedByCommand();
+  const checking = checkRound(new Khala(a).project, [a], Date.now());
+  rmSync(join(main, ".git/khala"), { recursive: true });
+  await expect(checking).rejects.toThrow("ENOENT");
+  expect(existsSync(join(main, ".git/khala"))).toBe(false);
+});
+
+test("an edit that needed no check of its own is taken in by the next one", async () => {
+  const { a, b, main, edit } = joinedByCommand();
+  const { project } = new Khala(a);
+  const home = join(main, ".git/khala/overlap");
+  await new Khala(a).overlaps();
+  expect(leavesAlone(home, b, ["app.txt"])).toBe(true);
+  expect(leavesAlone(home, b, ["app.txt", "new.txt"])).toBe(false);
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  expect(leavesAlone(home, b, ["app.txt"])).toBe(false);
+  recordEdits(project, project.roster.live()[0], ["app.txt"], { at: Date.now(), checkout: a, head: null });
+  await checkRound(project, [b], Date.now());
+  expect(knownOverlaps(project).overlaps).toMatchObject([{ path: "app.txt", conflict: true }]);
+  expect(leavesAlone(home, b, ["app.txt"])).toBe(false);
 });
 
 test("sessions with only spawned hooks are warned", async () => {

@@ -1,8 +1,10 @@
 import { Option } from "@commander-js/extra-typings";
 import { claimText, rangesText, timeLeft } from "../../briefing/collisions.ts";
+import { quoted } from "../../briefing/quote.ts";
+import { KhalaError } from "../../errors.ts";
 import { oneLine } from "../../format/harmless.ts";
 import { Khala } from "../../library/khala.ts";
-import { forgetFindings } from "../../overlap/findings.ts";
+import { forgetCopies } from "../../overlap/findings.ts";
 import type { ClaimView } from "../../project/claims.ts";
 import type { Overlap } from "../../session/collisions/overlaps.ts";
 import { cell, widest } from "../columns.ts";
@@ -69,7 +71,7 @@ export const collisionCommands = [
         return;
       }
       const report = await khala.overlaps(options);
-      if (report.changes.length === 0) forgetFindings(khala.project.place);
+      if (report.changes.length < 2) forgetCopies(khala.project.place);
       const claims = khala.claims();
       for (const { checkout, reason } of report.skipped) warn(`${checkout} was not fully compared: ${reason}`);
       output(options, { ...report, claims }, () => {
@@ -102,6 +104,11 @@ export const collisionCommands = [
         output(options, { claims }, () => claimsTable(claims) || "No claims.");
       } else {
         const minutes = options.minutes === undefined ? undefined : Number(options.minutes);
+        if (Number.isNaN(minutes))
+          throw new KhalaError(
+            "bad-input",
+            `--minutes ${quoted(options.minutes ?? "")} is not a number. Give one, such as 30.`,
+          );
         const granted = writerFor(khala, options.as).claim(paths, { reason: options.reason, minutes });
         const { claims, except, redacted } = granted;
         if (redacted.length > 0) warn(`A secret was redacted before writing (${redacted.join(", ")}).`);

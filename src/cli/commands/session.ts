@@ -27,7 +27,7 @@ export const sessionCommands = [
     .action(async (options) => {
       const khala = new Khala();
       const writer = writerFor(khala, options.as);
-      await refreshOverlaps(khala.project);
+      await refreshOverlaps(khala.project, writer.session().profile);
       const result = writer.news();
       report(options, result);
       if (!options.json && result.text === "" && isTerminal(1)) warn("Nothing new.");

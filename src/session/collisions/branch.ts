@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { switchWords } from "../../briefing/collisions.ts";
 import { stampOf, statOf } from "../../store/files.ts";
-import { branchOf } from "../../store/head.ts";
+import { branchOf, commitOf } from "../../store/head.ts";
+import type { Journal } from "../../store/journal.ts";
 import type { Session } from "../session.ts";
 import { warn } from "./peers.ts";
 
@@ -9,10 +10,17 @@ interface Seen {
   readonly checkout: string;
   readonly branch: string | null;
   readonly stamp: string;
+  readonly joinedAt: number;
+  /** The commit at which the session found this branch. */
+  readonly arrival: string | null;
 }
 
 const SWITCHES =
   /\b(?:git|gh|gt|jj)\b[^\n;&|]{0,200}?\s(?:checkout|switch|co|sw|rebase|bisect|create|branch\s+-[mM])\b/;
+
+export function arrivalOf({ memo }: Journal): string | undefined {
+  return (memo.branch as Seen | undefined)?.arrival ?? undefined;
+}
 
 /** Notes the branch, and tells the session if it has changed other than by one of its own `commands`. */
 export function noteBranch(session: Session, commands: readonly string[] = []): void {
@@ -20,12 +28,15 @@ export function noteBranch(session: Session, commands: readonly string[] = []): 
   const { checkout, git } = place;
   if (!git || checkout !== profile.checkout) return;
   const stamp = ["HEAD", "reftable/tables.list"].map((file) => stampOf(statOf(join(git.folder, file)))).join();
-  const before = journal.memo.branch as Seen | undefined;
+  const { joinedAt } = profile;
+  const last = journal.memo.branch as Seen | undefined;
+  const before = last?.joinedAt === joinedAt && last.checkout === checkout ? last : undefined;
   // A worktree that was removed has no HEAD at all.
   if (before?.stamp === stamp || !statOf(join(git.folder, "HEAD"))) return;
   const branch = branchOf(place);
-  if (before?.checkout === checkout && before.branch !== branch && !commands.some((line) => SWITCHES.test(line))) {
+  if (before && before.branch !== branch && !commands.some((line) => SWITCHES.test(line))) {
     warn(session, { key: `branch ${stamp}`, ...switchWords(before.branch, branch) });
   }
-  journal.add({ memo: { branch: { checkout, branch, stamp } satisfies Seen } });
+  const arrival = before?.branch === branch ? before.arrival : commitOf(place);
+  journal.add({ memo: { branch: { checkout, branch, stamp, joinedAt, arrival } satisfies Seen } });
 }

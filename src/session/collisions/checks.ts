@@ -1,9 +1,13 @@
-import { utimesSync, writeFileSync } from "node:fs";
-import { type Findings, findingsFile, fullCheckFile, overlapFolder } from "../../overlap/findings.ts";
-import { lastLook, survey } from "../../overlap/survey.ts";
+import { mkdirSync, mkdtempSync, rmSync, utimesSync } from "node:fs";
+import { type Findings, findingsFile, overlapFolder } from "../../overlap/findings.ts";
+import { lastLook, scratchFolder } from "../../overlap/looks.ts";
+import { survey } from "../../overlap/survey.ts";
 import type { Project } from "../../project/project.ts";
 import { statOf } from "../../store/files.ts";
 import type { Profile } from "../../store/roster.ts";
+import { arrivalOf } from "./branch.ts";
+import { editsOf } from "./edits.ts";
+import { journalOf } from "./peers.ts";
 import { settleEdits } from "./settling.ts";
 
 /** Looking again at checkouts where no session reported a change takes at most this share of one core. */
@@ -19,7 +23,7 @@ export function checkoutsOf(members: readonly Profile[]): string[] {
 export async function check(project: Project, checkouts: readonly string[], stale = checkouts): Promise<Findings> {
   const home = overlapFolder(project.place);
   const live = project.roster.live();
-  const findings = await survey(home, checkouts, stale);
+  const findings = await survey(home, checkouts, stale, arrivalInMain(project));
   for (const checkout of stale) {
     const there = live.filter((member) => member.checkout === checkout);
     await settleEdits(project, checkout, there);
@@ -27,8 +31,24 @@ export async function check(project: Project, checkouts: readonly string[], stal
   // Unchanged findings are still news to a session that has just joined.
   const savedAt = statOf(findingsFile(home))?.mtimeMs ?? Infinity;
   if (live.some(({ joinedAt }) => joinedAt > savedAt)) utimesSync(findingsFile(home), new Date(), new Date());
-  if (stale.length === checkouts.length) writeFileSync(fullCheckFile(home), `${Date.now()}`);
   return findings;
+}
+
+/** The same in a folder that goes at once. No session needs the copies, and removing shared ones would trip a rival. */
+export async function checkApart(project: Project, checkouts: readonly string[]): Promise<Findings> {
+  const home = overlapFolder(project.place);
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const folder = mkdtempSync(`${scratchFolder(home)}-`);
+  try {
+    return await survey(folder, checkouts, checkouts, arrivalInMain(project));
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function arrivalInMain(project: Project): string | undefined {
+  const first = project.roster.live().find(({ checkout }) => checkout === project.place.root);
+  return first && arrivalOf(journalOf(project, first));
 }
 
 /**
@@ -44,12 +64,19 @@ export async function checkRound(
   const checkouts = checkoutsOf(live);
   if (live.length < 2 || checkouts.length === 0) return undefined;
   const joinedAt = Math.max(...live.map((member) => member.joinedAt));
+  // A spawned hook starts no check for an edit that can meet nothing yet, so the next check must take it in.
+  const hasEditSince = (checkout: string, time: number): boolean =>
+    live.some(
+      (member) =>
+        member.checkout === checkout && editsOf(journalOf(project, member), checkout).some(([, { at }]) => at > time),
+    );
   const waiting = (): { checkout: string; dueAt: number }[] =>
     checkouts
       .flatMap((checkout) => {
         const { startedAt = 0, cost = 0 } = lastLook(overlapFolder(project.place), checkout) ?? {};
         const rest = Math.min(MOST_REST_MS, Math.max(LEAST_REST_MS, (cost * checkouts.length) / DUTY));
-        return startedAt < askedAt ? [{ checkout, dueAt: startedAt < joinedAt ? 0 : startedAt + rest }] : [];
+        const isUrgent = startedAt < joinedAt || hasEditSince(checkout, startedAt);
+        return startedAt < askedAt ? [{ checkout, dueAt: isUrgent ? 0 : startedAt + rest }] : [];
       })
       .sort((a, b) => a.dueAt - b.dueAt);
   const due = waiting().filter(

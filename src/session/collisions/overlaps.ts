@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { messageOf } from "../../errors.ts";
-import { type Comparison, type Findings, fullCheckFile, overlapFolder, readFindings } from "../../overlap/findings.ts";
+import { type Comparison, type Findings, overlapFolder, readFindings } from "../../overlap/findings.ts";
 import type { OverlapKind } from "../../overlap/merge.ts";
 import type { LineRange } from "../../overlap/regions.ts";
 import type { Project } from "../../project/project.ts";
-import { statOf } from "../../store/files.ts";
 import { askGit } from "../../store/git.ts";
 import { branchOf } from "../../store/head.ts";
 import { locate } from "../../store/place.ts";
 import { remoteSessions } from "../../store/remote.ts";
 import type { Profile } from "../../store/roster.ts";
+import { PLAIN_MCP_HOST } from "../session.ts";
 import { editsOf } from "./edits.ts";
 import { answerableFor, journalOf } from "./peers.ts";
 
@@ -45,17 +45,17 @@ export interface OverlapOptions {
   readonly here?: boolean | undefined;
 }
 
-const FRESH_MS = 1000;
-
 /** Has git look at the checkouts now. */
 export async function findOverlaps(project: Project, { all, here }: OverlapOptions = {}): Promise<OverlapReport> {
-  const { check, checkoutsOf } = await import("./checks.ts");
+  const { check, checkApart, checkoutsOf } = await import("./checks.ts");
   const { place } = project;
   const more = place.git ? [...(all ? worktreesOf(project) : []), ...(here ? [place.checkout] : [])] : [];
-  const checkouts = [...new Set([...checkoutsOf(project.roster.live()), ...more])];
+  const live = project.roster.live();
+  const checkouts = [...new Set([...checkoutsOf(live), ...more])];
   let findings: Findings = { work: [], comparisons: [] };
   try {
-    if (checkouts.length > 0) findings = await check(project, checkouts);
+    if (more.length > 0 && live.length < 2) findings = await checkApart(project, checkouts);
+    else if (checkouts.length > 0) findings = await check(project, checkouts);
   } catch (error) {
     findings.work.push(...checkouts.map((checkout) => ({ checkout, files: [], problem: messageOf(error) })));
   }
@@ -94,13 +94,14 @@ function report(project: Project, findings: Findings, isWanted: (checkout: strin
   };
 }
 
-/** For commands, which have no background checks. Starts git only if there are worktrees to compare, and not twice in a row. */
-export async function refreshOverlaps(project: Project): Promise<void> {
+/** For commands, which have no background checks. Starts git only if there are worktrees to compare. Never throws. */
+export async function refreshOverlaps(project: Project, reader?: Profile): Promise<void> {
+  // Its hooks have the checks run, and bring it the result.
+  if (reader?.process && reader.host !== PLAIN_MCP_HOST) return;
   const live = project.roster.live();
   if (new Set(live.map(({ checkout }) => checkout)).size < 2) return;
-  const checkedAt = statOf(fullCheckFile(overlapFolder(project.place)))?.mtimeMs ?? 0;
-  const isFresh = Math.abs(Date.now() - checkedAt) < FRESH_MS && live.every(({ joinedAt }) => joinedAt <= checkedAt);
-  if (!isFresh) await findOverlaps(project);
+  const { check, checkoutsOf } = await import("./checks.ts");
+  await check(project, checkoutsOf(live)).catch(() => {});
 }
 
 /** The files that a session is changing, as last known. Starts no git. */

@@ -1,6 +1,7 @@
 import { overlapFolder } from "../../overlap/findings.ts";
+import { lastLook, TICK_MS } from "../../overlap/looks.ts";
 import type { Snapshot } from "../../overlap/snapshot.ts";
-import { committedBetween, lastLook } from "../../overlap/survey.ts";
+import { committedBetween } from "../../overlap/survey.ts";
 import type { Project } from "../../project/project.ts";
 import type { Profile } from "../../store/roster.ts";
 import { type Edit, editOf, editsOf, noteEditsOver, recordEdits, storeEdits } from "./edits.ts";
@@ -8,9 +9,6 @@ import { journalOf } from "./peers.ts";
 
 /** When a session's shell commands ran, as far as no check has looked at the files since. */
 export type CommandSpan = [from: number, to: number];
-
-/** File times come from a clock that lags by a tick. */
-const TICK_MS = 10;
 
 /** Squares what the sessions in a checkout are known to have edited with what git last saw there. */
 export async function settleEdits(project: Project, checkout: string, members: readonly Profile[]): Promise<void> {

@@ -1,13 +1,14 @@
 import { pathList, stopText } from "../../briefing/collisions.ts";
 import { claimOn } from "../../overlap/claims.ts";
-import { forgetFindings } from "../../overlap/findings.ts";
+import { forgetFindings, overlapFolder } from "../../overlap/findings.ts";
+import { leavesAlone } from "../../overlap/looks.ts";
 import { claimView, isHeldBy, liveClaims } from "../../project/claims.ts";
 import type { Project } from "../../project/project.ts";
 import { commitOf } from "../../store/head.ts";
 import type { Session } from "../session.ts";
 import { noteBranch } from "./branch.ts";
 import { tellConflicts } from "./conflicts.ts";
-import { recordEdits, tellEdits } from "./edits.ts";
+import { editOf, recordEdits, tellEdits } from "./edits.ts";
 import { Lookout } from "./lookout.ts";
 import { journalOf } from "./peers.ts";
 import type { CommandSpan } from "./settling.ts";
@@ -19,7 +20,7 @@ export interface Step {
   readonly commands: readonly string[];
 }
 
-/** How often a spawned hook starts a check when its step changed nothing. */
+/** How often a spawned hook starts a check when its step calls for none. */
 const QUIET_CHECK_MS = 10_000;
 
 const lookouts = new WeakMap<Project, Lookout>();
@@ -58,12 +59,12 @@ export function noteStep(session: Session, { edited, commands }: Step): void {
     const open = journal.memo.commandSpan as CommandSpan | null | undefined;
     journal.add({ memo: { commandSpan: [open?.[0] ?? previous, now] satisfies CommandSpan } });
   }
-  const hasChanged = ranCommands || edited.length > 0;
-  if (session.isLongLived) lookouts.get(project)?.ask(hasChanged ? profile.checkout : undefined);
-  else if (hasChanged || now - Number(journal.memo.checkedAt ?? 0) > QUIET_CHECK_MS) spawnCheck(session);
   noteBranch(session, commands);
   if (edited.length > 0)
     recordEdits(project, profile, edited, { at: now, checkout: place.checkout, head: commitOf(place) });
+  if (session.isLongLived) lookouts.get(project)?.ask(ranCommands || edited.length > 0 ? profile.checkout : undefined);
+  else if (ranCommands || now - Number(journal.memo.checkedAt ?? 0) > QUIET_CHECK_MS || mayMeet(session, edited))
+    spawnCheck(session);
   tellEdits(session);
   tellConflicts(session);
 }
@@ -78,6 +79,17 @@ export function noteVisit(session: Session): void {
   } catch {
     // The news matters more.
   }
+}
+
+/** Whether anyone else may be changing these files. Asking costs far less than starting a process. */
+function mayMeet({ project, profile }: Session, paths: readonly string[]): boolean {
+  if (paths.length === 0) return false;
+  const others = project.roster.live().filter(({ key }) => key !== profile.key);
+  return others.some((other) =>
+    other.checkout === profile.checkout
+      ? paths.some((path) => editOf(journalOf(project, other), path))
+      : !leavesAlone(overlapFolder(project.place), other.checkout, paths),
+  );
 }
 
 /** A spawned hook cannot wait for git, so it leaves the check to a process that outlives it by a moment. */
