@@ -31,7 +31,7 @@ function record(figures: Figures, host: string, times: Map<Variant, number[]>): 
 }
 
 /** Three clients stay open and take turns, so that whatever else the machine does falls on all alike. */
-async function measureClaude({ cwd }: Site, figures: Figures): Promise<void> {
+async function compareInClaude({ cwd }: Site, figures: Figures): Promise<void> {
   const clients: { variant: Variant; box: Sandbox; session: ClaudeSession }[] = [];
   const times = new Map<Variant, number[]>();
   try {
@@ -83,9 +83,13 @@ async function timeCalls(driver: Driver, { box, cwd }: Site, withKhala: boolean)
 }
 
 /** The time from one model answer to the next request, with a file read between them. */
+export function measureClaude(corpus: Corpus, figures: Figures): Promise<void> {
+  return withSite(corpus, SIZE, (site) => compareInClaude(site, figures));
+}
+
+/** The time from request to request in the other clients, first without Khala and then with it. */
 export function measureHosts(corpus: Corpus, figures: Figures): Promise<void> {
   return withSite(corpus, SIZE, async (site) => {
-    await measureClaude(site, figures);
     for (const driver of [codex, gemini, opencode]) {
       const times = new Map<Variant, number[]>();
       for (const variant of ["no hook", "Khala"] as const) {

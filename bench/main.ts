@@ -7,7 +7,7 @@ import { measureCommands, measureUpkeep } from "./cli.ts";
 import { Corpus } from "./corpus.ts";
 import { Figures } from "./figures.ts";
 import { measureFootprint } from "./footprint.ts";
-import { measureHosts } from "./hosts.ts";
+import { measureClaude, measureHosts } from "./hosts.ts";
 import { measureLibrary } from "./library.ts";
 import { measureSync } from "./machines.ts";
 import { measurePeers } from "./peers.ts";
@@ -27,6 +27,7 @@ const BY_SIZE = {
 };
 const ONCE = {
   footprint: measureFootprint,
+  claude: measureClaude,
   hosts: measureHosts,
   protocol: measureProtocol,
   peers: measurePeers,
