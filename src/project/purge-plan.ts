@@ -47,7 +47,7 @@ export function select(project: Project, test: (entry: InsightEntry | StreamEntr
     }
     return [...byKey.values()];
   });
-  return { insights, stream } as Plan;
+  return { insights: insights as InsightEntry[], stream: stream as StreamEntry[] };
 }
 
 export function textsOf(entry: InsightEntry | StreamEntry): string[] {
