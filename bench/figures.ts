@@ -1,7 +1,7 @@
 import { printTable } from "./table.ts";
 
 export function digits(value: number): string {
-  return Math.abs(value) >= 100 ? Math.round(value).toLocaleString("en") : `${Number(value.toPrecision(2))}`;
+  return Math.abs(value) >= 100 ? Math.round(value).toLocaleString("en") : `${Number(value.toPrecision(3))}`;
 }
 
 /** Everything measured in this run, by table, row and column. */
