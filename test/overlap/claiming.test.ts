@@ -121,3 +121,9 @@ test("a claim is found behind 20,000 later lines", () => {
   appendFileSync(join(main, ".khala/stream.jsonl"), '{"t":"2026-02-06T14:42","s":"x","m":"A line"}\n'.repeat(20_000));
   expect(db.beforeEdit("src/a.ts")).toContain("auth has claimed src");
 });
+
+test("minutes that are no number are named in the error", () => {
+  const { box, a } = repository();
+  const { status, stderr } = box.khala(a, ["claim", "app.txt", "--minutes", "soon", "--as", "auth"]);
+  expect([status, stderr]).toEqual([1, expect.stringContaining('"soon" is not a number')]);
+});

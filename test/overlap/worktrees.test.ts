@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -261,6 +261,23 @@ test("several runs of khala overlaps --all at once each find the conflict, and l
   const runs = [a, b, main].map((cwd) => once(box.start(cwd, ["overlaps", "--all", "--exit-code"]), "exit"));
   expect((await Promise.all(runs)).map(([code]) => code)).toEqual([1, 1, 1]);
   expect(readdirSync(join(main, ".git/khala/overlap"))).toEqual([]);
+});
+
+test("a secret in a branch's name is in no warning, table or journal", async () => {
+  const { a, b, box, main, git, edit } = repository();
+  const secret = ["ghp", "Zx8Qw3Er7Ty1Ui5Op9As2Df6Gh0Jk4LmNb8V"].join("_");
+  const [auth, db] = [session(a, "auth"), session(b, "db")];
+  git(b, "switch", "-c", `fix/${secret}`);
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  const said = [await auth.afterCheck(), db.step().context];
+  new Khala(b).as("db").leave();
+  said.push(box.khala(a, ["overlaps", "--all"]).stdout);
+  for (const text of said) expect(text).toContain("fix/");
+  const folder = join(main, ".git/khala/sessions");
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  expect([...said, ...files.map((file) => readFileSync(join(file.parentPath, file.name)))].join()).not.toContain(
+    secret,
+  );
 });
 
 test("what is left of a worktree inside the main checkout does not pass for it", () => {

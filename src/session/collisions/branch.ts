@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { switchWords } from "../../briefing/collisions.ts";
+import { redact } from "../../format/secrets.ts";
 import { stampOf, statOf } from "../../store/files.ts";
 import { branchOf, commitOf } from "../../store/head.ts";
 import type { Journal } from "../../store/journal.ts";
+import type { Place } from "../../store/place.ts";
 import type { Session } from "../session.ts";
 import { warn } from "./peers.ts";
 
@@ -17,6 +19,12 @@ interface Seen {
 
 const SWITCHES =
   /\b(?:git|gh|gt|jj)\b[^\n;&|]{0,200}?\s(?:checkout|switch|co|sw|rebase|bisect|create|branch\s+-[mM])\b/;
+
+/** The checked-out branch as it may be stored and shown. */
+export function branchName(place: Pick<Place, "git">): string | null {
+  const branch = branchOf(place);
+  return branch && redact(branch).text;
+}
 
 export function arrivalOf({ memo }: Journal): string | undefined {
   return (memo.branch as Seen | undefined)?.arrival ?? undefined;
@@ -33,7 +41,7 @@ export function noteBranch(session: Session, commands: readonly string[] = []): 
   const before = last?.joinedAt === joinedAt && last.checkout === checkout ? last : undefined;
   // A worktree that was removed has no HEAD at all.
   if (before?.stamp === stamp || !statOf(join(git.folder, "HEAD"))) return;
-  const branch = branchOf(place);
+  const branch = branchName(place);
   if (before && before.branch !== branch && !commands.some((line) => SWITCHES.test(line))) {
     warn(session, { key: `branch ${stamp}`, ...switchWords(before.branch, branch) });
   }

@@ -8,9 +8,9 @@ import { redacted } from "../../project/cards.ts";
 import { findInsight, insightsAbout } from "../../project/lookup.ts";
 import type { Project } from "../../project/project.ts";
 import { stampOf, statOf } from "../../store/files.ts";
-import { branchOf } from "../../store/head.ts";
 import type { Profile } from "../../store/roster.ts";
 import type { Session } from "../session.ts";
+import { branchName } from "./branch.ts";
 import { logShared } from "./edits.ts";
 import { answerableFor, warn } from "./peers.ts";
 
@@ -70,7 +70,7 @@ function isNew(now: Side["origin"], before: Side["origin"] | undefined): boolean
 
 function wordsFor(project: Project, other: Profile, clashes: readonly Clash[]): ReturnType<typeof conflictWords> {
   const { git } = project.place;
-  const branch = branchOf({ git: git && other.gitFolder ? { ...git, folder: other.gitFolder } : undefined });
+  const branch = branchName({ git: git && other.gitFolder ? { ...git, folder: other.gitFolder } : undefined });
   const paths = clashes.slice(0, LISTED_CLASHES).flatMap(({ ours, theirs }) => [theirs.path, ours.path]);
   const isTheirs = ({ id, session, meta, retracts }: InsightEntry): boolean =>
     (meta.by === undefined ? session === other.name : meta.by === other.author) &&

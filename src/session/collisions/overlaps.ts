@@ -6,11 +6,11 @@ import type { OverlapKind } from "../../overlap/merge.ts";
 import type { LineRange } from "../../overlap/regions.ts";
 import type { Project } from "../../project/project.ts";
 import { askGit } from "../../store/git.ts";
-import { branchOf } from "../../store/head.ts";
 import { locate } from "../../store/place.ts";
 import { remoteSessions } from "../../store/remote.ts";
 import type { Profile } from "../../store/roster.ts";
 import { PLAIN_MCP_HOST } from "../session.ts";
+import { branchName } from "./branch.ts";
 import { editsOf } from "./edits.ts";
 import { answerableFor, journalOf } from "./peers.ts";
 
@@ -174,7 +174,7 @@ function byPathOnly(path: string, sessions: string[], kind: "checkout" | "machin
 }
 
 function labelOf(checkout: string): string {
-  return `[${branchOf(locate(checkout)) ?? basename(checkout)}]`;
+  return `[${branchName(locate(checkout)) ?? basename(checkout)}]`;
 }
 
 function worktreesOf({ place }: Project): string[] {
