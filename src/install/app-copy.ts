@@ -2,7 +2,8 @@
 // build's chunks after an upgrade has moved the link.
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { KhalaError } from "../errors.ts";
 import { compileChunks } from "./compiled.ts";
 import { makeFolder } from "./disk.ts";
 import { type Layout, WINDOWS } from "./machine.ts";
@@ -26,6 +27,14 @@ export function copyState({ app, build: source }: Layout): "missing" | "damaged"
   const build = fs.realpathSync(app);
   if (!isWhole(build)) return "damaged";
   return basename(build) === fingerprint(source) ? "current" : "other";
+}
+
+/** A damaged copy that installed itself would pass for a sound build from then on. */
+export function requireSoundSource({ data, build }: Layout): void {
+  const builds = join(data, "builds");
+  if (!fs.existsSync(builds) || dirname(build) !== fs.realpathSync(builds) || isWhole(build)) return;
+  const next = "Run `npm run setup` in Khala's clone.";
+  throw new KhalaError("install-failed", `Files in ${build} are missing or changed, so it cannot mend itself. ${next}`);
 }
 
 export function installCopy({ app, data, build: source }: Layout, made: Set<string>): void {

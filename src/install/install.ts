@@ -1,5 +1,5 @@
 import { KhalaError, messageOf } from "../errors.ts";
-import { copyState, installCopy } from "./app-copy.ts";
+import { copyState, installCopy, requireSoundSource } from "./app-copy.ts";
 import { freeLink, makeLink, pathAdvice } from "./command-link.ts";
 import { removeEmptyFolders } from "./disk.ts";
 import { launcherText } from "./launcher.ts";
@@ -11,6 +11,7 @@ import { type Receipt, readReceipt, writeReceipt } from "./receipt.ts";
 import type { Edit } from "./setup.ts";
 
 export function install(machine: Layout, { setups, named, dryRun }: Request): Outcome {
+  requireSoundSource(machine);
   const receipt = readReceipt(machine);
   const copy = copyState(machine);
   const launcher = planLauncher(machine, receipt);

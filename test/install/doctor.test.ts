@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -43,6 +44,18 @@ test.each([
 test("a setting that turns hooks off is named, with its file", () => {
   const { box, home } = machine();
   box.json(home, "install", "claude");
-  box.write(box.folder("project"), { ".claude/settings.local.json": '{"disableAllHooks":true}' });
+  box.write(box.folder("project"), { ".claude/settings.local.json": '\uFEFF{"disableAllHooks":true}' });
+  box.write(home, { ".claude/settings.json": "" });
+  expect(JSON.stringify(doctor(box).checks)).not.toContain("not readable");
   expect(doctor(box).failures).toMatchObject([{ message: expect.stringMatching(/disableAllHooks.*settings.local/) }]);
+});
+
+test("a damaged copy does not install itself as a sound one", () => {
+  const { box, home, data, launcher } = machine();
+  box.json(home, "install", "claude");
+  const reinstall = () => spawnSync(launcher, ["install"], { env: box.env, cwd: home, encoding: "utf8" });
+  expect(reinstall().status).toBe(0);
+  rmSync(join(data, "app/opencode.js"));
+  expect(reinstall()).toMatchObject({ status: 1, stderr: expect.stringContaining("npm run setup") });
+  expect(doctor(box).failures).toMatchObject([{ message: expect.stringContaining("missing or changed") }]);
 });

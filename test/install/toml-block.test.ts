@@ -41,8 +41,24 @@ test("an upgrade replaces the block", () => {
 
 test.each([
   ["a = 1\nb =\n", "not valid TOML (line 2)"],
-  ['[servers.khala]\ncommand = "mine"\n', "clash with [servers.khala]"],
-  ["servers = { other = 1 }\n", "clash with [servers.khala]"],
+  ['[servers.khala]\ncommand = "mine"\n', "[servers.khala] that is not as Khala wrote it"],
+  ["servers = { other = 1 }\n", "written inline"],
 ])("%j is refused", (text, cause) => {
   expect(() => reviseToml(text, "", tables)).toThrow(cause);
+});
+
+test.each(["big = 9223372036854775807\n", 'servers.other.command = "x"\n', "\uFEFFa = 1\n"])("%j is kept", (text) => {
+  const installed = reviseToml(text, "", tables);
+  expect(installed).toContain(tables);
+  expect(reviseToml(installed, tables, "")).toBe(text);
+});
+
+test("a line appended after the block outlives an uninstall", () => {
+  const text = `${reviseToml("a = 1\n", "", tables)}model = "mine"\n`;
+  expect(reviseToml(text, tables, "")).toBe('a = 1\nmodel = "mine"\n');
+});
+
+test("an uninstall that cannot find our table in its new spelling does not pass for done", () => {
+  const text = tables.replace("khala", '"khala"');
+  expect(() => reviseToml(text, tables, "")).toThrow("not as Khala wrote it");
 });

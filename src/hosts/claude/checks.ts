@@ -18,7 +18,7 @@ export function checkSettings(folder: string): Check[] {
   ];
   return [...new Set(files)].flatMap((file): Check[] => {
     try {
-      return faultsOf(record(JSON.parse(readText(file) ?? "{}"))).map((key) => ({
+      return faultsOf(record(JSON.parse(readText(file)?.trim() || "{}"))).map((key) => ({
         status: "fail",
         message: `Claude Code: "${key}" in ${file} turns Khala off.`,
         fix: file === files[0] ? "Ask whoever manages this machine to allow the plugin." : "Remove that setting.",

@@ -1,9 +1,9 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { parse } from "smol-toml";
 import { messageOf } from "../../errors.ts";
 import type { Check } from "../../install/setup.ts";
+import { parseToml } from "../../install/toml-block.ts";
 import { type Fields, record } from "../payload.ts";
 import { hooks } from "./hooks.ts";
 
@@ -28,7 +28,7 @@ export function reviewCheck(folder: string): Check {
   let config: Fields;
   let states: Fields[];
   try {
-    config = parse(readFileSync(file, "utf8"));
+    config = parseToml(readFileSync(file, "utf8"));
     states = hookStates(folder, config);
   } catch (error) {
     const message = `Cannot tell whether Codex trusts Khala's hooks: ${messageOf(error).split("\n")[0]}`;

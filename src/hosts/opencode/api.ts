@@ -52,7 +52,7 @@ export interface Hooks {
 }
 
 /** OpenCode's own tools give `output`, and an MCP server's give `content`. */
-export interface ToolResult {
+interface ToolResult {
   output?: string;
   content?: object[];
   metadata?: unknown;
