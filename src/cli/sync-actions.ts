@@ -69,7 +69,8 @@ export async function run(options: Options & { once?: true }): Promise<void> {
     });
   }
   let isCatchingUp = true;
-  const isStillOn = await accompany(project, 100, (report) => {
+  const everyMs = (): number => (isCatchingUp ? 100 : 500);
+  const isStillOn = await accompany(project, everyMs, (report) => {
     if (report?.connected === false) isCatchingUp = true;
     if (report && isCatchingUp) {
       isCatchingUp = !isLevel(report);

@@ -25,6 +25,7 @@ export interface Follower {
 
 /** What the client notes whenever a request for messages runs out and is renewed. */
 const UNREMARKABLE: ConsumerNotification["type"][] = ["next", "discard", "debug"];
+const ASK_AGAIN_MS = 1000;
 
 /** A project's stream over one connection: a set of slots that hold one opaque message each, in the order stored. */
 export class Channel {
@@ -56,19 +57,23 @@ export class Channel {
   }
 
   async state(): Promise<StreamState> {
-    return (await this.#manager.streams.info(this.#stream)).state;
+    return (await insist(() => this.#manager.streams.info(this.#stream))).state;
   }
 
   async read(seq: number): Promise<Uint8Array | undefined> {
-    return (await this.#manager.streams.getMessage(this.#stream, { seq }))?.data;
+    return (await insist(() => this.#manager.streams.getMessage(this.#stream, { seq })))?.data;
+  }
+
+  async readSlot(slot: string): Promise<Stored | undefined> {
+    const message = await this.#manager.streams.getMessage(this.#stream, { last_by_subj: this.#slots + slot });
+    return message ? { slot, seq: message.seq, data: message.data } : undefined;
   }
 
   /** Delivers every message after `seq`, in order, until the connection ends. */
   async follow(seq: number, follower: Follower): Promise<void> {
-    const consumer = await this.#client.consumers.get(this.#stream, {
-      opt_start_seq: seq + 1,
-      inactive_threshold: 15_000,
-    });
+    const consumer = await insist(() =>
+      this.#client.consumers.get(this.#stream, { opt_start_seq: seq + 1, inactive_threshold: 15_000 }),
+    );
     const messages = await consumer.consume({
       max_messages: 1000,
       expires: 5000,
@@ -97,14 +102,15 @@ export class Channel {
 
   /** Stores a message whatever the slot holds, and has the server overwrite the old one's bytes. */
   async replace(slot: string, data: Uint8Array): Promise<number> {
-    const old = await this.#manager.streams.getMessage(this.#stream, { last_by_subj: this.#slots + slot });
+    const old = await this.readSlot(slot);
     // This fails if another machine was quicker, or if the operator forbids it. The old message goes either way.
     if (old) await this.#manager.streams.deleteMessage(this.#stream, old.seq, true).catch(() => {});
     return (await this.#client.publish(this.#slots + slot, data)).seq;
   }
 
   async dropBefore(seq: number): Promise<void> {
-    await this.#manager.streams.purge(this.#stream, { seq });
+    // The server takes "before the first" to mean everything.
+    if (seq > 1) await this.#manager.streams.purge(this.#stream, { seq });
   }
 
   /** Reaches the machines that are connected now, and is not stored. */
@@ -115,6 +121,16 @@ export class Channel {
   onAnnouncement(hear: (data: Uint8Array) => void): void {
     this.#connection.subscribe(this.#presence, { callback: (error, message) => void (error || hear(message.data)) });
   }
+}
+
+/** A cluster that is electing a leader loses requests without a word. The first answer to any of the tries counts. */
+function insist<T>(ask: () => Promise<T>): Promise<T> {
+  let timer: NodeJS.Timeout;
+  return new Promise<T>((resolve, reject) => {
+    const once = (): void => void ask().then(resolve, reject);
+    timer = setInterval(once, ASK_AGAIN_MS).unref();
+    once();
+  }).finally(() => clearInterval(timer));
 }
 
 async function unless<T>(code: number, request: Promise<T>): Promise<T | undefined> {

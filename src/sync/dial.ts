@@ -77,7 +77,10 @@ function explain(server: Server, error: unknown): KhalaError {
 }
 
 const CURES: [RegExp, string][] = [
-  [/jetstream.*not enabled/i, "Start it as `nats-server -js`, with JetStream allowed for this account."],
+  [
+    /jetstream.*not enabled/i,
+    "Start it as `nats-server -js`, and allow this account JetStream. A cluster may just be between leaders.",
+  ],
   [/replicas|peers/i, "--replicas can be no more than the number of nodes that are up."],
   [/permissions? violation/i, "This user needs `khala.>`, `$JS.API.>` and `_INBOX.>`."],
   [/insufficient|exceeded|maximum|max bytes/i, "Raise the account's JetStream limits."],

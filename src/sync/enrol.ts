@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { KhalaError } from "../errors.ts";
+import { KhalaError, messageOf } from "../errors.ts";
 import { oneLine } from "../format/harmless.ts";
 import type { Project } from "../project/project.ts";
 import { prepareStore } from "../project/write.ts";
@@ -11,9 +11,10 @@ import { dial, explainRefusal, learnFrom } from "./dial.ts";
 import { syncFolder } from "./folder.ts";
 import { decodeInvite, encodeInvite } from "./invite.ts";
 import { Keyring, newKey } from "./keyring.ts";
-import { RETIRED } from "./parcel.ts";
+import { openParcel, RETIRED, RETIRED_NOTICE } from "./parcel.ts";
+import { Replica } from "./replica.ts";
 import { identifyRepository, requireSameRepository } from "./repository.ts";
-import { type AccessOptions, credentialsOf, parseServer, type Server, withAccess } from "./server.ts";
+import { type AccessOptions, type Credentials, credentialsOf, parseServer, type Server, withAccess } from "./server.ts";
 import { loadSettings, removeSettings, requireSettings, type Settings, saveSettings } from "./settings.ts";
 
 export interface EnrolOptions extends AccessOptions {
@@ -30,14 +31,10 @@ export function startSync(
 ): Promise<Settings> {
   const server = withAccess(parseServer(url), options);
   const earlier = loadSettings(project.place);
+  // Another server would not know that the key was given up.
+  if (earlier) new Replica(project, earlier).requireCurrentKey();
   const [key, replicas] = [earlier?.key ?? newKey(), options.replicas ?? earlier?.replicas ?? 1];
-  return enrol(project, {
-    key,
-    server,
-    replicas,
-    credentials: credentialsOf(options),
-    label: labelOf(options) ?? earlier?.label,
-  });
+  return enrol(project, { key, server, replicas, ...ownPart(server, options, earlier) });
 }
 
 export async function joinSync(
@@ -49,7 +46,7 @@ export async function joinSync(
   await requireSameRepository(project.place.root, repository);
   const given = options.server === undefined ? undefined : parseServer(options.server);
   const server = withAccess({ ...invited, ...given, tls: invited.tls || given?.tls === true }, options);
-  return enrol(project, { ...membership, server, credentials: credentialsOf(options), label: labelOf(options) });
+  return enrol(project, { ...membership, server, ...ownPart(server, options, soundSettings(project.place)) });
 }
 
 /** Moves to a new key and stream, and empties the old stream but for a notice that stops the machines still on it. */
@@ -58,10 +55,18 @@ export async function changeKey(project: Project): Promise<Settings> {
   const keyring = new Keyring(old.key);
   const slot = keyring.slot(RETIRED);
   const next = await reach({ ...old, key: newKey() });
-  await visit(old, async (channel) => {
-    await channel.dropBefore(await channel.replace(slot, keyring.seal(slot, { kind: "retired" })));
+  return visit(old, async (channel) => {
+    const notice = await channel.replace(slot, keyring.seal(slot, { kind: "retired" }));
+    // From here on the old key is of no use, so the new one must be kept whatever follows.
+    const settings = save(project, next);
+    await channel.dropBefore(notice).catch((error) => {
+      const cause = `The key is changed, but the old one still reads the stream ${keyring.channel}: ${messageOf(error)}.`;
+      const step =
+        "Delete that stream at the server once the others have joined with `khala sync invite`'s new invite.";
+      throw new KhalaError("sync-failed", `${cause} ${step}`, { cause: error });
+    });
+    return settings;
   });
-  return save(project, next);
 }
 
 /** Whether it was on. */
@@ -71,17 +76,23 @@ export function stopSync({ place }: Project): boolean {
   return true;
 }
 
-export async function inviteTo({ place }: Project, settings: Settings): Promise<string> {
-  return encodeInvite({ ...settings, repository: await identifyRepository(place.root) });
+export async function inviteTo(project: Project, settings: Settings): Promise<string> {
+  new Replica(project, settings).requireCurrentKey();
+  return encodeInvite({ ...settings, repository: await identifyRepository(project.place.root) });
 }
 
-/** Nothing is saved unless the server has been reached and has the stream. */
+/** Nothing is saved unless the server has been reached, has the stream, and has no notice against the key. */
 async function enrol(project: Project, draft: Draft): Promise<Settings> {
   return save(project, await reach(draft));
 }
 
 function reach(draft: Draft): Promise<Draft> {
-  return visit(draft, async (_channel, server) => ({ ...draft, server }));
+  const keyring = new Keyring(draft.key);
+  return visit(draft, async (channel, server) => {
+    const notice = await channel.readSlot(keyring.slot(RETIRED));
+    if (notice && openParcel(keyring, notice)) throw new KhalaError("sync-failed", RETIRED_NOTICE);
+    return { ...draft, server };
+  });
 }
 
 function save(project: Project, draft: Draft): Settings {
@@ -111,6 +122,25 @@ function forgetServer(place: Place, keptEnrolment?: string): void {
   );
   for (const path of [remoteSessionsFile(place), ...ledgers.map((name) => join(folder, name))])
     rmSync(path, { force: true });
+}
+
+/** What no invite holds. A machine keeps its name across a new key or token, and its files for the same server. */
+function ownPart(server: Server, options: EnrolOptions, earlier?: Settings): Pick<Draft, "credentials" | "label"> {
+  const isSame = earlier?.server.addresses.some((address) => server.addresses.includes(address));
+  const kept: Credentials = (isSame && earlier?.credentials) || {};
+  const given = credentialsOf(options);
+  const { cert, certKey } = given.cert ? given : kept;
+  const creds = given.creds ?? (server.token || server.user ? undefined : kept.creds);
+  return { credentials: { creds, cert, certKey }, label: labelOf(options) ?? earlier?.label };
+}
+
+/** Joining is how damaged settings are mended. */
+function soundSettings(place: Place): Settings | undefined {
+  try {
+    return loadSettings(place);
+  } catch {
+    return undefined;
+  }
 }
 
 function labelOf({ machine }: EnrolOptions): string | undefined {

@@ -14,7 +14,7 @@ const STALL_MS = 30_000;
 /** Carries the sync or stands by, and passes on the reports of whichever process does, until `isDone` or sync is off. */
 export async function accompany(
   project: Project,
-  everyMs: number,
+  everyMs: () => number,
   isDone: (report: Report | undefined) => boolean,
 ): Promise<boolean> {
   const start = Date.now();
@@ -25,7 +25,7 @@ export async function accompany(
   const carrying = carry(project, stop.signal);
   carrying.catch(() => stop.abort());
   try {
-    for (; !stop.signal.aborted; await sleep(everyMs)) {
+    for (; !stop.signal.aborted; await sleep(everyMs())) {
       const settings = loadSettings(project.place);
       if (!settings) return false;
       const report = readReport(project.place, settings);
@@ -48,13 +48,17 @@ export function isLevel({ connected, behind, backlog }: Report): boolean {
 export async function syncOnce(project: Project, onProgress?: (report: Report) => void): Promise<boolean> {
   if (!loadSettings(project.place)) return false;
   let progress = { done: 0, at: Date.now() };
-  return accompany(project, LOOK_MS, (report) => {
-    if (report?.lastError && !report.connected) throw new KhalaError("sync-failed", report.lastError.message);
-    if (report && report.done !== progress.done) progress = { done: report.done, at: Date.now() };
-    if (Date.now() - progress.at > STALL_MS) {
-      throw new KhalaError("sync-failed", `Sync has not moved for ${STALL_MS / 1000} s. See \`khala sync status\`.`);
-    }
-    if (report) onProgress?.(report);
-    return report !== undefined && isLevel(report);
-  });
+  return accompany(
+    project,
+    () => LOOK_MS,
+    (report) => {
+      if (report?.lastError && !report.connected) throw new KhalaError("sync-failed", report.lastError.message);
+      if (report && report.done !== progress.done) progress = { done: report.done, at: Date.now() };
+      if (Date.now() - progress.at > STALL_MS) {
+        throw new KhalaError("sync-failed", `Sync has not moved for ${STALL_MS / 1000} s. See \`khala sync status\`.`);
+      }
+      if (report) onProgress?.(report);
+      return report !== undefined && isLevel(report);
+    },
+  );
 }

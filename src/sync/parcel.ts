@@ -22,6 +22,10 @@ export type Parcel = z.infer<typeof Parcel>;
 /** No entry has this key. Its slot says that the project has moved to a new key. */
 export const RETIRED = "retired";
 
+export const RETIRED_NOTICE =
+  "The project's key was changed, so nothing is sent or received with the old one. " +
+  "Ask a teammate for the new invite, and run `khala sync join` with it.";
+
 export const MachineName = z.string().check(z.regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u));
 
 /** Room for a record whose every byte JSON has to escape. */

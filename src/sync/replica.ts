@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { KhalaError } from "../errors.ts";
 import type { Entry } from "../format/entries.ts";
 import type { Project } from "../project/project.ts";
 import { append } from "../project/write.ts";
@@ -8,7 +9,16 @@ import type { Stored } from "./channel.ts";
 import { syncFolder } from "./folder.ts";
 import { Keyring, nonceOf } from "./keyring.ts";
 import { Ledger, type Sighting } from "./ledger.ts";
-import { type Arrival, FILES, type FileName, openParcel, type Parcel, RETIRED, toRecord } from "./parcel.ts";
+import {
+  type Arrival,
+  FILES,
+  type FileName,
+  openParcel,
+  type Parcel,
+  RETIRED,
+  RETIRED_NOTICE,
+  toRecord,
+} from "./parcel.ts";
 import { Purges } from "./purges.ts";
 import { machineName, type Settings } from "./settings.ts";
 
@@ -60,6 +70,10 @@ export class Replica {
 
   get isRetired(): boolean {
     return this.ledger.hasSeen(RETIRED);
+  }
+
+  requireCurrentKey(): void {
+    if (this.isRetired) throw new KhalaError("sync-failed", RETIRED_NOTICE);
   }
 
   /** Takes note of what anyone has written to the files. */

@@ -16,8 +16,8 @@ export type SyncStatus =
       readonly machine: string;
       readonly stream: string;
       readonly keyFile: string;
-      /** `stopped`: no process carries the sync. */
-      readonly connection: "connected" | "disconnected" | "stopped";
+      /** `stopped`: no process carries the sync. `retired`: the project has moved to another key. */
+      readonly connection: "connected" | "disconnected" | "stopped" | "retired";
       readonly carrier: number | null;
       /** Entries and purges still to upload, and messages still to download. */
       readonly backlog: number;
@@ -38,13 +38,14 @@ export function syncStatus(project: Project): SyncStatus {
   const report = readReport(place, settings);
   const carrier = Lease.holder(syncFolder(place)) ?? null;
   const current = report?.pid === carrier ? report : undefined;
+  const carried = current?.connected ? "connected" : "disconnected";
   return {
     enabled: true,
     server: describeServer(settings.server),
     machine: replica.machine,
     stream: replica.keyring.channel,
     keyFile: settingsFile(place),
-    connection: carrier === null ? "stopped" : current?.connected ? "connected" : "disconnected",
+    connection: replica.isRetired ? "retired" : carrier === null ? "stopped" : carried,
     carrier,
     backlog: Math.max(0, replica.backlog - (report?.unsendable ?? 0)),
     behind: current?.behind ?? 0,
@@ -58,11 +59,16 @@ export function syncStatus(project: Project): SyncStatus {
 export function describeSync(status: SyncStatus): string[] {
   if (!status.enabled) return ["Sync is off. `khala sync init URL` or `khala sync join INVITE` turns it on."];
   const { server, machine, connection, carrier, backlog, behind, dropped, unsendable, lastError } = status;
-  const stopped = "stopped; it runs while a session is live, or with `khala sync run`";
+  const connections = {
+    connected: `connected, carried by process ${carrier}`,
+    disconnected: `disconnected, carried by process ${carrier}`,
+    stopped: "stopped; it runs while a session is live, or with `khala sync run`",
+    retired: "none, since the project's key was changed",
+  };
   const rows = {
     Server: server,
     Machine: machine,
-    Connection: connection === "stopped" ? stopped : `${connection}, carried by process ${carrier}`,
+    Connection: connections[connection],
     Backlog: `${backlog} to upload${behind > 0 ? `, ${behind} to download` : ""}`,
     Elsewhere: status.remoteSessions.join(", "),
     Dropped: dropped > 0 ? `${dropped} tampered, foreign or oversized` : "",

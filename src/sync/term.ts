@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { KhalaError, messageOf } from "../errors.ts";
+import { messageOf } from "../errors.ts";
 import type { Project } from "../project/project.ts";
 import { purgedKeys } from "../project/purged.ts";
 import { watchFiles } from "../store/watch.ts";
@@ -13,7 +13,7 @@ import { type Report, readReport, writeReport } from "./report.ts";
 import type { Server } from "./server.ts";
 import { loadSettings, type Settings } from "./settings.ts";
 
-const TICK_MS = 500;
+const TICK_MS = 1000;
 const REPORT_MS = { onChange: 100, always: 2000 };
 /** The longest wait is what bounds the time to resume after the server's return. */
 const RETRY_MS = { first: 100, longest: 800 };
@@ -94,9 +94,7 @@ export class Term {
     if (!this.#lease.held) this.#ended.abort();
     this.#ended.signal.throwIfAborted();
     this.#replica.refresh();
-    if (!this.#replica.isRetired) return;
-    const next = "Ask a teammate for the new invite, and run `khala sync join` with it.";
-    throw new KhalaError("sync-failed", `The project's key was changed, so nothing is sent or received. ${next}`);
+    this.#replica.requireCurrentKey();
   }
 
   #tick(): void {
@@ -106,7 +104,8 @@ export class Term {
     }
     this.#link?.exchange.nudge();
     this.#announce();
-    this.#replica.refresh();
+    // A connected exchange does this itself, once it is nudged.
+    if (!this.#link) this.#replica.refresh();
     this.#report();
   }
 

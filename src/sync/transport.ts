@@ -5,6 +5,7 @@ import {
   type NodeConnectionOptions,
   setTransportFactory,
 } from "@nats-io/transport-node";
+// The package does not export its transport, which is why its version is pinned.
 import { NodeTransport } from "@nats-io/transport-node/lib/node_transport.js";
 
 type Options = NodeConnectionOptions & { readonly signal: AbortSignal };

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { codex, REVIEWED } from "../support/clients/codex.ts";
 import { requireProgram } from "../support/fixture.ts";
 import { BIN } from "../support/sandbox.ts";
+import { newTeam } from "../sync/fixture.ts";
 import { bodyOf, Stage } from "./stage.ts";
 
 function newStage() {
@@ -75,3 +76,23 @@ test("two terminals of one shared server are two sessions, each in its own check
     { session: "two", branch: "main", paths: ["billing/tax.txt"] },
   ]);
 }, 400_000);
+
+test("the server finds the store under KHALA_DIR and the sync key under XDG_CONFIG_HOME", async (context) => {
+  const { url } = await newTeam(context).server();
+  const stage = newStage();
+  const { box } = stage;
+  Object.assign(box.env, { KHALA_DIR: box.folder("store"), XDG_CONFIG_HOME: box.folder("config") });
+  const client = await stage.client(codex);
+  stage.khala("sync", "init", url);
+  stage.share("Moved store");
+  expect(stage.khala("sync", "status").backlog).toBe(2);
+  const [first] = (await client.run("$khala auth", { steps: [{ shell: "sleep 5" }] })).requests;
+  expect(first.added).toContain(bodyOf("Moved store"));
+
+  const clone = join(box.dir, "clone");
+  box.git(box.dir, "clone", "-q", stage.main, clone);
+  const { invite } = stage.khala("sync", "invite");
+  delete box.env.KHALA_DIR;
+  box.json(clone, "sync", "join", invite);
+  expect(box.json(clone, "insights").insights).toMatchObject([{ title: "Moved store" }]);
+});

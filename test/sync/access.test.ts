@@ -132,6 +132,7 @@ test("a credentials file works against a server that trusts an operator", async 
   const invite = await expectToWork(team, a, [url, "--creds", creds], ["--creds", creds]);
   expectRefusal(team.machine(), ["join", invite], /Authorization Violation.*--creds/);
   expect(readFileSync(a.status().keyFile, "utf8")).not.toContain(seed);
+  expect(a.khala("sync", "join", invite).status).toBe(0);
 });
 
 test("a server that is down, silent or without JetStream gets a clear error and changes nothing", async (context) => {
