@@ -3,13 +3,15 @@ import type { Host } from "../hosts/host.ts";
 import { Hub } from "../session/hub.ts";
 import { syncInBackground } from "../sync/background.ts";
 import { exitWithHost } from "./lifetime.ts";
+import { optimizeIfLarge, saveMemory } from "./memory.ts";
 import { createServer } from "./server.ts";
 
 /** A hook can carry whole tool responses, images included, and one over the limit would end the connection. */
 const MOST_MESSAGE_BYTES = 256 * 1024 * 1024;
 
 export function serve(host: Host | undefined): void {
-  const hub = new Hub({ longLived: true, services: [syncInBackground] });
+  saveMemory();
+  const hub = new Hub({ longLived: true, services: [optimizeIfLarge, syncInBackground] });
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MOST_MESSAGE_BYTES });
   serveStdio(() => createServer(hub, host), { transport });
   exitWithHost(() => hub.close());
