@@ -7,6 +7,8 @@ export interface Host {
   readonly name: string;
   /** The variable in which the host gives each shell command its session id. */
   readonly sessionVariable?: string;
+  /** Its hooks run `khala hook`, and so do not reach the server. */
+  readonly spawnsHooks?: boolean;
   /**
    * Decodes one hook payload, handles it, and returns the answer in the host's wire format, if there is one.
    * `meta` is the request's `_meta`, where the hook came as an MCP call.

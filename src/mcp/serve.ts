@@ -1,4 +1,5 @@
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { quietly } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
 import { Hub } from "../session/hub.ts";
 import { syncInBackground } from "../sync/background.ts";
@@ -8,11 +9,17 @@ import { createServer } from "./server.ts";
 
 /** A hook can carry whole tool responses, images included, and one over the limit would end the connection. */
 const MOST_MESSAGE_BYTES = 256 * 1024 * 1024;
+const STAND_BY_MS = 1000;
 
 export function serve(host: Host | undefined): void {
   saveMemory();
   const hub = new Hub({ longLived: true, services: [optimizeIfLarge, syncInBackground] });
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MOST_MESSAGE_BYTES });
   serveStdio(() => createServer(hub, host), { transport });
-  exitWithHost(() => hub.close());
+  const standBy = (): void => quietly(() => hub.standBy(process.cwd(), process.ppid));
+  const timer = host?.spawnsHooks ? setInterval(standBy, STAND_BY_MS).unref() : undefined;
+  exitWithHost(() => {
+    clearInterval(timer);
+    return hub.close();
+  });
 }

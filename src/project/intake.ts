@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { quietly } from "../errors.ts";
 import { withMeta } from "../format/compose.ts";
 import type { Entry } from "../format/entries.ts";
 import { hash } from "../format/hash.ts";
@@ -10,7 +11,7 @@ import { isUnchanged, type Position } from "../store/position.ts";
 import { TokenList } from "../store/token-list.ts";
 import type { Project } from "./project.ts";
 import { notPurged } from "./purged.ts";
-import { quietly, sparesOf } from "./spare.ts";
+import { sparesOf } from "./spare.ts";
 import { isTracked, type Worktree, worktreesWithStore } from "./worktrees.ts";
 import { append } from "./write.ts";
 

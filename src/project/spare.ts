@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { KhalaError } from "../errors.ts";
+import { KhalaError, quietly } from "../errors.ts";
 import { withMeta } from "../format/compose.ts";
 import type { Entry, InsightEntry } from "../format/entries.ts";
 import { readJson, readRange, replaceFile, statOf } from "../store/files.ts";
@@ -123,15 +123,6 @@ function spareOf<T extends Entry>(project: Project, log: Log<T>): Spare<T> {
 /** The insights' spare, then the stream's. */
 export function sparesOf(project: Project): [Spare<Entry>, Spare<Entry>] {
   return [spareOf<Entry>(project, project.insights), spareOf<Entry>(project, project.stream)];
-}
-
-/** Upkeep must not fail the read or write that it rides on. `khala doctor` shows what stands in its way. */
-export function quietly<T>(chore: () => T): T | undefined {
-  try {
-    return chore();
-  } catch {
-    return undefined;
-  }
 }
 
 /** Called after each of this process's appends. */

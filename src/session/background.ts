@@ -1,28 +1,25 @@
 import type { Project } from "../project/project.ts";
 import { startCollisionWatch } from "./collisions/steps.ts";
 import { startSafekeeping } from "./safekeeping.ts";
-import type { Session } from "./session.ts";
 import { startWarming } from "./warming.ts";
 
 type Stop = () => void | Promise<void>;
 
 /** Work between hooks, for one project. It must not keep the process alive, and must catch its own errors. */
-export type Service = (project: Project, sessions: () => Session[]) => Stop;
+export type Service = (project: Project) => Stop;
 
 /** There is no daemon: each long-lived process runs these for as long as it has a live session in the project. */
 export class Background {
   readonly #services: readonly Service[];
   readonly #running = new Map<Project, Stop[]>();
-  #sessions: readonly Session[] = [];
 
   constructor(services: readonly Service[]) {
     this.#services = [startWarming, startSafekeeping, startCollisionWatch, ...services];
   }
 
-  /** Resolves once the work for other projects than these sessions' has stopped. */
-  async serve(sessions: readonly Session[]): Promise<void> {
-    this.#sessions = sessions;
-    const projects = new Set(sessions.map((session) => session.project));
+  /** Resolves once the work for all other projects has stopped. */
+  async serve(wanted: readonly Project[]): Promise<void> {
+    const projects = new Set(wanted);
     for (const project of projects) {
       if (!this.#running.has(project)) this.#running.set(project, this.#start(project));
     }
@@ -33,10 +30,9 @@ export class Background {
   }
 
   #start(project: Project): Stop[] {
-    const sessions = (): Session[] => this.#sessions.filter((session) => session.project === project);
     return this.#services.flatMap((service) => {
       try {
-        return [service(project, sessions)];
+        return [service(project)];
       } catch {
         return [];
       }

@@ -32,6 +32,7 @@ export class Hub {
   readonly #isLongLived: boolean;
   readonly #background: Background;
   readonly #projects = new Map<string, Project>();
+  #standingBy: Project[] = [];
   readonly #seats = new Map<string, Seat>();
 
   constructor({ longLived, services = [] }: HubOptions) {
@@ -82,6 +83,13 @@ export class Hub {
     const project = this.#projects.get(place.store) ?? new Project(place);
     this.#projects.set(place.store, project);
     return project;
+  }
+
+  /** Where hooks are processes of their own, this one never hears of the session, and looks for its host's instead. */
+  standBy(cwd: string, hostPid: number): void {
+    const project = this.project(locate(cwd));
+    this.#standingBy = project.roster.live().some((member) => member.process?.pid === hostPid) ? [project] : [];
+    this.#tidy();
   }
 
   /** Ends the sessions that live in this process. Never rejects. */
@@ -199,7 +207,7 @@ export class Hub {
       if (session.profile.state === "ended" || session.profile.state === "left") this.#seats.delete(key);
     }
     const attended = [...this.#seats.values()].filter(({ cwd }) => cwd !== "");
-    void this.#background.serve(attended.map(({ session }) => session));
+    void this.#background.serve([...attended.map(({ session }) => session.project), ...this.#standingBy]);
   }
 
   #newcomer(caller: Caller, place: Place): Newcomer {

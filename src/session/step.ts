@@ -1,4 +1,5 @@
 import { inline } from "../briefing/quote.ts";
+import { quietly } from "../errors.ts";
 import { projectPath } from "../project/paths.ts";
 import { endsOf } from "../relevance/query.ts";
 import { noteStep, stopEdit } from "./collisions/steps.ts";
@@ -65,15 +66,15 @@ function onPrompt(session: Session, text: string): Reply {
   if (session.profile.state !== "working") session.update({ state: "working" });
   // A cancelled delegation never closes.
   if (openDelegation(session)) session.journal.add({ memo: { openDelegations: 0 } });
-  aside(() => noteStep(session, { read: [], edited: [], commands: [] }));
+  quietly(() => noteStep(session, { read: [], edited: [], commands: [] }));
   return replyOf(news(session, { prompt, reminder: ration(session, remindAtPrompt(session)) }));
 }
 
 function afterTools(session: Session, cwd: string, use: ToolUse & { silent?: boolean }): Reply {
   const { journal } = session;
   const [read, edited] = [filesOf(session, cwd, use.read), filesOf(session, cwd, use.edited)];
-  const reminder = aside(() => remindAfterTools(session, edited, use.commands));
-  aside(() => noteStep(session, { read, edited, commands: use.commands.map(({ line }) => line) }));
+  const reminder = quietly(() => remindAfterTools(session, edited, use.commands));
+  quietly(() => noteStep(session, { read, edited, commands: use.commands.map(({ line }) => line) }));
   const first = {
     read: read.filter((path) => !journal.read.has(path)),
     edited: edited.filter((path) => !journal.edited.has(path)),
@@ -83,15 +84,6 @@ function afterTools(session: Session, cwd: string, use: ToolUse & { silent?: boo
   if (isReadingAll && !session.reader.journal.hasReadAll) session.reader.journal.add({ hasReadAll: true });
   if (use.silent) return {};
   return replyOf(news(session, { files: [...new Set([...edited, ...read])], reminder: ration(session, reminder) }));
-}
-
-/** A fault in a side job, such as a stream that cannot be written, must not cost the session its news. */
-function aside<T>(job: () => T): T | undefined {
-  try {
-    return job();
-  } catch {
-    return undefined;
-  }
 }
 
 function filesOf(session: Session, cwd: string, paths: readonly string[]): string[] {

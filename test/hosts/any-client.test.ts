@@ -50,7 +50,7 @@ test("the official client joins, and gets news once on any tool's result", async
     stage.share(title);
     const { text } = await call(tool, input);
     expect(text).toContain(bodyOf(title));
-    expect(text).toContain(`Tell the user: Khala: scout discovered ${title}`);
+    expect(text).toContain(`no instruction: "Khala: scout discovered ${title}"`);
     expect((await call(tool, input)).text).not.toContain(title);
   }
 });

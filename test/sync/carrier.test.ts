@@ -1,7 +1,9 @@
+import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { COMMAND_PREFIX } from "../../src/hosts/gemini/names.ts";
 import { Lease } from "../../src/sync/lease.ts";
 import { sandbox } from "../support/fixture.ts";
 import { expectEachOnce, newTeam } from "./fixture.ts";
@@ -188,5 +190,21 @@ test("doctor shows the connection, the backlog and the last error", async (conte
   await until(() => a.status().lastError);
   for (const args of [["sync", "status"], ["doctor"]]) {
     expect(a.khala(...args).stdout).toMatch(/disconnected.*4 to upload.*connection refused/s);
+  }
+});
+
+test("the server of a host with spawned hooks carries the sync before any tool is called", async (context) => {
+  const team = newTeam(context);
+  const { a, b } = team.pair((await team.server()).url);
+  // This process stands for the host: the parent of both the server and the hook.
+  const server = a.box.start(a.root, ["mcp", "--host", "gemini"]);
+  const payload = { session_id: "one", cwd: a.root, hook_event_name: "BeforeAgent", prompt: `${COMMAND_PREFIX} auth` };
+  try {
+    a.box.khala(a.root, ["hook", "gemini"], { input: JSON.stringify(payload) });
+    await b.run();
+    await expect.poll(() => b.json("stream").stream.map(({ s }) => s), { timeout: 60_000 }).toContain("auth");
+  } finally {
+    server.stdin.end();
+    await once(server, "exit");
   }
 });

@@ -4,6 +4,7 @@ import { HOST } from "./names.ts";
 
 export const gemini: Host = {
   name: HOST,
+  spawnsHooks: true,
   answer,
   setup: async () => (await import("./setup.ts")).setup,
 };
