@@ -3,7 +3,7 @@ import type { StreamEntry } from "../format/entries.ts";
 import { hash } from "../format/hash.ts";
 import { LIMITS } from "../format/limits.ts";
 import { type Claim, standingClaims } from "../overlap/claims.ts";
-import { stampOf, statOf } from "../store/files.ts";
+import { readRange, stampOf } from "../store/files.ts";
 import { remoteSessions } from "../store/remote.ts";
 import type { Profile } from "../store/roster.ts";
 import type { Project } from "./project.ts";
@@ -57,20 +57,22 @@ export function runOf({ process }: Profile): string | undefined {
 /** Recent claims and whatever may end them, redacted. Parses no other line. */
 function claimRecords(project: Project): StreamEntry[] {
   const { stream } = project;
-  const stat = statOf(stream.path);
+  const stat = stream.stat();
   const last = known.get(project);
   if (!stat) return [];
   if (last?.stamp === stampOf(stat)) return last.records;
+  const hasGrown = last?.inode === stat.ino && last.size < stat.size;
+  const earlier = hasGrown && standingClaims(last.records, Date.now()).length > 0 ? last.records : [];
+  // The margin takes in a record that the last size cut in two.
+  const from = Math.max(0, stat.size - SEARCHED_BYTES, hasGrown ? last.size - LIMITS.recordBytes : 0);
+  // Nothing before the first claim can end one.
+  const first = earlier.length > 0 ? 0 : readRange(stream.path, from, stat.size).indexOf('"until"');
   const days = [-1, 0, 1].map((day) => new Date(Date.now() + day * DAY_MINUTES * 60_000).toISOString().slice(0, 10));
-  const recentClaim = `"until": ?"(?:${days.join("|")})`;
-  const hasAny = (bytes: number): boolean => stream.matching(new RegExp(recentClaim, "g"), bytes).length > 0;
-  // While there is no claim, only what was appended can hold one. The margin takes in a record cut by the last size.
-  const wasEmpty = last?.records.length === 0 && last.inode === stat.ino && last.size < stat.size;
-  const bytes = wasEmpty ? Math.min(SEARCHED_BYTES, stat.size - last.size + LIMITS.recordBytes) : SEARCHED_BYTES;
-  const pattern = new RegExp(`${recentClaim}|"kind": ?"(?:release|leave)"`, "g");
-  const records = hasAny(bytes)
-    ? stream.matching(pattern, SEARCHED_BYTES).map((each) => stream.format.redact(each))
-    : [];
+  const pattern = new RegExp(`"until": ?"(?:${days.join("|")})|"kind": ?"(?:release|leave)"`, "g");
+  const found = first < 0 ? [] : stream.matching(pattern, stat.size - from - first + LIMITS.recordBytes);
+  const ids = new Set(earlier.map(({ id }) => id));
+  const added = found.filter(({ id }) => !ids.has(id));
+  const records = [...earlier, ...added.map((each) => stream.format.redact(each))];
   known.set(project, { stamp: stampOf(stat), inode: stat.ino, size: stat.size, records });
   return records;
 }

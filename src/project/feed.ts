@@ -12,14 +12,21 @@ export type FeedEvent =
 class Follower<T extends Entry> {
   readonly #log: Log<T>;
   readonly #seen = new Set<string>();
+  readonly #lastBytes: number;
   #position: Position | undefined;
+  #hasSkipped = false;
 
-  constructor(log: Log<T>) {
+  constructor(log: Log<T>, lastBytes: number) {
     this.#log = log;
+    this.#lastBytes = lastBytes;
   }
 
   next(): T[] {
-    const { entries, position, whole } = this.#log.since(this.#position);
+    const { entries: read, position, whole } = this.#log.since(this.#position, { lastBytes: this.#lastBytes });
+    // A rewrite can bring older entries into view, which were skipped and are not new.
+    const firstSeen = whole && this.#hasSkipped ? read.findIndex(({ key }) => this.#seen.has(key)) : 0;
+    const entries = read.slice(Math.max(0, firstSeen));
+    this.#hasSkipped ||= whole && position.size > this.#lastBytes;
     this.#position = position;
     return entries.filter((entry) => {
       const isNew = this.#seen.size < this.#seen.add(entry.key).size;
@@ -36,13 +43,14 @@ export class Feed {
   readonly #insights: Follower<InsightEntry>;
   #hasBegun = false;
 
-  constructor(project: Project) {
+  /** Only `lastBytes` at the end of each file are read at first, and after a rewrite. */
+  constructor(project: Project, lastBytes: number) {
     this.#project = project;
-    this.#stream = new Follower(project.stream);
-    this.#insights = new Follower(project.insights);
+    this.#stream = new Follower(project.stream, lastBytes);
+    this.#insights = new Follower(project.insights, lastBytes);
   }
 
-  /** What is new since the last call. The first call gives all that there is. */
+  /** What is new since the last call. The first call gives what is there already. */
   next(): (StreamEntry | InsightEntry)[] {
     takeIn(this.#project);
     // An insight is written before its line, so in this order no line is read without its insight.

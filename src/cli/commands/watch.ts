@@ -11,6 +11,9 @@ import { isTerminal, output, warn } from "../output.ts";
 
 /** An unclosed record, or one in a worktree's own folder, turns up without any change to the two files. */
 const RECHECK_MS = 1000;
+/** About 5,000 stream lines. */
+const HISTORY_BYTES = 1024 * 1024;
+const BYTES_PER_EVENT = 1024;
 
 export const watchCommands = [
   command("watch", "print messages and insights as they are written", [
@@ -25,7 +28,7 @@ export const watchCommands = [
     .option("--last <count>", "how many earlier events to begin with", wholeNumber(0), 10)
     .action((options) => {
       const { project } = new Khala();
-      const feed = new Feed(project);
+      const feed = new Feed(project, HISTORY_BYTES + options.last * BYTES_PER_EVENT);
       const names = options.session?.map((name) => name.normalize("NFC"));
       const isWanted = (entry: Entry): boolean =>
         !names || names.includes(entry.session) || names.includes(authorOf(entry));
