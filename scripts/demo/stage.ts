@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import color from "picocolors";
+import { color, hasColor } from "../../src/cli/output.ts";
 import type { Sandbox } from "../../test/support/sandbox.ts";
 import { SHOP } from "./shop.ts";
 
@@ -70,7 +70,7 @@ export class Stage {
       const args = WRITES_AS.test(words[0] ?? "") ? [...words, "--as", name] : words;
       const typed = args.map((word) => (word.includes("`") ? `'${word}'` : word.includes(" ") ? `"${word}"` : word));
       print(`${label} $ ${rowsOf(["khala", ...typed]).join(" \\\n              ")}`);
-      const env = { FORCE_COLOR: color.isColorSupported ? "1" : "0" };
+      const env = { FORCE_COLOR: hasColor ? "1" : "0" };
       const { status, stdout, stderr } = this.#box.khala(cwd, args, { env });
       if ((status !== 0) !== fails) throw new Error(`khala ${args.join(" ")} exited with ${status}: ${stderr}`);
       const parts = [

@@ -1,3 +1,5 @@
+import { counted } from "../format/words.ts";
+
 const UNITS = [
   ["year", 365 * 24 * 60],
   ["month", 30 * 24 * 60],
@@ -10,7 +12,6 @@ const UNITS = [
 export function ago(time: number): string {
   const minutes = (Date.now() - time) / 60_000;
   const [unit, length] = UNITS.find(([, length]) => minutes >= length) ?? [];
-  if (!length) return "just now";
-  const count = Math.floor(minutes / length);
-  return `${count} ${unit}${count === 1 ? "" : "s"} ago`;
+  if (!unit || !length) return "just now";
+  return `${counted(Math.floor(minutes / length), unit)} ago`;
 }

@@ -13,3 +13,8 @@ export function command(name: string, description: string, examples: string[]): 
 export function asOption(): Option<"--as <name>"> {
   return new Option("--as <name>", "the session (default: the agent session that runs this, else your login name)");
 }
+
+/** The parser of an option that may be repeated. */
+export function collect(value: string, values: string[] = []): string[] {
+  return [...values, value];
+}

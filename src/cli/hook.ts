@@ -6,9 +6,19 @@ import { Hub } from "../session/hub.ts";
 export function runHook(hostName: string | undefined): void {
   try {
     const payload = JSON.parse(readFileSync(0, "utf8"));
-    const answer = hosts.find(({ name }) => name === hostName)?.answer?.(payload, new Hub({ longLived: false }).handle);
+    const answer = hosts
+      .find(({ name }) => name === hostName)
+      ?.answer?.(payload, new Hub({ longLived: false, startCheck }).handle);
     if (answer) writeFileSync(1, JSON.stringify(answer));
   } catch {
     // No answer is a valid answer.
   }
+}
+
+function startCheck(cwd: string): void {
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  const options = { cwd, detached: true, stdio: "ignore", windowsHide: true } as const;
+  spawn(process.execPath, [process.argv[1] as string, "overlaps", "--background"], options)
+    .on("error", () => {})
+    .unref();
 }

@@ -7,6 +7,8 @@ export interface Host {
   readonly name: string;
   /** The variable in which the host gives each shell command its session id. */
   readonly sessionVariable?: string;
+  /** What the host should be told of the `share` tool, as its `_meta`. */
+  readonly shareMeta?: Record<string, unknown>;
   /** Its hooks run `khala hook`, and so do not reach the server. */
   readonly spawnsHooks?: boolean;
   /**

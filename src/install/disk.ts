@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { dirname, resolve } from "node:path";
 import { hasCode } from "../errors.ts";
+import { renameOver } from "../store/files.ts";
 
 /** The file that a path stands for, even through a link whose target is yet to be made. */
 export function target(file: string): string {
@@ -14,7 +15,7 @@ export function isLink(path: string): boolean {
 }
 
 /** Throws on bytes that are not UTF-8, since writing them back would change them. */
-export function readText(file: string): string | undefined {
+export function readStrictly(file: string): string | undefined {
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(fs.readFileSync(file));
   } catch (error) {
@@ -61,7 +62,7 @@ export function writeText(path: string, text: string, made: Set<string>, executa
     const fresh = fs.statSync(draft);
     if (old && process.getuid?.() === 0) fs.chownSync(draft, old.uid, old.gid);
     fs.chmodSync(draft, (old ?? fresh).mode | (executable ? 0o111 : 0));
-    fs.renameSync(draft, file);
+    renameOver(draft, file);
   } finally {
     fs.rmSync(draft, { force: true });
   }

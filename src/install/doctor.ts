@@ -1,6 +1,6 @@
 import { messageOf } from "../errors.ts";
-import { storeChecks } from "../project/health.ts";
 import { Project } from "../project/project.ts";
+import { type Check, storeChecks } from "../project/safekeeping/health.ts";
 import { locate } from "../store/place.ts";
 import { describeSync, syncStatus } from "../sync/status.ts";
 import { copyState } from "./app-copy.ts";
@@ -12,7 +12,7 @@ import { plan } from "./plan.ts";
 import { installedEdits, isPresent } from "./presence.ts";
 import { probeServer } from "./probe.ts";
 import { type Receipt, readReceipt } from "./receipt.ts";
-import type { Check, NamedSetup } from "./setup.ts";
+import type { NamedSetup } from "./setup.ts";
 
 const REINSTALL = "Run `khala install`, or `npm run setup` in Khala's clone.";
 

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the shell expands these.
 import { join } from "node:path";
-import { readText } from "./disk.ts";
+import { readStrictly } from "./disk.ts";
 import { type Layout, shellQuote, WINDOWS } from "./machine.ts";
 
 const NO_NODE = "khala: found no Node.js 20.16 or newer. Install one and start a new session.";
@@ -27,7 +27,7 @@ export function launcherText(machine: Layout, node: string): string {
 
 /** The Node that the installed launcher tries first. */
 export function launcherNode({ launcher }: Layout): string | undefined {
-  const text = readText(launcher) ?? "";
+  const text = readStrictly(launcher) ?? "";
   if (WINDOWS) return /^set "khala_node=(.*)"/m.exec(text)?.[1]?.replaceAll("%%", "%");
   return /^node='?(.*?)'?$/m.exec(text)?.[1]?.replaceAll("'\\''", "'");
 }

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { KhalaError, messageOf } from "../errors.ts";
-import { isExecutable, readText, target, writeText } from "./disk.ts";
+import { isExecutable, readStrictly, target, writeText } from "./disk.ts";
 import { type JsonState, reviseJson } from "./json-entries.ts";
 import type { Receipt } from "./receipt.ts";
 import type { Edit, FileEdit, JsonEdit } from "./setup.ts";
@@ -32,7 +32,7 @@ export function plan(had: readonly Edit[], wanted: readonly Edit[], receipt: Rec
 }
 
 function planFile(file: string, had: Edit[], wanted: Edit[], receipt: Receipt): Step | undefined {
-  const before = readText(file);
+  const before = readStrictly(file);
   const { kind } = (wanted[0] ?? had[0]) as Edit;
   const [old = "", fresh = ""] = [had[0], wanted[0]].map((edit) => (edit && "text" in edit ? edit.text : ""));
   let state: JsonState = { text: before ?? "", parents: receipt.parents[file] ?? [] };

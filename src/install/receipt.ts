@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { KhalaError, messageOf } from "../errors.ts";
-import { makeFolder, readText, writeText } from "./disk.ts";
+import { makeFolder, readStrictly, writeText } from "./disk.ts";
 import type { Layout } from "./machine.ts";
 import type { Edit } from "./setup.ts";
 
@@ -19,7 +19,7 @@ const receiptFile = ({ data }: Layout): string => join(data, "installed.json");
 export function readReceipt(machine: Layout): Receipt {
   const file = receiptFile(machine);
   try {
-    const { hosts = {}, made = [], parents = {} } = existsSync(file) ? JSON.parse(readText(file) ?? "") : {};
+    const { hosts = {}, made = [], parents = {} } = existsSync(file) ? JSON.parse(readStrictly(file) ?? "") : {};
     return { hosts, made: new Set(made), parents };
   } catch (error) {
     const message = `Cannot read ${file}: ${messageOf(error)}. Delete it, then run \`khala install\`.`;
@@ -30,7 +30,7 @@ export function readReceipt(machine: Layout): Receipt {
 export function writeReceipt(machine: Layout, receipt: Receipt): void {
   makeFolder(machine.data, receipt.made);
   const text = `${JSON.stringify({ ...receipt, made: [...receipt.made] }, null, 2)}\n`;
-  if (text !== readText(receiptFile(machine))) writeText(receiptFile(machine), text, receipt.made);
+  if (text !== readStrictly(receiptFile(machine))) writeText(receiptFile(machine), text, receipt.made);
 }
 
 export function removeReceipt(machine: Layout): void {

@@ -1,3 +1,5 @@
+import type { Check } from "../project/safekeeping/health.ts";
+
 /** A program and its arguments, to be started without a shell. */
 export interface Invocation {
   readonly command: string;
@@ -43,15 +45,6 @@ interface TomlEdit {
 
 /** `file` is absolute. Missing folders, files and JSON parents are made, and go again on uninstall. */
 export type Edit = FileEdit | JsonEdit | TomlEdit;
-
-/** One line of `khala doctor`. */
-export interface Check {
-  /** `warn` is for what limits Khala without breaking it. Only `fail` makes the command fail. */
-  readonly status: "ok" | "warn" | "fail";
-  readonly message: string;
-  /** How to mend it. */
-  readonly fix?: string | undefined;
-}
 
 /** The one description of a host's installation, which dry run, install, uninstall and doctor all read. */
 export interface HostSetup {

@@ -2,11 +2,12 @@ import { type ClaimOptions, claim, type Granted, release } from "../project/clai
 import type { ClaimView } from "../project/claims.ts";
 import { givenPath } from "../project/paths.ts";
 import { type Insight, insightView, type Message, messageView } from "../project/views.ts";
-import { brief } from "../session/brief.ts";
-import { forgetIfDeserted, noteVisit } from "../session/collisions/steps.ts";
-import type { Delivery } from "../session/delivery.ts";
+import { noteVisit } from "../session/collisions/steps.ts";
+import { forgetIfDeserted } from "../session/collisions/watching.ts";
+import { brief } from "../session/delivery/brief.ts";
+import type { Delivery } from "../session/delivery/delivery.ts";
+import { news } from "../session/delivery/news.ts";
 import { leave, resume } from "../session/membership.ts";
-import { news } from "../session/news.ts";
 import { notJoined, Session } from "../session/session.ts";
 import { log, retract, type Speaker, share } from "../session/speak.ts";
 

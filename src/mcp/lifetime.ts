@@ -1,3 +1,5 @@
+import { isRunning, markProcess } from "../store/process.ts";
+
 const PARENT_POLL_MS = 500;
 const GRACE_MS = 1000;
 
@@ -17,8 +19,9 @@ export function exitWithHost(close: () => Promise<void>): void {
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, exit);
 
   // Another child of a killed host may hold our input open.
-  const parent = process.ppid;
+  const parent = markProcess(process.ppid);
   setInterval(() => {
-    if (process.ppid !== parent) exit();
+    // Windows gives an orphan no new parent.
+    if (process.ppid !== parent.pid || (process.platform === "win32" && !isRunning(parent))) exit();
   }, PARENT_POLL_MS).unref();
 }

@@ -1,4 +1,4 @@
-import { Server } from "@modelcontextprotocol/server";
+import { Server, type Tool } from "@modelcontextprotocol/server";
 import type { Host } from "../hosts/host.ts";
 import { stampedCaller } from "../hosts/stamp.ts";
 import type { Caller } from "../session/events.ts";
@@ -14,14 +14,16 @@ import { joinPlainly, joinTool, PLAIN_INSTRUCTIONS, serveFiles } from "./plain-c
 /** Hooks call it by name. It is not listed, so no model sees it. */
 const HOOK_TOOL = "hook";
 
-const listed = tools.map(({ name, description, inputSchema, isReadOnly = false }) => ({
-  name,
-  description,
-  inputSchema,
-  annotations: { readOnlyHint: isReadOnly, destructiveHint: false, openWorldHint: false },
-  // Sharing must not wait for a tool search. The others are rare enough to be found when needed.
-  _meta: name === "share" ? { "anthropic/alwaysLoad": true } : undefined,
-}));
+function toolsFor(host: Host | undefined): Tool[] {
+  const listed = tools.map(({ name, description, inputSchema, isReadOnly = false }) => ({
+    name,
+    description,
+    inputSchema,
+    annotations: { readOnlyHint: isReadOnly, destructiveHint: false, openWorldHint: false },
+    _meta: name === "share" ? host?.shareMeta : undefined,
+  }));
+  return host ? listed : [joinTool, ...listed];
+}
 
 /** Without a host, the connection itself is the session. */
 export function createServer(hub: Hub, host: Host | undefined): Server {
@@ -46,7 +48,7 @@ export function createServer(hub: Hub, host: Host | undefined): Server {
     return callTool(hub, host ? (host.caller?.(meta) ?? stampedCaller(input)) : connection, tool, input);
   }
 
-  server.setRequestHandler("tools/list", () => ({ tools: host ? listed : [joinTool, ...listed] }));
+  server.setRequestHandler("tools/list", () => ({ tools: toolsFor(host) }));
   server.setRequestHandler("tools/call", ({ params }) => {
     const { text, isError } = call(params.name, params.arguments ?? {}, params._meta ?? {});
     return { content: [{ type: "text", text }], isError };

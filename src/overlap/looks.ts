@@ -38,7 +38,9 @@ export function leavesAlone(home: string, checkout: string, paths: readonly stri
   const { snapshot, startedAt = 0 } = lastLook(home, checkout) ?? {};
   const work = readFindings(home).work.find((each) => each.checkout === checkout);
   if (!snapshot || !work || work.problem) return false;
-  const changed = new Set([...work.files, ...snapshot.uncommitted.map(([path]) => path)]);
+  const changed = new Set(
+    [...work.files, ...snapshot.uncommitted.map(([path]) => path)].map((path) => path.normalize()),
+  );
   return paths.every(
     (path) => !changed.has(path) && (statOf(join(checkout, path))?.ctimeMs ?? Infinity) < startedAt - TICK_MS,
   );

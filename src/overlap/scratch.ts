@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hasCode, KhalaError } from "../errors.ts";
-import { randomToken, readText, stampOf, statOf } from "../store/files.ts";
+import { randomToken, readText, renameOver, stampOf, statOf } from "../store/files.ts";
 import { type Git, gitIn } from "../store/git.ts";
 import { locate } from "../store/place.ts";
 import { scratchFolder, thisHour } from "./looks.ts";
@@ -59,7 +59,7 @@ export class Scratch {
     const draft = join(this.dir, `draft-${randomToken()}`);
     try {
       writeFileSync(draft, JSON.stringify(value));
-      renameSync(draft, file);
+      renameOver(draft, file);
     } catch (error) {
       if (!hasCode(error, "ENOENT")) throw error;
     }

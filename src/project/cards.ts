@@ -5,9 +5,9 @@ import type { InsightEntry } from "../format/entries.ts";
 import { insightFormat } from "../format/insights.ts";
 import { branchOf } from "../store/head.ts";
 import type { Place } from "../store/place.ts";
+import { worktreeOf } from "../store/place.ts";
 import { InsightDoc } from "./catalog.ts";
 import { landings } from "./landings.ts";
-import { worktreeOf } from "./write.ts";
 
 const redactedDocs = new WeakMap<InsightDoc, InsightDoc>();
 

@@ -1,8 +1,8 @@
 import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
 import type { Log } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
-import { takeIn } from "./intake.ts";
 import type { Project } from "./project.ts";
+import { takeIn } from "./safekeeping/intake.ts";
 import { type Insight, insightView, type Message, messageView } from "./views.ts";
 
 export type FeedEvent =

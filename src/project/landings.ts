@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { quietly } from "../errors.ts";
 import type { InsightEntry } from "../format/entries.ts";
 import { hash } from "../format/hash.ts";
 import { hasLanded } from "../overlap/landed.ts";
@@ -35,11 +36,8 @@ export function landings(place: Place): (entry: InsightEntry) => boolean {
 
     const isLanded = hasLanded(place.checkout, { branch, commit, at });
     answers[work] = isLanded ? Date.now() : commits;
-    try {
-      replaceFile(file, JSON.stringify(answers));
-    } catch {
-      // Only a cache, and a sandbox may forbid writing it.
-    }
+    // Only a cache, and a sandbox may forbid writing it.
+    quietly(() => replaceFile(file, JSON.stringify(answers)));
     return isLanded;
   };
 }

@@ -5,7 +5,9 @@ import type { Place } from "../store/place.ts";
 /** A path as it is stored: from the top of the checkout, with forward slashes. Undefined if it lies outside. */
 export function projectPath({ checkout }: Place, cwd: string, given: string): string | undefined {
   const absolute = path.resolve(cwd, given);
-  return pathBelow(checkout, absolute) ?? pathBelow(checkout, throughLinks(absolute));
+  // Where letter case does not count, only the real path has the file's own spelling.
+  const asGiven = process.platform === "linux" ? pathBelow(checkout, absolute) : undefined;
+  return asGiven ?? pathBelow(checkout, throughLinks(absolute)) ?? pathBelow(checkout, absolute);
 }
 
 export function pathBelow(

@@ -2,8 +2,8 @@ import { basename } from "node:path";
 import type { Entry, StreamEntry } from "../format/entries.ts";
 import type { Log, Reading } from "../store/log.ts";
 import { idsEndedBy } from "./catalog.ts";
-import { takeIn } from "./intake.ts";
 import type { Project } from "./project.ts";
+import { takeIn } from "./safekeeping/intake.ts";
 import { type Insight, insightView, type Message, messageView } from "./views.ts";
 
 export interface UnreadableLine {

@@ -4,9 +4,9 @@ import { isAbout, pathsIn } from "../relevance/paths.ts";
 import { type Doc, Ranker } from "../relevance/ranker.ts";
 import type { Position } from "../store/position.ts";
 import type { Catalog, InsightDoc } from "./catalog.ts";
-import { takeIn } from "./intake.ts";
 import type { Project } from "./project.ts";
 import { withoutCopies } from "./read.ts";
+import { takeIn } from "./safekeeping/intake.ts";
 
 export interface Query {
   /** Words or an id. Without any, the newest come first. */

@@ -1,19 +1,20 @@
 import { existsSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import { KhalaError, messageOf } from "../errors.ts";
 import { type Composed, composeInsight, composeMessage } from "../format/compose.ts";
 import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
 import { oneLine } from "../format/harmless.ts";
 import { LIMITS, shorten } from "../format/limits.ts";
+import { withdrawnTitle } from "../format/words.ts";
 import { pathsIn } from "../relevance/paths.ts";
 import { branchOf, commitOf } from "../store/head.ts";
 import type { Log } from "../store/log.ts";
-import { createStore, type Place } from "../store/place.ts";
+import { createStore, type Place, worktreeOf } from "../store/place.ts";
 import { InsightDoc, idsEndedBy } from "./catalog.ts";
 import { type Found, findInsight, recentInsights } from "./lookup.ts";
 import { pathBelow } from "./paths.ts";
 import type { Project } from "./project.ts";
-import { keepSpare } from "./spare.ts";
+import { keepSpare } from "./safekeeping/spare.ts";
 
 export interface Author {
   readonly name: string;
@@ -89,7 +90,7 @@ export function writeInsight(
 
 export function writeRetraction(project: Project, author: Author, id: string, reason: string): Written<InsightEntry> {
   const old = project.insights.format.redact(mustFind(project, id).entry);
-  const title = shorten(`Withdrawn: ${oneLine(old.title)}`, LIMITS.title);
+  const title = withdrawnTitle(old.title);
   return store(project, author, title, reason, { retracts: [id] });
 }
 
@@ -126,11 +127,6 @@ function announce(project: Project, author: Author, { id, title, retracts }: Ins
 function originOf(place: Place): object {
   const branch = branchOf(place);
   return { branch, commit: commitOf(place)?.slice(0, 12), worktree: branch ? undefined : worktreeOf(place) };
-}
-
-/** Git's name for a linked worktree, which tells checkouts apart where no branch does. */
-export function worktreeOf({ git }: Place): string | undefined {
-  return git && git.folder !== git.common ? basename(git.folder) : undefined;
 }
 
 /** A recent insight that still holds, by the same author and in the same words. */

@@ -11,7 +11,6 @@ export interface Interest {
   files?: readonly string[];
 }
 
-const MOST_PROMPTS = 5;
 const MOST_FILES = 200;
 const MOST_FILE_NAMES = 8;
 const LONGEST_TEXT = 2000;
@@ -53,7 +52,7 @@ function scoreFiles(text: TextIndex, paths: PathIndex, files: readonly string[])
 /** A score above zero for every doc: how much it bears on the work. */
 export function scoreInterest(text: TextIndex, paths: PathIndex, interest: Interest): Float32Array {
   const task = endsOf(interest.task ?? "", LONGEST_TEXT);
-  const prompts = (interest.prompts ?? []).slice(-MOST_PROMPTS).map((prompt) => endsOf(prompt, LONGEST_TEXT));
+  const prompts = (interest.prompts ?? []).map((prompt) => endsOf(prompt, LONGEST_TEXT));
   const files = (interest.files ?? []).slice(-MOST_FILES).reverse();
   const query = queryFor([
     [task, 1],

@@ -1,5 +1,5 @@
 import type { Project } from "../project/project.ts";
-import { startCollisionWatch } from "./collisions/steps.ts";
+import { startCollisionWatch } from "./collisions/watching.ts";
 import { startSafekeeping } from "./safekeeping.ts";
 import { startWarming } from "./warming.ts";
 

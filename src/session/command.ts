@@ -1,14 +1,14 @@
 import { Page } from "../briefing/budget.ts";
 import { inline, quoted, wrap } from "../briefing/quote.ts";
 import { messageOf } from "../errors.ts";
+import { counted } from "../format/words.ts";
 import type { Project } from "../project/project.ts";
-import { brief } from "./brief.ts";
-import { type Delivery, joinLines } from "./delivery.ts";
+import { brief } from "./delivery/brief.ts";
+import { type Delivery, joinLines, replyOf } from "./delivery/delivery.ts";
 import type { Reply } from "./events.ts";
 import { leave, suffixRemark } from "./membership.ts";
 import type { Session } from "./session.ts";
 import { sessionStatuses } from "./status.ts";
-import { replyOf } from "./step.ts";
 
 /** What the Khala command can do in the session that typed it. */
 export interface CommandTarget {
@@ -45,7 +45,7 @@ export function welcome(session: Session, wanted: string): Delivery {
   const remark = session.name === wanted.normalize() ? undefined : suffixRemark(wanted, session.name);
   const briefing = brief(session, "join", { remark });
   const count = briefing.insights.length + briefing.omitted;
-  const joined = `Khala: joined as ${session.name}, ${count} ${count === 1 ? "insight" : "insights"} so far.`;
+  const joined = `Khala: joined as ${session.name}, ${counted(count, "insight")} so far.`;
   return { ...briefing, notice: joinLines(remark ? `${joined} ${remark}` : joined, briefing.notice) };
 }
 

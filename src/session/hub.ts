@@ -1,19 +1,22 @@
+import { quietly } from "../errors.ts";
 import { Project } from "../project/project.ts";
 import { isAutoJoinOn } from "../store/auto-join.ts";
 import { locate, type Place } from "../store/place.ts";
 import { isRunning, markProcess, type ProcessMark } from "../store/process.ts";
 import { Background, type Service } from "./background.ts";
 import { runCommand, welcome } from "./command.ts";
+import { replyOf } from "./delivery/delivery.ts";
 import type { Caller, Handle, Reply, SessionEvent } from "./events.ts";
 import { end, join, type Newcomer, pickName, resume, succeed, whereabouts } from "./membership.ts";
 import { Session, sessionKey } from "./session.ts";
-import { openDelegation, replyOf, step } from "./step.ts";
+import { openDelegation, step } from "./step.ts";
 
 export interface HubOptions {
   /** This process lives as long as its sessions: an MCP server or a plugin, not a spawned hook. */
   readonly longLived: boolean;
   /** Background work from the layers above, such as sync. */
   readonly services?: readonly Service[];
+  readonly startCheck?: Session["startCheck"];
 }
 
 interface Seat {
@@ -25,18 +28,19 @@ interface Seat {
 const TOUCH_EVERY_MS = 5000;
 /** Where its process cannot be seen, a long silence counts as gone, and its name may have been taken. */
 const RECHECK_AFTER_MS = 60_000;
-const KHALA_COMMAND = /^\s*[/$]khala(?::khala)?(?:\s|$)/;
 
 /** Where hosts' events and tool calls find their sessions. One per process. */
 export class Hub {
   readonly #isLongLived: boolean;
+  readonly #startCheck: Session["startCheck"];
   readonly #background: Background;
   readonly #projects = new Map<string, Project>();
   #standingBy: Project[] = [];
   readonly #seats = new Map<string, Seat>();
 
-  constructor({ longLived, services = [] }: HubOptions) {
+  constructor({ longLived, services = [], startCheck }: HubOptions) {
     this.#isLongLived = longLived;
+    this.#startCheck = startCheck;
     this.#background = new Background(services);
   }
 
@@ -95,11 +99,7 @@ export class Hub {
   /** Ends the sessions that live in this process. Never rejects. */
   async close(): Promise<void> {
     for (const { session } of this.#seats.values()) {
-      try {
-        if (session.reload() && session.profile.process?.pid === process.pid) end(session);
-      } catch {
-        // Siblings will see that the process is gone.
-      }
+      quietly(() => session.reload() && session.profile.process?.pid === process.pid && end(session));
     }
     this.#seats.clear();
     await this.#background.serve([]);
@@ -119,7 +119,6 @@ export class Hub {
         };
       });
     }
-    if (event.kind === "prompt" && KHALA_COMMAND.test(event.text)) return {};
     if (event.kind === "cleared") this.#inherit(caller);
 
     const session = this.#sessionFor(caller, event);
@@ -141,8 +140,7 @@ export class Hub {
       const project = this.project(place);
       const profile = project.roster.profile(key);
       if (!profile) return undefined;
-      seat = { session: new Session(project, profile, place), cwd: "", seenAt: 0 };
-      seat.session.isLongLived = this.#isLongLived;
+      seat = { session: this.#equip(new Session(project, profile, place)), cwd: "", seenAt: 0 };
       this.#seats.set(key, seat);
     }
     if (seat.session.reload()) return seat;
@@ -192,12 +190,16 @@ export class Hub {
   }
 
   #seat(session: Session, caller: Caller): Session {
-    session.isLongLived = this.#isLongLived;
+    this.#equip(session);
     session.prompts.push(...(this.#seats.get(session.key)?.session.prompts ?? []));
     session.reload();
     this.#seats.set(session.key, { session, cwd: caller.cwd, seenAt: Date.now() });
     this.#tidy();
     return session;
+  }
+
+  #equip(session: Session): Session {
+    return Object.assign(session, { isLongLived: this.#isLongLived, startCheck: this.#startCheck });
   }
 
   /** Background work runs for the projects that have a live session in this process, and no others. */

@@ -4,6 +4,7 @@ import { KhalaError, messageOf } from "../errors.ts";
 import { foldLines } from "../format/harmless.ts";
 import { checkName, LIMITS, shorten, toName } from "../format/limits.ts";
 import { redact } from "../format/secrets.ts";
+import { WORKING_ON } from "../format/words.ts";
 import type { Project } from "../project/project.ts";
 import { prepareStore, writeMessage } from "../project/write.ts";
 import { randomToken, statOf } from "../store/files.ts";
@@ -21,7 +22,7 @@ export interface Newcomer {
   readonly process?: ProcessMark | undefined;
 }
 
-const JOINED = "Session joined. Working on: ";
+const JOINED = `Session joined. ${WORKING_ON}`;
 
 /** Joins, or for a session that already has, takes the new name and task. It may get a suffix: see `name`. */
 export function join(project: Project, newcomer: Newcomer, wanted: string, givenTask = ""): Session {
@@ -77,7 +78,7 @@ export function resume(session: Session, process: ProcessMark | undefined): void
     session.journal.post({ key: randomToken(), context: words, notice: `Khala: ${words}` });
   }
   if (state === "ended" && statOf(session.place.store)) {
-    const message = shorten(`Session resumed. Working on: ${task}`, LIMITS.message);
+    const message = shorten(`Session resumed. ${WORKING_ON}${task}`, LIMITS.message);
     writeMessage(session.project, session.author, message, { kind: "resume" });
   }
 }

@@ -2,11 +2,11 @@ import { unlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { quietly } from "../errors.ts";
 import type { Entry } from "../format/entries.ts";
-import { deliberateErasure, HEALING_MS, Healer } from "../project/healing.ts";
-import { takeIn } from "../project/intake.ts";
 import type { Project } from "../project/project.ts";
-import { rewriteFlag, type Spare, sparesOf } from "../project/spare.ts";
-import { inWords, reported, vanished } from "../project/vanished.ts";
+import { deliberateErasure, HEALING_MS, Healer } from "../project/safekeeping/healing.ts";
+import { takeIn } from "../project/safekeeping/intake.ts";
+import { rewriteFlag, type Spare, sparesOf } from "../project/safekeeping/spare.ts";
+import { inWords, reported, vanished } from "../project/safekeeping/vanished.ts";
 import { randomToken, statOf } from "../store/files.ts";
 import type { Session } from "./session.ts";
 

@@ -28,6 +28,8 @@ export class Session {
   readonly reader: Reader;
   /** True in a process that stays for the session's life, and so can afford an index and background work. */
   isLongLived = false;
+  /** In a process that does not stay: has another one compare the checkouts. */
+  startCheck: ((checkout: string) => void) | undefined;
   /** The latest prompts, oldest first. They are the user's words, so they stay in memory. */
   readonly prompts: string[] = [];
   readonly #subagents = new Map<string, Session>();
@@ -84,6 +86,7 @@ export class Session {
     const subagent =
       this.#subagents.get(id) ?? new Session(this.project, this.profile, this.place, { parent: this, id });
     subagent.isLongLived = this.isLongLived;
+    subagent.startCheck = this.startCheck;
     subagent.reader.journal.refresh();
     this.#subagents.set(id, subagent);
     return subagent;

@@ -1,6 +1,7 @@
-import { KhalaError } from "../errors.ts";
+import { KhalaError, quietly } from "../errors.ts";
 import type { InsightEntry, StreamEntry } from "../format/entries.ts";
 import { LIMITS, lengthOf } from "../format/limits.ts";
+import { WORKING_ON } from "../format/words.ts";
 import { idsEndedBy } from "../project/catalog.ts";
 import type { Project } from "../project/project.ts";
 import {
@@ -17,8 +18,6 @@ import { Session } from "./session.ts";
 
 /** A session that has joined, or anyone else under a name. */
 export type Speaker = Session | { readonly project: Project; readonly author: Author };
-
-const WORKING_ON = "Working on: ";
 
 /** A line that starts with "Working on: " also sets a session's task. */
 export function log(speaker: Speaker, message: string): Written<StreamEntry> {
@@ -56,10 +55,7 @@ function noteOwn(speaker: Speaker, written: Written<InsightEntry>): Written<Insi
   return written;
 }
 
+/** The entry is stored. An error now would make the writer think that it is not. */
 function afterWriting(speaker: Speaker, note: (session: Session) => void): void {
-  try {
-    if (speaker instanceof Session) note(speaker);
-  } catch {
-    // The entry is stored. An error now would make the writer think that it is not.
-  }
+  if (speaker instanceof Session) quietly(() => note(speaker));
 }

@@ -1,14 +1,14 @@
 import type { Sibling } from "../briefing/briefing.ts";
 import { redact } from "../format/secrets.ts";
-import { takeIn } from "../project/intake.ts";
 import type { Project } from "../project/project.ts";
+import { takeIn } from "../project/safekeeping/intake.ts";
 import { branchOf } from "../store/head.ts";
 import type { Place } from "../store/place.ts";
 import { remoteSessions } from "../store/remote.ts";
 import type { Presence, Profile } from "../store/roster.ts";
-import { collisionDetails } from "./collisions/steps.ts";
+import { collisionDetails } from "./collisions/details.ts";
+import { unreadCounts } from "./delivery/unread.ts";
 import { Session } from "./session.ts";
-import { unreadCounts } from "./unread.ts";
 
 export interface SessionStatus {
   /** `name@machine` for a session on another machine. */

@@ -2,15 +2,16 @@ import { inline } from "../briefing/quote.ts";
 import { quietly } from "../errors.ts";
 import { projectPath } from "../project/paths.ts";
 import { endsOf } from "../relevance/query.ts";
-import { noteStep, stopEdit } from "./collisions/steps.ts";
-import { type Delivery, keysOf, noticeOf } from "./delivery.ts";
+import { noteStep } from "./collisions/steps.ts";
+import { stopEdit } from "./collisions/stopping.ts";
+import { keysOf, noticeOf, replyOf } from "./delivery/delivery.ts";
+import { news } from "./delivery/news.ts";
+import { noteworthy, unread } from "./delivery/unread.ts";
 import type { Reply, SessionEvent, ToolUse } from "./events.ts";
 import { end } from "./membership.ts";
-import { news } from "./news.ts";
 import { ration, remindAfterTools, remindAtPrompt } from "./reminders.ts";
 import type { Session } from "./session.ts";
 import { participants } from "./status.ts";
-import { noteworthy, unread } from "./unread.ts";
 
 const KEPT_PROMPTS = 3;
 const PROMPT_LENGTH = 4000;
@@ -50,10 +51,6 @@ export function step(session: Session, cwd: string, event: Exclude<SessionEvent,
   }
 }
 
-export function replyOf({ text, notice }: Delivery): Reply {
-  return { context: text || undefined, notice };
-}
-
 /** The subagent that events stand for, on a host that does not tell it from its parent. */
 export function openDelegation({ journal }: Session): string | undefined {
   return Number(journal.memo.openDelegations) > 0 ? `delegation ${journal.memo.delegations}` : undefined;
@@ -66,7 +63,7 @@ function onPrompt(session: Session, text: string): Reply {
   if (session.profile.state !== "working") session.update({ state: "working" });
   // A cancelled delegation never closes.
   if (openDelegation(session)) session.journal.add({ memo: { openDelegations: 0 } });
-  quietly(() => noteStep(session, { read: [], edited: [], commands: [] }));
+  quietly(() => noteStep(session, { edited: [], commands: [] }));
   return replyOf(news(session, { prompt, reminder: ration(session, remindAtPrompt(session)) }));
 }
 
@@ -74,7 +71,7 @@ function afterTools(session: Session, cwd: string, use: ToolUse & { silent?: boo
   const { journal } = session;
   const [read, edited] = [filesOf(session, cwd, use.read), filesOf(session, cwd, use.edited)];
   const reminder = quietly(() => remindAfterTools(session, edited, use.commands));
-  quietly(() => noteStep(session, { read, edited, commands: use.commands.map(({ line }) => line) }));
+  quietly(() => noteStep(session, { edited, commands: use.commands.map(({ line }) => line) }));
   const first = {
     read: read.filter((path) => !journal.read.has(path)),
     edited: edited.filter((path) => !journal.edited.has(path)),

@@ -1,3 +1,4 @@
+import { quietly } from "../errors.ts";
 import type { Project } from "../project/project.ts";
 import { watchFiles } from "../store/watch.ts";
 
@@ -9,11 +10,7 @@ export function startWarming(project: Project): () => void {
 
   function warm(): void {
     timer = undefined;
-    try {
-      if (!project.catalog().ranker.warm(SLICE_MS)) schedule(1);
-    } catch {
-      // Whoever reads the store next reports what is wrong with it.
-    }
+    if (quietly(() => project.catalog().ranker.warm(SLICE_MS)) === false) schedule(1);
   }
 
   function schedule(delay: number): void {

@@ -1,16 +1,18 @@
 import {
   closeSync,
   constants,
+  existsSync,
   fstatSync,
-  ftruncateSync,
   lstatSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   readSync,
   renameSync,
   rmSync,
   type Stats,
+  truncateSync,
   writeFileSync,
   writeSync,
 } from "node:fs";
@@ -62,11 +64,11 @@ const APPEND = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | GUARD
 /** Long enough for a write that is under way to end. */
 const WRITE_MS = 10;
 
-function writeWhole(descriptor: number, bytes: Buffer, sizeBefore: number): void {
+function writeWhole(path: string, descriptor: number, bytes: Buffer, sizeBefore: number): void {
   const written = writeSync(descriptor, bytes);
   if (written === bytes.length) return;
   // The front of a record could pass for a whole one, so it is taken back unless another has followed it.
-  if (fstatSync(descriptor).size === sizeBefore + written) ftruncateSync(descriptor, sizeBefore);
+  if (fstatSync(descriptor).size === sizeBefore + written) truncateSync(path, sizeBefore);
   throw new Error(`only ${written} of ${bytes.length} bytes fit on the disk`);
 }
 
@@ -74,7 +76,7 @@ function writeWhole(descriptor: number, bytes: Buffer, sizeBefore: number): void
 export function appendOnce(path: string, content: string | Buffer): void {
   const descriptor = openSync(path, APPEND);
   try {
-    writeWhole(descriptor, Buffer.from(content), fstatSync(descriptor).size);
+    writeWhole(path, descriptor, Buffer.from(content), fstatSync(descriptor).size);
   } finally {
     closeSync(descriptor);
   }
@@ -84,7 +86,7 @@ export function appendOnce(path: string, content: string | Buffer): void {
 function endsOpen(descriptor: number, size: number): boolean {
   const last = Buffer.alloc(1);
   if (size === 0 || readSync(descriptor, last, 0, 1, size - 1) === 0 || last[0] === 10) return false;
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WRITE_MS);
+  pause(WRITE_MS);
   return fstatSync(descriptor).size === size;
 }
 
@@ -92,10 +94,17 @@ function endsOpen(descriptor: number, size: number): boolean {
 export function appendRecord(path: string, text: string): void {
   const descriptor = openSync(path, APPEND);
   try {
-    const { size, ino } = fstatSync(descriptor);
-    writeWhole(descriptor, Buffer.from(text[0] !== "\n" && endsOpen(descriptor, size) ? `\n${text}` : text), size);
-    const now = statOf(path);
-    if (!now || now.ino === ino || readRange(path, 0, now.size).includes(text)) return;
+    // File ids on Windows take all 64 bits.
+    const opened = fstatSync(descriptor, { bigint: true });
+    const size = Number(opened.size);
+    writeWhole(
+      path,
+      descriptor,
+      Buffer.from(text[0] !== "\n" && endsOpen(descriptor, size) ? `\n${text}` : text),
+      size,
+    );
+    const now = lstatSync(path, { bigint: true, throwIfNoEntry: false });
+    if (!now || now.ino === opened.ino || readRange(path, 0, Number(now.size)).includes(text)) return;
   } finally {
     closeSync(descriptor);
   }
@@ -104,16 +113,39 @@ export function appendRecord(path: string, text: string): void {
 }
 
 /** Readers see the old content or the new, never a part, even on a full disk. */
-export function replaceFile(path: string, content: string | Buffer): void {
+export function replaceFile(path: string, content: string | Buffer, mode?: number): void {
   const temporary = `${path}.${randomToken()}.tmp`;
   mkdirSync(dirname(path), { recursive: true });
   try {
-    writeFileSync(temporary, content, { flag: "wx" });
-    renameSync(temporary, path);
+    writeFileSync(temporary, content, { flag: "wx", mode });
+    renameOver(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
   }
+}
+
+const RENAME_TRIES = 20;
+
+/** Windows refuses to replace a file for as long as another process is reading it. */
+export function renameOver(from: string, to: string): void {
+  for (let tries = process.platform === "win32" ? RENAME_TRIES : 1; ; pause(WRITE_MS)) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      if (--tries === 0 || !hasCode(error, "EPERM", "EBUSY", "EACCES")) throw error;
+    }
+  }
+}
+
+/** Empty for a missing folder. */
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
+}
+
+function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
 /** Unique, not secret. */

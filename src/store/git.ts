@@ -26,6 +26,8 @@ const LIMITS = { maxBuffer: 256 << 20, timeout: 60_000, windowsHide: true };
 
 /** Inside a git hook, GIT_DIR, GIT_INDEX_FILE and their like would point every command at the committing checkout. */
 function environment(extra: GitOptions["env"]): NodeJS.ProcessEnv {
+  // Windows would otherwise run a `git.exe` that the repository brought along. It asks this process, not the child.
+  if (process.platform === "win32") process.env.NoDefaultCurrentDirectoryInExePath = "1";
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_|EXEC_PATH)/.test(name));
   return {
     ...Object.fromEntries(inherited),

@@ -1,13 +1,15 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { hasCode } from "../errors.ts";
 import { readJson, statOf } from "./files.ts";
 import { isRunning, markProcess, type ProcessMark } from "./process.ts";
+import { takeTurn } from "./turns.ts";
 
 /** How long a holder is believed whose process cannot be seen from here. */
 const UNSEEN_HOLDER_MS = 30_000;
 /** The time that a holder has to write its mark into the file. */
 const UNSIGNED_MS = 2000;
+/** Past this, a running process with the holder's id is another one. */
+const LONGEST_CHORE_MS = 60 * 60_000;
 
 /**
  * Keeps two processes from doing the same chore at once. Appends never take it, and nobody waits for it.
@@ -19,16 +21,11 @@ export function tryLock(path: string): (() => void) | undefined {
   if (stat) {
     const holder = readJson<ProcessMark>(path);
     const age = Math.abs(Date.now() - stat.mtimeMs);
-    if (holder ? (isRunning(holder) ?? age < UNSEEN_HOLDER_MS) : age < UNSIGNED_MS) return undefined;
+    const isHeld = holder ? (isRunning(holder) ?? age < UNSEEN_HOLDER_MS) : age < UNSIGNED_MS;
+    if (isHeld && age < LONGEST_CHORE_MS) return undefined;
     // A holder that has just finished may already have a successor.
     if (statOf(path)?.ctimeMs === stat.ctimeMs) release();
   }
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, JSON.stringify(markProcess(process.pid)), { flag: "wx" });
-    return release;
-  } catch (error) {
-    if (hasCode(error, "EEXIST")) return undefined;
-    throw error;
-  }
+  mkdirSync(dirname(path), { recursive: true });
+  return takeTurn(path, JSON.stringify(markProcess(process.pid))) ? release : undefined;
 }

@@ -1,20 +1,17 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { hasCode } from "../errors.ts";
 import { hash } from "../format/hash.ts";
 import { LIMITS } from "../format/limits.ts";
 import { readText, replaceFile, statOf } from "./files.ts";
 import type { Roster } from "./roster.ts";
+import { takeTurn, turnsIn } from "./turns.ts";
 
 /** The time that a winner has to put its new name into its profile. */
 const GRACE_MS = 30_000;
 const KEPT_TURNS = 64;
 const RELEASED = "released";
 
-/**
- * Who holds which name. Each name has a folder of numbered turns, and the highest is the holder. Creating the next
- * turn succeeds for exactly one of any number of racers, so there is no lock that a killed process could leave behind.
- */
+/** Who holds which name. Each name has a folder of turns. */
 export class Names {
   readonly #folder: string;
   readonly #roster: Roster;
@@ -57,20 +54,14 @@ export class Names {
       const hasName = member?.name.toLowerCase() === name.toLowerCase() && member.state !== "left";
       if (hasName ? member.presence !== "gone" : Date.now() - (statOf(path)?.mtimeMs ?? 0) < GRACE_MS) return false;
     }
-    try {
-      writeFileSync(join(folder, String(turn + 1)), key, { flag: "wx" });
-    } catch (error) {
-      if (hasCode(error, "EEXIST")) return false;
-      throw error;
-    }
+    if (!takeTurn(join(folder, String(turn + 1)), key)) return false;
     rmSync(join(folder, String(turn - KEPT_TURNS)), { force: true });
     return true;
   }
 
   #lastTurn(name: string): { turn: number; path: string; holder: string | undefined } {
     const folder = this.#folderOf(name);
-    const turns = existsSync(folder) ? readdirSync(folder).map(Number).filter(Number.isInteger) : [];
-    const turn = Math.max(0, ...turns);
+    const turn = Math.max(0, ...turnsIn(folder));
     const path = join(folder, String(turn));
     return { turn, path, holder: readText(path)?.replace(/\W/g, "") };
   }

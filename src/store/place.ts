@@ -102,3 +102,8 @@ function withoutGit(folders: string[], start: string): Place {
   const root = folders.find(holdsOwnStore) ?? start;
   return { root, checkout: root, store: join(root, ".khala"), state: join(root, ".khala", "state") };
 }
+
+/** Git's name for a linked worktree, which tells checkouts apart where no branch does. */
+export function worktreeOf({ git }: Place): string | undefined {
+  return git && git.folder !== git.common ? basename(git.folder) : undefined;
+}

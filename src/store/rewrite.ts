@@ -1,8 +1,8 @@
-import { linkSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { linkSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "../format/entries.ts";
 import { eachEntry } from "../format/slices.ts";
-import { appendOnce, readRange, statOf } from "./files.ts";
+import { appendOnce, readRange, renameOver, statOf } from "./files.ts";
 import type { Log } from "./log.ts";
 
 /** What to take out of a file. */
@@ -69,7 +69,7 @@ export async function rewrite(log: Log<Entry>, cut: Cut): Promise<void> {
     const { unfinished, resume } = log.format.parse(meanwhile);
     const copied = meanwhile.subarray(0, unfinished ? resume : undefined);
     appendOnce(next, copied);
-    renameSync(next, log.path);
+    renameOver(next, log.path);
 
     await sleep(GRACE_MS);
     const late = readFrom(old, bytes.length + copied.length);

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readJson, replaceFile, stampOf, statOf } from "./files.ts";
+import { namesIn, readJson, replaceFile, stampOf, statOf } from "./files.ts";
 import { isRunning, type ProcessMark } from "./process.ts";
 
 export type Presence = "active" | "idle" | "gone";
@@ -94,7 +94,7 @@ export class Roster {
 
   /** Live sessions and those gone for less than a day, in the order they joined. */
   members(): Member[] {
-    return list(this.recentFolder)
+    return namesIn(this.recentFolder)
       .flatMap((key) => this.member(key) ?? [])
       .filter((member) => member.presence !== "gone" || Date.now() - member.lastSeen < LISTED_FOR)
       .sort((a, b) => a.joinedAt - b.joinedAt);
@@ -110,21 +110,18 @@ export class Roster {
     const removeIfOlder = (path: string, age: number): void => {
       if (Date.now() - (statOf(path)?.mtimeMs ?? Infinity) > age) rmSync(path, { recursive: true, force: true });
     };
-    for (const key of list(this.recentFolder))
+    for (const key of namesIn(this.recentFolder))
       if (!listed.has(key)) removeIfOlder(join(this.recentFolder, key), LISTED_FOR);
-    for (const key of list(this.#sessions)) if (!listed.has(key)) removeIfOlder(this.folderOf(key), RESUMABLE_FOR);
+    for (const key of namesIn(this.#sessions)) if (!listed.has(key)) removeIfOlder(this.folderOf(key), RESUMABLE_FOR);
   }
 }
 
 function presenceOf({ state, process }: Profile, silence: number): Presence {
   if (state === "ended" || state === "left") return "gone";
   const isLive = (process ? isRunning(process) : undefined) ?? silence < SILENT_AFTER;
-  if (!isLive) return "gone";
+  // Without a start time, the id may by now be another process's.
+  if (!isLive || (process?.started === undefined && silence > DAY)) return "gone";
   return state === "working" && silence < IDLE_AFTER ? "active" : "idle";
-}
-
-function list(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder) : [];
 }
 
 function isText(value: unknown): boolean {

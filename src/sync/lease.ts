@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { hasCode } from "../errors.ts";
 import { readJson, statOf } from "../store/files.ts";
 import { isRunning, markProcess, type ProcessMark } from "../store/process.ts";
+import { takeTurn, turnsIn } from "../store/turns.ts";
 
 /** A holder that is frozen, or whose process cannot be seen from here, loses the lease after this long. */
 const EXPIRY_MS = 10_000;
@@ -24,12 +24,7 @@ export class Lease {
     const earlier = termsIn(folder);
     const last = Math.max(0, ...earlier);
     if (isLive(fileOf(folder, last))) return undefined;
-    try {
-      writeFileSync(fileOf(folder, last + 1), JSON.stringify(markProcess(process.pid)), { flag: "wx" });
-    } catch (error) {
-      if (hasCode(error, "EEXIST")) return undefined;
-      throw error;
-    }
+    if (!takeTurn(fileOf(folder, last + 1), JSON.stringify(markProcess(process.pid)))) return undefined;
     for (const term of earlier) rmSync(fileOf(folder, term), { force: true });
     const lease = new Lease(folder, last + 1);
     return lease.held ? lease : undefined;
@@ -67,8 +62,7 @@ function fileOf(folder: string, term: number): string {
 }
 
 function termsIn(folder: string): number[] {
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names.filter((name) => /^lease-\d+$/.test(name)).map((name) => Number(name.slice("lease-".length)));
+  return turnsIn(folder, "lease-");
 }
 
 function isLive(file: string): boolean {

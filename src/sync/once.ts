@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { KhalaError } from "../errors.ts";
-import { takeIn } from "../project/intake.ts";
 import type { Project } from "../project/project.ts";
+import { takeIn } from "../project/safekeeping/intake.ts";
 import { startSafekeeping } from "../session/safekeeping.ts";
 import { carry } from "./carrier.ts";
 import { type Report, readReport } from "./report.ts";
@@ -34,7 +34,7 @@ export async function accompany(
     }
     return true;
   } finally {
-    stopSafekeeping();
+    await stopSafekeeping();
     stop.abort();
     await carrying;
   }

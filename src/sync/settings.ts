@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { homedir, hostname } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import * as z from "zod/mini";
@@ -42,9 +42,7 @@ export function saveSettings(place: Place, given: Omit<Settings, "enrolment">): 
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   // Many people keep their config folder in a repository of dotfiles.
   replaceFile(join(dirname(path), ".gitignore"), "*\n");
-  const temporary = `${path}.${settings.enrolment}`;
-  writeFileSync(temporary, `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600, flag: "wx" });
-  renameSync(temporary, path);
+  replaceFile(path, `${JSON.stringify(settings, null, 2)}\n`, 0o600);
   return settings;
 }
 

@@ -4,7 +4,7 @@ import { wrap } from "../briefing/quote.ts";
 import { cardsFor } from "../project/cards.ts";
 import { givenPath } from "../project/paths.ts";
 import { searchInsights, searchStream } from "../project/search.ts";
-import { idsOf, keysOf } from "../session/delivery.ts";
+import { idsOf, keysOf } from "../session/delivery/delivery.ts";
 import { countOf, TEXT, type Tool, textOf } from "./tool.ts";
 
 const NUMBER = { type: "number" };

@@ -6,7 +6,7 @@ import { type ErrorCode, KhalaError, messageOf } from "../errors.ts";
 import { LIMITS } from "../format/limits.ts";
 import { redact } from "../format/secrets.ts";
 import type { Khala } from "../library/khala.ts";
-import { takeIn } from "../project/intake.ts";
+import { takeIn } from "../project/safekeeping/intake.ts";
 import { standing } from "../session/standing.ts";
 import { participants } from "../session/status.ts";
 import type { Overview } from "./api.ts";

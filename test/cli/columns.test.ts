@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cell, widthOf, within } from "../../src/cli/columns.ts";
+import { cell, widthOf, within } from "../../src/cli/screens/columns.ts";
 
 test.each([
   ["auth", 4],

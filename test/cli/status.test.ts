@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { widthOf } from "../../src/cli/columns.ts";
+import { widthOf } from "../../src/cli/screens/columns.ts";
 import { sandbox } from "../support/fixture.ts";
 
 function project(name = "shop") {

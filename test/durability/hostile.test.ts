@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, truncateSyn
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LIMITS } from "../../src/format/limits.ts";
-import { storeChecks } from "../../src/project/health.ts";
 import { Project } from "../../src/project/project.ts";
+import { storeChecks } from "../../src/project/safekeeping/health.ts";
 import { locate } from "../../src/store/place.ts";
 import { block, byHand, line, project, titlesOf } from "./project.ts";
 

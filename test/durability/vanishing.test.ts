@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { HEALING_MS } from "../../src/project/healing.ts";
+import { HEALING_MS } from "../../src/project/safekeeping/healing.ts";
 import { block, byHand, line, project, SOON, server, titlesOf } from "./project.ts";
 
 const read = (path) => readFileSync(path, "utf8");

@@ -13,12 +13,13 @@ export class Sandbox {
   readonly env: Record<string, string>;
 
   constructor(parent = tmpdir()) {
-    this.dir = realpathSync(mkdtempSync(join(parent, "khala-")));
+    this.dir = realpathSync.native(mkdtempSync(join(parent, "khala-")));
     this.home = this.folder("home");
     this.env = {
       HOME: this.home,
       USERPROFILE: this.home,
       TMPDIR: this.folder("tmp"),
+      TEMP: this.folder("tmp"),
       PATH: process.env.PATH ?? "",
       LANG: "C.UTF-8",
       GIT_CONFIG_NOSYSTEM: "1",

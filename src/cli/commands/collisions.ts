@@ -7,10 +7,10 @@ import { Khala } from "../../library/khala.ts";
 import { forgetCopies } from "../../overlap/findings.ts";
 import type { ClaimView } from "../../project/claims.ts";
 import type { Overlap } from "../../session/collisions/overlaps.ts";
-import { cell, widest } from "../columns.ts";
 import { asOption, command } from "../command.ts";
 import { writerFor } from "../identity.ts";
 import { color, output, warn } from "../output.ts";
+import { cell, widest } from "../screens/columns.ts";
 
 const KINDS: Record<Overlap["kind"], string> = {
   edit: "both edit",

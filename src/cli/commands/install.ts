@@ -2,7 +2,8 @@ import { KhalaError } from "../../errors.ts";
 import { harmless } from "../../format/harmless.ts";
 import type { HostOutcome, Outcome } from "../../install/outcome.ts";
 import type { Change } from "../../install/plan.ts";
-import type { Check, NamedSetup } from "../../install/setup.ts";
+import type { NamedSetup } from "../../install/setup.ts";
+import type { Check } from "../../project/safekeeping/health.ts";
 import { command } from "../command.ts";
 import { color, output, warn } from "../output.ts";
 

@@ -3,9 +3,9 @@ import { Khala } from "../../library/khala.ts";
 import type { Mark } from "../../store/journal.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";
-import { insightLines, messageLine, warnOfUnreadable, warnOfVanished } from "../listing.ts";
 import { wholeNumber } from "../numbers.ts";
 import { output } from "../output.ts";
+import { insightLines, messageLine, warnOfUnreadable, warnOfVanished } from "../screens/listing.ts";
 
 const READER = ["--as <name>", "the session that is reading, so that it hears of later corrections"] as const;
 const MINUTES = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };

@@ -4,10 +4,10 @@ import { refreshOverlaps } from "../../session/collisions/overlaps.ts";
 import { standing } from "../../session/standing.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";
-import { warnOfVanished } from "../listing.ts";
 import { isTerminal, output } from "../output.ts";
-import { statusLine } from "../status-line.ts";
-import { statusScreen } from "../status-screen.ts";
+import { warnOfVanished } from "../screens/listing.ts";
+import { statusLine } from "../screens/status-line.ts";
+import { statusScreen } from "../screens/status-screen.ts";
 
 const LATEST = 5;
 

@@ -2,7 +2,7 @@ import { command } from "../command.ts";
 
 export const upkeepCommands = [
   command("restore", "bring back entries that vanished from .khala/, as after git clean", ["restore"]).action(
-    async (options) => (await import("../upkeep.ts")).runRestore(options),
+    async (options) => (await import("../upkeep-actions.ts")).runRestore(options),
   ),
 
   command("purge", "remove entries for good, from every copy that Khala holds", [
@@ -15,5 +15,5 @@ export const upkeepCommands = [
     .option("--matching <text>", "every entry or unreadable line that holds this text")
     .option("--all", "every entry")
     .option("-y, --yes", "do not ask for confirmation")
-    .action(async (ids, options) => (await import("../upkeep.ts")).runPurge(ids, options)),
+    .action(async (ids, options) => (await import("../upkeep-actions.ts")).runPurge(ids, options)),
 ];

@@ -4,10 +4,10 @@ import type { Entry } from "../../format/entries.ts";
 import { Khala } from "../../library/khala.ts";
 import { Feed, feedEvent } from "../../project/feed.ts";
 import { watchFiles } from "../../store/watch.ts";
-import { command } from "../command.ts";
-import { feedLines } from "../feed-lines.ts";
+import { collect, command } from "../command.ts";
 import { wholeNumber } from "../numbers.ts";
 import { isTerminal, output, warn } from "../output.ts";
+import { feedLines } from "../screens/feed-lines.ts";
 
 /** An unclosed record, or one in a worktree's own folder, turns up without any change to the two files. */
 const RECHECK_MS = 1000;
@@ -21,10 +21,7 @@ export const watchCommands = [
     "watch --session auth --session db",
     "watch --json --last 0",
   ])
-    .option("--session <name>", "only this session's; may be repeated", (name, names: string[] = []) => [
-      ...names,
-      name,
-    ])
+    .option("--session <name>", "only this session's; may be repeated", collect)
     .option("--last <count>", "how many earlier events to begin with", wholeNumber(0), 10)
     .action((options) => {
       const { project } = new Khala();

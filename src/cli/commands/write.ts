@@ -2,7 +2,7 @@ import { KhalaError } from "../../errors.ts";
 import { LIMITS } from "../../format/limits.ts";
 import { Khala } from "../../library/khala.ts";
 import type { Recorded } from "../../library/writer.ts";
-import { asOption, command } from "../command.ts";
+import { asOption, collect, command } from "../command.ts";
 import { writerFor } from "../identity.ts";
 import { color, isTerminal, output, warn } from "../output.ts";
 
@@ -31,10 +31,6 @@ async function textOrInput(given: string | undefined, what: string): Promise<str
   } catch (cause) {
     throw new KhalaError("bad-input", `The ${what} on standard input is not UTF-8. Convert it first.`, { cause });
   }
-}
-
-function collect(value: string, values: string[] = []): string[] {
-  return [...values, value];
 }
 
 export const writeCommands = [

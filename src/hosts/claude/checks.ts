@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { readText } from "../../install/disk.ts";
-import type { Check } from "../../install/setup.ts";
+import { readStrictly } from "../../install/disk.ts";
+import type { Check } from "../../project/safekeeping/health.ts";
 import { record } from "../payload.ts";
 
 const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
@@ -18,7 +18,7 @@ export function checkSettings(folder: string): Check[] {
   ];
   return [...new Set(files)].flatMap((file): Check[] => {
     try {
-      return faultsOf(record(JSON.parse(readText(file)?.trim() || "{}"))).map((key) => ({
+      return faultsOf(record(JSON.parse(readStrictly(file)?.trim() || "{}"))).map((key) => ({
         status: "fail",
         message: `Claude Code: "${key}" in ${file} turns Khala off.`,
         fix: file === files[0] ? "Ask whoever manages this machine to allow the plugin." : "Remove that setting.",

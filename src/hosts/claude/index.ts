@@ -5,6 +5,8 @@ import { HOST } from "./names.ts";
 export const claude: Host = {
   name: HOST,
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
+  // Sharing must not wait for a tool search. The other tools are rare enough to be found when needed.
+  shareMeta: { "anthropic/alwaysLoad": true },
   answer,
   setup: async () => (await import("./setup.ts")).setup,
 };

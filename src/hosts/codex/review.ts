@@ -2,8 +2,8 @@ import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../../errors.ts";
-import type { Check } from "../../install/setup.ts";
 import { parseToml } from "../../install/toml-block.ts";
+import type { Check } from "../../project/safekeeping/health.ts";
 import { type Fields, record } from "../payload.ts";
 import { hooks } from "./hooks.ts";
 

@@ -1,15 +1,16 @@
 import { basename } from "node:path";
-import { KhalaError } from "../errors.ts";
-import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
-import { oneLine } from "../format/harmless.ts";
-import { shorten } from "../format/limits.ts";
-import { statOf } from "../store/files.ts";
-import type { Log } from "../store/log.ts";
-import { counterpart, takeIn } from "./intake.ts";
-import type { Project } from "./project.ts";
-import { type Spare, sparesOf } from "./spare.ts";
-import { vanished } from "./vanished.ts";
-import { isTracked, worktreesWithStore } from "./worktrees.ts";
+import { KhalaError } from "../../errors.ts";
+import type { Entry, InsightEntry, StreamEntry } from "../../format/entries.ts";
+import { oneLine } from "../../format/harmless.ts";
+import { shorten } from "../../format/limits.ts";
+import { taskIn } from "../../format/words.ts";
+import { statOf } from "../../store/files.ts";
+import type { Log } from "../../store/log.ts";
+import type { Project } from "../project.ts";
+import { counterpart, takeIn } from "../safekeeping/intake.ts";
+import { type Spare, sparesOf } from "../safekeeping/spare.ts";
+import { vanished } from "../safekeeping/vanished.ts";
+import { isTracked, worktreesWithStore } from "../safekeeping/worktrees.ts";
 
 /** With none of these, the entries that have vanished from the store. */
 export interface Choice {
@@ -55,7 +56,7 @@ export function textsOf(entry: InsightEntry | StreamEntry): string[] {
 }
 
 function taskOf({ message, session }: StreamEntry): string | undefined {
-  const task = /^(?:Session \w+\. )?Working on: (.+)/.exec(message)?.[1];
+  const task = taskIn(message);
   return task && task !== session ? `${session}\n${task}` : undefined;
 }
 

@@ -1,8 +1,8 @@
-import { harmless, oneLine } from "../format/harmless.ts";
-import { localTime } from "../format/time.ts";
-import type { FeedEvent } from "../project/feed.ts";
+import { harmless, oneLine } from "../../format/harmless.ts";
+import { localTime } from "../../format/time.ts";
+import type { FeedEvent } from "../../project/feed.ts";
+import { color } from "../output.ts";
 import { cell, widthOf } from "./columns.ts";
-import { color } from "./output.ts";
 
 const NAME_COLUMNS = 10;
 const PAINTS = [color.cyan, color.green, color.magenta, color.yellow, color.blue];

@@ -1,9 +1,9 @@
 import { basename, join } from "node:path";
-import type { Entry } from "../format/entries.ts";
-import { statOf } from "../store/files.ts";
-import type { Position } from "../store/position.ts";
-import type { Project } from "./project.ts";
-import { notPurged } from "./purged.ts";
+import type { Entry } from "../../format/entries.ts";
+import { statOf } from "../../store/files.ts";
+import type { Position } from "../../store/position.ts";
+import type { Project } from "../project.ts";
+import { notPurged } from "../purge/purged.ts";
 import type { Spare } from "./spare.ts";
 import { isTracked } from "./worktrees.ts";
 

@@ -1,10 +1,10 @@
-import { ago } from "../briefing/age.ts";
-import type { Insight } from "../project/views.ts";
-import type { Overlap } from "../session/collisions/overlaps.ts";
-import { conflictText, type SessionStanding, type Standing } from "../session/standing.ts";
+import { ago } from "../../briefing/age.ts";
+import { counted } from "../../format/words.ts";
+import type { Insight } from "../../project/views.ts";
+import type { Overlap } from "../../session/collisions/overlaps.ts";
+import { conflictText, type SessionStanding, type Standing } from "../../session/standing.ts";
+import { color } from "../output.ts";
 import { cell, widest, widthOf, within } from "./columns.ts";
-import { color } from "./output.ts";
-import { counted } from "./status-line.ts";
 
 export interface Status extends Standing {
   /** The latest, newest first. */

@@ -1,11 +1,12 @@
 import { join } from "node:path";
-import type { Entry } from "../format/entries.ts";
-import type { Place } from "../store/place.ts";
-import { TokenList } from "../store/token-list.ts";
-import type { Project } from "./project.ts";
-import { notPurged } from "./purged.ts";
+import type { Entry } from "../../format/entries.ts";
+import { counted } from "../../format/words.ts";
+import type { Place } from "../../store/place.ts";
+import { TokenList } from "../../store/token-list.ts";
+import type { Project } from "../project.ts";
+import { notPurged } from "../purge/purged.ts";
+import { prepareStore } from "../write.ts";
 import { type Spare, sparesOf } from "./spare.ts";
-import { prepareStore } from "./write.ts";
 
 /** Entries to a write, which bounds the text held at once. */
 const BATCH = 10_000;
@@ -16,8 +17,7 @@ export interface Counts {
 }
 
 export function inWords({ insights, stream }: Counts): string {
-  const count = (number: number, noun: string): string[] =>
-    number > 0 ? [`${number} ${noun}${number === 1 ? "" : "s"}`] : [];
+  const count = (number: number, noun: string): string[] => (number > 0 ? [counted(number, noun)] : []);
   return [...count(insights, "insight"), ...count(stream, "stream line")].join(" and ") || "nothing";
 }
 

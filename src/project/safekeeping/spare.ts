@@ -1,14 +1,14 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { KhalaError, quietly } from "../errors.ts";
-import { withMeta } from "../format/compose.ts";
-import type { Entry, InsightEntry } from "../format/entries.ts";
-import { readJson, readRange, replaceFile, statOf } from "../store/files.ts";
-import { Log, NEIGHBOURS } from "../store/log.ts";
-import type { Place } from "../store/place.ts";
-import { isUnchanged, type Position } from "../store/position.ts";
-import type { Project } from "./project.ts";
-import { notPurged } from "./purged.ts";
+import { KhalaError, quietly } from "../../errors.ts";
+import { withMeta } from "../../format/compose.ts";
+import type { Entry, InsightEntry } from "../../format/entries.ts";
+import { readJson, readRange, replaceFile, statOf } from "../../store/files.ts";
+import { Log, NEIGHBOURS } from "../../store/log.ts";
+import type { Place } from "../../store/place.ts";
+import { isUnchanged, type Position } from "../../store/position.ts";
+import type { Project } from "../project.ts";
+import { notPurged } from "../purge/purged.ts";
 
 /** A burst of appends is looked through once, not after each. */
 const CATCH_UP_EVERY_MS = 500;

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { readText, stampOf, statOf } from "../store/files.ts";
-import { askGit } from "../store/git.ts";
-import type { Place } from "../store/place.ts";
+import { readText, stampOf, statOf } from "../../store/files.ts";
+import { askGit } from "../../store/git.ts";
+import type { Place } from "../../store/place.ts";
 
 /** A linked worktree, and where a writer by hand who does not know of the shared store would make one. */
 export type Worktree = Pick<Place, "checkout" | "store" | "git">;

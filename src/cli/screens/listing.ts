@@ -1,10 +1,10 @@
-import { ago } from "../briefing/age.ts";
-import { harmless, oneLine } from "../format/harmless.ts";
-import type { Project } from "../project/project.ts";
-import type { UnreadableLine } from "../project/read.ts";
-import type { Insight, Message } from "../project/views.ts";
-import { reportVanished } from "../session/safekeeping.ts";
-import { color, warn } from "./output.ts";
+import { ago } from "../../briefing/age.ts";
+import { harmless, oneLine } from "../../format/harmless.ts";
+import type { Project } from "../../project/project.ts";
+import type { UnreadableLine } from "../../project/read.ts";
+import type { Insight, Message } from "../../project/views.ts";
+import { reportVanished } from "../../session/safekeeping.ts";
+import { color, warn } from "../output.ts";
 
 const MOST_WARNINGS = 10;
 

@@ -1,9 +1,9 @@
-import type { InsightEntry, Span } from "../format/entries.ts";
-import { InsightDoc, idsEndedBy } from "../project/catalog.ts";
-import type { Project } from "../project/project.ts";
-import type { Position } from "../store/position.ts";
-import { withdrawnToken } from "../store/reader.ts";
-import type { Session } from "./session.ts";
+import type { InsightEntry, Span } from "../../format/entries.ts";
+import { InsightDoc, idsEndedBy } from "../../project/catalog.ts";
+import type { Project } from "../../project/project.ts";
+import type { Position } from "../../store/position.ts";
+import { withdrawnToken } from "../../store/reader.ts";
+import type { Session } from "../session.ts";
 
 /** An entry that ends insights which this reader was given. */
 export interface Correcting {

@@ -1,11 +1,8 @@
-import type { Standing } from "../session/standing.ts";
+import { counted } from "../../format/words.ts";
+import type { Standing } from "../../session/standing.ts";
 import { widthOf, within } from "./columns.ts";
 
 const COLUMNS = 80;
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 /** The live sessions, `own` first. Empty when there are none, so that it takes no room where Khala is not in use. */
 export function statusLine({ sessions, conflicts }: Standing, own: string | undefined): string {

@@ -1,12 +1,14 @@
-import { type BriefingParts, composeBriefing, MOST_INSIGHTS } from "../briefing/briefing.ts";
-import type { StreamEntry } from "../format/entries.ts";
-import { cardsFor } from "../project/cards.ts";
-import type { InsightDoc } from "../project/catalog.ts";
-import { takeIn } from "../project/intake.ts";
-import { recentStream, withoutCopies } from "../project/read.ts";
-import { uncommittedFiles } from "../store/head.ts";
-import type { Position } from "../store/position.ts";
-import { withdrawnToken } from "../store/reader.ts";
+import { type BriefingParts, composeBriefing, MOST_INSIGHTS } from "../../briefing/briefing.ts";
+import type { StreamEntry } from "../../format/entries.ts";
+import { cardsFor } from "../../project/cards.ts";
+import type { InsightDoc } from "../../project/catalog.ts";
+import { recentStream, withoutCopies } from "../../project/read.ts";
+import { takeIn } from "../../project/safekeeping/intake.ts";
+import { uncommittedFiles } from "../../store/head.ts";
+import type { Position } from "../../store/position.ts";
+import { withdrawnToken } from "../../store/reader.ts";
+import type { Session } from "../session.ts";
+import { siblingsOf } from "../status.ts";
 import {
   correctionOf,
   type Delivery,
@@ -17,8 +19,6 @@ import {
   NOTHING,
   noticeOf,
 } from "./delivery.ts";
-import type { Session } from "./session.ts";
-import { siblingsOf } from "./status.ts";
 import { noteworthy, type Unread, unreadAmong, unreadDocs } from "./unread.ts";
 
 /** Past this many unread insights, a briefing stands in for the news. */

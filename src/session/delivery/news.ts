@@ -1,7 +1,9 @@
-import { composeNews } from "../briefing/news.ts";
-import { cardsFor } from "../project/cards.ts";
-import { takeIn } from "../project/intake.ts";
-import { Ranker } from "../relevance/ranker.ts";
+import { composeNews } from "../../briefing/news.ts";
+import { cardsFor } from "../../project/cards.ts";
+import { takeIn } from "../../project/safekeeping/intake.ts";
+import { Ranker } from "../../relevance/ranker.ts";
+import { guardStore } from "../safekeeping.ts";
+import type { Session } from "../session.ts";
 import { brief, MOST_UNREAD } from "./brief.ts";
 import {
   correctionOf,
@@ -15,8 +17,6 @@ import {
   noticeOf,
 } from "./delivery.ts";
 import { type Cues, related } from "./related.ts";
-import { guardStore } from "./safekeeping.ts";
-import type { Session } from "./session.ts";
 import { noteworthy, unread } from "./unread.ts";
 
 export interface Moment extends Cues {

@@ -1,21 +1,24 @@
 import { accessSync, constants } from "node:fs";
 import { basename, dirname } from "node:path";
-import { KhalaError, messageOf } from "../errors.ts";
-import type { Entry } from "../format/entries.ts";
-import { LIMITS } from "../format/limits.ts";
-import { statOf } from "../store/files.ts";
-import type { Log } from "../store/log.ts";
-import { leftoversOf } from "../store/rewrite.ts";
+import { KhalaError, messageOf } from "../../errors.ts";
+import type { Entry } from "../../format/entries.ts";
+import { LIMITS } from "../../format/limits.ts";
+import { statOf } from "../../store/files.ts";
+import type { Log } from "../../store/log.ts";
+import { leftoversOf } from "../../store/rewrite.ts";
+import type { Project } from "../project.ts";
 import { counterpart } from "./intake.ts";
-import type { Project } from "./project.ts";
 import { sparesOf } from "./spare.ts";
 import { inWords, vanished } from "./vanished.ts";
 import { worktreesWithStore } from "./worktrees.ts";
 
-export interface StoreCheck {
+/** One line of `khala doctor`. */
+export interface Check {
+  /** `warn` is for what limits Khala without breaking it. Only `fail` makes the command fail. */
   readonly status: "ok" | "warn" | "fail";
   readonly message: string;
-  readonly fix?: string;
+  /** How to mend it. */
+  readonly fix?: string | undefined;
 }
 
 const LINES_NAMED = 10;
@@ -24,7 +27,7 @@ const NEARLY_FULL = 0.8;
 const SEARCHED_ENTRIES = 20_000;
 
 /** What `khala doctor` says about a project's files. Changes nothing. */
-export function storeChecks(project: Project): StoreCheck[] {
+export function storeChecks(project: Project): Check[] {
   const { store, state } = project.place;
   const spares = sparesOf(project);
   const own = worktreesWithStore(project.place).flatMap((worktree) =>
@@ -47,7 +50,7 @@ export function storeChecks(project: Project): StoreCheck[] {
   ];
 }
 
-function attempt(check: () => StoreCheck[]): StoreCheck[] {
+function attempt(check: () => Check[]): Check[] {
   try {
     return check();
   } catch (error) {
@@ -57,14 +60,14 @@ function attempt(check: () => StoreCheck[]): StoreCheck[] {
 }
 
 /** What does not exist yet needs a parent that it can be made in. */
-function checkWritable(path: string): StoreCheck[] {
+function checkWritable(path: string): Check[] {
   if (!statOf(path)) return checkWritable(dirname(path));
   accessSync(path, constants.R_OK | constants.W_OK);
   return [];
 }
 
-function checkRoom(log: Log<Entry>): StoreCheck[] {
-  const checks: StoreCheck[] = [];
+function checkRoom(log: Log<Entry>): Check[] {
+  const checks: Check[] = [];
   const share = (log.stat()?.size ?? 0) / LIMITS.fileBytes;
   if (share > NEARLY_FULL) {
     const message = `${log.path} is at ${Math.floor(share * 100)}% of the size limit.`;
@@ -76,7 +79,7 @@ function checkRoom(log: Log<Entry>): StoreCheck[] {
   return checks;
 }
 
-function checkFile(log: Log<Entry>): StoreCheck[] {
+function checkFile(log: Log<Entry>): Check[] {
   if (!log.stat()) return [];
   const checks = [...checkWritable(log.path), ...checkRoom(log)];
   const { entries, unreadable } = log.all();
@@ -98,7 +101,7 @@ function checkFile(log: Log<Entry>): StoreCheck[] {
   return checks;
 }
 
-function checkVanished(project: Project): StoreCheck[] {
+function checkVanished(project: Project): Check[] {
   const [insights = 0, stream = 0] = sparesOf(project).map((spare) => vanished(project, spare).length);
   if (insights + stream === 0) return [];
   const message = `${inWords({ insights, stream })} vanished from ${project.place.store}.`;

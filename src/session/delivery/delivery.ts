@@ -1,10 +1,11 @@
-import type { Card, Correction } from "../briefing/card.ts";
-import { discoveryNotice } from "../briefing/news.ts";
-import { redacted } from "../project/cards.ts";
-import type { InsightDoc } from "../project/catalog.ts";
-import { findInsight } from "../project/lookup.ts";
-import type { Interest } from "../relevance/ranker.ts";
-import type { Session } from "./session.ts";
+import type { Card, Correction } from "../../briefing/card.ts";
+import { discoveryNotice } from "../../briefing/news.ts";
+import { redacted } from "../../project/cards.ts";
+import type { InsightDoc } from "../../project/catalog.ts";
+import { findInsight } from "../../project/lookup.ts";
+import type { Interest } from "../../relevance/ranker.ts";
+import type { Reply } from "../events.ts";
+import type { Session } from "../session.ts";
 import type { Correcting } from "./unread.ts";
 
 /** What a session is given at one moment. */
@@ -55,4 +56,8 @@ export function idsOf(docs: readonly InsightDoc[]): string[] {
 
 export function joinLines(...parts: (string | undefined)[]): string | undefined {
   return parts.filter(Boolean).join("\n") || undefined;
+}
+
+export function replyOf({ text, notice }: Delivery): Reply {
+  return { context: text || undefined, notice };
 }

@@ -5,10 +5,10 @@ import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
 import { redactEntry } from "../format/records.ts";
 import { Khala } from "../library/khala.ts";
-import { purge } from "../project/purge.ts";
-import { type Choice, type Plan, planPurge, textsOf } from "../project/purge-plan.ts";
-import { type Counts, inWords, restore } from "../project/vanished.ts";
-import { isTracked } from "../project/worktrees.ts";
+import { type Choice, type Plan, planPurge, textsOf } from "../project/purge/plan.ts";
+import { purge } from "../project/purge/purge.ts";
+import { type Counts, inWords, restore } from "../project/safekeeping/vanished.ts";
+import { isTracked } from "../project/safekeeping/worktrees.ts";
 import { isTerminal, output, warn } from "./output.ts";
 
 const LISTED = 20;

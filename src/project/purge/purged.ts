@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Place } from "../store/place.ts";
-import { TokenList } from "../store/token-list.ts";
+import type { Place } from "../../store/place.ts";
+import { TokenList } from "../../store/token-list.ts";
 
 /** The keys of entries that a person has purged. Khala never copies such an entry anywhere again. */
 export function purgedKeys({ state }: Place): TokenList {

@@ -1,8 +1,8 @@
-import type { InsightDoc } from "../project/catalog.ts";
-import { insightsAbout } from "../project/lookup.ts";
-import { pathsIn } from "../relevance/paths.ts";
-import { withdrawnToken } from "../store/reader.ts";
-import type { Session } from "./session.ts";
+import type { InsightDoc } from "../../project/catalog.ts";
+import { insightsAbout } from "../../project/lookup.ts";
+import { pathsIn } from "../../relevance/paths.ts";
+import { withdrawnToken } from "../../store/reader.ts";
+import type { Session } from "../session.ts";
 import type { Unread } from "./unread.ts";
 
 /** What the session has just done or been asked. */

@@ -1,5 +1,5 @@
 import { eastAsianWidth } from "get-east-asian-width";
-import { oneLine } from "../format/harmless.ts";
+import { oneLine } from "../../format/harmless.ts";
 
 let segmenter: Intl.Segmenter | undefined;
 

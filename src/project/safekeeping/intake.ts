@@ -1,19 +1,19 @@
 import { basename, join } from "node:path";
-import { quietly } from "../errors.ts";
-import { withMeta } from "../format/compose.ts";
-import type { Entry } from "../format/entries.ts";
-import { hash } from "../format/hash.ts";
-import { readJson, replaceFile, statOf } from "../store/files.ts";
-import { branchOf } from "../store/head.ts";
-import { tryLock } from "../store/lock.ts";
-import { Log } from "../store/log.ts";
-import { isUnchanged, type Position } from "../store/position.ts";
-import { TokenList } from "../store/token-list.ts";
-import type { Project } from "./project.ts";
-import { notPurged } from "./purged.ts";
+import { quietly } from "../../errors.ts";
+import { withMeta } from "../../format/compose.ts";
+import type { Entry } from "../../format/entries.ts";
+import { hash } from "../../format/hash.ts";
+import { readJson, replaceFile, statOf } from "../../store/files.ts";
+import { branchOf } from "../../store/head.ts";
+import { tryLock } from "../../store/lock.ts";
+import { Log } from "../../store/log.ts";
+import { isUnchanged, type Position } from "../../store/position.ts";
+import { TokenList } from "../../store/token-list.ts";
+import type { Project } from "../project.ts";
+import { notPurged } from "../purge/purged.ts";
+import { append } from "../write.ts";
 import { sparesOf } from "./spare.ts";
 import { isTracked, type Worktree, worktreesWithStore } from "./worktrees.ts";
-import { append } from "./write.ts";
 
 /** By the path of a worktree's file. They spare a hook the reading of the stored ones. */
 const positions = new Map<string, Position>();

@@ -1,19 +1,19 @@
 import { closeSync, openSync, readdirSync, readFileSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { KhalaError } from "../errors.ts";
-import { composeInsight } from "../format/compose.ts";
-import { oneLine } from "../format/harmless.ts";
-import { LIMITS, shorten, toName } from "../format/limits.ts";
-import { statOf } from "../store/files.ts";
-import { tryLock } from "../store/lock.ts";
-import { remoteSessionsFile } from "../store/remote.ts";
-import { type Cut, rewrite } from "../store/rewrite.ts";
-import { idsEndedBy } from "./catalog.ts";
-import type { Project } from "./project.ts";
-import { copiesOf, type Plan, select, textsOf } from "./purge-plan.ts";
+import { KhalaError } from "../../errors.ts";
+import { composeInsight } from "../../format/compose.ts";
+import { toName } from "../../format/limits.ts";
+import { taskIn, withdrawnTitle } from "../../format/words.ts";
+import { statOf } from "../../store/files.ts";
+import { tryLock } from "../../store/lock.ts";
+import { remoteSessionsFile } from "../../store/remote.ts";
+import { type Cut, rewrite } from "../../store/rewrite.ts";
+import { idsEndedBy } from "../catalog.ts";
+import type { Project } from "../project.ts";
+import { sparesOf } from "../safekeeping/spare.ts";
+import { append } from "../write.ts";
+import { copiesOf, type Plan, select, textsOf } from "./plan.ts";
 import { purgedKeys } from "./purged.ts";
-import { sparesOf } from "./spare.ts";
-import { append } from "./write.ts";
 
 /** Carries out a plan that a person has confirmed. Entries written since it was made stay. */
 export async function purge(project: Project, plan: Plan): Promise<void> {
@@ -62,7 +62,7 @@ function keepWithdrawn(project: Project, keys: Set<string>): void {
     if (!correction || keys.has(old.key) || stillEnded.has(old.id)) continue;
     const { entry } = composeInsight({
       session: toName(correction.session) ?? "khala",
-      title: shorten(`Withdrawn: ${oneLine(project.insights.format.redact(old).title)}`, LIMITS.title),
+      title: withdrawnTitle(project.insights.format.redact(old).title),
       body: "The entry that withdrew this was purged.",
       meta: { retracts: [old.id] },
     });
@@ -79,7 +79,7 @@ function scrubState({ place, roster }: Project, plan: Plan, matches: (text: stri
     if (!statOf(folder)?.isDirectory()) continue;
     const profile = roster.profile(key);
     if (profile && profile.task !== profile.name) {
-      const isPurged = matches(profile.task) || texts.some((text) => text.endsWith(`Working on: ${profile.task}`));
+      const isPurged = matches(profile.task) || texts.some((text) => taskIn(text) === profile.task);
       if (isPurged) roster.save({ ...profile, task: profile.name });
     }
     const quoted = [
