@@ -1,6 +1,6 @@
 import { authorOf } from "../briefing/card.ts";
 import type { Entry, StreamEntry } from "../format/entries.ts";
-import { isAbout, pathsIn } from "../relevance/paths.ts";
+import { pathsIn } from "../relevance/paths.ts";
 import { type Doc, Ranker } from "../relevance/ranker.ts";
 import type { Position } from "../store/position.ts";
 import type { Catalog, InsightDoc } from "./catalog.ts";
@@ -21,7 +21,6 @@ export interface Query {
 
 /** About 20,000 lines. */
 const SEARCHED_STREAM_BYTES = 4 * 1024 * 1024;
-const WARMING_MS = 100;
 
 const streamIndexes = new WeakMap<Project, { ranker: Ranker<MessageDoc>; position: Position; since: number }>();
 
@@ -29,13 +28,12 @@ const streamIndexes = new WeakMap<Project, { ranker: Ranker<MessageDoc>; positio
 export function searchInsights(project: Project, query: Query): InsightDoc[] {
   takeIn(project);
   const catalog = project.catalog();
-  const passes = filterOf(catalog.ranker, query);
-  const keep = (doc: InsightDoc): boolean => passes(doc) && catalog.isCurrent(doc);
   const id = query.text?.match(/^\s*\[?([a-z\d]{8})\]?\s*$/)?.[1];
-  const matches = best(catalog.ranker, query, keep);
+  const matches = best(catalog.ranker, query, catalog.isCurrent);
   // Any word of eight letters looks like an id, and looking one up costs more than a search.
   const named = id && (matches.length === 0 || /\d/.test(id)) ? latestForm(catalog, id) : undefined;
-  return named && keep(named) ? [named, ...matches.filter((doc) => doc !== named)].slice(0, query.limit) : matches;
+  if (!named || !catalog.isCurrent(named)) return matches;
+  return [named, ...matches.filter((doc) => doc !== named)].slice(0, query.limit);
 }
 
 /** The insight of that id or, if it was replaced, what stands in its place now. */
@@ -56,9 +54,8 @@ export function searchStream(project: Project, query: Query): StreamEntry[] {
   streamIndexes.set(project, index);
   for (const entry of entries) index.ranker.add(new MessageDoc(entry));
   // Whoever searches twice is likely to go on.
-  if (from) index.ranker.warm(WARMING_MS);
-  const passes = filterOf(index.ranker, query);
-  const found = best(index.ranker, query, (doc) => passes(doc) && doc.entry.meta.kind !== "insight");
+  if (from) index.ranker.warm();
+  const found = best(index.ranker, query, (doc) => doc.entry.meta.kind !== "insight");
   return withoutCopies(found.map((doc) => doc.entry));
 }
 
@@ -78,19 +75,16 @@ class MessageDoc implements Doc {
   }
 }
 
-function best<T extends Doc>(ranker: Ranker<T>, { text, limit }: Query, keep: (doc: T) => boolean): T[] {
-  return text?.trim() ? ranker.search(text, { limit, keep }) : ranker.rank({}, { limit, keep });
+function best<T extends Doc & { entry: Entry }>(ranker: Ranker<T>, query: Query, isWanted: (doc: T) => boolean): T[] {
+  const { text, path, limit } = query;
+  const within = path && path !== "." ? new Set(ranker.within(path)) : undefined;
+  const keep = (doc: T): boolean => within?.has(doc) !== false && passes(doc.entry, query) && isWanted(doc);
+  if (text?.trim()) return ranker.search(text, { limit, keep });
+  return within ? [...within].filter(keep).slice(0, limit) : ranker.rank({}, { limit, keep });
 }
 
-function filterOf<T extends Doc & { entry: Entry }>(ranker: Ranker<T>, query: Query): (doc: T) => boolean {
-  const { since } = query;
-  const session = query.session?.toLowerCase();
-  const path = query.path === "." ? undefined : query.path;
-  const about = new Set(path ? ranker.about(path) : []);
-  // The path may also be a folder above one of the doc's, or the end of it.
-  const isWithin = (own: string): boolean => path !== undefined && own.includes(path) && isAbout([path], own);
-  return (doc) =>
-    (!path || about.has(doc) || doc.paths.some(isWithin)) &&
-    (!session || [doc.entry.session, authorOf(doc.entry)].some((name) => name.toLowerCase() === session)) &&
-    (!since || Date.parse(doc.entry.at ?? "") >= since.getTime());
+function passes(entry: Entry, { session, since }: Query): boolean {
+  const isBy = (name: string): boolean => name.toLowerCase() === session?.toLowerCase();
+  if (session && !isBy(entry.session) && !isBy(authorOf(entry))) return false;
+  return !since || Date.parse(entry.at ?? "") >= since.getTime();
 }

@@ -1,6 +1,6 @@
 import type { Doc } from "./doc.ts";
 import { Lists } from "./lists.ts";
-import { canonical, namesOf } from "./paths.ts";
+import { canonical, isAbout, namesOf } from "./paths.ts";
 import { TextIndex } from "./text-index.ts";
 
 const NO_PATHS: readonly string[] = [];
@@ -44,6 +44,14 @@ export class PathIndex {
   naming(file: string): number[] {
     this.build();
     return namesOf(file).flatMap((name) => this.#ids.get(name) ?? []);
+  }
+
+  /** The ids of the paths that a folder, or the end of a path, stands for. */
+  within(path: string): number[] {
+    this.build();
+    const ids: number[] = [];
+    for (const own of this.#ids.keys()) if (own.includes(path) && isAbout([path], own)) ids.push(this.#idOf(own));
+    return ids;
   }
 
   #idOf(given: string): number {

@@ -66,7 +66,16 @@ export class Ranker<T extends Doc> {
 
   /** The docs about a project-relative file, newest first. */
   about(file: string): T[] {
-    const positions = new Set(this.#paths.naming(file).flatMap((id) => [...this.#paths.docsOn(id)]));
+    return this.#docsOn(this.#paths.naming(file));
+  }
+
+  /** The docs about a path or anything below it, newest first. */
+  within(path: string): T[] {
+    return this.#docsOn([...this.#paths.naming(path), ...this.#paths.within(path)]);
+  }
+
+  #docsOn(pathIds: readonly number[]): T[] {
+    const positions = new Set(pathIds.flatMap((id) => [...this.#paths.docsOn(id)]));
     return [...positions].sort((a, b) => b - a).map((at) => this.#docs[at] as T);
   }
 
