@@ -1,5 +1,4 @@
 import { cpSync } from "node:fs";
-import { basename } from "node:path";
 import { KhalaError, messageOf } from "../errors.ts";
 import { foldLines } from "../format/harmless.ts";
 import { checkName, LIMITS, shorten, toName } from "../format/limits.ts";
@@ -11,6 +10,7 @@ import { randomToken, statOf } from "../store/files.ts";
 import { branchOf } from "../store/head.ts";
 import type { Place } from "../store/place.ts";
 import type { ProcessMark } from "../store/process.ts";
+import { forgetSubagents } from "../store/reader.ts";
 import type { Profile } from "../store/roster.ts";
 import { noteBranch } from "./collisions/branch.ts";
 import { Session } from "./session.ts";
@@ -86,10 +86,8 @@ export function resume(session: Session, process: ProcessMark | undefined): void
 /** Carries a session over to the id that its host gave it after clearing the conversation. */
 export function succeed(project: Project, old: Profile, { key, place, process }: Newcomer): Session {
   const { roster, names } = project;
-  cpSync(roster.folderOf(old.key), roster.folderOf(key), {
-    recursive: true,
-    filter: (path) => !basename(path).startsWith("agent-"),
-  });
+  forgetSubagents(roster.folderOf(old.key));
+  cpSync(roster.folderOf(old.key), roster.folderOf(key), { recursive: true });
   const session = new Session(project, { ...old, key, process, state: "waiting" }, place);
   roster.save(session.profile);
   names.handOver(old.name, old.key, key);
@@ -117,5 +115,6 @@ function cleanTask(task: string): string {
 
 function depart(session: Session, state: "left" | "ended"): void {
   session.update({ state });
+  forgetSubagents(session.project.roster.folderOf(session.key));
   if (state === "left") session.project.names.release(session.name, session.key);
 }

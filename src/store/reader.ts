@@ -1,12 +1,19 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { hash } from "../format/hash.ts";
-import { replaceFile, stampOf, statOf } from "./files.ts";
+import { namesIn, replaceFile, stampOf, statOf } from "./files.ts";
 import { Journal } from "./journal.ts";
+
+const SUBAGENT = "agent-";
 
 /** Stands among the passed keys for an id that was replaced or retracted, maybe before its entry arrived. */
 export function withdrawnToken(id: string): string {
   return `-${id}`;
+}
+
+/** Each has a key for every insight, and a long session starts hundreds. One that goes on is briefed again. */
+export function forgetSubagents(folder: string): void {
+  for (const name of namesIn(folder)) if (name.startsWith(SUBAGENT)) rmSync(join(folder, name), { force: true });
 }
 
 /** What a session, or one of its subagents, has seen, by entry. */
@@ -18,7 +25,7 @@ export class Reader {
   #baseline = { stamp: "", numbers: new Float64Array() };
 
   constructor(folder: string, agent?: string) {
-    const name = agent === undefined ? "main" : `agent-${hash(agent)}`;
+    const name = agent === undefined ? "main" : SUBAGENT + hash(agent);
     this.journal = new Journal(join(folder, `${name}.jsonl`));
     this.#baselinePath = join(folder, `${name}.seen`);
   }

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Khala } from "../../src/index.ts";
@@ -197,4 +197,16 @@ test("no damage to the store or the state makes an event throw", () => {
     expect([auth.prompt().deny, auth.step().deny]).toEqual([undefined, undefined]);
   }
   expect(auth.command("auth").notice).toContain("does not exist");
+});
+
+test("a session that ends leaves no state of its subagents behind", () => {
+  const { agent, root, share } = project();
+  share("Title");
+  const auth = agent("auth");
+  const subagentFiles = () =>
+    readdirSync(join(root, ".git/khala/sessions"), { recursive: true }).filter((path) => path.includes("agent-"));
+  auth.send({ kind: "subagent-start" }, "helper");
+  expect(subagentFiles()).toHaveLength(2);
+  auth.send({ kind: "end" });
+  expect(subagentFiles()).toEqual([]);
 });
