@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
 import { redact, redactJson } from "../format/secrets.ts";
+import { overlapFolder, readFindings } from "../overlap/findings.ts";
 import type { Project } from "../project/project.ts";
 import { changingPaths } from "../session/collisions/overlaps.ts";
 import { participants } from "../session/status.ts";
@@ -46,10 +47,11 @@ export function ownSessions(project: Project): Announcement["sessions"] {
     room -= Buffer.byteLength(JSON.stringify(path));
     return room > 0 && path.length <= MOST.text;
   };
+  const [live, findings] = [project.roster.live(), readFindings(overlapFolder(project.place))];
   return participants(project)
     .flatMap(({ name, author, host, branch, task, presence, lastSeen, profile }) => {
       if (!profile || presence === "gone") return [];
-      const paths = changingPaths(project, profile).slice(0, MOST.paths).filter(fits);
+      const paths = changingPaths(project, profile, live, findings).slice(0, MOST.paths).filter(fits);
       return {
         name,
         author,

@@ -118,7 +118,7 @@ test("idle sessions start no checks, and the copies go with the last but one", a
   );
   const rests = async () => {
     const before = statSync(scratch).mtimeMs;
-    await sleep(2000);
+    await sleep(12_000);
     return statSync(scratch).mtimeMs === before;
   };
   await expect.poll(rests, { timeout: 90_000 }).toBe(true);

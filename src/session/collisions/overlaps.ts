@@ -75,7 +75,10 @@ export function knownOverlaps(project: Project): OverlapReport {
 
 function report(project: Project, findings: Findings, isWanted: (checkout: string) => boolean): OverlapReport {
   const live = project.roster.live();
-  const changes = live.map((member) => ({ session: member.name, paths: changingPaths(project, member, findings) }));
+  const changes = live.map((member) => ({
+    session: member.name,
+    paths: changingPaths(project, member, live, findings),
+  }));
   const wanted = live.filter(({ checkout }) => isWanted(checkout));
   const comparisons = findings.comparisons.filter(({ checkouts }) => checkouts.some(isWanted));
   const overlaps = [
@@ -108,9 +111,9 @@ export async function refreshOverlaps(project: Project, reader?: Profile): Promi
 export function changingPaths(
   project: Project,
   member: Profile,
-  findings = readFindings(overlapFolder(project.place)),
+  live: readonly Profile[],
+  findings: Findings,
 ): string[] {
-  const live = project.roster.live();
   const files = findings.work.find(({ checkout }) => checkout === member.checkout)?.files ?? [];
   const journal = journalOf(project, member);
   const isAlone = live.every(({ key, checkout }) => key === member.key || checkout !== member.checkout);
