@@ -59,7 +59,7 @@ describe("insights", () => {
     "Above.\n### [1] footnote - see there",
     "### Outage [09:10] and after",
     "Entries start with `### [09:10] name — title` on a line.",
-    "#[derive(Debug)] is needed, see issue #12",
+    "#[derive(Debug)] is needed, see note #12",
     "Join rows with \\n\\n and keep D:\\new.",
     '```md\n<!-- khala {"id":"example0"} -->\n---\n```',
     "```sh\n# 09:10 is when the job runs\n```",
