@@ -1,3 +1,4 @@
+import { quietly } from "../errors.ts";
 import { type ClaimOptions, claim, type Granted, release } from "../project/claiming.ts";
 import type { ClaimView } from "../project/claims.ts";
 import { givenPath } from "../project/paths.ts";
@@ -90,7 +91,8 @@ export class Writer {
   }
 
   brief(): Report {
-    return reportOf(this.session(), brief(this.session(), "refresh"));
+    const session = this.session();
+    return reportOf(session, brief(session, "refresh"));
   }
 
   leave(): Report {
@@ -114,12 +116,11 @@ export class Writer {
     const { project, key, channel } = speaker;
     // A host's session lives and dies with its host, whoever writes under its name.
     if (channel !== "shell") return speaker;
-    try {
+    // Presence is a courtesy. The write itself reports a full or read-only disk.
+    quietly(() => {
       if (project.roster.member(key)?.presence === "gone") resume(speaker, undefined);
       project.roster.touch(key);
-    } catch {
-      // Presence is a courtesy. The write itself reports a full or read-only disk.
-    }
+    });
     return speaker;
   }
 }

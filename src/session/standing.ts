@@ -32,8 +32,9 @@ const REMARKS: Partial<Record<Overlap["kind"], string>> = {
 /** Starts no git: the conflicts are those of the latest check. */
 export function standing(project: Project): Standing {
   const claims = liveClaims(project).map(claimView);
-  const changing = new Map(participants(project).map(({ name, paths }) => [name, paths]));
-  const sessions = sessionStatuses(project).map((session) => ({
+  const everyone = participants(project);
+  const changing = new Map(everyone.map(({ name, paths }) => [name, paths]));
+  const sessions = sessionStatuses(project, everyone).map((session) => ({
     ...session,
     changing: changing.get(session.name),
     claims: claims.flatMap((claim) =>

@@ -62,9 +62,8 @@ export function participants(project: Project): Participant[] {
   return [...local.filter((each, index) => !isShadowed(each, index)), ...remote];
 }
 
-export function sessionStatuses(project: Project): SessionStatus[] {
+export function sessionStatuses(project: Project, everyone = participants(project)): SessionStatus[] {
   takeIn(project);
-  const everyone = participants(project);
   const local = everyone.flatMap(({ profile }) =>
     profile && profile.state !== "left" ? sessionOf(project, profile) : [],
   );

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
+import { quietly } from "../../errors.ts";
 import { Khala } from "../../library/khala.ts";
 import type { Mark } from "../../store/journal.ts";
 import { command } from "../command.ts";
@@ -20,11 +21,8 @@ function parseSince(value: string): Date {
 
 /** An agent that reads insights through its shell must also hear when they are corrected. */
 function noteReading(khala: Khala, as: string | undefined, mark: Mark): void {
-  try {
-    (as ? khala.as(as) : hostWriter(khala))?.session().journal.add(mark);
-  } catch {
-    // The name has not joined, or a sandbox lets it read and not write.
-  }
+  // The name may not have joined, and a sandbox may let it read and not write.
+  quietly(() => (as ? khala.as(as) : hostWriter(khala))?.session().journal.add(mark));
 }
 
 export const readCommands = [

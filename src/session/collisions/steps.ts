@@ -1,3 +1,4 @@
+import { quietly } from "../../errors.ts";
 import { overlapFolder } from "../../overlap/findings.ts";
 import { leavesAlone } from "../../overlap/looks.ts";
 import { commitOf } from "../../store/head.ts";
@@ -49,14 +50,12 @@ export function noteStep(session: Session, { edited, commands }: Step): void {
 
 /** For a session without hooks, ahead of its news. Never throws. */
 export function noteVisit(session: Session): void {
-  try {
+  quietly(() => {
     askForCheck(session.project, session.profile.checkout);
     noteBranch(session);
     tellEdits(session);
     tellConflicts(session);
-  } catch {
-    // The news matters more.
-  }
+  });
 }
 
 /** Whether anyone else may be changing these files. Asking costs far less than starting a process. */
