@@ -7,9 +7,10 @@ import { PLAIN_MCP_HOST } from "../session/session.ts";
 import { randomToken } from "../store/files.ts";
 import { locate } from "../store/place.ts";
 import { type Input, textOf } from "../tools/tool.ts";
-import { type Answer, attempt, callTool, tools } from "../tools/tools.ts";
+import { type Answer, attempt, runTool, tools } from "../tools/tools.ts";
 import { VERSION } from "../version.ts";
 import { joinPlainly, joinTool, PLAIN_INSTRUCTIONS, serveFiles } from "./plain-client.ts";
+import type { CallTool } from "./shortcut.ts";
 
 /** Hooks call it by name. It is not listed, so no model sees it. */
 const HOOK_TOOL = "hook";
@@ -25,41 +26,56 @@ function toolsFor(host: Host | undefined): Tool[] {
   return host ? listed : [joinTool, ...listed];
 }
 
-/** Without a host, the connection itself is the session. */
-export function createServer(hub: Hub, host: Host | undefined): Server {
-  const capabilities = host ? { tools: {} } : { tools: {}, resources: {} };
-  const instructions = host ? undefined : PLAIN_INSTRUCTIONS;
-  const server = new Server({ name: "khala", version: VERSION }, { capabilities, instructions });
-  let connection: Caller = { host: PLAIN_MCP_HOST, id: randomToken() + randomToken(), cwd: process.cwd() };
+export interface Connection {
+  /** Never throws. */
+  readonly callTool: CallTool;
+  /** The SDK may ask for more than one while it settles the protocol's revision. */
+  createServer(): Server;
+}
 
-  function call(name: string, input: Input, meta: Input): Answer {
+/** Without a host, the connection itself is the session. */
+export function connectionTo(hub: Hub, host: Host | undefined): Connection {
+  let self: Caller = { host: PLAIN_MCP_HOST, id: randomToken() + randomToken(), cwd: process.cwd() };
+
+  function answer(name: string, input: Input, meta: Input): Answer {
     if (host && name === HOOK_TOOL) return { text: answerHook(hub, host, input, meta), isError: false };
     if (!host && name === joinTool.name) {
       return attempt(() => {
-        const caller = { ...connection, cwd: textOf(input, "cwd") ?? connection.cwd };
+        const caller = { ...self, cwd: textOf(input, "cwd") ?? self.cwd };
         const briefing = joinPlainly(hub, caller, input);
-        connection = caller;
+        self = caller;
         return briefing;
       });
     }
     const tool = tools.find((each) => each.name === name);
     if (!tool)
       return { text: `Khala has only these tools: ${tools.map((each) => each.name).join(", ")}.`, isError: true };
-    return callTool(hub, host ? (host.caller?.(meta) ?? stampedCaller(input)) : connection, tool, input);
+    return runTool(hub, host ? (host.caller?.(meta) ?? stampedCaller(input)) : self, tool, input);
   }
 
-  server.setRequestHandler("tools/list", () => ({ tools: toolsFor(host) }));
-  server.setRequestHandler("tools/call", ({ params }) => {
-    const { text, isError } = call(params.name, params.arguments ?? {}, params._meta ?? {});
+  const callTool: CallTool = (name, input, meta) => {
+    const { text, isError } = answer(name, input, meta);
     return { content: [{ type: "text", text }], isError };
-  });
-  if (!host)
-    serveFiles(
-      server,
-      () => hub.project(locate(connection.cwd)),
-      () => hub.session(connection),
+  };
+
+  function createServer(): Server {
+    const capabilities = host ? { tools: {} } : { tools: {}, resources: {} };
+    const instructions = host ? undefined : PLAIN_INSTRUCTIONS;
+    const server = new Server({ name: "khala", version: VERSION }, { capabilities, instructions });
+    server.setRequestHandler("tools/list", () => ({ tools: toolsFor(host) }));
+    server.setRequestHandler("tools/call", ({ params }) =>
+      callTool(params.name, params.arguments ?? {}, params._meta ?? {}),
     );
-  return server;
+    if (!host)
+      serveFiles(
+        server,
+        () => hub.project(locate(self.cwd)),
+        () => hub.session(self),
+      );
+    return server;
+  }
+
+  return { callTool, createServer };
 }
 
 function answerHook(hub: Hub, host: Host, payload: Input, meta: Input): string {

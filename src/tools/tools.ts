@@ -21,7 +21,7 @@ export interface Answer {
 }
 
 /** Runs a tool for its caller. Read before write: unread news rides on the answer, also on a refusal. */
-export function callTool(hub: Hub, caller: Caller | undefined, tool: Tool, input: Input): Answer {
+export function runTool(hub: Hub, caller: Caller | undefined, tool: Tool, input: Input): Answer {
   let session: Session | undefined;
   const answer = attempt(() => {
     session = caller && hub.actor(caller);

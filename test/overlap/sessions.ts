@@ -2,7 +2,7 @@ import { expect, onTestFinished, vi } from "vitest";
 import { Khala } from "../../src/library/khala.ts";
 import { Hub } from "../../src/session/hub.ts";
 import { claimTool } from "../../src/tools/claim.ts";
-import { callTool } from "../../src/tools/tools.ts";
+import { runTool } from "../../src/tools/tools.ts";
 
 /** A session with a long-lived server of its own, driven by the events that a host's hooks send. */
 export function session(cwd: string, name: string, task = `${name}'s task`) {
@@ -23,7 +23,7 @@ export function session(cwd: string, name: string, task = `${name}'s task`) {
     ran: (line: string) => step({ commands: [{ line, failed: false }] }),
     beforeEdit: (path: string, agent?: string) =>
       hub.handle({ ...caller, agent }, { kind: "before-edit", paths: [path] }).deny,
-    claim: (input: Record<string, unknown>) => callTool(hub, caller, claimTool, input),
+    claim: (input: Record<string, unknown>) => runTool(hub, caller, claimTool, input),
     /** Takes steps until one brings something. */
     hears: () =>
       vi.waitFor(() => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { Khala } from "../../src/index.ts";
 import { Hub } from "../../src/session/hub.ts";
-import { callTool, tools } from "../../src/tools/tools.ts";
+import { runTool, tools } from "../../src/tools/tools.ts";
 import { sandbox } from "../support/fixture.ts";
 
 /** An agent session as a host drives it: with one process for its life, or with a fresh one for each hook. */
@@ -39,7 +39,7 @@ export class Agent {
 
   tool(name, input, agent = undefined) {
     const tool = tools.find((each) => each.name === name);
-    return callTool(this.hub, { ...this.caller, agent }, tool, input);
+    return runTool(this.hub, { ...this.caller, agent }, tool, input);
   }
 
   clear(id) {

@@ -4,7 +4,7 @@ import { sessionKey } from "../../session/session.ts";
 import { locate } from "../../store/place.ts";
 import { syncInBackground } from "../../sync/background.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { callTool, tools } from "../../tools/tools.ts";
+import { runTool, tools } from "../../tools/tools.ts";
 import { record } from "../payload.ts";
 import type { Hooks, PluginInput, PluginTool } from "./api.ts";
 import { Callers } from "./callers.ts";
@@ -32,7 +32,7 @@ function pluginTool(tool: Tool, callers: Callers): PluginTool {
     description: tool.description,
     args: tool.inputSchema.properties,
     async execute(input, { sessionID }) {
-      const { text, isError } = callTool(hub, await callers.of(sessionID), tool, record(input));
+      const { text, isError } = runTool(hub, await callers.of(sessionID), tool, record(input));
       if (isError) throw new Error(text);
       return text;
     },
