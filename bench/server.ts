@@ -14,7 +14,7 @@ export type Cases = Record<string, Case<any>>;
 function quietHooks(server: Hosted, { corpus, cwd, size }: Site): Cases {
   let number = 0;
   return {
-    "after tools, no news": { run: async () => assert.equal(await server.afterTool("Read", NOTE), "{}"), least: 500 },
+    "after tools, no news": { run: async () => assert.equal(await server.afterTool("Read", NOTE), ""), least: 500 },
     "after tools, a file with insights": {
       before: () => corpus.insight((number++ * 7919) % size).paths[0],
       run: (path) => server.afterTool("Read", path),

@@ -28,7 +28,10 @@ function prepare(field: Field, given: string, found: Set<string>): string {
     throw new KhalaError("bad-input", `The ${field} holds half of a Unicode character. Remove it and try again.`);
   }
   // Redacting comes before folding, while a key's lines are still lines, and after it, for a name and value it joins.
-  const clean = (text: string): string => redactJson(foldLines(redactJson(text, found)).trim(), found);
+  const clean = (text: string): string => {
+    const folded = foldLines(redactJson(text, found)).trim();
+    return folded === text ? text : redactJson(folded, found);
+  };
   const text = given.length > LIMITS.recordBytes ? given : clean(given.replaceAll("\0", " "));
   if (text === "") throw new KhalaError("bad-input", `The ${field} is empty. Say what the other sessions should know.`);
   const length = lengthOf(text);
@@ -39,8 +42,13 @@ function prepare(field: Field, given: string, found: Set<string>): string {
 
 /** The keys worth storing. Those that say which entry this is are not a caller's to set. */
 function extraKeys(meta: Meta): Meta {
-  const isEmpty = (value: unknown): boolean => value == null || (Array.isArray(value) && value.length === 0);
-  return Object.fromEntries(Object.entries(meta).filter(([key, v]) => !isEmpty(v) && !/^(?:id|sourceKey)$/.test(key)));
+  const extra: Record<string, unknown> = {};
+  for (const key of Object.keys(meta)) {
+    const value = meta[key];
+    const isEmpty = value == null || (Array.isArray(value) && value.length === 0);
+    if (!isEmpty && key !== "id" && key !== "sourceKey") extra[key] = value;
+  }
+  return extra;
 }
 
 function checkSize<T extends Entry>(format: Format<T>, entry: T): T {
@@ -64,7 +72,7 @@ export function composeInsight(
   const title = prepare("title", draft.title, found);
   const body = prepare("body", draft.body, found);
   const entry = new InsightRecord(at.slice(11, 16), session, title, body, stamp(at, draft.meta ?? {}, found));
-  return { entry: checkSize(insightFormat, entry), redacted: [...found] };
+  return { entry: checkSize(insightFormat, entry.knownClean()), redacted: [...found] };
 }
 
 export function composeMessage(
@@ -76,7 +84,7 @@ export function composeMessage(
   const session = checkName(draft.session);
   const message = prepare("message", draft.message, found);
   const entry = new StreamRecord(at.slice(0, 16), session, message, stamp(at, draft.meta ?? {}, found));
-  return { entry: checkSize(streamFormat, entry), redacted: [...found] };
+  return { entry: checkSize(streamFormat, entry.knownClean()), redacted: [...found] };
 }
 
 /** The same entry, by key and id, with more meta keys. Secrets in it are redacted. */

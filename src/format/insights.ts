@@ -8,9 +8,9 @@ import { LIMITS } from "./limits.ts";
 import { InsightRecord, NO_META, redactEntry } from "./records.ts";
 import { NOT_UTF8, Source, TOO_LARGE } from "./source.ts";
 
-/** A block in the stored format, followed by another. Nearly all of a file is these. */
+/** A block in the stored format, followed by another or by the end. Nearly all of a file is these. */
 const PLAIN_BLOCK =
-  /### \[(\d\d:\d\d)\] ([\w.\x80-\xff][\w.\x80-\xff-]{0,90}) \xe2\x80\x94 ([^\n\r]{1,800})\n\n((?![#=~]|```|<!--|<{7}|>[> ]{6}|\|{7}|[-*_][-*_ ]{2})[^\n\r]{1,8000})\n\n(?:<!-- khala (\{[^\n]{0,8000}\}) -->\n\n)?---\n{1,2}(?=### \[\d\d:\d\d\] )/y;
+  /### \[(\d\d:\d\d)\] ([\w.\x80-\xff][\w.\x80-\xff-]{0,90}) \xe2\x80\x94 ([^\n\r]{1,800})\n\n((?![#=~]|```|<!--|<{7}|>[> ]{6}|\|{7}|[-*_][-*_ ]{2})[^\n\r]{1,8000})\n\n(?:<!-- khala (\{[^\n]{0,8000}\}) -->\n\n)?---\n{1,2}(?=### \[\d\d:\d\d\] |$)/y;
 
 function readPlain(source: Source, start: number, allText: boolean): InsightRecord | undefined {
   PLAIN_BLOCK.lastIndex = start;

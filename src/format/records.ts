@@ -41,6 +41,7 @@ abstract class LazyRecord implements Entry, Span {
   declare end: number;
   #meta: Meta | string;
   #key: string | undefined;
+  #redacted: Entry | undefined;
 
   /** `meta` may be JSON text, which is parsed on first use. */
   constructor(time: string, session: string, meta: Meta | string) {
@@ -72,6 +73,17 @@ abstract class LazyRecord implements Entry, Span {
 
   get at(): string | null {
     return toIso(this.meta.at) ?? toIso(this.time);
+  }
+
+  get redacted(): Entry {
+    this.#redacted ??= withoutSecrets(this);
+    return this.#redacted;
+  }
+
+  /** For a record that was made of redacted parts. */
+  knownClean(): this {
+    this.#redacted = this;
+    return this;
   }
 
   spanning(start: number, end: number): this {
@@ -137,12 +149,17 @@ export function copyOf<T extends Entry>(entry: T, meta: Meta, change = (text: st
   return copy.spanning(start, end) as Entry as T;
 }
 
-/** Redaction changes the wording, so the copy carries the key of its source: stored anywhere, it is the same entry. */
 export function redactEntry<T extends Entry>(entry: T): T {
+  return (entry as Entry as LazyRecord).redacted as T;
+}
+
+/** Redaction changes the wording, so the copy carries the key of its source: stored anywhere, it is the same entry. */
+function withoutSecrets<T extends Entry>(entry: T): T {
   const found = new Set<string>();
   const clean = <V>(value: V): V => redactJson(value, found);
   const source = entry as Entry as StreamEntry | InsightEntry;
-  clean([source.time, source.session, ...("message" in source ? [source.message] : [source.title, source.body])]);
+  const texts = "message" in source ? [source.message] : [source.title, source.body];
+  for (const text of [source.time, source.session, ...texts]) clean(text);
   const meta = clean(entry.meta);
   if (found.size === 0) return entry;
   return copyOf(entry, { ...meta, ...(isId(entry.meta.id) && { id: entry.id }), sourceKey: entry.key }, clean);

@@ -109,7 +109,7 @@ const RULES: readonly Rule[] = [
     accepts: (secret) => isSecretValue(secret, "password", "prose"),
   },
   { kind: "password or key", hint: NAMED_HINT, pattern: NAMED_VALUE, accepts: isNamedSecret },
-  { kind: "API token", hint: /(?<![\w+/])[\w+/]{14}/, pattern: LONE_VALUE, accepts: isLoneSecret },
+  { kind: "API token", hint: /[A-Za-z\d+]{14}/, pattern: LONE_VALUE, accepts: isLoneSecret },
 ];
 
 /** Most text has none of this, and is done after one search. */
@@ -155,15 +155,18 @@ export function redact(given: string): { text: string; found: string[] } {
 export function redactJson<T>(value: T, found: Set<string>, name = ""): T {
   if (typeof value === "string") {
     const result = redact(value);
-    for (const kind of result.found) found.add(kind);
     // The key may be all that marks the value as secret.
-    if (result.found.length > 0 || !SECRET_WORD.test(name)) return result.text as T;
-    const kinds = redact(`${name}: ${JSON.stringify(value)}`).found;
+    const isNamed = result.found.length === 0 && name !== "" && SECRET_WORD.test(name);
+    const kinds = isNamed ? redact(`${name}: ${JSON.stringify(value)}`).found : result.found;
+    if (kinds.length === 0) return value;
     for (const kind of kinds) found.add(kind);
-    return (kinds.length > 0 ? MARK : value) as T;
+    return (isNamed ? MARK : result.text) as T;
   }
   if (Array.isArray(value)) return value.map((item) => redactJson(item, found, name)) as T;
   if (typeof value !== "object" || value === null) return value;
-  const pairs = Object.entries(value).map(([key, item]) => [redactJson(key, found), redactJson(item, found, key)]);
+  const pairs = Object.keys(value).map((key) => [
+    redactJson(key, found),
+    redactJson(value[key as keyof T], found, key),
+  ]);
   return found.size > 0 ? Object.fromEntries(pairs) : value;
 }

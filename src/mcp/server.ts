@@ -1,4 +1,5 @@
 import { Server, type Tool } from "@modelcontextprotocol/server";
+import { quietly } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
 import { stampedCaller } from "../hosts/stamp.ts";
 import type { Caller } from "../session/events.ts";
@@ -78,11 +79,9 @@ export function connectionTo(hub: Hub, host: Host | undefined): Connection {
   return { callTool, createServer };
 }
 
+/** No text at all is the answer that a host is quickest done with. */
 function answerHook(hub: Hub, host: Host, payload: Input, meta: Input): string {
-  try {
-    return JSON.stringify(host.answer?.(payload, hub.handle, meta) ?? {});
-  } catch {
-    // Bad input must not put an error on the user's screen.
-    return "{}";
-  }
+  // Bad input must not put an error on the user's screen.
+  const answer = quietly(() => host.answer?.(payload, hub.handle, meta));
+  return answer ? JSON.stringify(answer) : "";
 }

@@ -1,44 +1,37 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Card } from "../briefing/card.ts";
 import type { InsightEntry } from "../format/entries.ts";
 import { insightFormat } from "../format/insights.ts";
 import { branchOf } from "../store/head.ts";
-import type { Place } from "../store/place.ts";
-import { worktreeOf } from "../store/place.ts";
+import { type Place, worktreeOf } from "../store/place.ts";
 import { InsightDoc } from "./catalog.ts";
 import { landings } from "./landings.ts";
 
-const redactedDocs = new WeakMap<InsightDoc, InsightDoc>();
-
 /** Anyone can write the files, so every insight passes through here on its way out. */
 export function redacted(doc: InsightDoc): InsightDoc {
-  let clean = redactedDocs.get(doc);
-  if (!clean) {
-    const entry = insightFormat.redact(doc.entry);
-    clean = entry === doc.entry ? doc : new InsightDoc(entry);
-    redactedDocs.set(doc, clean);
-  }
-  return clean;
+  const entry = insightFormat.redact(doc.entry);
+  return entry === doc.entry ? doc : new InsightDoc(entry);
 }
 
 /** Makes cards for one answer to a reader in this checkout. */
 export function cardsFor(place: Place): (doc: InsightDoc) => Card {
-  let here: { branch: string | null; hasLanded: (entry: InsightEntry) => boolean } | undefined;
+  let branch: string | null | undefined;
+  let hasLanded: ((entry: InsightEntry) => boolean) | undefined;
 
   function isElsewhere(entry: InsightEntry): boolean {
     const { machine, commit, worktree } = entry.meta;
     if (!machine && !entry.branch && !commit) return false;
-    here ??= { branch: branchOf(place), hasLanded: landings(place) };
-    const isOurs =
-      !machine && entry.branch === here.branch && (entry.branch !== null || worktree === worktreeOf(place));
-    return !isOurs && !here.hasLanded(entry);
+    if (branch === undefined) branch = branchOf(place);
+    if (!machine && entry.branch === branch && (branch !== null || worktree === worktreeOf(place))) return false;
+    hasLanded ??= landings(place);
+    return !hasLanded(entry);
   }
+
+  const exists = (path: string): boolean => existsSync(`${place.checkout}/${path}`);
 
   /** A path that the text merely names may be the end of a longer one, unless its first folder is at the top. */
   function isGone(entry: InsightEntry, path: string): boolean {
-    const exists = (relative: string): boolean => existsSync(resolve(place.checkout, relative));
-    if (/[*?]|^[~/]|^\.\./.test(path) || exists(path)) return false;
+    if (/[*?]|^[~/]|^\.\.|^\w:/.test(path) || exists(path)) return false;
     return entry.paths.includes(path) || (path.includes("/") && exists(path.slice(0, path.indexOf("/"))));
   }
 

@@ -7,7 +7,7 @@ import { oneLine } from "../format/harmless.ts";
 import { LIMITS, shorten } from "../format/limits.ts";
 import { withdrawnTitle } from "../format/words.ts";
 import { pathsIn } from "../relevance/paths.ts";
-import { branchOf, commitOf } from "../store/head.ts";
+import { checkedOut } from "../store/head.ts";
 import type { Log } from "../store/log.ts";
 import { createStore, type Place, worktreeOf } from "../store/place.ts";
 import { InsightDoc, idsEndedBy } from "./catalog.ts";
@@ -125,8 +125,8 @@ function announce(project: Project, author: Author, { id, title, retracts }: Ins
 }
 
 function originOf(place: Place): object {
-  const branch = branchOf(place);
-  return { branch, commit: commitOf(place)?.slice(0, 12), worktree: branch ? undefined : worktreeOf(place) };
+  const { branch, commit } = checkedOut(place);
+  return { branch, commit: commit?.slice(0, 12), worktree: branch ? undefined : worktreeOf(place) };
 }
 
 /** A recent insight that still holds, by the same author and in the same words. */

@@ -11,6 +11,7 @@ export const STRENGTH = 0x3f;
 const NONE = new Uint32Array(0);
 const ANY_WORD = /[\w\x80-\uffff]/g;
 const MOST_CHUNKS = 20_000;
+const KEPT_CHUNKS = 4000;
 
 /** Whether a character can be inside a word. Wider than `wordsOf`, and much faster. */
 function inChunk(code: number): boolean {
@@ -55,9 +56,9 @@ export class Postings {
     return id === undefined ? NONE : this.#lists.get(id);
   }
 
-  /** Frees what only speeds up adding many docs in a row. */
+  /** Frees most of what only speeds up adding many docs in a row. */
   settle(): void {
-    this.#chunks.clear();
+    if (this.#chunks.size > KEPT_CHUNKS) this.#chunks.clear();
   }
 
   #read(raw: string, weight: number, field: number, found: number[]): void {

@@ -45,8 +45,7 @@ export class Ranker<T extends Doc> {
   search(query: string, selection: Selection<T>): T[] {
     const { scores, counts } = this.#text.score(queryOf(endsOf(query, LONGEST_QUERY)));
     // Having more of the words counts for more than having one of them often.
-    for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] as number) * (counts[at] as number);
-    return this.#select(scores, selection);
+    return this.#select(multiply(scores, counts), selection);
   }
 
   /** All docs, those that bear most on the work first, and otherwise the newest. */
@@ -88,4 +87,9 @@ export class Ranker<T extends Doc> {
     }
     return selected;
   }
+}
+
+function multiply(values: Float32Array, factors: Float32Array): Float32Array {
+  for (let at = 0; at < values.length; at++) values[at] = (values[at] as number) * (factors[at] as number);
+  return values;
 }

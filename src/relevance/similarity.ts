@@ -22,9 +22,11 @@ function credit(shares: Float32Array, postings: Uint32Array, fields: number, wei
 }
 
 /** The share of the terms' weight that each doc has in the fields. */
-function sharesOf(text: TextIndex, lists: readonly Uint32Array[], fields: number): Float32Array {
-  const shares = new Float32Array(text.size);
-  for (const [at, weight] of weightsOf(text, lists).entries()) credit(shares, lists[at] as Uint32Array, fields, weight);
+function sharesOf(text: TextIndex, lists: readonly Uint32Array[], fields: number, slot: 0 | 1): Float32Array {
+  const shares = text.scratch(slot);
+  weightsOf(text, lists).forEach((weight, at) => {
+    credit(shares, lists[at] as Uint32Array, fields, weight);
+  });
   return shares;
 }
 
@@ -41,8 +43,8 @@ export function findSimilar<T extends Doc>(text: TextIndex, docs: readonly T[], 
   const subject = subjectOf(doc.title);
   const telling = new Set([...subject, ...subjectOf(doc.body)]);
   const lists = text.find([...(telling.size > 1 ? telling : queryOf(`${doc.title}\n${doc.body}`).keys())]);
-  const texts = sharesOf(text, lists, IN_TITLE | IN_BODY);
-  const titles = sharesOf(text, subject.size > 1 ? lists.slice(0, subject.size) : [], IN_TITLE);
+  const texts = sharesOf(text, lists, IN_TITLE | IN_BODY, 0);
+  const titles = sharesOf(text, subject.size > 1 ? lists.slice(0, subject.size) : [], IN_TITLE, 1);
   const length = doc.title.length + doc.body.length;
   return closeOnes(texts, titles)
     .flatMap((at) => {

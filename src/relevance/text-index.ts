@@ -13,6 +13,7 @@ const MOST_SCANS = 8;
 export class TextIndex {
   readonly #docs: readonly Doc[];
   readonly #postings = new Postings();
+  readonly #scratch: [Float32Array, Float32Array] = [new Float32Array(), new Float32Array()];
   #indexed = 0;
   #scans = 0;
 
@@ -50,25 +51,35 @@ export class TextIndex {
     });
   }
 
+  /**
+   * A zero for each doc, good until the next call with this `slot`. Fresh memory would cost more than most searches.
+   */
+  scratch(slot: 0 | 1): Float32Array {
+    if (this.#scratch[slot].length < this.size) this.#scratch[slot] = new Float32Array(this.size + (this.size >> 3));
+    return this.#scratch[slot].subarray(0, this.size).fill(0);
+  }
+
   /** BM25's weight for a term that so many docs have. */
   rarity(count: number): number {
     return Math.log(1 + (this.size - count + 0.5) / (count + 0.5));
   }
 
-  /** Each doc's BM25 score, and how many of the terms it has. */
-  score(query: Query): { scores: Float32Array; counts: Uint16Array } {
-    const scores = new Float32Array(this.size);
-    const counts = new Uint16Array(this.size);
+  /** Each doc's BM25 score, and how many of the terms it has. Both are scratch. */
+  score(query: Query): { scores: Float32Array; counts: Float32Array } {
+    const [scores, counts] = [this.scratch(0), this.scratch(1)];
     const weights = [...query.values()];
     this.find([...query.keys()]).forEach((postings, term) => {
-      const weight = ((weights[term] as number) * this.rarity(postings.length)) / STRENGTH;
-      for (let at = 0; at < postings.length; at++) {
-        const posting = postings[at] as number;
-        const doc = posting >>> DOC_SHIFT;
-        scores[doc] = (scores[doc] as number) + weight * (posting & STRENGTH);
-        counts[doc] = (counts[doc] as number) + 1;
-      }
+      tally(scores, counts, postings, ((weights[term] as number) * this.rarity(postings.length)) / STRENGTH);
     });
     return { scores, counts };
+  }
+}
+
+function tally(scores: Float32Array, counts: Float32Array, postings: Uint32Array, weight: number): void {
+  for (let at = 0; at < postings.length; at++) {
+    const posting = postings[at] as number;
+    const doc = posting >>> DOC_SHIFT;
+    scores[doc] = (scores[doc] as number) + weight * (posting & STRENGTH);
+    counts[doc] = (counts[doc] as number) + 1;
   }
 }

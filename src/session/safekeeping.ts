@@ -10,7 +10,9 @@ import { inWords, reported, vanished } from "../project/safekeeping/vanished.ts"
 import { randomToken, statOf } from "../store/files.ts";
 import type { Session } from "./session.ts";
 
+/** While a write of this process may still need healing, and otherwise. Hooks take in what they need themselves. */
 const CHECK_EVERY_MS = 250;
+const REST_MS = 2000;
 /** Healing, plus the second that a stored time is rounded down by. */
 const HEALED_BY_MS = HEALING_MS + 1000;
 const WRITE_BACK_MS = 1000;
@@ -61,15 +63,29 @@ function mayComeBack(project: Project, { log, copy }: Spare<Entry>, lost: readon
 
 /** Runs in a long-lived process while it has live sessions. Returns a function that stops it. */
 export function startSafekeeping(project: Project): () => Promise<void> {
-  const healers = sparesOf(project).map((spare) => new Healer(project, spare));
-  const check = (): void => {
+  let timer: NodeJS.Timeout | undefined;
+  let isAlert = false;
+  const healers = sparesOf(project).map((spare) => new Healer(project, spare, () => isAlert || schedule(true)));
+
+  function check(): void {
     for (const healer of healers) quietly(() => healer.check());
     takeIn(project, { now: true });
-  };
-  const timer = setInterval(check, CHECK_EVERY_MS).unref();
+  }
+
+  function schedule(alert: boolean): void {
+    isAlert = alert;
+    clearTimeout(timer);
+    const next = (): void => {
+      check();
+      schedule(healers.some((healer) => healer.isWatching));
+    };
+    timer = setTimeout(next, alert ? CHECK_EVERY_MS : REST_MS).unref();
+  }
+
+  schedule(true);
   return async () => {
-    clearInterval(timer);
     for (const healer of healers) healer.stop();
+    clearTimeout(timer);
     check();
     if (!healers.some((healer) => healer.isInDoubt)) return;
     await new Promise((resolve) => setTimeout(resolve, CHECK_EVERY_MS));

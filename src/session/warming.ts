@@ -1,26 +1,20 @@
 import { quietly } from "../errors.ts";
 import type { Project } from "../project/project.ts";
-import { watchFiles } from "../store/watch.ts";
 
 const SLICE_MS = 4;
+/** Lets the answer to the first hook go out. */
+const FIRST_MS = 20;
+/** A watcher would wake every server for each write. Whatever is not yet indexed is scanned. */
+const REST_MS = 2000;
 
 /** Reads and indexes insights between hooks, a slice at a time, so that no hook has to. */
 export function startWarming(project: Project): () => void {
-  let timer: NodeJS.Timeout | undefined;
+  let timer = setTimeout(warm, FIRST_MS).unref();
 
   function warm(): void {
-    timer = undefined;
-    if (quietly(() => project.catalog().ranker.warm(SLICE_MS)) === false) schedule(1);
+    const hasMore = quietly(() => project.catalog().ranker.warm(SLICE_MS)) === false;
+    timer = setTimeout(warm, hasMore ? 1 : REST_MS).unref();
   }
 
-  function schedule(delay: number): void {
-    timer ??= setTimeout(warm, delay).unref();
-  }
-
-  schedule(20);
-  const stopWatching = watchFiles([project.insights.path], () => schedule(20));
-  return () => {
-    stopWatching();
-    clearTimeout(timer);
-  };
+  return () => clearTimeout(timer);
 }

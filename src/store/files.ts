@@ -72,11 +72,12 @@ function writeWhole(path: string, descriptor: number, bytes: Buffer, sizeBefore:
   throw new Error(`only ${written} of ${bytes.length} bytes fit on the disk`);
 }
 
-/** One `O_APPEND` write, so concurrent writers need no lock. */
-export function appendOnce(path: string, content: string | Buffer): void {
+/** One `O_APPEND` write, so concurrent writers need no lock. Returns the file's size after it. */
+export function appendOnce(path: string, content: string | Buffer, sizeBefore?: number): number {
   const descriptor = openSync(path, APPEND);
   try {
-    writeWhole(path, descriptor, Buffer.from(content), fstatSync(descriptor).size);
+    writeWhole(path, descriptor, Buffer.from(content), sizeBefore ?? fstatSync(descriptor).size);
+    return fstatSync(descriptor).size;
   } finally {
     closeSync(descriptor);
   }

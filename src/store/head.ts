@@ -1,29 +1,43 @@
-import { join } from "node:path";
 import { readText } from "./files.ts";
 import { askGit } from "./git.ts";
 import type { Place } from "./place.ts";
 
+type Git = NonNullable<Place["git"]>;
+
 /** The checked-out branch; null when detached or without git. During a rebase, the branch being rebased. */
 export function branchOf({ git }: Pick<Place, "git">): string | null {
-  if (!git) return null;
-  for (const file of ["HEAD", "rebase-merge/head-name", "rebase-apply/head-name"]) {
-    const branch = readText(join(git.folder, file))?.match(/refs\/heads\/(.+?)\s*$/)?.[1];
-    if (branch === ".invalid") return askGit(git.folder, ["branch", "--show-current"])?.trim() || null;
-    if (branch) return branch;
-  }
-  return null;
+  return git ? branchAt(git, headOf(git)) : null;
 }
 
 /** The commit of a branch, or of HEAD. */
 export function commitOf({ git }: Pick<Place, "git">, branch?: string): string | null {
-  if (!git) return null;
-  const head = branch ? `ref: refs/heads/${branch}` : readText(join(git.folder, "HEAD"))?.trim();
+  return git ? commitAt(git, branch ? `ref: refs/heads/${branch}` : headOf(git)) : null;
+}
+
+export function checkedOut({ git }: Pick<Place, "git">): { branch: string | null; commit: string | null } {
+  const head = git && headOf(git);
+  return git ? { branch: branchAt(git, head), commit: commitAt(git, head) } : { branch: null, commit: null };
+}
+
+function headOf(git: Git, file = "HEAD"): string | undefined {
+  return readText(`${git.folder}/${file}`)?.trim();
+}
+
+function branchAt(git: Git, head: string | undefined): string | null {
+  const named = (ref: string | undefined): string | undefined => ref?.match(/refs\/heads\/(.+)$/)?.[1];
+  const branch =
+    named(head) ?? named(headOf(git, "rebase-merge/head-name")) ?? named(headOf(git, "rebase-apply/head-name"));
+  // A repository with reftables keeps this placeholder in HEAD.
+  return (branch === ".invalid" ? askGit(git.folder, ["branch", "--show-current"])?.trim() : branch) || null;
+}
+
+function commitAt(git: Git, head: string | undefined): string | null {
   if (!head?.startsWith("ref: ")) return head ?? null;
   const ref = head.slice(5);
   if (ref.includes("..")) return null;
-  const loose = readText(join(git.common, ref))?.trim();
+  const loose = readText(`${git.common}/${ref}`)?.trim();
   if (loose) return loose;
-  const packed = readText(join(git.common, "packed-refs")) ?? "";
+  const packed = readText(`${git.common}/packed-refs`) ?? "";
   const end = packed.indexOf(` ${ref}\n`);
   return end < 0 ? null : packed.slice(packed.lastIndexOf("\n", end) + 1, end);
 }

@@ -41,6 +41,8 @@ interface Line extends Mark {
   readonly token?: string;
 }
 
+const SETS = ["passed", "covered", "read", "edited", "told"] as const;
+
 /**
  * What one reader, a session or a subagent, has been given and has done. Its server, spawned hooks and shell commands
  * all append here and replay each other's lines, so a kill or a full disk costs at most the line being written.
@@ -91,8 +93,13 @@ export class Journal {
 
   add(mark: Mark): void {
     // The first line break closes any torn line before this one.
-    appendOnce(this.path, `\n${JSON.stringify(mark)}\n`);
-    this.refresh();
+    const json = JSON.stringify(mark);
+    const line = Buffer.from(`\n${json}\n`);
+    const size = appendOnce(this.path, line, this.#offset);
+    if (size !== this.#offset + line.length) return void this.refresh();
+    // No other process has added anything, so there is no need to read it back.
+    this.#offset = size;
+    this.#apply(JSON.parse(json));
   }
 
   /** Records a delivery, unless another process has made one since the last refresh. Only the winner may deliver. */
@@ -124,15 +131,15 @@ export class Journal {
     this.hasReadAll = line.hasReadAll ?? (this.hasReadAll && line.forget !== "all");
     if (line.forget === "all") for (const set of [this.believed, this.read]) set.clear();
     this.position = line.position ?? this.position;
-    for (const set of [this.shown, this.received, this.believed]) addAll(set, line.shown);
-    addAll(this.believed, line.named);
-    for (const field of ["passed", "covered", "read", "edited", "told"] as const) addAll(this[field], line[field]);
-    for (const note of line.post ?? []) if (!this.told.has(note.key)) this.inbox.set(note.key, note);
-    for (const key of line.told ?? []) this.inbox.delete(key);
+    if (line.shown) for (const set of [this.shown, this.received, this.believed]) addAll(set, line.shown);
+    if (line.named) addAll(this.believed, line.named);
+    for (const field of SETS) if (line[field]) addAll(this[field], line[field]);
+    if (line.post) for (const note of line.post) if (!this.told.has(note.key)) this.inbox.set(note.key, note);
+    if (line.told) for (const key of line.told) this.inbox.delete(key);
     Object.assign(this.memo, line.memo);
   }
 }
 
-function addAll(set: Set<string>, values: readonly string[] = []): void {
+function addAll(set: Set<string>, values: readonly string[]): void {
   for (const value of values) set.add(value);
 }

@@ -4,7 +4,7 @@ import type { Entry, Format, Scan, Unreadable } from "../format/entries.ts";
 import { LIMITS } from "../format/limits.ts";
 import { eachEntry } from "../format/slices.ts";
 import { appendRecord, readRange, stampOf, statOf } from "./files.ts";
-import { isUnchanged, type Position, positionAfter, readAppended } from "./position.ts";
+import { isSamePlace, isUnchanged, type Position, positionAfter, readAppended } from "./position.ts";
 
 export interface Reading<T> {
   /** As stored: not yet redacted, and with any duplicates. */
@@ -32,6 +32,8 @@ export class Log<T extends Entry> {
   readonly format: Format<T>;
   // After a rewrite several readers in one process ask for the whole file in a row.
   #lastWhole: WeakRef<{ scan: Scan<T>; position: Position }> | undefined;
+  // And after an append, for the same few entries.
+  #lastTail: { from: Position; reading: Reading<T> } | undefined;
 
   constructor(path: string, format: Format<T>) {
     this.path = path;
@@ -137,6 +139,8 @@ export class Log<T extends Entry> {
   }
 
   #appended(stat: Stats, from: Position, eager: boolean): Reading<T> | undefined {
+    const known = this.#lastTail;
+    if (known && isSamePlace(known.from, from) && isUnchanged(known.reading.position, stat)) return known.reading;
     const appended = readAppended(this.path, stat, from);
     if (!appended) return undefined;
     const scan = this.format.parse(appended.bytes);
@@ -151,16 +155,25 @@ export class Log<T extends Entry> {
       last: last ?? (resume === from.resume ? from.last : undefined),
       heldUntil,
     };
-    return { entries: from.last === undefined ? entries : entries.slice(1), position, whole: false, unreadable };
+    const reading = {
+      entries: from.last === undefined ? entries : entries.slice(1),
+      position,
+      whole: false,
+      unreadable,
+    };
+    this.#lastTail = scan.unfinished || entries.length > NEIGHBOURS ? undefined : { from, reading };
+    return reading;
   }
 
   #whole(stat: Stats | undefined, eager: boolean, lastBytes: number): Reading<T> {
     if (stat && stat.size > lastBytes) {
-      const bytes = readRange(this.path, 0, stat.size);
+      // With room to find the start of the record that the cut falls in.
+      const offset = Math.max(0, stat.size - lastBytes - LIMITS.recordBytes);
+      const bytes = readRange(this.path, offset, stat.size);
       const start = this.format.recordStart(bytes, Math.max(0, bytes.length - lastBytes));
       const scan = this.format.parse(bytes.subarray(start));
       const { entries, unreadable, last, heldUntil } = settle(scan, stat, eager);
-      const position = { ...positionAfter(bytes, stat), resume: start + scan.resume, last, heldUntil };
+      const position = { ...positionAfter(bytes, stat, offset), resume: offset + start + scan.resume, last, heldUntil };
       return { entries, position, whole: true, unreadable };
     }
     let parsed = this.#lastWhole?.deref();

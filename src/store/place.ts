@@ -27,20 +27,22 @@ export function locate(cwd: string): Place {
 }
 
 /** Throws if writing to the store could land somewhere else. */
-export function checkStore({ store, state }: Place): void {
-  for (const folder of dirname(state) === store ? [store, state] : [store]) {
-    if (statOf(folder)?.isDirectory() === false) {
-      throw new KhalaError(
-        "unsafe-store",
-        `${folder} is a link or a file, not a folder. Remove it, or set KHALA_DIR to the folder that you mean.`,
-      );
-    }
-  }
+export function checkStore({ store, state }: Place): { exists: boolean } {
+  const exists = isFolder(store);
+  if (state.startsWith(store)) isFolder(state);
+  return { exists };
+}
+
+/** False if nothing has that name. */
+function isFolder(path: string): boolean {
+  const stat = statOf(path);
+  if (stat?.isDirectory() !== false) return stat !== undefined;
+  const advice = "Remove it, or set KHALA_DIR to the folder that you mean.";
+  throw new KhalaError("unsafe-store", `${path} is a link or a file, not a folder. ${advice}`);
 }
 
 export function createStore(place: Place): void {
-  checkStore(place);
-  if (existsSync(place.store)) return;
+  if (checkStore(place).exists) return;
   try {
     // Not recursive by default: a project that was deleted must not come back as an empty shell.
     mkdirSync(place.store, { recursive: dirname(place.store) !== place.root });

@@ -13,6 +13,8 @@ export interface Position {
   readonly resume: number;
   /** The key of that record, if it was given out. */
   readonly last?: string | undefined;
+  /** Where reading began, for a reader that wants only the file's end. */
+  readonly start?: number | undefined;
   /** Checksums of all bytes read, and of the last few. */
   readonly sum: number;
   readonly anchor: number;
@@ -31,6 +33,11 @@ export function isUnchanged(position: Position, stat: Stats | undefined): boolea
   return position.stamp === stampOf(stat) && Date.now() < due;
 }
 
+/** Whether reading on from either gives the same. */
+export function isSamePlace(a: Position, b: Position): boolean {
+  return a.stamp === b.stamp && a.resume === b.resume && a.last === b.last && a.sum === b.sum && a.start === b.start;
+}
+
 /** The bytes from `resume` on and the position after them, or nothing if the file was not merely appended to. */
 export function readAppended(path: string, stat: Stats, from: Position): { bytes: Buffer; next: Position } | undefined {
   const isSame = stampOf(stat) === from.stamp;
@@ -41,25 +48,28 @@ export function readAppended(path: string, stat: Stats, from: Position): { bytes
   if (anchorOf(bytes.subarray(0, from.size - start)) !== from.anchor) return undefined;
 
   // The anchor misses one thing: an edit of equal length further up, made in place along with an append.
-  const audits = from.size <= AUDIT_ALWAYS_BYTES || Date.now() >= (from.auditAt ?? Infinity);
-  if (audits && sumOf(path, from.size) !== from.sum) return undefined;
+  const first = from.start ?? 0;
+  const audits = from.size - first <= AUDIT_ALWAYS_BYTES || Date.now() >= (from.auditAt ?? Infinity);
+  if (audits && sumOf(path, first, from.size) !== from.sum) return undefined;
 
   const added = bytes.subarray(from.size - start);
   const size = start + bytes.length;
-  const auditAt = audits ? undefined : (from.auditAt ?? nextAudit(size));
+  const auditAt = audits ? undefined : (from.auditAt ?? nextAudit(size - first));
   const sum = added.length > 0 ? crc32(added, from.sum) : from.sum;
   const next = { ...from, stamp: stampOf(stat), size, sum, anchor: anchorOf(bytes), auditAt };
   return { bytes: bytes.subarray(from.resume - start), next };
 }
 
-export function positionAfter(bytes: Buffer, stat: Stats | undefined): Position {
+/** After bytes that reach from `start` to the file's end. Unless they are all of it, there must be `ANCHOR_BYTES`. */
+export function positionAfter(bytes: Buffer, stat: Stats | undefined, start = 0): Position {
   // On a file system that counts whole seconds, a second change may leave the stamp as it is.
   const isCoarse = stat !== undefined && stat.ctimeMs % 1000 === 0;
   return {
     stamp: stampOf(stat),
     inode: stat?.ino ?? 0,
-    size: bytes.length,
-    resume: 0,
+    size: start + bytes.length,
+    resume: start,
+    start,
     sum: crc32(bytes),
     anchor: anchorOf(bytes),
     auditAt: isCoarse ? nextAudit(bytes.length) : undefined,
@@ -75,9 +85,9 @@ function anchorOf(bytes: Buffer): number {
   return crc32(bytes.subarray(-ANCHOR_BYTES));
 }
 
-function sumOf(path: string, size: number): number {
+function sumOf(path: string, first: number, size: number): number {
   let sum = 0;
-  for (let start = 0; start < size; start += CHUNK_BYTES) {
+  for (let start = first; start < size; start += CHUNK_BYTES) {
     sum = crc32(readRange(path, start, Math.min(size, start + CHUNK_BYTES)), sum);
   }
   return sum;

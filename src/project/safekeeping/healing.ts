@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { quietly } from "../../errors.ts";
 import type { Entry } from "../../format/entries.ts";
 import { statOf } from "../../store/files.ts";
 import type { Position } from "../../store/position.ts";
@@ -38,7 +39,7 @@ export class Healer {
   #position: Position | undefined;
   #wasEmpty = false;
 
-  constructor(project: Project, spare: Spare<Entry>) {
+  constructor(project: Project, spare: Spare<Entry>, onWrite: () => void) {
     this.#project = project;
     this.#spare = spare;
     spare.onAppend = (entries) => {
@@ -50,7 +51,12 @@ export class Healer {
       // File times are never ahead of this clock, but they have fractions of a millisecond.
       const at = Date.now() + 1;
       for (const entry of entries) this.#writes.push({ entry, at, isSeen: false });
+      onWrite();
     };
+  }
+
+  get isWatching(): boolean {
+    return this.#writes.length > 0;
   }
 
   /** Whether the last check missed an entry, and a further one has to decide. */
@@ -87,6 +93,7 @@ export class Healer {
 
   stop(): void {
     this.#spare.onAppend = undefined;
+    quietly(() => this.#spare.flush());
   }
 
   #look(): { missing: Set<Entry>; whole: boolean } {

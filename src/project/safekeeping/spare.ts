@@ -12,6 +12,8 @@ import { notPurged } from "../purge/purged.ts";
 
 /** A burst of appends is looked through once, not after each. */
 const CATCH_UP_EVERY_MS = 500;
+/** Less than any other process takes to start. */
+const KEEP_WITHIN_MS = 10;
 /** How far back a stream is compared with its spare unasked, so that a hook costs the same at any size. */
 const STREAM_WINDOW_BYTES = 2 * 1024 * 1024;
 
@@ -33,6 +35,7 @@ export class Spare<T extends Entry> {
   readonly #place: Place;
   #position: Position | undefined;
   #caughtUpAt = 0;
+  readonly #waiting: T[] = [];
 
   constructor(project: Project, log: Log<T>) {
     this.#place = project.place;
@@ -54,6 +57,16 @@ export class Spare<T extends Entry> {
     if (entries.length > 0) this.copy.append(entries.map((entry) => this.log.format.redact(entry)));
   }
 
+  /** The same a moment later, so that the writer has its answer first. For a process that stays. */
+  keepSoon(entries: readonly T[]): void {
+    if (this.#waiting.length === 0) setTimeout(() => quietly(() => this.flush()), KEEP_WITHIN_MS);
+    this.#waiting.push(...entries);
+  }
+
+  flush(): void {
+    if (this.#waiting.length > 0) this.keep(notPurged(this.#place, this.#waiting.splice(0)));
+  }
+
   /** Copies what others wrote into the file by hand, and notes a rewrite. False, after one stat, if that is not due. */
   catchUp({ now = false } = {}): boolean {
     const stat = statOf(this.log.path);
@@ -62,6 +75,7 @@ export class Spare<T extends Entry> {
     const hasGrown = known && stat?.ino === known.inode && stat.size > known.size;
     if ((hasGrown && !now && Date.now() - this.#caughtUpAt < CATCH_UP_EVERY_MS) || !this.exists()) return false;
 
+    this.flush();
     const file = `${this.copy.path}.position`;
     const from = readJson<Position>(file);
     const { entries, position, whole } = this.log.since(from, { lastBytes: this.windowBytes });
@@ -83,7 +97,7 @@ export class Spare<T extends Entry> {
       return this.copy.lacking(entries, { thorough: false });
     }
     const end = readRange(this.copy.path, Math.max(0, size - LATEST_BYTES), size);
-    return entries.filter(({ id }) => !end.includes(`"id":"${id}"`));
+    return entries.filter(({ id }) => end.lastIndexOf(`"id":"${id}"`) < 0);
   }
 
   #unknown(entries: readonly T[]): T[] {
@@ -131,7 +145,7 @@ export function keepSpare<T extends Entry>(project: Project, log: Log<T>, entrie
   quietly(() => {
     if (spare.onAppend) {
       spare.onAppend(entries);
-      return spare.keep(entries);
+      return spare.keepSoon(entries);
     }
     // No background work looks after this process's project. What others wrote goes first, to keep the file's order.
     if (!spare.exists()) mkdirSync(dirname(spare.copy.path), { recursive: true });
