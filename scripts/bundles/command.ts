@@ -24,9 +24,13 @@ const sdkWithoutValidator: Plugin = {
 // CommonJS, because Node starts it sooner. Whatever is behind an `import()` is a chunk that loads on demand.
 export const commandBundles: RolldownOptions[] = [
   { input: "src/cli/bin.ts", output: { file: "dist/khala.cjs", format: "cjs" } },
+  // It is behind a `require` that few commands reach, and bundlers split only at `import()`.
+  { input: "picomatch", output: { file: `${CHUNKS}/picomatch.cjs`, format: "cjs", minify: true } },
   {
     input: "src/cli/main.ts",
+    external: ["picomatch"],
     output: {
+      paths: { picomatch: "./picomatch.cjs" },
       dir: CHUNKS,
       format: "cjs",
       entryFileNames: "[name].cjs",

@@ -11,6 +11,8 @@ export interface Heading {
 export const AHEAD = 600;
 export const BEHIND = 64;
 
+/** The start of a heading as Khala writes it, which spares a command the compiling of the patterns below. */
+const STORED = /^### \[\d\d:\d\d\] /;
 const BRACKETED = /^#+[ \t]*(?:\*\*)?\\?\[([^[\]#\n]{0,80}?)\\?\](?!\()(?:\*\*(?=\s))?[ \t]*/;
 const BARE =
   /^#+[ \t]+\(?((?:\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d| ?[AP]M| UTC)?|\$\(date[^()[\]#\n]{0,60}\))\)?[ \t]+/;
@@ -49,6 +51,7 @@ export function readHeading(written: string): Heading | undefined {
 /** Whether a heading starts at `at`, the first of a run of `#`. `raw` has one character for each byte. */
 export function startsEntry(raw: string, at: number): boolean {
   const ahead = raw.slice(at, at + AHEAD);
+  if (STORED.test(ahead) && (at === 0 || raw[at - 1] === "\n")) return true;
   if (!/^#+[ \t]*[^#\s]/.test(ahead)) return false;
   const before = raw.slice(Math.max(0, at - BEHIND), at);
   const startsLine = /(?:^|\n)(?:\xef\xbb\xbf)?[ \t]{0,8}$/.test(before);

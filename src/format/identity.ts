@@ -1,5 +1,6 @@
 const KEY_LENGTH = 11;
 const ID_LENGTH = 8;
+const FIVE_DIGITS = 36 ** 5;
 
 /** Ids are shown to models and people, so a stored one counts only if it is short and plain. */
 export function isId(value: unknown): value is string {
@@ -57,5 +58,12 @@ export function keyOf(fields: readonly string[]): string {
     }
   }
   const mixed = Math.imul(high ^ (low >>> 16), 0xc2b2ae35) >>> 11;
-  return (mixed * 2 ** 32 + (low >>> 0)).toString(36).padStart(KEY_LENGTH, "0");
+  const number = mixed * 2 ** 32 + (low >>> 0);
+  // V8 spells a small integer ten times as fast as a large one.
+  const last = number % FIVE_DIGITS;
+  return digits((number - last) / FIVE_DIGITS, KEY_LENGTH - 5) + digits(last, 5);
+}
+
+function digits(number: number, count: number): string {
+  return (number | 0).toString(36).padStart(count, "0");
 }

@@ -24,7 +24,8 @@ function readPlain(source: Source, start: number, allText: boolean): InsightReco
   const titleAt = start + session.length + 17;
   const rest = source.raw.slice(titleAt, end);
   const hasEscapes = rest.includes("\\");
-  if ((hasEscapes && !meta) || /##[ \t]*\[/.test(rest) || !(allText || source.isText(start, end))) return undefined;
+  if ((hasEscapes && !meta) || (rest.includes("##") && /##[ \t]*\[/.test(rest))) return undefined;
+  if (!(allText || source.isText(start, end))) return undefined;
   if (/[\x80-\xff]/.test(rest)) {
     const bodyAt = titleAt + title.length + 2;
     meta &&= source.decode(meta, bodyAt + body.length + 13);
@@ -114,6 +115,7 @@ function recordStart(bytes: Buffer, offset: number): number {
 /** A time or name that would not read back keeps only its letters and digits, which are all that its key needs. */
 function headingOf({ time, session }: InsightEntry): string {
   const start = `### [${time}] ${session} —`;
+  if (/^\d\d:\d\d$/.test(time) && /^[a-z\d][a-z\d.-]{0,39}$/i.test(session)) return start;
   const heading = /[\n\r\0]|##/.test(start.slice(3)) ? undefined : readHeading(start);
   if (heading?.time === time && heading.session === session && heading.title === "") return start;
   const clock = /^[^[\]#\n\r\0]{0,80}$/.test(time) ? time : essence(time).slice(0, 80);

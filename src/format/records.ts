@@ -26,7 +26,9 @@ export function parseObject(json: string): Record<string, unknown> | undefined {
 }
 
 function listOf(value: unknown, accepts: (item: unknown) => item is string): readonly string[] {
-  return value === undefined ? NONE : (Array.isArray(value) ? value : [value]).filter(accepts);
+  if (value === undefined) return NONE;
+  const items: unknown[] = Array.isArray(value) ? value : [value];
+  return items.every(accepts) ? items : items.filter(accepts);
 }
 
 function isText(value: unknown): value is string {

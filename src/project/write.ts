@@ -14,7 +14,7 @@ import { InsightDoc, idsEndedBy } from "./catalog.ts";
 import { type Found, findInsight, recentInsights } from "./lookup.ts";
 import { pathBelow } from "./paths.ts";
 import type { Project } from "./project.ts";
-import { keepSpare } from "./safekeeping/spare.ts";
+import { appendWithSpare } from "./safekeeping/spare.ts";
 
 export interface Author {
   readonly name: string;
@@ -39,8 +39,7 @@ export interface Written<T extends Entry> extends Composed<T> {
 /** Every entry that Khala stores goes through here. */
 export function append<T extends Entry>(project: Project, log: Log<T>, entries: readonly T[]): void {
   prepareStore(project);
-  log.append(entries);
-  keepSpare(project, log, entries);
+  appendWithSpare(project, log, entries);
 }
 
 export function prepareStore({ place }: Project): void {

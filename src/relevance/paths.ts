@@ -2,17 +2,16 @@ import { CJK, LETTER } from "./terms.ts";
 
 const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|")})`;
 
-const EXTENSION = oneOf(`astro bash bat bazel c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cxx dart db ejs erb
-  erl ex exs gemspec gif go gql gradle graphql h hbs hcl hpp hs html? ini ipynb java jpe?g js json[5cl]? jsx kts? less
-  lock lua mdx? mjs mk mod mts nix pdf pem php plist png prisma properties proto ps1 pyi? rake rb rs rst rules sass
-  scala scss sh sln sql sqlite3? sum svelte svg swift tf tfvars toml tsv tsx? txt vue wasm xml ya?ml zig zsh`);
+// A set, since every process would pay for compiling a pattern of so many.
+const EXTENSIONS = new Set(`astro bash bat bazel c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cxx dart db ejs erb
+  erl ex exs gemspec gif go gql gradle graphql h hbs hcl hpp hs htm html ini ipynb java jpg jpeg js json json5 jsonc jsonl jsx kt kts less
+  lock lua md mdx mjs mk mod mts nix pdf pem php plist png prisma properties proto ps1 py pyi rake rb rs rst rules sass
+  scala scss sh sln sql sqlite sqlite3 sum svelte svg swift tf tfvars toml tsv ts tsx txt vue wasm xml yaml yml zig zsh`.split(/\s+/));
 const SOURCE_FOLDER = oneOf(`apps? assets bin cmd components config crates docs? e2e examples infra internal libs?
   migrations modules packages pages pkg public scripts services spec src tests? __tests__ tools utils vendor`);
 
-const FILE_NAME = new RegExp(
-  `[^.]\\.${EXTENSION}$|^\\.(?:env(?:\\.[\\w.]+)?|\\w+(?:rc|ignore)|editorconfig|git(?:attributes|modules))$|` +
-    "^(?:Make|Docker|Gem|Rake|Proc|Just|Jenkins|Caddy|Vagrant|Pip|Pod)file(?:\\.[a-z]+)?$",
-);
+const BARE_FILE_NAME =
+  /^\.(?:env(?:\.[\w.]+)?|\w+(?:rc|ignore)|editorconfig|git(?:attributes|modules))$|^(?:Make|Docker|Gem|Rake|Proc|Just|Jenkins|Caddy|Vagrant|Pip|Pod)file(?:\.[a-z]+)?$/;
 const FOLDER = new RegExp(`^(?:${SOURCE_FOLDER}|\\.[a-z][\\w-]+)/`);
 /** What has the shape of a file name: products, and members of well-known objects. */
 const NO_FILE = new RegExp(
@@ -30,10 +29,8 @@ const COMMON_NAME = new RegExp(
 );
 
 /** Every path has one of these. Most texts have none, and cost one quick pass. */
-const CLUE = new RegExp(
-  `[/\\\\]|\\.(?:${EXTENSION}\\b|env|editorconfig|git|\\w{1,20}(?:rc|ignore)\\b)|[a-z]file\\b`,
-  "g",
-);
+const CLUE = /[/\\]|\.(\w+)|[a-z]file\b/g;
+const DOT_FILE = /^(?:env|editorconfig|git|\w{1,20}(?:rc|ignore)$)/;
 const PATH_CHARACTER = `[${LETTER}${CJK}_.@~+$*:/\\\\[\\]{}?=&%-]`;
 const WORD_AROUND = new RegExp(`(?<=(${PATH_CHARACTER}*))${PATH_CHARACTER}*`, "y");
 /** CJK text runs into a path without a space, and "a.md/b.md" is two files. */
@@ -49,11 +46,16 @@ function bare(word: string): string {
     .replace(/(?::\d[\d:-]*|::.*)?(?:[.:?\]}]|(?<![/*])\*+)*$/, "");
 }
 
+function isFileName(name: string): boolean {
+  const dot = name.lastIndexOf(".");
+  return (dot > 0 && name[dot - 1] !== "." && EXTENSIONS.has(name.slice(dot + 1))) || BARE_FILE_NAME.test(name);
+}
+
 function pathOf(word: string): string | undefined {
   // A pattern stands for the folder that it starts in.
   const path = word.replace(/[^/]*[*{].*/, "").replace(/^(?:\.\.?\/|@\/)+|\/$/g, "");
   if (/[?=&%}]|\/\/|\/$|^[$@-]|.{2}:|^.$/.test(path) || HOST.test(path) || !/[^\d./]/.test(path)) return undefined;
-  if (FILE_NAME.test(path.slice(path.lastIndexOf("/") + 1))) return NO_FILE.test(path) ? undefined : path;
+  if (isFileName(path.slice(path.lastIndexOf("/") + 1))) return NO_FILE.test(path) ? undefined : path;
   // Without a known file name, a leading slash starts a route more often than a folder.
   if (/^[/~]/.test(path)) return undefined;
   return PATH_SHAPE.test(word) || FOLDER.test(word) ? path : undefined;
@@ -62,7 +64,10 @@ function pathOf(word: string): string | undefined {
 /** The files and folders that a text names, each once: with forward slashes, and no `./`, line number or last slash. */
 export function pathsIn(text: string): string[] {
   const paths: string[] = [];
-  for (CLUE.lastIndex = 0; CLUE.test(text); ) {
+  CLUE.lastIndex = 0;
+  for (let clue = CLUE.exec(text); clue; clue = CLUE.exec(text)) {
+    const ending = clue[1];
+    if (ending && !EXTENSIONS.has(ending) && !DOT_FILE.test(ending) && !ending.endsWith("file")) continue;
     WORD_AROUND.lastIndex = CLUE.lastIndex;
     const [after, before] = WORD_AROUND.exec(text) as RegExpExecArray;
     CLUE.lastIndex = WORD_AROUND.lastIndex;

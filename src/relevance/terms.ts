@@ -9,7 +9,7 @@ const WORD = new RegExp(`[${LETTER}]+(?:[_-][${LETTER}]+)*|[${CJK}]+`, "g");
 const PART_BREAK = /[_-]|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const COMPOUND = /[_-]|.[A-Z]/;
 
-const isAscii = (text: string): boolean => Buffer.byteLength(text) === text.length;
+const isAscii = (text: string): boolean => !/[\x80-\uffff]/.test(text);
 
 /** The text without accents, and with one spelling for full-width, half-width and decomposed letters. */
 export function fold(text: string): string {

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, type Stats, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { KhalaError, quietly } from "../../errors.ts";
 import { withMeta } from "../../format/compose.ts";
@@ -19,6 +19,12 @@ const STREAM_WINDOW_BYTES = 2 * 1024 * 1024;
 
 /** Room for twice `NEIGHBOURS` long insights. */
 const LATEST_BYTES = 256 * 1024;
+
+/** Past this, what Khala alone seems to have appended is looked through all the same. */
+const MOST_UNCHECKED_BYTES = 16 * 1024;
+
+/** How far the file has been looked through, and how large the copy was then. */
+type Progress = Position & { readonly copySize: number };
 
 /** Exists from when a file was seen rewritten until someone has looked whether entries went with that. */
 export function rewriteFlag({ state }: Place): string {
@@ -67,30 +73,37 @@ export class Spare<T extends Entry> {
     if (this.#waiting.length > 0) this.keep(notPurged(this.#place, this.#waiting.splice(0)));
   }
 
-  /** Copies what others wrote into the file by hand, and notes a rewrite. False, after one stat, if that is not due. */
-  catchUp({ now = false } = {}): boolean {
+  /** Copies what others wrote into the file by hand, and notes a rewrite. Mostly that is not due, and costs one stat. */
+  catchUp({ now = false } = {}): void {
     const stat = statOf(this.log.path);
     const known = this.#position;
-    if (known && isUnchanged(known, stat)) return false;
+    if (known && isUnchanged(known, stat)) return;
     const hasGrown = known && stat?.ino === known.inode && stat.size > known.size;
-    if ((hasGrown && !now && Date.now() - this.#caughtUpAt < CATCH_UP_EVERY_MS) || !this.exists()) return false;
+    if ((hasGrown && !now && Date.now() - this.#caughtUpAt < CATCH_UP_EVERY_MS) || !this.exists()) return;
 
     this.flush();
     const file = `${this.copy.path}.position`;
-    const from = readJson<Position>(file);
+    const from = readJson<Progress>(file);
+    if (!now && from && stat && this.#isInStep(from, stat)) return;
     const { entries, position, whole } = this.log.since(from, { lastBytes: this.windowBytes });
     if (position !== from) {
       if (whole && this.copy.stat()) writeFileSync(rewriteFlag(this.#place), "");
-      this.keep(notPurged(this.#place, whole ? this.#unknown(entries) : this.notJustKept(entries)));
-      replaceFile(file, JSON.stringify(position));
+      this.keep(notPurged(this.#place, whole ? this.#unknown(entries) : this.#notJustKept(entries)));
+      replaceFile(file, JSON.stringify({ ...position, copySize: this.copy.stat()?.size ?? 0 } satisfies Progress));
     }
     this.#position = position;
     this.#caughtUpAt = Date.now();
-    return true;
+  }
+
+  /** Whether the file has only grown by Khala's own appends, which the copy has grown by too. */
+  #isInStep(from: Progress, { ino, size }: Stats): boolean {
+    const growth = size - from.size;
+    if (ino !== from.inode || growth <= 0 || growth > MOST_UNCHECKED_BYTES || from.heldUntil) return false;
+    return growth === (this.copy.stat()?.size ?? 0) - from.copySize;
   }
 
   /** Those of the file's latest entries that the copy lacks. A stored id is found without parsing. */
-  notJustKept(entries: readonly T[]): readonly T[] {
+  #notJustKept(entries: readonly T[]): readonly T[] {
     const size = entries.length > 0 && this.copy.stat()?.size;
     if (!size) return entries;
     if (entries.length > NEIGHBOURS || entries.some(({ meta }) => meta.at === undefined || meta.id === undefined)) {
@@ -139,17 +152,18 @@ export function sparesOf(project: Project): [Spare<Entry>, Spare<Entry>] {
   return [spareOf<Entry>(project, project.insights), spareOf<Entry>(project, project.stream)];
 }
 
-/** Called after each of this process's appends. */
-export function keepSpare<T extends Entry>(project: Project, log: Log<T>, entries: readonly T[]): void {
+/** Appends to one of the two files, and to its spare. */
+export function appendWithSpare<T extends Entry>(project: Project, log: Log<T>, entries: readonly T[]): void {
   const spare = spareOf(project, log);
-  quietly(() => {
-    if (spare.onAppend) {
-      spare.onAppend(entries);
-      return spare.keepSoon(entries);
-    }
+  if (!spare.onAppend) {
     // No background work looks after this process's project. What others wrote goes first, to keep the file's order.
-    if (!spare.exists()) mkdirSync(dirname(spare.copy.path), { recursive: true });
-    const hasLooked = sparesOf(project).filter((each) => quietly(() => each.catchUp()));
-    spare.keep(hasLooked.some((each) => each.log.path === log.path) ? spare.notJustKept(entries) : entries);
+    quietly(() => spare.keep([]));
+    for (const each of sparesOf(project)) quietly(() => each.catchUp());
+  }
+  log.append(entries);
+  quietly(() => {
+    spare.onAppend?.(entries);
+    if (spare.onAppend) spare.keepSoon(entries);
+    else spare.keep(entries);
   });
 }
