@@ -1,7 +1,16 @@
-import type { Plugin, RolldownOptions } from "rolldown";
+import type { OutputOptions, Plugin, RolldownOptions } from "rolldown";
 import { compileChunks } from "../../src/install/compiled.ts";
 
 const CHUNKS = "dist/chunks";
+
+/** As the loader runs them. Text that needs neither decoding nor joining is ready sooner. */
+const CHUNK_FORM: OutputOptions = {
+  format: "cjs",
+  minify: true,
+  charset: "ascii",
+  postBanner: "(function (exports, require, module, __dirname) {",
+  postFooter: "})",
+};
 
 /** Commander loads `child_process`, which takes a quarter of a Node start, for a feature that Khala does not use. */
 const commanderWithoutSpawning: Plugin = {
@@ -25,18 +34,17 @@ const sdkWithoutValidator: Plugin = {
 export const commandBundles: RolldownOptions[] = [
   { input: "src/cli/bin.ts", output: { file: "dist/khala.cjs", format: "cjs" } },
   // It is behind a `require` that few commands reach, and bundlers split only at `import()`.
-  { input: "picomatch", output: { file: `${CHUNKS}/picomatch.cjs`, format: "cjs", minify: true } },
+  { input: "picomatch", output: { ...CHUNK_FORM, file: `${CHUNKS}/picomatch.cjs` } },
   {
     input: "src/cli/main.ts",
     external: ["picomatch"],
     output: {
+      ...CHUNK_FORM,
       paths: { picomatch: "./picomatch.cjs" },
       dir: CHUNKS,
-      format: "cjs",
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
       dynamicImportInCjs: false,
-      minify: true,
     },
     plugins: [
       commanderWithoutSpawning,

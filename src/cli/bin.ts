@@ -12,7 +12,7 @@ function load(id: string): unknown {
   if (!module) {
     module = { exports: {} };
     modules.set(id, module);
-    chunkScript(folder, id.slice(2)).runInThisContext()(module.exports, load, module, join(folder, id), folder);
+    chunkScript(folder, id.slice(2)).runInThisContext()(module.exports, load, module, folder);
   }
   return module.exports;
 }

@@ -1,18 +1,17 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { Script } from "node:vm";
 
 // Compiling its own code would be most of a command's time, and Node 20 keeps no compiled code by itself.
 
 /** Compiled code suits one version of Node. The dot keeps it out of a build's fingerprint. */
 function compiledPath(folder: string, name: string): string {
-  return join(folder, `.${name}.${process.version}-${process.arch}`);
+  return `${folder}/.${name}.${process.version}-${process.arch}`;
 }
 
-/** A CommonJS chunk as a function. V8 ignores compiled code that does not suit it. */
+/** A chunk is the text of a function, which takes what CommonJS gives a module. V8 ignores code that does not suit it. */
 export function chunkScript(folder: string, name: string, { isFresh = false } = {}): Script {
-  const filename = join(folder, name);
-  const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`;
+  const filename = `${folder}/${name}`;
+  const source = readFileSync(filename, "utf8");
   try {
     return new Script(source, { filename, cachedData: isFresh ? undefined : readFileSync(compiledPath(folder, name)) });
   } catch {

@@ -3,10 +3,14 @@ import { CJK, LETTER } from "./terms.ts";
 const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|")})`;
 
 // A set, since every process would pay for compiling a pattern of so many.
-const EXTENSIONS = new Set(`astro bash bat bazel c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cxx dart db ejs erb
+const EXTENSIONS = new Set(
+  `astro bash bat bazel c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cxx dart db ejs erb
   erl ex exs gemspec gif go gql gradle graphql h hbs hcl hpp hs htm html ini ipynb java jpg jpeg js json json5 jsonc jsonl jsx kt kts less
   lock lua md mdx mjs mk mod mts nix pdf pem php plist png prisma properties proto ps1 py pyi rake rb rs rst rules sass
-  scala scss sh sln sql sqlite sqlite3 sum svelte svg swift tf tfvars toml tsv ts tsx txt vue wasm xml yaml yml zig zsh`.split(/\s+/));
+  scala scss sh sln sql sqlite sqlite3 sum svelte svg swift tf tfvars toml tsv ts tsx txt vue wasm xml yaml yml zig zsh`.split(
+    /\s+/,
+  ),
+);
 const SOURCE_FOLDER = oneOf(`apps? assets bin cmd components config crates docs? e2e examples infra internal libs?
   migrations modules packages pages pkg public scripts services spec src tests? __tests__ tools utils vendor`);
 

@@ -1,4 +1,5 @@
-import { appendOnce, randomToken, readRange, statOf } from "./files.ts";
+import { quietly } from "../errors.ts";
+import { appendOnce, randomToken, readJson, readRange, replaceFile, statOf } from "./files.ts";
 import type { Position } from "./position.ts";
 
 /** Something for the session that is not an insight. It rides on the next hook, once per key. */
@@ -41,7 +42,19 @@ interface Line extends Mark {
   readonly token?: string;
 }
 
-const SETS = ["passed", "covered", "read", "edited", "told"] as const;
+const MARKED = ["passed", "covered", "read", "edited", "told"] as const;
+const SETS = [...MARKED, "shown", "received", "believed"] as const;
+
+/** What the journal's first `offset` bytes come to. */
+interface Summary extends Pick<Journal, "position" | "hasReadAll" | "memo"> {
+  readonly offset: number;
+  readonly turn: number;
+  readonly sets: string[][];
+  readonly inbox: Note[];
+}
+
+/** A process that has to replay more than this leaves a summary, so that hooks do not slow down as a session goes on. */
+const MOST_REPLAYED_BYTES = 8 * 1024;
 
 /**
  * What one reader, a session or a subagent, has been given and has done. Its server, spawned hooks and shell commands
@@ -68,6 +81,7 @@ export class Journal {
   #turn = 0;
   #ownToken = "";
   #hasWon = false;
+  #hasStarted = false;
 
   constructor(path: string) {
     this.path = path;
@@ -77,17 +91,12 @@ export class Journal {
   refresh(): this {
     const size = statOf(this.path)?.size ?? 0;
     if (size < this.#offset) this.#offset = this.#turn = 0;
-    if (size === this.#offset) return this;
-    const bytes = readRange(this.path, this.#offset, size);
-    const end = bytes.lastIndexOf(10) + 1;
-    this.#offset += end;
-    for (const line of bytes.toString("utf8", 0, end).split("\n")) {
-      try {
-        if (line) this.#apply(JSON.parse(line));
-      } catch {
-        // A torn line was never acknowledged.
-      }
-    }
+    const isLong = !this.#hasStarted && size > MOST_REPLAYED_BYTES;
+    this.#hasStarted = true;
+    if (isLong) quietly(() => this.#takeSummary(size));
+    const from = this.#offset;
+    if (size > from) this.#replay(readRange(this.path, from, size));
+    if (isLong && size - from > MOST_REPLAYED_BYTES) quietly(() => this.#leaveSummary());
     return this;
   }
 
@@ -99,6 +108,7 @@ export class Journal {
     if (size !== this.#offset + line.length) return void this.refresh();
     // No other process has added anything, so there is no need to read it back.
     this.#offset = size;
+    this.#hasStarted = true;
     this.#apply(JSON.parse(json));
   }
 
@@ -120,6 +130,39 @@ export class Journal {
     if (!this.refresh().told.has(note.key) && !this.inbox.has(note.key)) this.add({ post: [note] });
   }
 
+  #replay(bytes: Buffer): void {
+    const end = bytes.lastIndexOf(10) + 1;
+    this.#offset += end;
+    for (const line of bytes.toString("utf8", 0, end).split("\n")) {
+      try {
+        if (line) this.#apply(JSON.parse(line));
+      } catch {
+        // A torn line was never acknowledged.
+      }
+    }
+  }
+
+  /** Named like a journal, since a purge must find the notes in it too. */
+  get #summaryPath(): string {
+    return `${this.path}.summary.jsonl`;
+  }
+
+  #takeSummary(size: number): void {
+    const summary = readJson<Summary>(this.#summaryPath);
+    if (!summary || !(summary.offset <= size) || summary.sets.length !== SETS.length) return;
+    const { offset, turn, sets, inbox, ...rest } = summary;
+    for (const [at, field] of SETS.entries()) addAll(this[field], sets[at] ?? []);
+    this.#apply({ ...rest, post: inbox });
+    [this.#offset, this.#turn] = [offset, turn];
+  }
+
+  #leaveSummary(): void {
+    const { position, hasReadAll, memo } = this;
+    const [sets, inbox] = [SETS.map((field) => [...this[field]]), [...this.inbox.values()]];
+    const summary: Summary = { offset: this.#offset, turn: this.#turn, sets, inbox, position, hasReadAll, memo };
+    replaceFile(this.#summaryPath, JSON.stringify(summary));
+  }
+
   #apply(line: Line): void {
     if (line.turn !== undefined) {
       if (line.turn < this.#turn) return;
@@ -133,7 +176,7 @@ export class Journal {
     this.position = line.position ?? this.position;
     if (line.shown) for (const set of [this.shown, this.received, this.believed]) addAll(set, line.shown);
     if (line.named) addAll(this.believed, line.named);
-    for (const field of SETS) if (line[field]) addAll(this[field], line[field]);
+    for (const field of MARKED) if (line[field]) addAll(this[field], line[field]);
     if (line.post) for (const note of line.post) if (!this.told.has(note.key)) this.inbox.set(note.key, note);
     if (line.told) for (const key of line.told) this.inbox.delete(key);
     Object.assign(this.memo, line.memo);

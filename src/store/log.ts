@@ -4,7 +4,17 @@ import type { Entry, Format, Scan, Unreadable } from "../format/entries.ts";
 import { LIMITS } from "../format/limits.ts";
 import { eachEntry } from "../format/slices.ts";
 import { appendRecord, readRange, stampOf, statOf } from "./files.ts";
-import { isSamePlace, isUnchanged, type Position, positionAfter, readAppended } from "./position.ts";
+import {
+  type Checksums,
+  checksumsOf,
+  hasCoarseTimes,
+  isSamePlace,
+  isUnchanged,
+  type Position,
+  positionAt,
+  readAppended,
+} from "./position.ts";
+import { settle } from "./unfinished.ts";
 
 export interface Reading<T> {
   /** As stored: not yet redacted, and with any duplicates. */
@@ -17,8 +27,12 @@ export interface Reading<T> {
   readonly unreadable: readonly Unreadable[];
 }
 
-/** How long the file must rest before an unclosed last record is taken as it stands. */
-const QUIET_MS = { looksWhole: 2000, looksCut: 60_000 };
+/** The file from `start` to `size` was read, and from `skipped` on parsed. */
+interface Parsed<T extends Entry> extends Pick<Position, "stamp" | "start" | "size"> {
+  readonly scan: Scan<T>;
+  readonly skipped: number;
+  readonly checksums: () => Checksums;
+}
 
 /** Room for what other writers put between some entries and the end of the file. */
 export const NEIGHBOURS = 100;
@@ -31,7 +45,7 @@ export class Log<T extends Entry> {
   readonly path: string;
   readonly format: Format<T>;
   // After a rewrite several readers in one process ask for the whole file in a row.
-  #lastWhole: WeakRef<{ scan: Scan<T>; position: Position }> | undefined;
+  #lastWhole: WeakRef<Parsed<T>> | undefined;
   // And after an append, for the same few entries.
   #lastTail: { from: Position; reading: Reading<T> } | undefined;
 
@@ -166,25 +180,29 @@ export class Log<T extends Entry> {
   }
 
   #whole(stat: Stats | undefined, eager: boolean, lastBytes: number): Reading<T> {
-    if (stat && stat.size > lastBytes) {
-      // With room to find the start of the record that the cut falls in.
-      const offset = Math.max(0, stat.size - lastBytes - LIMITS.recordBytes);
-      const bytes = readRange(this.path, offset, stat.size);
-      const start = this.format.recordStart(bytes, Math.max(0, bytes.length - lastBytes));
-      const scan = this.format.parse(bytes.subarray(start));
-      const { entries, unreadable, last, heldUntil } = settle(scan, stat, eager);
-      const position = { ...positionAfter(bytes, stat, offset), resume: offset + start + scan.resume, last, heldUntil };
-      return { entries, position, whole: true, unreadable };
-    }
-    let parsed = this.#lastWhole?.deref();
-    if (parsed?.position.stamp !== stampOf(stat) || parsed.position.auditAt !== undefined) {
-      const bytes = stat ? readRange(this.path, 0, stat.size) : Buffer.alloc(0);
-      parsed = { scan: this.format.parse(bytes), position: positionAfter(bytes, stat) };
-      this.#lastWhole = new WeakRef(parsed);
-    }
-    const { entries, unreadable, last, heldUntil } = settle(parsed.scan, stat, eager);
-    const position = { ...parsed.position, resume: parsed.scan.resume, last, heldUntil };
+    const { scan, size, start, skipped, checksums } =
+      stat && stat.size > lastBytes ? this.#parse(stat, lastBytes) : this.#parseAll(stat);
+    const { entries, unreadable, last, heldUntil } = settle(scan, stat, eager);
+    const position = positionAt(stat, { size, start, resume: skipped + scan.resume, last, heldUntil }, checksums);
     return { entries, position, whole: true, unreadable };
+  }
+
+  #parseAll(stat: Stats | undefined): Parsed<T> {
+    const known = this.#lastWhole?.deref();
+    if (known?.stamp === stampOf(stat) && !hasCoarseTimes(stat)) return known;
+    const parsed = this.#parse(stat, Infinity);
+    this.#lastWhole = new WeakRef(parsed);
+    return parsed;
+  }
+
+  #parse(stat: Stats | undefined, lastBytes: number): Parsed<T> {
+    // With room to find the start of the record that the cut falls in.
+    const start = Math.max(0, (stat?.size ?? 0) - lastBytes - LIMITS.recordBytes);
+    const bytes = stat ? readRange(this.path, start, stat.size) : Buffer.alloc(0);
+    const cut = bytes.length > lastBytes ? this.format.recordStart(bytes, bytes.length - lastBytes) : 0;
+    const scan = this.format.parse(bytes.subarray(cut));
+    const [size, skipped] = [start + bytes.length, start + cut];
+    return { scan, stamp: stampOf(stat), size, start, skipped, checksums: checksumsOf(bytes) };
   }
 
   /** Nothing for a missing file. Throws for one that must not be read, or that has no room for `adding` bytes. */
@@ -200,27 +218,6 @@ export class Log<T extends Entry> {
     }
     return stat;
   }
-}
-
-interface Settled<T> extends Pick<Position, "last" | "heldUntil"> {
-  readonly entries: readonly T[];
-  readonly unreadable: readonly Unreadable[];
-}
-
-/** Decides what becomes of an unfinished last record: held back, taken as it stands, or reported. */
-function settle<T extends Entry>(scan: Scan<T>, stat: Stats | undefined, eager: boolean): Settled<T> {
-  const { entries, unreadable, unfinished, resume } = scan;
-  if (!unfinished || !stat) {
-    const last = entries.at(-1);
-    return { entries, unreadable, last: last && last.start >= resume ? last.key : undefined };
-  }
-  const { entry, looksWhole, line } = unfinished;
-  const quiet = looksWhole || !entry ? QUIET_MS.looksWhole : QUIET_MS.looksCut;
-  if (Math.abs(Date.now() - stat.mtimeMs) < quiet && !(eager && looksWhole && entry)) {
-    return { entries, unreadable, heldUntil: Math.ceil(stat.mtimeMs + quiet) };
-  }
-  if (entry) return { entries: [...entries, entry], unreadable, last: entry.key };
-  return { entries, unreadable: [...unreadable, { line, reason: "the record breaks off" }] };
 }
 
 function countLines(bytes: Buffer): number {

@@ -24,6 +24,8 @@ export interface Position {
   readonly heldUntil?: number | undefined;
 }
 
+export type Checksums = Pick<Position, "sum" | "anchor">;
+
 const ANCHOR_BYTES = 4096;
 const AUDIT_ALWAYS_BYTES = 256 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
@@ -60,20 +62,37 @@ export function readAppended(path: string, stat: Stats, from: Position): { bytes
   return { bytes: bytes.subarray(from.resume - start), next };
 }
 
-/** After bytes that reach from `start` to the file's end. Unless they are all of it, there must be `ANCHOR_BYTES`. */
-export function positionAfter(bytes: Buffer, stat: Stats | undefined, start = 0): Position {
-  // On a file system that counts whole seconds, a second change may leave the stamp as it is.
-  const isCoarse = stat !== undefined && stat.ctimeMs % 1000 === 0;
+/** Worked out on first use: a command that only lists or searches never reads on, and loading zlib takes time. */
+export function checksumsOf(bytes: Buffer): () => Checksums {
+  let known: Buffer | Checksums = bytes;
+  return () => {
+    if (Buffer.isBuffer(known)) known = { sum: crc32(known), anchor: anchorOf(known) };
+    return known;
+  };
+}
+
+export function positionAt(
+  stat: Stats | undefined,
+  place: Omit<Position, "stamp" | "inode" | "sum" | "anchor" | "auditAt">,
+  checksums: () => Checksums,
+): Position {
   return {
+    ...place,
     stamp: stampOf(stat),
     inode: stat?.ino ?? 0,
-    size: start + bytes.length,
-    resume: start,
-    start,
-    sum: crc32(bytes),
-    anchor: anchorOf(bytes),
-    auditAt: isCoarse ? nextAudit(bytes.length) : undefined,
+    auditAt: hasCoarseTimes(stat) ? nextAudit(place.size) : undefined,
+    get sum() {
+      return checksums().sum;
+    },
+    get anchor() {
+      return checksums().anchor;
+    },
   };
+}
+
+/** On a file system that counts whole seconds, a second change may leave the stamp as it is. */
+export function hasCoarseTimes(stat: Stats | undefined): boolean {
+  return stat !== undefined && stat.ctimeMs % 1000 === 0;
 }
 
 /** A second per megabyte, so that audits take the same small share of time at any size. */

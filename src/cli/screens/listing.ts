@@ -2,8 +2,10 @@ import { ago } from "../../briefing/age.ts";
 import { harmless, oneLine } from "../../format/harmless.ts";
 import type { Project } from "../../project/project.ts";
 import type { UnreadableLine } from "../../project/read.ts";
+import { rewriteFlag } from "../../project/safekeeping/spare.ts";
 import type { Insight, Message } from "../../project/views.ts";
 import { reportVanished } from "../../session/safekeeping.ts";
+import { statOf } from "../../store/files.ts";
 import { color, warn } from "../output.ts";
 
 const MOST_WARNINGS = 10;
@@ -33,5 +35,5 @@ export function warnOfUnreadable(unreadable: readonly UnreadableLine[]): void {
 
 /** With a live session, that one tells. */
 export function warnOfVanished(project: Project): void {
-  if (project.roster.live().length === 0) reportVanished(project, warn);
+  if (statOf(rewriteFlag(project.place)) && project.roster.live().length === 0) reportVanished(project, warn);
 }

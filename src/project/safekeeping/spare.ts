@@ -84,6 +84,7 @@ export class Spare<T extends Entry> {
     this.flush();
     const file = `${this.copy.path}.position`;
     const from = readJson<Progress>(file);
+    this.#caughtUpAt = Date.now();
     if (!now && from && stat && this.#isInStep(from, stat)) return;
     const { entries, position, whole } = this.log.since(from, { lastBytes: this.windowBytes });
     if (position !== from) {
@@ -92,7 +93,6 @@ export class Spare<T extends Entry> {
       replaceFile(file, JSON.stringify({ ...position, copySize: this.copy.stat()?.size ?? 0 } satisfies Progress));
     }
     this.#position = position;
-    this.#caughtUpAt = Date.now();
   }
 
   /** Whether the file has only grown by Khala's own appends, which the copy has grown by too. */

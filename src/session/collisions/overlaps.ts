@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { messageOf } from "../../errors.ts";
 import { type Comparison, type Findings, overlapFolder, readFindings } from "../../overlap/findings.ts";
 import type { OverlapKind } from "../../overlap/merge.ts";
@@ -101,6 +101,8 @@ function report(project: Project, findings: Findings, isWanted: (checkout: strin
 export async function refreshOverlaps(project: Project, reader?: Profile): Promise<void> {
   // Its hooks have the checks run, and bring it the result.
   if (reader?.process && reader.host !== PLAIN_MCP_HOST) return;
+  const { git } = project.place;
+  if (!git || !existsSync(join(git.common, "worktrees"))) return;
   const live = project.roster.live();
   if (new Set(live.map(({ checkout }) => checkout)).size < 2) return;
   const { check, checkoutsOf } = await import("./checks.ts");
