@@ -1,5 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { insightFormat } from "../src/format/insights.ts";
+import { InsightRecord } from "../src/format/records.ts";
 import { localTime } from "../src/format/time.ts";
 import { Khala, type Writer } from "../src/index.ts";
 import { Sandbox } from "../test/support/sandbox.ts";
@@ -59,9 +61,8 @@ export class Site {
       const { title, body, paths } = this.corpus.insight(number);
       const at = localTime(new Date(Date.now() - (MONTH_MS * (this.size - number)) / this.size));
       const session = `past-${number % 20}`;
-      const meta = JSON.stringify({ id: idOf("i", number), at, branch: "main", paths });
-      const text = `${title}\n\n${body}`.replace(/<!--|^[#-]|###/gm, "");
-      blocks.push(`\n### [${at.slice(11, 16)}] ${session} — ${text}\n\n<!-- khala ${meta} -->\n\n---\n`);
+      const meta = { id: idOf("i", number), at, branch: "main", paths };
+      blocks.push(insightFormat.serialize(new InsightRecord(at.slice(11, 16), session, title, body, meta)));
       for (let line = number * LINES_PER_INSIGHT; line < (number + 1) * LINES_PER_INSIGHT; line++) {
         const entry = { t: at.slice(0, 16), s: session, m: this.corpus.message(line), id: idOf("m", line), at };
         lines.push(`${JSON.stringify(entry)}\n`);

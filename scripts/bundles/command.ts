@@ -45,6 +45,10 @@ export const commandBundles: RolldownOptions[] = [
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
       dynamicImportInCjs: false,
+      // Nearly every command needs these and all that they import, and one large chunk loads sooner than a dozen small.
+      codeSplitting: {
+        groups: [{ name: "core", test: /src[\\/](?:session[\\/]hub|hosts[\\/]registry|version)\.ts$/ }],
+      },
     },
     plugins: [
       commanderWithoutSpawning,

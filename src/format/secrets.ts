@@ -112,9 +112,6 @@ const RULES: readonly Rule[] = [
   { kind: "API token", hint: /[A-Za-z\d+]{14}/, pattern: LONE_VALUE, accepts: isLoneSecret },
 ];
 
-/** Most text has none of this, and is done after one search. */
-const ANY_HINT = new RegExp(RULES.map((rule) => rule.hint.source).join("|"), "i");
-
 function apply({ pattern, accepts }: Rule, text: string): string {
   let result = "";
   let copied = 0;
@@ -136,7 +133,7 @@ function apply({ pattern, accepts }: Rule, text: string): string {
 
 /** Replaces each secret with a mark. `found` names the kinds, never the values. */
 export function redact(given: string): { text: string; found: string[] } {
-  if (given.length < 8 || !ANY_HINT.test(given)) return { text: given, found: [] };
+  if (given.length < 8) return { text: given, found: [] };
   const found = new Set<string>();
   let text = given;
   // A mark can uncover the edge of a neighbouring secret, so the rules run until they find no more.
