@@ -14,6 +14,10 @@ export interface Entry {
   readonly at: string | null;
   /** Every stored key besides the time, session and text, unknown ones included. Empty for most entries by hand. */
   readonly meta: Readonly<Record<string, unknown>>;
+  /** `meta.id`, mostly without parsing the rest. */
+  readonly storedId: unknown;
+  /** False only if no key or string in `meta` can match, which is found without parsing it. Not for global patterns. */
+  metaMayMatch(pattern: RegExp): boolean;
 }
 
 export interface StreamEntry extends Entry {

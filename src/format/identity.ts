@@ -26,8 +26,12 @@ export function essence(text: string): string {
   return text.replace(/[^\p{L}\p{M}\p{N}\p{So}]+/gu, "").normalize("NFC");
 }
 
+const LINE_ENDS = ["\n", "\r", "\u2028", "\u2029"];
+
 /** Formatters renumber lists and respell the numbers in fenced code, so those are no part of a body's wording. */
 export function unformatted(body: string): string {
+  const isOneLine = !LINE_ENDS.some((end) => body.includes(end));
+  if (isOneLine && !/^[ \t>*+-]{0,40}\d/.test(body)) return body;
   const text = body.replace(/^[ \t>*+-]{0,40}(?:\d{1,9}[.)][ \t]{1,4}){1,8}/gm, "");
   if (!text.includes("\n```")) return text;
   const respell = (code: string): string => code.toLowerCase().replace(/\b0(?=\.)|(?<=\.\d{0,20})0{1,20}\b/g, "");

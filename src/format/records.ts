@@ -8,6 +8,8 @@ export type Meta = Readonly<Record<string, unknown>>;
 export const NO_META: Meta = Object.freeze({});
 const NONE: readonly string[] = Object.freeze([]);
 const MAX_DEPTH = 32;
+/** JSON as Khala writes it, which is sure to parse and to have that id. */
+const ID_FIRST = /^\{"id":"[a-z\d]{8}"(?:,"(?!id")\w+":(?:"[ !#-[\]-~]*"|\["[ !#-[\]-~]*"(?:,"[ !#-[\]-~]*")*\]))*\}$/;
 
 function isShallow(value: unknown, depth: number): boolean {
   if (typeof value !== "object" || value === null) return true;
@@ -59,6 +61,14 @@ abstract class LazyRecord implements Entry, Span {
   get meta(): Meta {
     if (typeof this.#meta === "string") this.#meta = parseObject(this.#meta) ?? NO_META;
     return this.#meta;
+  }
+
+  get storedId(): unknown {
+    return typeof this.#meta === "string" && ID_FIRST.test(this.#meta) ? this.#meta.slice(7, 15) : this.meta.id;
+  }
+
+  metaMayMatch(pattern: RegExp): boolean {
+    return typeof this.#meta !== "string" || pattern.test(this.#meta) || this.#meta.includes("\\");
   }
 
   get key(): string {

@@ -6,12 +6,14 @@ export function localTime(now: Date): string {
   return `${clock}${offset < 0 ? "-" : "+"}${zone}`;
 }
 
+const AS_STORED = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d$/;
 const DATE_TIME =
   /^(\d{4})[-/.](\d\d)[-/.](\d\d)(?:[T _](\d\d?)(:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(?:(Z|UTC|GMT)|([+-]\d\d):?(\d\d)?|[A-Z]{3,4})?)?$/;
 
 /** A written time as ISO 8601, or null where it has no usable date. */
 export function toIso(time: unknown): string | null {
   if (typeof time !== "string") return null;
+  if (AS_STORED.test(time)) return Number.isNaN(Date.parse(time)) ? null : time;
   if (/^\d{10}(?:\d{3})?$/.test(time)) return new Date(Number(time.padEnd(13, "0"))).toISOString();
   const match = DATE_TIME.exec(time);
   if (!match) {

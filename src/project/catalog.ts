@@ -21,6 +21,10 @@ export class InsightDoc implements Doc {
     return this.entry.paths;
   }
 
+  mayMatch(pattern: RegExp): boolean {
+    return pattern.test(this.title) || pattern.test(this.body) || this.entry.metaMayMatch(pattern);
+  }
+
   /** The stored paths, then those that the text names. */
   get paths(): readonly string[] {
     this.#paths ??= [...new Set([...this.entry.paths, ...pathsIn(`${this.title}\n${this.body}`)])];
@@ -81,12 +85,12 @@ export class Catalog {
     this.docs.push(doc);
     this.#ranker?.add(doc);
     this.#byId?.set(entry.id, doc);
-    if (entry.meta.replaces || entry.meta.retracts) for (const id of idsEndedBy(entry)) this.endedBy.set(id, entry);
+    if (entry.metaMayMatch(/replaces|retracts/)) for (const id of idsEndedBy(entry)) this.endedBy.set(id, entry);
   }
 
   /** Keys take time to work out, so only entries that share an id or a title are compared by them. */
   #isCopy(entry: InsightEntry): boolean {
-    const kind = entry.meta.id ?? entry.title;
+    const kind = entry.storedId ?? entry.title;
     const first = this.#firstOfKind.get(kind);
     if (!first) {
       this.#firstOfKind.set(kind, entry);

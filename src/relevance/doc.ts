@@ -6,4 +6,6 @@ export interface Doc {
   readonly paths: readonly string[];
   /** The paths that were given apart from the text. With these, a search has no need to work out `paths`. */
   readonly givenPaths?: readonly string[];
+  /** False only if neither its text nor a given path matches. A scan then passes over it. */
+  mayMatch?(pattern: RegExp): boolean;
 }

@@ -33,7 +33,7 @@ const COMMON_NAME = new RegExp(
 );
 
 /** Every path has one of these. Most texts have none, and cost one quick pass. */
-const CLUE = /[/\\]|\.(\w+)|[a-z]file\b/g;
+const CLUE = /[/\\]|\.(\w+)|file\b/g;
 const DOT_FILE = /^(?:env|editorconfig|git|\w{1,20}(?:rc|ignore)$)/;
 const PATH_CHARACTER = `[${LETTER}${CJK}_.@~+$*:/\\\\[\\]{}?=&%-]`;
 const WORD_AROUND = new RegExp(`(?<=(${PATH_CHARACTER}*))${PATH_CHARACTER}*`, "y");
@@ -57,7 +57,9 @@ function isFileName(name: string): boolean {
 
 function pathOf(word: string): string | undefined {
   // A pattern stands for the folder that it starts in.
-  const path = word.replace(/[^/]*[*{].*/, "").replace(/^(?:\.\.?\/|@\/)+|\/$/g, "");
+  const wild = word.search(/[*{]/);
+  const fixed = wild < 0 ? word : word.slice(0, word.lastIndexOf("/", wild) + 1);
+  const path = fixed.replace(/^(?:\.\.?\/|@\/)+|\/$/g, "");
   if (/[?=&%}]|\/\/|\/$|^[$@-]|.{2}:|^.$/.test(path) || HOST.test(path) || !/[^\d./]/.test(path)) return undefined;
   if (isFileName(path.slice(path.lastIndexOf("/") + 1))) return NO_FILE.test(path) ? undefined : path;
   // Without a known file name, a leading slash starts a route more often than a folder.

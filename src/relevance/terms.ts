@@ -52,3 +52,9 @@ export function finderOf(terms: readonly string[]): RegExp {
   const needles = terms.map((term) => [...term.slice(0, 12).replace(/(?<=.)i$/, "")].join(isCjk(term) ? "" : "[_-]?"));
   return new RegExp(needles.join("|"), terms.every(isAscii) ? "gi" : "giu");
 }
+
+/** Matches every text that may have one of these terms, before it is folded. */
+export function sieveOf(terms: readonly string[]): RegExp {
+  const { source, flags } = finderOf(terms);
+  return new RegExp(`${source}|[^\\0-\\x7f]`, flags.replace("g", ""));
+}

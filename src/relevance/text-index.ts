@@ -1,11 +1,14 @@
 import type { Doc } from "./doc.ts";
 import { DOC_SHIFT, Postings, STRENGTH } from "./postings.ts";
 import type { Query } from "./query.ts";
+import { sieveOf } from "./terms.ts";
 
 /** Past this many terms a scan costs as much as the whole index. */
 export const MOST_SCANNED_TERMS = 120;
 /** So few docs are indexed sooner than a scan is compiled. */
 const FEW_DOCS = 8;
+/** So many repay the compiling of a second pattern. */
+const MANY_DOCS = 500;
 /** This many scans have cost as much as the index would, and more are likely to come. */
 const MOST_SCANS = 8;
 
@@ -41,7 +44,11 @@ export class TextIndex {
     if (left > 0 && (left <= FEW_DOCS || terms.length > MOST_SCANNED_TERMS || ++this.#scans > MOST_SCANS)) this.build();
     if (this.#indexed === this.size || terms.length === 0) return terms.map((term) => this.#postings.get(term));
     const scan = new Postings(terms);
-    for (let at = this.#indexed; at < this.size; at++) scan.add(this.#docs[at] as Doc, at);
+    const sieve = this.size - this.#indexed > MANY_DOCS ? sieveOf(terms) : undefined;
+    for (let at = this.#indexed; at < this.size; at++) {
+      const doc = this.#docs[at] as Doc;
+      if (!sieve || doc.mayMatch?.(sieve) !== false) scan.add(doc, at);
+    }
     return terms.map((term) => {
       const [older, newer] = [this.#postings.get(term), scan.get(term)];
       const postings = new Uint32Array(older.length + newer.length);

@@ -1,3 +1,4 @@
+import { StreamRecord } from "../format/records.ts";
 import type { Project } from "../project/project.ts";
 import { findOverlaps, knownOverlaps } from "../session/collisions/overlaps.ts";
 import { conflictText } from "../session/standing.ts";
@@ -41,8 +42,7 @@ export class ConflictWatch {
       const message = `Conflict seen in ${overlap.path}: ${conflictText(overlap)}`;
       const at = new Date(time).toISOString();
       for (const name of overlap.sessions) {
-        const entry = { id: `${time} ${key}`, key, session: name, message, time: at, at, meta: { kind: "conflict" } };
-        this.#sightings.push(happeningOf(entry));
+        this.#sightings.push(happeningOf(new StreamRecord(at, name, message, { at, kind: "conflict" })));
       }
     }
     this.#open = open;
