@@ -5,13 +5,11 @@ import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
 import { redactEntry } from "../format/records.ts";
 import { Khala } from "../library/khala.ts";
-import { type Choice, type Plan, planPurge, textsOf } from "../project/purge/plan.ts";
+import { type Choice, FIRST_FEW, type Plan, planPurge, textsOf } from "../project/purge/plan.ts";
 import { purge } from "../project/purge/purge.ts";
-import { type Counts, inWords, restore } from "../project/safekeeping/vanished.ts";
+import { inWords, restore } from "../project/safekeeping/vanished.ts";
 import { isTracked } from "../project/safekeeping/worktrees.ts";
 import { isTerminal, output, warn } from "./output.ts";
-
-const LISTED = 20;
 
 export function runRestore(options: { json?: true }): void {
   const restored = restore(new Khala().project);
@@ -29,8 +27,7 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
   }
   const { project } = new Khala();
   const plan = planPurge(project, { ids, matching, all });
-  const count = (entries: readonly { id: string }[]): number => new Set(entries.map(({ id }) => id)).size;
-  const purged = { insights: count(plan.insights), stream: count(plan.stream) };
+  const purged = plan.counts;
   if (purged.insights + purged.stream === 0 && !all && matching === undefined) {
     return output(
       options,
@@ -38,7 +35,7 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
       () => "No entry has vanished. To purge others, give ids, --matching TEXT or --all.",
     );
   }
-  if (!options.yes) await confirm(plan, purged);
+  if (!options.yes) await confirm(plan);
 
   await purge(project, plan);
   await (await import("../sync/once.ts")).syncOnce(project).catch((error) => {
@@ -47,27 +44,26 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
   output(
     options,
     { purged },
-    () => `Purged ${describe(plan, purged)}. If any held a secret, change it: sessions may have read it.`,
+    () => `Purged ${describe(plan)}. If any held a secret, change it: sessions may have read it.`,
   );
   if ([project.insights, project.stream].some(({ path }) => isTracked(project.place.root, basename(path)))) {
     warn("Git tracks .khala/, so its history and other branches keep what was committed.");
   }
 }
 
-function describe({ all, matching }: Plan, counts: Counts): string {
+function describe({ all, matching, counts }: Plan): string {
   const strays = all ? "any other text in the files" : matching !== undefined && "any other line with that text";
   if (!strays) return inWords(counts);
   return counts.insights + counts.stream > 0 ? `${inWords(counts)}, and ${strays}` : `no entry, but ${strays}`;
 }
 
-async function confirm(plan: Plan, counts: Counts): Promise<void> {
-  const entries = [...plan.insights, ...plan.stream];
-  const lines = entries.slice(0, LISTED).map((source) => {
+async function confirm(plan: Plan): Promise<void> {
+  const lines = plan.entries.slice(0, FIRST_FEW).map((source) => {
     const entry = redactEntry(source);
     return `  ${entry.id} ${oneLine(shorten(`${entry.session}: ${textsOf(entry)[0]}`, 100))}`;
   });
-  if (entries.length > LISTED) lines.push(`  and ${entries.length - LISTED} more`);
-  const summary = [`This removes ${describe(plan, counts)} for good, from every copy, synced ones included.`, ...lines];
+  if (plan.keys.size > FIRST_FEW) lines.push(`  and ${plan.keys.size - FIRST_FEW} more`);
+  const summary = [`This removes ${describe(plan)} for good, from every copy, synced ones included.`, ...lines];
   if (!isTerminal(0)) {
     throw new KhalaError(
       "bad-input",

@@ -3,12 +3,12 @@ import { redact } from "../format/secrets.ts";
 import type { Project } from "../project/project.ts";
 import { takeIn } from "../project/safekeeping/intake.ts";
 import { branchOf } from "../store/head.ts";
-import type { Place } from "../store/place.ts";
 import { remoteSessions } from "../store/remote.ts";
 import type { Presence, Profile } from "../store/roster.ts";
 import { collisionDetails } from "./collisions/details.ts";
 import { unreadCounts } from "./delivery/unread.ts";
-import { Session } from "./session.ts";
+import type { Session } from "./session.ts";
+import { placeOf, sessionOf } from "./siblings.ts";
 
 export interface SessionStatus {
   /** `name@machine` for a session on another machine. */
@@ -82,26 +82,6 @@ export function siblingsOf({ project, profile }: Session): Sibling[] {
       const changing = paths.length > 0 ? [`changing ${paths.slice(0, 5).join(", ")}`] : [];
       return { name, presence, branch, task, details: [...(details.get(author) ?? []), ...changing] };
     });
-}
-
-const sessions = new WeakMap<Project, Map<string, Session>>();
-
-/** Any session of this machine, kept so that its journal is replayed only once. Call `reload` for its latest state. */
-export function sessionOf(project: Project, profile: Profile): Session {
-  const known = sessions.get(project) ?? new Map<string, Session>();
-  const session = known.get(profile.key) ?? new Session(project, profile, placeOf(project, profile));
-  sessions.set(project, known.set(profile.key, session));
-  if (session.profile.name !== profile.name) session.reload();
-  return session;
-}
-
-/** The checkout that a session was last seen in. */
-function placeOf({ place }: Project, { checkout, gitFolder }: Profile): Place {
-  return {
-    ...place,
-    checkout,
-    git: gitFolder && place.git ? { folder: gitFolder, common: place.git.common } : undefined,
-  };
 }
 
 function isoTime(time: number): string {

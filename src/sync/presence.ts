@@ -1,7 +1,8 @@
 import { siblingLines } from "../briefing/briefing.ts";
 import type { Project } from "../project/project.ts";
 import { findOverlaps } from "../session/collisions/overlaps.ts";
-import { sessionOf, siblingsOf } from "../session/status.ts";
+import { sessionOf } from "../session/siblings.ts";
+import { siblingsOf } from "../session/status.ts";
 import { replaceFile } from "../store/files.ts";
 import { remoteSessions, remoteSessionsFile } from "../store/remote.ts";
 import { openAnnouncement, ownSessions, sealAnnouncement } from "./announcement.ts";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { SSEStreamingApi } from "hono/streaming";
 import { findingsFile, overlapFolder } from "../overlap/findings.ts";
 import type { Project } from "../project/project.ts";
-import { sessionOf } from "../session/status.ts";
+import { sessionOf } from "../session/siblings.ts";
 import { startWarming } from "../session/warming.ts";
 import { remoteSessionsFile } from "../store/remote.ts";
 import { watchFiles } from "../store/watch.ts";

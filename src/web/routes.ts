@@ -71,7 +71,7 @@ export function apiRoutes(khala: Khala, writer: string): Hono {
       writer,
       limits: { title: LIMITS.title, body: LIMITS.body },
       sessions,
-      begun: sessions.length + history.events().length + project.catalog().docs.length > 0,
+      begun: sessions.length > 0 || [project.stream, project.insights].some((log) => log.last(1).entries.length > 0),
     };
   };
   const liveNames = (): string[] =>

@@ -9,7 +9,7 @@ import type { Log } from "../../store/log.ts";
 import type { Project } from "../project.ts";
 import { counterpart, takeIn } from "../safekeeping/intake.ts";
 import { type Spare, sparesOf } from "../safekeeping/spare.ts";
-import { vanished } from "../safekeeping/vanished.ts";
+import { type Counts, vanished } from "../safekeeping/vanished.ts";
 import { isTracked, worktreesWithStore } from "../safekeeping/worktrees.ts";
 
 /** With none of these, the entries that have vanished from the store. */
@@ -21,10 +21,14 @@ export interface Choice {
 }
 
 export interface Plan extends Pick<Choice, "matching" | "all"> {
-  /** Every wording of each entry that goes. */
-  readonly insights: readonly InsightEntry[];
-  readonly stream: readonly StreamEntry[];
+  /** Of every wording of each entry that goes. */
+  readonly keys: ReadonlySet<string>;
+  readonly counts: Counts;
+  /** Those wordings, insights first. With `all`, only the first few: a whole store would not fit in memory. */
+  readonly entries: readonly (InsightEntry | StreamEntry)[];
 }
+
+export const FIRST_FEW = 20;
 
 /** Every file in which Khala holds entries of one kind. The spare is last, since it is filled from the others. */
 export function copiesOf(project: Project, spare: Spare<Entry>): Log<Entry>[] {
@@ -40,15 +44,19 @@ function* entriesOf(project: Project, spare: Spare<Entry>): Generator<Entry> {
 }
 
 /** The entries that pass a test, one of each key, from all copies. The first is kept, since the spare's is redacted. */
-export function select(project: Project, test: (entry: InsightEntry | StreamEntry) => boolean): Plan {
-  const [insights, stream] = sparesOf(project).map((spare) => {
-    const byKey = new Map<string, Entry>();
-    for (const entry of entriesOf(project, spare)) {
-      if (test(entry as InsightEntry | StreamEntry) && !byKey.has(entry.key)) byKey.set(entry.key, entry);
+export function select(project: Project, test: (entry: InsightEntry | StreamEntry) => boolean, most = Infinity): Plan {
+  const keys = new Set<string>();
+  const entries: (InsightEntry | StreamEntry)[] = [];
+  const [insights = 0, stream = 0] = sparesOf(project).map((spare) => {
+    const ids = new Set<string>();
+    for (const entry of entriesOf(project, spare) as Iterable<InsightEntry | StreamEntry>) {
+      if (!test(entry) || keys.size === keys.add(entry.key).size) continue;
+      ids.add(entry.id);
+      if (entries.length < most) entries.push(entry);
     }
-    return [...byKey.values()];
+    return ids.size;
   });
-  return { insights: insights as InsightEntry[], stream: stream as StreamEntry[] };
+  return { keys, counts: { insights, stream }, entries };
 }
 
 export function textsOf(entry: InsightEntry | StreamEntry): string[] {
@@ -63,7 +71,7 @@ function taskOf({ message, session }: StreamEntry): string | undefined {
 /** The chosen entries, and those that repeat their words. Changes no entry. */
 export function planPurge(project: Project, { ids = [], matching, all }: Choice): Plan {
   takeIn(project, { now: true });
-  if (all) return { ...select(project, () => true), all };
+  if (all) return { ...select(project, () => true, FIRST_FEW), all };
   const given = new Set(ids);
   const inJson = JSON.stringify(matching)?.slice(1, -1);
   const matches = (entry: InsightEntry | StreamEntry): boolean =>
@@ -72,9 +80,7 @@ export function planPurge(project: Project, { ids = [], matching, all }: Choice)
     ids.length === 0 && matching === undefined
       ? undefined
       : select(project, (entry) => given.has(entry.id) || matches(entry));
-  const entries = named
-    ? [...named.insights, ...named.stream]
-    : sparesOf(project).flatMap((spare) => vanished(project, spare));
+  const entries = named?.entries ?? sparesOf(project).flatMap((spare) => vanished(project, spare));
   const chosen = new Set<unknown>(entries.map(({ id }) => id));
   const unknown = ids.find((id) => !chosen.has(id));
   if (unknown !== undefined) {
@@ -86,7 +92,9 @@ export function planPurge(project: Project, { ids = [], matching, all }: Choice)
   for (const { id, meta } of sparesOf(project)[0].copy.each())
     if (meta.edits !== undefined) edits.unshift([id, meta.edits]);
   for (const [id, earlier] of edits) if (chosen.has(id)) chosen.add(earlier);
-  const tasks = new Set(ids.length > 0 ? named?.stream.flatMap((entry) => taskOf(entry) ?? []) : []);
+  const tasks = new Set(
+    ids.length > 0 ? named?.entries.flatMap((entry) => ("message" in entry && taskOf(entry)) || []) : [],
+  );
   const repeatsChosen = (entry: InsightEntry | StreamEntry): boolean =>
     "message" in entry
       ? chosen.has(entry.meta.insight) || (tasks.size > 0 && tasks.has(taskOf(entry) ?? ""))

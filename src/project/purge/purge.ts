@@ -17,21 +17,17 @@ import { purgedKeys } from "./purged.ts";
 
 /** Carries out a plan that a person has confirmed. Entries written since it was made stay. */
 export async function purge(project: Project, plan: Plan): Promise<void> {
-  const keys = new Set([...plan.insights, ...plan.stream].map(({ key }) => key));
-  await remove(project, plan, keys, () => keepWithdrawn(project, keys));
+  await remove(project, plan, () => keepWithdrawn(project, plan.keys));
 }
 
 /** Follows a purge made elsewhere. Keys that no entry has yet are remembered too. */
 export async function purgeKeys(project: Project, given: Iterable<string>): Promise<void> {
   const keys = new Set(given);
-  await remove(
-    project,
-    select(project, ({ key }) => keys.has(key)),
-    keys,
-  );
+  await remove(project, { ...select(project, ({ key }) => keys.has(key)), keys });
 }
 
-async function remove(project: Project, plan: Plan, keys: Set<string>, prepare?: () => void): Promise<void> {
+async function remove(project: Project, plan: Plan, prepare?: () => void): Promise<void> {
+  const { keys } = plan;
   const { place } = project;
   if (!statOf(place.store) && !statOf(place.state)) return;
   const release = tryLock(join(place.state, "purge.lock"));
@@ -53,7 +49,7 @@ async function remove(project: Project, plan: Plan, keys: Set<string>, prepare?:
 }
 
 /** Without its correction an insight would hold again, so a retraction with none of the purged words stands in. */
-function keepWithdrawn(project: Project, keys: Set<string>): void {
+function keepWithdrawn(project: Project, keys: ReadonlySet<string>): void {
   const catalog = project.catalog();
   const entries = catalog.docs.map(({ entry }) => entry);
   const stillEnded = new Set(entries.filter(({ key }) => !keys.has(key)).flatMap(idsEndedBy));
@@ -72,7 +68,7 @@ function keepWithdrawn(project: Project, keys: Set<string>): void {
 
 /** Sessions' tasks and queued notes may repeat an entry's words, and so may the caches. */
 function scrubState({ place, roster }: Project, plan: Plan, matches: (text: string) => boolean): void {
-  const texts = plan.all ? [] : [...plan.insights, ...plan.stream].flatMap(textsOf).filter(Boolean);
+  const texts = plan.all ? [] : plan.entries.flatMap(textsOf).filter(Boolean);
   const sessions = join(place.state, "sessions");
   for (const key of statOf(sessions)?.isDirectory() ? readdirSync(sessions) : []) {
     const folder = roster.folderOf(key);

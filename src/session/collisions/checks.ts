@@ -5,9 +5,9 @@ import { survey } from "../../overlap/survey.ts";
 import type { Project } from "../../project/project.ts";
 import { statOf } from "../../store/files.ts";
 import type { Profile } from "../../store/roster.ts";
+import { journalOf } from "../siblings.ts";
 import { arrivalOf } from "./branch.ts";
 import { editsOf } from "./edits.ts";
-import { journalOf } from "./peers.ts";
 import { settleEdits } from "./settling.ts";
 
 /** Looking again at checkouts where no session reported a change takes at most this share of one core. */

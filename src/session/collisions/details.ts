@@ -1,7 +1,7 @@
 import { pathList } from "../../briefing/collisions.ts";
 import { liveClaims } from "../../project/claims.ts";
 import type { Project } from "../../project/project.ts";
-import { journalOf } from "./peers.ts";
+import { journalOf } from "../siblings.ts";
 
 /** Short facts about each live session for a briefing, by its `author`. */
 export function collisionDetails(project: Project): Map<string, string[]> {

@@ -6,7 +6,8 @@ import { writeMessage } from "../../project/write.ts";
 import type { Journal } from "../../store/journal.ts";
 import type { Profile } from "../../store/roster.ts";
 import type { Session } from "../session.ts";
-import { journalOf, warn } from "./peers.ts";
+import { journalOf } from "../siblings.ts";
+import { warn } from "./peers.ts";
 
 /** A session's latest change to a file, for as long as that is not known to be committed or undone. */
 export interface Edit {

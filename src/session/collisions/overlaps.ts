@@ -10,9 +10,10 @@ import { locate } from "../../store/place.ts";
 import { remoteSessions } from "../../store/remote.ts";
 import type { Profile } from "../../store/roster.ts";
 import { PLAIN_MCP_HOST } from "../session.ts";
+import { journalOf } from "../siblings.ts";
 import { branchName } from "./branch.ts";
 import { editsOf } from "./edits.ts";
-import { answerableFor, journalOf } from "./peers.ts";
+import { answerableFor } from "./peers.ts";
 
 /** A file that two sides change. */
 export interface Overlap {

@@ -1,18 +1,8 @@
 import type { Project } from "../../project/project.ts";
-import type { Journal, Note } from "../../store/journal.ts";
-import { Reader } from "../../store/reader.ts";
+import type { Note } from "../../store/journal.ts";
 import type { Profile } from "../../store/roster.ts";
 import type { Session } from "../session.ts";
-
-const journals = new WeakMap<Project, Map<string, Journal>>();
-
-/** Any local session's journal, up to date. Passing one that is `open` already spares replaying it. */
-export function journalOf(project: Project, { key }: Profile, open?: Journal): Journal {
-  const known = journals.get(project) ?? new Map<string, Journal>();
-  const journal = open ?? known.get(key) ?? new Reader(project.roster.folderOf(key)).journal;
-  journals.set(project, known.set(key, journal));
-  return journal.refresh();
-}
+import { journalOf } from "../siblings.ts";
 
 /** The sessions that a checkout's change to a file is put down to: those known to have edited it, or else all there. */
 export function answerableFor(project: Project, live: readonly Profile[], checkout: string, path: string): Profile[] {

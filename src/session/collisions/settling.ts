@@ -4,8 +4,8 @@ import type { Snapshot } from "../../overlap/snapshot.ts";
 import { committedBetween } from "../../overlap/survey.ts";
 import type { Project } from "../../project/project.ts";
 import type { Profile } from "../../store/roster.ts";
+import { journalOf } from "../siblings.ts";
 import { type Edit, editOf, editsOf, noteEditsOver, recordEdits, storeEdits } from "./edits.ts";
-import { journalOf } from "./peers.ts";
 
 /** When a session's shell commands ran, as far as no check has looked at the files since. */
 export type CommandSpan = [from: number, to: number];

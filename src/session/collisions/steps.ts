@@ -3,10 +3,10 @@ import { overlapFolder } from "../../overlap/findings.ts";
 import { leavesAlone } from "../../overlap/looks.ts";
 import { commitOf } from "../../store/head.ts";
 import type { Session } from "../session.ts";
+import { journalOf, keepOpen } from "../siblings.ts";
 import { noteBranch } from "./branch.ts";
 import { tellConflicts } from "./conflicts.ts";
 import { editOf, recordEdits, tellEdits } from "./edits.ts";
-import { journalOf } from "./peers.ts";
 import type { CommandSpan } from "./settling.ts";
 import { askForCheck } from "./watching.ts";
 
@@ -28,8 +28,8 @@ export function previousStepAt(session: Session): number {
 /** Called after each batch of tools and at each prompt (with no paths), before the journal and the news. */
 export function noteStep(session: Session, { edited, commands }: Step): void {
   const ranCommands = commands.length > 0;
-  const { project, profile, place } = session;
-  const journal = journalOf(project, profile, session.journal);
+  const { project, profile, place, journal } = session;
+  keepOpen(session);
   const now = Date.now();
   const previous = previousStepAt(session);
   lastSteps.set(session, now);
