@@ -88,8 +88,7 @@ export class Spare<T extends Entry> {
     if (!now && from && stat && this.#isInStep(from, stat)) return;
     const { entries, position, whole } = this.log.since(from, { lastBytes: this.windowBytes });
     if (position !== from) {
-      if (whole && this.copy.stat()) writeFileSync(rewriteFlag(this.#place), "");
-      this.keep(notPurged(this.#place, whole ? this.#unknown(entries) : this.#notJustKept(entries)));
+      this.keep(notPurged(this.#place, whole ? this.#compare(entries) : this.#notJustKept(entries)));
       replaceFile(file, JSON.stringify({ ...position, copySize: this.copy.stat()?.size ?? 0 } satisfies Progress));
     }
     this.#position = position;
@@ -113,17 +112,16 @@ export class Spare<T extends Entry> {
     return entries.filter(({ id }) => end.lastIndexOf(`"id":"${id}"`) < 0);
   }
 
-  #unknown(entries: readonly T[]): T[] {
-    if (entries.length === 0) return [];
+  /** After a whole reading: the entries that the copy lacks. Raises the flag if the file lacks any of the copy's. */
+  #compare(entries: readonly T[]): T[] {
     const { copy } = this;
-    const kept = copy.since(undefined, { lastBytes: 2 * this.windowBytes });
-    const keys = new Set(kept.entries.map((entry) => entry.key));
-    const unknown = entries.filter((entry) => !keys.has(entry.key));
-    if (unknown.length === 0 || kept.entries.length === 0) return unknown;
+    const kept = copy.since(undefined, { lastBytes: 2 * this.windowBytes }).entries;
+    if (kept.length === 0) return [...entries];
+    const [unknown, gone] = [without(entries, kept), without(kept, entries)];
+    if (gone.length > 0) writeFileSync(rewriteFlag(this.#place), "");
+    if (unknown.length === 0) return unknown;
 
     // Editing an insight without a stored id changes its id. Its earlier wording has not vanished: it was replaced.
-    const present = new Set(entries.map((entry) => entry.key));
-    const gone = kept.entries.filter((entry) => !present.has(entry.key));
     const earlier = new Map(gone.flatMap((entry) => likenesses(entry).map((likeness) => [likeness, entry.id])));
     return unknown.map((entry) => {
       const edits = likenesses(entry)
@@ -132,6 +130,11 @@ export class Spare<T extends Entry> {
       return edits ? withMeta(copy.format, entry, { edits }) : entry;
     });
   }
+}
+
+function without<T extends Entry>(entries: readonly T[], others: readonly T[]): T[] {
+  const keys = new Set(others.map((entry) => entry.key));
+  return entries.filter((entry) => !keys.has(entry.key));
 }
 
 function likenesses(entry: Entry): string[] {
