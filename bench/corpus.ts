@@ -31,16 +31,30 @@ export class Corpus {
     return this.#commit(number).title;
   }
 
-  /** An insight that no store holds yet. */
+  /** An insight in words that no store holds yet. It may be close to one that a store does hold. */
   fresh(): Commit {
-    const insight = this.insight((++this.#drawn * 7919) % this.commits.length);
-    return { ...insight, body: `${insight.body} (${this.#drawn})` };
+    return this.#draw(0, this.commits.length);
+  }
+
+  /** The same from a commit that a store of this size lacks, as far as the histories have one. */
+  unlike(size: number): Commit {
+    return size < this.commits.length ? this.#draw(size, this.commits.length) : this.fresh();
+  }
+
+  /** The same from a commit that a store of this size has. */
+  like(size: number): Commit {
+    return this.#draw(0, Math.min(size, this.commits.length));
   }
 
   /** Three words of a title. */
   query(): string {
     const { title } = this.fresh();
     return (title.match(/\p{L}{3,}/gu) ?? ["release"]).slice(-3).join(" ");
+  }
+
+  #draw(from: number, to: number): Commit {
+    const insight = this.insight(from + ((++this.#drawn * 7919) % (to - from)));
+    return { ...insight, body: `${insight.body} (${this.#drawn})` };
   }
 
   #commit(number: number): Commit {

@@ -68,7 +68,7 @@ function cautions({ entry, isElsewhere, missing }: Card): string[] {
   return [
     isElsewhere && `from ${origin}, may not be in your tree`,
     missing.length > 0 && `file gone: ${listOf(missing)}`,
-    entry.at !== null && Date.now() - Date.parse(entry.at) > OLD_AFTER_MS && "old, check it",
+    Date.now() - Date.parse(entry.at ?? "") > OLD_AFTER_MS && "old, check it",
   ].filter((caution) => caution !== false);
 }
 

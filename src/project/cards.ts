@@ -27,7 +27,12 @@ export function cardsFor(place: Place): (doc: InsightDoc) => Card {
     return !hasLanded(entry);
   }
 
-  const exists = (path: string): boolean => existsSync(`${place.checkout}/${path}`);
+  const present = new Map<string, boolean>();
+  function exists(path: string): boolean {
+    const isThere = present.get(path) ?? existsSync(`${place.checkout}/${path}`);
+    present.set(path, isThere);
+    return isThere;
+  }
 
   /** A path that the text merely names may be the end of a longer one, unless its first folder is at the top. */
   function isGone(entry: InsightEntry, path: string): boolean {

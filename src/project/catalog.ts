@@ -1,4 +1,5 @@
 import type { InsightEntry, Unreadable } from "../format/entries.ts";
+import { redactEntry } from "../format/records.ts";
 import { pathsIn } from "../relevance/paths.ts";
 import { type Doc, Ranker } from "../relevance/ranker.ts";
 import type { Log } from "../store/log.ts";
@@ -48,6 +49,7 @@ export class Catalog {
   readonly #firstOfKind = new Map<unknown, InsightEntry>();
   readonly #keysOfLookAlikes = new Set<string>();
   #ranker: Ranker<InsightDoc> | undefined;
+  #redacted = 0;
   #byId: Map<string, InsightDoc> | undefined;
 
   constructor(log: Log<InsightEntry>) {
@@ -69,6 +71,16 @@ export class Catalog {
   get ranker(): Ranker<InsightDoc> {
     this.#ranker ??= new Ranker(this.docs);
     return this.#ranker;
+  }
+
+  /** Indexes, and looks for secrets, for about this long. True when answers have neither left to do. */
+  warm(budgetMs: number): boolean {
+    const deadline = performance.now() + budgetMs;
+    if (!this.ranker.warm(budgetMs)) return false;
+    while (this.#redacted < this.docs.length && performance.now() < deadline) {
+      redactEntry((this.docs[this.#redacted++] as InsightDoc).entry);
+    }
+    return this.#redacted === this.docs.length;
   }
 
   readonly isCurrent = ({ entry }: InsightDoc): boolean =>

@@ -12,7 +12,7 @@ export function startWarming(project: Project): () => void {
   let timer = setTimeout(warm, FIRST_MS).unref();
 
   function warm(): void {
-    const hasMore = quietly(() => project.catalog().ranker.warm(SLICE_MS)) === false;
+    const hasMore = quietly(() => project.catalog().warm(SLICE_MS)) === false;
     timer = setTimeout(warm, hasMore ? 1 : REST_MS).unref();
   }
 
