@@ -1,15 +1,14 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { join } from "node:path";
-import { COMMAND_PREFIX } from "../src/hosts/gemini/names.ts";
+import { COMMAND_PREFIX, DELEGATE_TOOL, SERVER } from "../src/hosts/gemini/names.ts";
 import { type Figures, TABLES } from "./figures.ts";
 import { stop } from "./rpc.ts";
-import type { Cases } from "./server.ts";
 import { NOTES, type Site } from "./site.ts";
-import { timeBesideNode } from "./timing.ts";
+import { type Cases, timeBesideNode } from "./timing.ts";
 
 /** Runs for the rows that have a target. */
-const CAREFUL = { least: 9, most: 9 };
+const CAREFUL = { least: 21, most: 21 };
 
 function runner({ box, cwd }: Site): (args: string[], input?: string) => string {
   return (args, input) => {
@@ -70,9 +69,17 @@ function spawnedHooks(site: Site): Cases {
       before: () => site.makeNews(),
       run: (id) => assert.ok(afterTool().includes(id)),
     },
+    "hook: after an edit": { run: () => hook("AfterTool", { tool_name: "replace", tool_input, tool_response: {} }) },
+    "hook: before a Khala tool": { run: () => hook("BeforeTool", { mcp_context: { server_name: SERVER } }) },
+    "hook: before a subagent": {
+      before: () => hook("AfterTool", { tool_name: DELEGATE_TOOL }),
+      run: () => hook("BeforeTool", { tool_name: DELEGATE_TOOL }),
+    },
     "hook: before an edit": { run: () => hook("BeforeTool", { tool_name: "replace", tool_input }) },
     "hook: prompt": { before: () => site.corpus.fresh().title, run: (prompt) => hook("BeforeAgent", { prompt }) },
     "hook: turn end": { run: () => hook("AfterAgent") },
+    "hook: compact": { run: () => hook("PreCompress", { trigger: "manual" }) },
+    "hook: session end": { before: () => hook("AfterAgent"), run: () => hook("SessionEnd") },
     "hook: /khala leave": { before: () => command("hooked"), run: () => command("leave") },
   };
 }

@@ -31,7 +31,9 @@ export class Figures {
 
 export const TABLES = {
   library: "Library call, ms",
-  hooks: "Hook in the server, ms",
+  hooks: "Claude Code's hook in the server, ms",
+  codex: "Codex's hook in the server, ms",
+  opencode: "Hook in the OpenCode plugin, ms",
   tools: "MCP tool, ms",
   cli: "Command, ms",
   starts: "Command, Node starts",

@@ -5,7 +5,7 @@ import { Rpc, stop } from "./rpc.ts";
 import type { Site } from "./site.ts";
 
 /** Long enough for a server to index a store while idle. */
-export const idle = (size: number): Promise<void> => sleep(300 + size / 20);
+export const idle = (size: number): Promise<void> => sleep(300 + size / 8);
 
 /** Khala's server, called as Claude Code calls it. */
 export class Hosted {

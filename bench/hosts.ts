@@ -15,7 +15,9 @@ import { NOTES, type Site, withSite } from "./site.ts";
 import { emptyScript, median } from "./timing.ts";
 
 const SIZE = 10_000;
-const ROUNDS = 20;
+/** One client can be a millisecond quicker than the next for its whole life, so there are several sets of them. */
+const SETS = 5;
+const ROUNDS = 12;
 const CALLS_IN_TURN = 10;
 
 type Variant = "no hook" | "Khala" | "empty Node hook";
@@ -31,9 +33,8 @@ function record(figures: Figures, host: string, times: Map<Variant, number[]>): 
 }
 
 /** Three clients stay open and take turns, so that whatever else the machine does falls on all alike. */
-async function compareInClaude({ cwd }: Site, figures: Figures): Promise<void> {
+async function compareInClaude({ cwd }: Site, times: Map<Variant, number[]>): Promise<void> {
   const clients: { variant: Variant; box: Sandbox; session: ClaudeSession }[] = [];
-  const times = new Map<Variant, number[]>();
   try {
     for (const variant of ["no hook", "Khala", "empty Node hook"] as const) {
       const box = new Sandbox();
@@ -47,7 +48,7 @@ async function compareInClaude({ cwd }: Site, figures: Figures): Promise<void> {
       clients.push({ variant, box, session });
       const [first] = await session.turn(variant === "Khala" ? "/khala claude" : "Hello");
       assert.equal(first?.added.includes("past-"), variant === "Khala");
-      times.set(variant, []);
+      times.set(variant, times.get(variant) ?? []);
     }
     await idle(SIZE);
     for (let round = 0; round < ROUNDS; round++) {
@@ -62,7 +63,6 @@ async function compareInClaude({ cwd }: Site, figures: Figures): Promise<void> {
           ?.push(...requests.slice(1).map(({ at }, index) => at - (requests[index]?.answeredAt as number)));
       }
     }
-    record(figures, "claude", times);
   } finally {
     for (const { box, session } of clients) await session.close().finally(() => box.remove());
   }
@@ -84,7 +84,11 @@ async function timeCalls(driver: Driver, { box, cwd }: Site, withKhala: boolean)
 
 /** The time from one model answer to the next request, with a file read between them. */
 export function measureClaude(corpus: Corpus, figures: Figures): Promise<void> {
-  return withSite(corpus, SIZE, (site) => compareInClaude(site, figures));
+  return withSite(corpus, SIZE, async (site) => {
+    const times = new Map<Variant, number[]>();
+    for (let set = 0; set < SETS; set++) await compareInClaude(site, times);
+    record(figures, "claude", times);
+  });
 }
 
 /** The time from request to request in the other clients, first without Khala and then with it. */

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { Khala } from "../src/index.ts";
 import { type Figures, TABLES } from "./figures.ts";
-import type { Cases } from "./server.ts";
 import type { Site } from "./site.ts";
-import { time } from "./timing.ts";
+import { type Cases, time } from "./timing.ts";
 
 export async function measureLibrary(site: Site, figures: Figures): Promise<void> {
   const { corpus, cwd, khala } = site;

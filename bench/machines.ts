@@ -4,11 +4,11 @@ import { ROOT } from "../test/support/sandbox.ts";
 import type { Corpus } from "./corpus.ts";
 import { type Figures, TABLES } from "./figures.ts";
 
-/** Takes the one figure that has a target here from `npm run bench:sync`, which needs `nats-server`. */
+/** Takes its figures from `npm run bench:sync`, which needs `nats-server`. */
 export async function measureSync(_corpus: Corpus, figures: Figures): Promise<void> {
-  const args = ["scripts/run.js", "bench/sync.ts", "200"];
+  const args = ["scripts/run.js", "bench/sync.ts"];
   const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" });
-  const latency = /to file on the other +median ([\d.]+) ms/.exec(stdout)?.[1];
-  assert.ok(latency, `The sync benchmark gave no latency. Is nats-server on the PATH?\n${stdout}${stderr}`);
-  figures.set(TABLES.sync, "one machine to another", "median, ms", Number(latency));
+  const rows = [...stdout.matchAll(/^(.+?) {2,}(?:median )?([\d.]+) ms/gm)];
+  assert.ok(rows.length > 0, `The sync benchmark gave no figures. Is nats-server on the PATH?\n${stdout}${stderr}`);
+  for (const [, row = "", ms] of rows) figures.set(TABLES.sync, row, "ms", Number(ms));
 }

@@ -4,12 +4,14 @@ import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { BIN, ROOT } from "../test/support/sandbox.ts";
 import { measureCommands, measureUpkeep } from "./cli.ts";
+import { measureCodex } from "./codex.ts";
 import { Corpus } from "./corpus.ts";
 import { Figures } from "./figures.ts";
 import { measureFootprint } from "./footprint.ts";
 import { measureClaude, measureHosts } from "./hosts.ts";
 import { measureLibrary } from "./library.ts";
 import { measureSync } from "./machines.ts";
+import { measureOpenCode } from "./opencode.ts";
 import { measurePeers } from "./peers.ts";
 import { measureProtocol } from "./protocol.ts";
 import { measureServer } from "./server.ts";
@@ -19,10 +21,12 @@ import { measureWeb } from "./web.ts";
 
 /** Run for each size and each number of sessions. */
 const BY_SIZE = {
-  server: measureServer,
   cli: measureCommands,
   library: measureLibrary,
   web: measureWeb,
+  codex: measureCodex,
+  opencode: measureOpenCode,
+  server: measureServer,
   upkeep: measureUpkeep,
 };
 const ONCE = {

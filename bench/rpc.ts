@@ -41,8 +41,8 @@ export class Rpc {
   }
 
   /** The tool's text. An error throws, so that a failure is never timed as a result. */
-  async call(name: string, input: object): Promise<string> {
-    const result = await this.#request("tools/call", { name, arguments: input });
+  async call(name: string, input: object, meta?: object): Promise<string> {
+    const result = await this.#request("tools/call", { name, arguments: input, _meta: meta });
     return result.content?.[0]?.text ?? "";
   }
 

@@ -3,17 +3,16 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { type Figures, TABLES } from "./figures.ts";
 import { type Hosted, idle, withServer } from "./hosted.ts";
+import { Rpc, stop } from "./rpc.ts";
 import { NOTES, type Site } from "./site.ts";
-import { type Case, elapsed, time } from "./timing.ts";
+import { type Case, type Cases, elapsed, time, WARM_UP } from "./timing.ts";
 
 const NOTE = NOTES[0] as string;
-
-// biome-ignore lint/suspicious/noExplicitAny: each case prepares a value of its own type.
-export type Cases = Record<string, Case<any>>;
 
 function quietHooks(server: Hosted, { corpus, cwd, size }: Site): Cases {
   let number = 0;
   return {
+    "(an event that Khala ignores)": { run: () => server.hook("Notification") },
     "after tools, no news": { run: async () => assert.equal(await server.afterTool("Read", NOTE), ""), least: 500 },
     "after tools, a file with insights": {
       before: () => corpus.insight((number++ * 7919) % size).paths[0],
@@ -38,25 +37,35 @@ function tools(server: Hosted, { corpus, size }: Site): Cases {
     /Insight (\w+) recorded/.exec(await server.tool("share", input))?.[1];
   const writes = Math.min(200, size / 10);
   let number = 0;
+  const search = { before: () => corpus.query(), run: (query: string) => server.tool("recall", { query }), least: 300 };
+  const message = {
+    before: () => `${corpus.message(number)} (${number++})`,
+    run: (message: string) => server.tool("share", { message }),
+    least: 300,
+  };
+  const insight = {
+    before: () => corpus.unlike(size),
+    run: async (draft: object) => assert.ok(await share(draft)),
+    least: writes,
+    most: writes,
+  };
+  // A small store would not stay small.
+  const warm = (row: string, each: Cases[string]): Cases =>
+    size >= 10_000 ? { [`${row}, warm`]: { ...each, warmUp: WARM_UP, least: 500, most: 500 } } : {};
   return {
-    "recall, a query": { before: () => corpus.query(), run: (query) => server.tool("recall", { query }), least: 300 },
+    "recall, a query": search,
+    ...warm("recall, a query", search),
     "recall, a path": { before: () => corpus.fresh().paths[0], run: (path) => server.tool("recall", { path }) },
     "recall, the newest": { run: () => server.tool("recall", {}) },
     "recall, with the stream": {
       before: () => corpus.query(),
       run: (query) => server.tool("recall", { query, stream: true }),
     },
-    "share, a message": {
-      before: () => `${corpus.message(number)} (${number++})`,
-      run: (message) => server.tool("share", { message }),
-      least: 300,
-    },
-    "share, an insight": {
-      before: () => corpus.fresh(),
-      run: async (insight) => assert.ok(await share(insight)),
-      least: writes,
-      most: writes,
-    },
+    "share, a message": message,
+    ...warm("share, a message", message),
+    "share, an insight": insight,
+    ...warm("share, an insight", insight),
+    "share, an insight close to another": { ...insight, before: () => corpus.like(size) },
     "share, a retraction": {
       before: () => share(corpus.fresh()),
       run: (retracts) => server.tool("share", { retracts, message: "It no longer holds." }),
@@ -70,8 +79,21 @@ function tools(server: Hosted, { corpus, size }: Site): Cases {
   };
 }
 
-export function measureServer(site: Site, figures: Figures): Promise<void> {
-  return withServer(site, async (server) => {
+/** The tool that a client without hooks calls in place of the command. */
+async function timeJoin({ box, cwd, corpus }: Site): Promise<number> {
+  const rpc = await Rpc.connect(box.start(cwd, ["mcp"]));
+  try {
+    return await elapsed(async () =>
+      assert.match(await rpc.call("join", { name: "me", task: corpus.query() }), /past-/),
+    );
+  } finally {
+    await stop(rpc.child);
+  }
+}
+
+export async function measureServer(site: Site, figures: Figures): Promise<void> {
+  figures.set(TABLES.tools, "join, the first", site.label, await timeJoin(site));
+  await withServer(site, async (server) => {
     const record = (table: string, row: string, ms: number): void => figures.set(table, row, site.label, ms);
     record(TABLES.hooks, "after tools, not joined", await time({ run: () => server.afterTool("Read", NOTE) }));
     const joining = async (): Promise<void> => assert.match(await server.command(`me ${site.corpus.query()}`), /past-/);

@@ -98,6 +98,10 @@ try {
   }
   show("Delivery after the return of a killed server", resumes, { worst: 2000 });
   show("Delivery after kill -9 of the carrier", takeovers);
+
+  for (const name of ["status", "invite", "rekey", "off"]) {
+    show(`sync ${name}`, [await timed(() => succeed(a, "sync", name))]);
+  }
 } finally {
   await team.close();
 }

@@ -25,7 +25,7 @@ function targetsOf(figures: Figures): Target[] {
     most,
     one(protocol, row, "by hand"),
   ];
-  const write = (size: RegExp): number | undefined => worst(tools, ["share, a message"], size);
+  const write = (size: RegExp): number | undefined => worst(tools, ["share, a message, warm"], size);
   return [
     [
       "Added per tool call in Claude Code, in empty Node hooks",
@@ -38,8 +38,8 @@ function targetsOf(figures: Figures): Target[] {
     conversation("Standing bytes in a session that has not joined", "standing bytes, not joined", 1300),
     ["MCP stream write at 10,000, ms", write(large), 0.3, bestPeer("write, ms")],
     ["MCP stream write at 100,000, ms", write(largest), 0.3],
-    ["MCP search at 10,000, ms", worst(tools, ["recall, a query"], large), 0.6, bestPeer("search, ms")],
-    ["MCP insight with its near-duplicate check at 10,000, ms", worst(tools, ["share, an insight"], large), 0.6],
+    ["MCP search at 10,000, ms", worst(tools, ["recall, a query, warm"], large), 0.6, bestPeer("search, ms")],
+    ["MCP insight with its near-duplicate check at 10,000, ms", worst(tools, ["share, an insight, warm"], large), 0.6],
     ["CLI share at any size, Node starts", worst(starts, ["share"]), 2],
     ["CLI news at any size, Node starts", worst(starts, ["news, none", "news, one"]), 2],
     ["CLI search at 100, Node starts", worst(starts, ["search"], small), 2],
@@ -52,7 +52,7 @@ function targetsOf(figures: Figures): Target[] {
       ratio(one(endurance, "resident, MB", "100,000"), one(endurance, "resident, MB", "40,000")),
       1.1,
     ],
-    ["One machine to another on loopback, ms", worst(TABLES.sync, ["one machine to another"]), 50],
+    ["One machine to another on loopback, ms", worst(TABLES.sync, ["Append on one machine to file on the other"]), 50],
   ];
 }
 

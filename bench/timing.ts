@@ -22,16 +22,25 @@ export interface Case<T> {
   /** The most runs. Few for a write, so that the store keeps its size. With 1, none is thrown away. */
   most?: number;
   least?: number;
+  /** Further runs to throw away first, for a figure of code that V8 has optimized. */
+  warmUp?: number;
 }
 
+// biome-ignore lint/suspicious/noExplicitAny: each case prepares a value of its own type.
+export type Cases = Record<string, Case<any>>;
+
+/** The `warmUp` of every row that is called warm, the peers' too. */
+export const WARM_UP = 1000;
+
 /** The median in ms, after a run that is thrown away. What is very slow runs only once more. */
-export async function time<T>({ before, run, most = 200, least = 3 }: Case<T>): Promise<number> {
+export async function time<T>({ before, run, most = 200, least = 3, warmUp = 0 }: Case<T>): Promise<number> {
   const once = async (): Promise<number> => {
     const prepared = (await before?.()) as T;
     return elapsed(() => run(prepared));
   };
   const first = await once();
   if (most === 1) return first;
+  for (let run = 0; run < warmUp; run++) await once();
   const end = performance.now() + BUDGET_MS;
   const times = [await once()];
   if ((times[0] as number) > SLOW_MS && least <= 3) return times[0] as number;
@@ -45,17 +54,19 @@ export function emptyScript(box: Sandbox): string {
   return join(box.dir, "empty.cjs");
 }
 
-/** Times a case with an empty Node start before each run, so that a busy machine slows both. */
+/** Compares each run with an empty Node start just before it, so that a busy machine slows both. */
 export async function timeBesideNode<T>(box: Sandbox, subject: Case<T>): Promise<{ ms: number; starts: number }> {
   const script = emptyScript(box);
-  const starts: number[] = [];
+  const ratios: number[] = [];
+  let start = 0;
   const before = async (): Promise<T> => {
     const prepared = (await subject.before?.()) as T;
-    starts.push(await elapsed(() => execFileSync(process.execPath, [script], { env: box.env })));
+    start = await elapsed(() => execFileSync(process.execPath, [script], { env: box.env }));
     return prepared;
   };
-  const ms = await time({ ...subject, before });
-  return { ms, starts: ms / median(starts) };
+  const run = async (prepared: T): Promise<number> => ratios.push((await elapsed(() => subject.run(prepared))) / start);
+  const ms = await time({ ...subject, before, run });
+  return { ms, starts: median(ratios.length > 1 ? ratios.slice(1) : ratios) };
 }
 
 export function residentMegabytes(pid: number | undefined): number {

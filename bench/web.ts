@@ -2,9 +2,8 @@ import assert from "node:assert/strict";
 import { type Figures, TABLES } from "./figures.ts";
 import { idle } from "./hosted.ts";
 import { stop } from "./rpc.ts";
-import type { Cases } from "./server.ts";
 import type { Site } from "./site.ts";
-import { elapsed, time } from "./timing.ts";
+import { type Cases, elapsed, time } from "./timing.ts";
 
 async function firstJson(output: AsyncIterable<Buffer>): Promise<{ url: string; token: string }> {
   let text = "";

@@ -1,9 +1,11 @@
+import { join } from "node:path";
 import { authorOf } from "../briefing/card.ts";
+import { quietly } from "../errors.ts";
 import type { StreamEntry } from "../format/entries.ts";
 import { hash } from "../format/hash.ts";
 import { LIMITS } from "../format/limits.ts";
 import { type Claim, standingClaims } from "../overlap/claims.ts";
-import { readRange, stampOf } from "../store/files.ts";
+import { readJson, readRange, replaceFile, stampOf } from "../store/files.ts";
 import { remoteSessions } from "../store/remote.ts";
 import type { Profile } from "../store/roster.ts";
 import type { Project } from "./project.ts";
@@ -25,7 +27,18 @@ export const DAY_MINUTES = 24 * 60;
 /** About 30,000 lines. Only this much of the stream is searched, since that happens before each edit. */
 const SEARCHED_BYTES = 4 << 20;
 
-const known = new WeakMap<Project, { stamp: string; inode: number; size: number; records: StreamEntry[] }>();
+/** Having searched more than this and found no claim in force, a process notes that for the next. */
+const NOTED_BYTES = 256 * 1024;
+const ENDING_BYTES = 64;
+
+/** How far the stream has been searched, and a hash of the bytes just before that. */
+interface Searched {
+  readonly inode: number;
+  readonly size: number;
+  readonly ending: string;
+}
+
+const known = new WeakMap<Project, Searched & { stamp: string; records: StreamEntry[] }>();
 
 /** The claims in force, in the order in which they win. */
 export function liveClaims(project: Project): Claim[] {
@@ -61,10 +74,14 @@ function claimRecords(project: Project): StreamEntry[] {
   const last = known.get(project);
   if (!stat) return [];
   if (last?.stamp === stampOf(stat)) return last.records;
-  const hasGrown = last?.inode === stat.ino && last.size < stat.size;
-  const earlier = hasGrown && standingClaims(last.records, Date.now()).length > 0 ? last.records : [];
+  const note = join(project.place.state, "unclaimed");
+  const searched = last ?? readJson<Searched>(note);
+  const isLonger =
+    searched?.inode === stat.ino && (searched.size < stat.size || (!last && searched.size === stat.size));
+  const hasGrown = isLonger && searched.ending === endingAt(stream.path, searched.size);
+  const earlier = hasGrown && last && standingClaims(last.records, Date.now()).length > 0 ? last.records : [];
   // The margin takes in a record that the last size cut in two.
-  const from = Math.max(0, stat.size - SEARCHED_BYTES, hasGrown ? last.size - LIMITS.recordBytes : 0);
+  const from = Math.max(0, stat.size - SEARCHED_BYTES, hasGrown ? searched.size - LIMITS.recordBytes : 0);
   // Nothing before the first claim can end one.
   const first = earlier.length > 0 ? 0 : readRange(stream.path, from, stat.size).indexOf('"until"');
   const days = [-1, 0, 1].map((day) => new Date(Date.now() + day * DAY_MINUTES * 60_000).toISOString().slice(0, 10));
@@ -73,6 +90,15 @@ function claimRecords(project: Project): StreamEntry[] {
   const ids = new Set(earlier.map(({ id }) => id));
   const added = found.filter(({ id }) => !ids.has(id));
   const records = [...earlier, ...added.map((each) => stream.format.redact(each))];
-  known.set(project, { stamp: stampOf(stat), inode: stat.ino, size: stat.size, records });
+  const now: Searched = { inode: stat.ino, size: stat.size, ending: endingAt(stream.path, stat.size) };
+  known.set(project, { ...now, stamp: stampOf(stat), records });
+  if (stat.size - from > NOTED_BYTES && standingClaims(records, Date.now()).length === 0) {
+    // Only a cache, and a sandbox may forbid writing it.
+    quietly(() => replaceFile(note, JSON.stringify(now)));
+  }
   return records;
+}
+
+function endingAt(path: string, size: number): string {
+  return hash(readRange(path, Math.max(0, size - ENDING_BYTES), size).toString("latin1"));
 }
