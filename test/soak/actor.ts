@@ -50,7 +50,7 @@ export class Actor {
   async hook(event, fields = {}) {
     const payload = { hook_event_name: event, session_id: this.id, cwd: this.cwd, ...fields };
     const { text } = await this.#tool("hook", payload);
-    return this.#read(JSON.parse(text).hookSpecificOutput?.additionalContext ?? "");
+    return this.#read(JSON.parse(text || "{}").hookSpecificOutput?.additionalContext ?? "");
   }
 
   step() {

@@ -4,7 +4,7 @@ import { KhalaError, quietly } from "../../errors.ts";
 import { withMeta } from "../../format/compose.ts";
 import type { Entry, InsightEntry } from "../../format/entries.ts";
 import { readJson, readRange, replaceFile, statOf } from "../../store/files.ts";
-import { Log, NEIGHBOURS } from "../../store/log.ts";
+import { Log } from "../../store/log.ts";
 import type { Place } from "../../store/place.ts";
 import { isUnchanged, type Position } from "../../store/position.ts";
 import type { Project } from "../project.ts";
@@ -17,16 +17,13 @@ const KEEP_WITHIN_MS = 10;
 /** How far back a stream is compared with its spare unasked, so that a hook costs the same at any size. */
 const STREAM_WINDOW_BYTES = 2 * 1024 * 1024;
 
-/** Room for twice `NEIGHBOURS` long insights. */
-const LATEST_BYTES = 256 * 1024;
-
 /** Past this, what Khala alone seems to have appended is looked through all the same. */
 const MOST_UNCHECKED_BYTES = 16 * 1024;
 
 /** How far the file has been looked through, and how large the copy was then. */
 type Progress = Position & { readonly copySize: number };
 
-/** Exists from when a file was seen rewritten until someone has looked whether entries went with that. */
+/** Exists from when entries seemed to be gone from a file until someone has looked closely, and told the user. */
 export function rewriteFlag({ state }: Place): string {
   return join(state, "spare", "rewritten");
 }
@@ -83,33 +80,27 @@ export class Spare<T extends Entry> {
 
     this.flush();
     const file = `${this.copy.path}.position`;
-    const from = readJson<Progress>(file);
+    const stored = readJson<Progress>(file);
+    const copySize = this.copy.stat()?.size ?? 0;
+    const from = stored && stored.copySize <= copySize ? stored : undefined;
     this.#caughtUpAt = Date.now();
-    if (!now && from && stat && this.#isInStep(from, stat)) return;
+    if (!now && from && stat && isInStep(from, stat, copySize)) return;
     const { entries, position, whole } = this.log.since(from, { lastBytes: this.windowBytes });
-    if (position !== from) {
-      this.keep(notPurged(this.#place, whole ? this.#compare(entries) : this.#notJustKept(entries)));
+    if (position !== from || copySize !== from.copySize) {
+      const unknown = from && !whole ? this.#compareEnds(entries, from.copySize) : this.#compare(entries);
+      this.keep(notPurged(this.#place, unknown));
       replaceFile(file, JSON.stringify({ ...position, copySize: this.copy.stat()?.size ?? 0 } satisfies Progress));
     }
     this.#position = position;
   }
 
-  /** Whether the file has only grown by Khala's own appends, which the copy has grown by too. */
-  #isInStep(from: Progress, { ino, size }: Stats): boolean {
-    const growth = size - from.size;
-    if (ino !== from.inode || growth <= 0 || growth > MOST_UNCHECKED_BYTES || from.heldUntil) return false;
-    return growth === (this.copy.stat()?.size ?? 0) - from.copySize;
-  }
-
-  /** Those of the file's latest entries that the copy lacks. A stored id is found without parsing. */
-  #notJustKept(entries: readonly T[]): readonly T[] {
-    const size = entries.length > 0 && this.copy.stat()?.size;
-    if (!size) return entries;
-    if (entries.length > NEIGHBOURS || entries.some(({ meta }) => meta.at === undefined || meta.id === undefined)) {
-      return this.copy.lacking(entries, { thorough: false });
-    }
-    const end = readRange(this.copy.path, Math.max(0, size - LATEST_BYTES), size);
-    return entries.filter(({ id }) => end.lastIndexOf(`"id":"${id}"`) < 0);
+  /** The same as `#compare`, for what the file and the copy have each gained. An end may have been cut off since. */
+  #compareEnds(entries: readonly T[], copySizeBefore: number): T[] {
+    const size = this.copy.stat()?.size ?? 0;
+    const start = Math.max(copySizeBefore, size - 2 * this.windowBytes);
+    const kept = size > start ? this.log.format.parse(readRange(this.copy.path, start, size)).entries : [];
+    if (this.log.lacking(without(kept, entries), { thorough: false }).length > 0) this.#raiseFlag();
+    return without(entries, kept);
   }
 
   /** After a whole reading: the entries that the copy lacks. Raises the flag if the file lacks any of the copy's. */
@@ -118,7 +109,7 @@ export class Spare<T extends Entry> {
     const kept = copy.since(undefined, { lastBytes: 2 * this.windowBytes }).entries;
     if (kept.length === 0) return [...entries];
     const [unknown, gone] = [without(entries, kept), without(kept, entries)];
-    if (gone.length > 0) writeFileSync(rewriteFlag(this.#place), "");
+    if (gone.length > 0) this.#raiseFlag();
     if (unknown.length === 0) return unknown;
 
     // Editing an insight without a stored id changes its id. Its earlier wording has not vanished: it was replaced.
@@ -130,6 +121,17 @@ export class Spare<T extends Entry> {
       return edits ? withMeta(copy.format, entry, { edits }) : entry;
     });
   }
+
+  #raiseFlag(): void {
+    writeFileSync(rewriteFlag(this.#place), "");
+  }
+}
+
+/** Whether the file has only grown by Khala's own appends, which the copy has grown by too. */
+function isInStep(from: Progress, { ino, size }: Stats, copySize: number): boolean {
+  const growth = size - from.size;
+  if (ino !== from.inode || growth <= 0 || growth > MOST_UNCHECKED_BYTES || from.heldUntil) return false;
+  return growth === copySize - from.copySize;
 }
 
 function without<T extends Entry>(entries: readonly T[], others: readonly T[]): T[] {

@@ -1,0 +1,52 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Khala } from "../../src/index.ts";
+import { restore } from "../../src/project/safekeeping/vanished.ts";
+import { reportVanished } from "../../src/session/safekeeping.ts";
+import { sandbox } from "../support/fixture.ts";
+import { block, byHand, titlesOf } from "./project.ts";
+
+const step = fc.oneof(
+  { weight: 4, arbitrary: fc.constant("share") },
+  fc.constantFrom("by hand", "read", "remove"),
+  fc.nat().map((earlier) => ({ earlier })),
+);
+
+test("whatever commands and writers by hand do in turn, each loss is reported and can be restored", () => {
+  const box = sandbox();
+  let runs = 0;
+  const property = fc.property(fc.array(step, { minLength: 2, maxLength: 12 }), (steps) => {
+    const root = box.folder(`project-${runs++}`);
+    const file = join(root, ".khala/insights.md");
+    // Each is a process of its own, as far as Khala can tell.
+    const command = () => new Khala(root);
+    const held = () => (existsSync(file) ? readFileSync(file, "utf8") : "");
+    const [versions, seen] = [[""], new Set()];
+    command().as("db").log("Begun");
+
+    for (const [number, each] of steps.entries()) {
+      if (each === "share")
+        command()
+          .as("db")
+          .share({ title: `Title ${number}`, body: "A body." });
+      else if (each === "read") command().insights();
+      else if (each === "by hand") byHand(root, "insights.md", block(`Title ${number}`, `Body ${number}.`));
+      else if (each === "remove") rmSync(file, { force: true });
+      // An empty file would get a second in which to be filled again.
+      else writeFileSync(file, versions[each.earlier % versions.length] || "# Insights\n");
+      if (each === "share" || each === "read") for (const title of held().match(/Title \d+/g) ?? []) seen.add(title);
+      versions.push(held());
+    }
+
+    const present = titlesOf(command().insights());
+    const lost = [...seen].filter((title) => !present.includes(title));
+    const notices = [];
+    reportVanished(command().project, (notice) => notices.push(notice));
+    expect(notices).toEqual(lost.length > 0 ? [expect.stringMatching(`^${lost.length} insights? vanished`)] : []);
+    restore(command().project);
+    expect(titlesOf(command().insights()).sort()).toEqual([...present, ...lost].sort());
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
