@@ -50,3 +50,14 @@ test("whatever commands and writers by hand do in turn, each loss is reported an
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+test("the loss of a file that only one command has written to is reported", () => {
+  const root = sandbox().folder("project");
+  new Khala(root).as("db").log("Begun");
+  rmSync(join(root, ".khala/stream.jsonl"));
+  const khala = new Khala(root);
+  const notices = [];
+  khala.stream();
+  reportVanished(khala.project, (notice) => notices.push(notice));
+  expect(notices).toEqual([expect.stringContaining("1 stream line vanished")]);
+});
