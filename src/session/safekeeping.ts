@@ -10,9 +10,10 @@ import { inWords, reported, vanished } from "../project/safekeeping/vanished.ts"
 import { randomToken, statOf } from "../store/files.ts";
 import type { Session } from "./session.ts";
 
-/** While a write of this process may still need healing, and otherwise. Hooks take in what they need themselves. */
+/** While a write of this process may still need healing. */
 const CHECK_EVERY_MS = 250;
-const REST_MS = 2000;
+/** Otherwise, so that an entry by hand is in the spare within a second. */
+const REST_MS = 900;
 /** Healing, plus the second that a stored time is rounded down by. */
 const HEALED_BY_MS = HEALING_MS + 1000;
 const WRITE_BACK_MS = 1000;

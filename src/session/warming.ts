@@ -12,9 +12,17 @@ export function startWarming(project: Project): () => void {
   let timer = setTimeout(warm, FIRST_MS).unref();
 
   function warm(): void {
-    const hasMore = quietly(() => project.catalog().warm(SLICE_MS)) === false;
-    timer = setTimeout(warm, hasMore ? 1 : REST_MS).unref();
+    timer = setTimeout(warm, warmSlice(project) === false ? 1 : REST_MS).unref();
   }
 
   return () => clearTimeout(timer);
+}
+
+/** Takes in this process's own write as soon as its answer has gone out. */
+export function warmSoon(project: Project): void {
+  setImmediate(warmSlice, project);
+}
+
+function warmSlice(project: Project): boolean | undefined {
+  return quietly(() => project.catalog().warm(SLICE_MS));
 }

@@ -3,11 +3,12 @@ import { wrap } from "../briefing/quote.ts";
 import { KhalaError } from "../errors.ts";
 import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
 import { cardsFor } from "../project/cards.ts";
-import { InsightDoc } from "../project/catalog.ts";
+import { type Catalog, InsightDoc } from "../project/catalog.ts";
 import { givenPath } from "../project/paths.ts";
 import type { Written } from "../project/write.ts";
 import type { Session } from "../session/session.ts";
 import { log, retract, share, stateTask } from "../session/speak.ts";
+import { warmSoon } from "../session/warming.ts";
 import { type Input, TEXT, TEXTS, type Tool, textOf, textsOf } from "./tool.ts";
 
 const RETRY_MS = 30_000;
@@ -59,9 +60,12 @@ function writesFor(session: Session, input: Input, cwd: string): (() => string)[
   }
   if (isInsight && retracts.length === 0) {
     writes.push(() => {
+      // As it was before the write, so that the answer need not wait for the new entry to be read back and indexed.
+      const catalog = session.project.catalog();
       const written = share(session, { title: title ?? "", body: text ?? "", paths, replaces });
+      warmSoon(session.project);
       const verb = written.isRepeat ? "was already recorded" : "recorded";
-      return `Insight ${written.entry.id} ${verb}.${redactions(written)}${lookAlike(session, written.entry)}`;
+      return `Insight ${written.entry.id} ${verb}.${redactions(written)}${lookAlike(session, catalog, written.entry)}`;
     });
   }
   return writes;
@@ -76,9 +80,9 @@ function logOnce(session: Session, message: string): string {
   return `Message ${isRetry ? "was already recorded" : "recorded"}.${redactions(written)}`;
 }
 
-function lookAlike(session: Session, entry: InsightEntry): string {
-  const catalog = session.project.catalog();
-  const keep = (doc: InsightDoc): boolean => catalog.isCurrent(doc) && doc.entry.id !== entry.id;
+function lookAlike(session: Session, catalog: Catalog, entry: InsightEntry): string {
+  const keep = (doc: InsightDoc): boolean =>
+    catalog.isCurrent(doc) && doc.entry.id !== entry.id && !entry.replaces.includes(doc.entry.id);
   const similar = catalog.ranker.similar(new InsightDoc(entry), { keep });
   if (!similar) return "";
   session.reader.journal.add({ named: [similar.entry.id] });

@@ -20,17 +20,26 @@ export interface Answer {
   readonly isError: boolean;
 }
 
+/** Room for what a tool that writes has to say. */
+const WRITE_ANSWER_BYTES = 1000;
+
 /** Runs a tool for its caller. Read before write: unread news rides on the answer, also on a refusal. */
 export function runTool(hub: Hub, caller: Caller | undefined, tool: Tool, input: Input): Answer {
   let session: Session | undefined;
+  let newsBefore: string | undefined;
   const answer = attempt(() => {
     session = caller && hub.actor(caller);
-    if (session && caller) return tool.run(session, input, caller.cwd);
-    const remedy =
-      caller?.host === PLAIN_MCP_HOST ? "Call `join` first." : "Only the user can join it, with Khala's command.";
-    throw notJoined("This session", remedy);
+    if (!session || !caller) {
+      const remedy =
+        caller?.host === PLAIN_MCP_HOST ? "Call `join` first." : "Only the user can join it, with Khala's command.";
+      throw notJoined("This session", remedy);
+    }
+    if (!tool.isReadOnly) newsBefore = newsFor(session, WRITE_ANSWER_BYTES);
+    return tool.run(session, input, caller.cwd);
   });
-  return session ? { ...answer, text: joinLines(answer.text, newsFor(session, answer.text)) ?? "" } : answer;
+  // What a search has just shown is no news.
+  const told = session && tool.isReadOnly ? newsFor(session, Buffer.byteLength(answer.text)) : newsBefore;
+  return told ? { ...answer, text: `${answer.text}\n${told}` } : answer;
 }
 
 export function attempt(run: () => string): Answer {
@@ -41,16 +50,16 @@ export function attempt(run: () => string): Answer {
   }
 }
 
-function newsFor(session: Session, answer: string): string | undefined {
+function newsFor(session: Session, answerBytes: number): string | undefined {
   const hasHooks = session.profile.host !== PLAIN_MCP_HOST;
   let delivery: Delivery = NOTHING;
   try {
     if (!hasHooks) noteVisit(session);
-    delivery = news(session, { usedBytes: Buffer.byteLength(answer) + (hasHooks ? 1 : 1000) });
+    delivery = news(session, { usedBytes: answerBytes + (hasHooks ? 1 : 1000) });
     if (hasHooks && delivery.notice && !session.parent)
       session.journal.post({ key: randomToken(), notice: delivery.notice });
   } catch {
-    // The tool has done its work, and what is unread comes with the next step.
+    // The tool still does its work, and what is unread comes with the next step.
   }
   return joinLines(
     delivery.text,
