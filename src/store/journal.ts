@@ -42,6 +42,7 @@ interface Line extends Mark {
   readonly token?: string;
 }
 
+const SUMMARY = ".summary";
 const MARKED = ["passed", "covered", "read", "edited", "told"] as const;
 const SETS = [...MARKED, "shown", "received", "believed"] as const;
 
@@ -142,13 +143,8 @@ export class Journal {
     }
   }
 
-  /** Named like a journal, since a purge must find the notes in it too. */
-  get #summaryPath(): string {
-    return `${this.path}.summary.jsonl`;
-  }
-
   #takeSummary(size: number): void {
-    const summary = readJson<Summary>(this.#summaryPath);
+    const summary = readJson<Summary>(this.path + SUMMARY);
     if (!summary || !(summary.offset <= size) || summary.sets.length !== SETS.length) return;
     const { offset, turn, sets, inbox, ...rest } = summary;
     for (const [at, field] of SETS.entries()) addAll(this[field], sets[at] ?? []);
@@ -159,8 +155,10 @@ export class Journal {
   #leaveSummary(): void {
     const { position, hasReadAll, memo } = this;
     const [sets, inbox] = [SETS.map((field) => [...this[field]]), [...this.inbox.values()]];
+    // A purge must be able to blank a note's words, so they stay in the journal alone.
+    if (inbox.some((note) => note.context || note.notice)) return;
     const summary: Summary = { offset: this.#offset, turn: this.#turn, sets, inbox, position, hasReadAll, memo };
-    replaceFile(this.#summaryPath, JSON.stringify(summary));
+    replaceFile(this.path + SUMMARY, JSON.stringify(summary));
   }
 
   #apply(line: Line): void {

@@ -35,7 +35,7 @@ interface Parsed<T extends Entry> extends Pick<Position, "stamp" | "start" | "si
 }
 
 /** Room for what other writers put between some entries and the end of the file. */
-const NEIGHBOURS = 100;
+export const NEIGHBOURS = 100;
 
 /** More entries than are worth holding a second reading of. */
 const MANY = 50_000;

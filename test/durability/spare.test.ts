@@ -1,12 +1,14 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Khala } from "../../src/index.ts";
+import { HEALING_MS } from "../../src/project/safekeeping/healing.ts";
 import { restore } from "../../src/project/safekeeping/vanished.ts";
 import { reportVanished } from "../../src/session/safekeeping.ts";
 import { sandbox } from "../support/fixture.ts";
-import { block, byHand, titlesOf } from "./project.ts";
+import { block, byHand, project, SOON, server, titlesOf } from "./project.ts";
 
 const step = fc.oneof(
   { weight: 4, arbitrary: fc.constant("share") },
@@ -60,4 +62,34 @@ test("the loss of a file that only one command has written to is reported", () =
   khala.stream();
   reportVanished(khala.project, (notice) => notices.push(notice));
   expect(notices).toEqual([expect.stringContaining("1 stream line vanished")]);
+});
+
+test("an edit of equal length between two commands is what restore brings back", () => {
+  const p = project();
+  p.share("First", "Use port 3000.");
+  p.share("Second");
+  writeFileSync(p.insights, readFileSync(p.insights, "utf8").replace("3000", "4000"));
+  p.share("Third");
+  p.box.git(p.root, "clean", "-fdx");
+  p.json("restore");
+  expect(p.json("insights").insights.map(({ body }) => body)).toContain("Use port 4000.");
+});
+
+test("restored entries are not kept a second time", () => {
+  const p = project();
+  for (const title of ["First", "Second"]) p.share(title);
+  const spare = () => readFileSync(join(p.root, ".git/khala/spare/insights.md"), "utf8");
+  const before = spare();
+  writeFileSync(p.insights, "");
+  p.json("restore");
+  expect([p.titles(), spare()]).toEqual([["First", "Second"], before]);
+});
+
+test("a server that has been idle still takes in what is written by hand", async () => {
+  const p = project();
+  await server(p, "idle");
+  // Its quick checks end when its own write is past healing.
+  await sleep(HEALING_MS + 600);
+  byHand(p.root, "insights.md", block("Late"));
+  await expect.poll(() => p.holders("Late"), SOON).toContain(join(p.root, ".git/khala/spare/insights.md"));
 });

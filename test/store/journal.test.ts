@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -14,7 +14,7 @@ const mark = fc.record(
     ...Object.fromEntries(
       ["passed", "shown", "named", "covered", "read", "edited", "told"].map((key) => [key, tokens]),
     ),
-    post: fc.array(fc.record({ key: token, context: token }), { maxLength: 2 }),
+    post: fc.array(fc.record({ key: token }), { maxLength: 2 }),
     position: fc.record({ size: fc.nat() }),
     // Long, so that a few dozen lines call for a summary.
     memo: fc.dictionary(
@@ -80,4 +80,11 @@ test("a summary of more than the journal holds is passed over", () => {
   const { path } = summarized();
   truncateSync(path, 15_000);
   expect([...new Journal(path).refresh().passed]).toEqual([]);
+});
+
+test("no summary holds a note's words", () => {
+  const { path, journal, summary } = summarized();
+  journal.add({ post: [{ key: "note", context: "zebrafish" }], memo: { padding: "y".repeat(20_000) } });
+  expect(new Journal(path).refresh().inbox.get("note").context).toBe("zebrafish");
+  expect(readFileSync(summary, "utf8")).not.toContain("zebrafish");
 });

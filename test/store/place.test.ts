@@ -80,3 +80,16 @@ test.each([
 ])("the Windows path %s is stored as %s", (given, stored) => {
   expect(pathBelow("C:\\work\\app", given, win32)).toBe(stored);
 });
+
+test("status compares separate clones that share a store", () => {
+  const box = sandbox();
+  const first = box.repo("first", { "notes.txt": "one\n" });
+  box.git(box.dir, "clone", "-q", first, "second");
+  const env = { KHALA_DIR: join(box.dir, "shared") };
+  for (const name of ["first", "second"]) {
+    box.khala(join(box.dir, name), ["join", name], { env });
+    box.write(join(box.dir, name), { "notes.txt": `${name}\n` });
+  }
+  const { conflicts } = JSON.parse(box.khala(first, ["status", "--json"], { env }).stdout);
+  expect(conflicts).toMatchObject([{ path: "notes.txt", sessions: ["first", "second"] }]);
+});

@@ -4,7 +4,7 @@ import { KhalaError, quietly } from "../../errors.ts";
 import { withMeta } from "../../format/compose.ts";
 import type { Entry, InsightEntry } from "../../format/entries.ts";
 import { readJson, readRange, replaceFile, statOf } from "../../store/files.ts";
-import { Log } from "../../store/log.ts";
+import { Log, NEIGHBOURS } from "../../store/log.ts";
 import type { Place } from "../../store/place.ts";
 import { isUnchanged, type Position } from "../../store/position.ts";
 import type { Project } from "../project.ts";
@@ -81,10 +81,11 @@ export class Spare<T extends Entry> {
     this.flush();
     const file = `${this.copy.path}.position`;
     const stored = readJson<Progress>(file);
-    const copySize = this.copy.stat()?.size ?? 0;
+    const copyStat = this.copy.stat();
+    const copySize = copyStat?.size ?? 0;
     const from = stored && stored.copySize <= copySize ? stored : undefined;
     this.#caughtUpAt = Date.now();
-    if (!now && from && stat && isInStep(from, stat, copySize)) return;
+    if (!now && from && stat && copyStat && isInStep(from, stat, copyStat)) return;
     const { entries, position, whole } = this.log.since(from, { lastBytes: this.windowBytes });
     if (position !== from || copySize !== from.copySize) {
       const unknown = from && !whole ? this.#compareEnds(entries, from.copySize) : this.#compare(entries);
@@ -100,7 +101,9 @@ export class Spare<T extends Entry> {
     const start = Math.max(copySizeBefore, size - 2 * this.windowBytes);
     const kept = size > start ? this.log.format.parse(readRange(this.copy.path, start, size)).entries : [];
     if (this.log.lacking(without(kept, entries), { thorough: false }).length > 0) this.#raiseFlag();
-    return without(entries, kept);
+    const unknown = without(entries, kept);
+    // Entries that were restored are further up in the copy.
+    return unknown.length > 0 ? without(unknown, this.copy.last(unknown.length + NEIGHBOURS).entries) : unknown;
   }
 
   /** After a whole reading: the entries that the copy lacks. Raises the flag if the file lacks any of the copy's. */
@@ -127,11 +130,11 @@ export class Spare<T extends Entry> {
   }
 }
 
-/** Whether the file has only grown by Khala's own appends, which the copy has grown by too. */
-function isInStep(from: Progress, { ino, size }: Stats, copySize: number): boolean {
-  const growth = size - from.size;
-  if (ino !== from.inode || growth <= 0 || growth > MOST_UNCHECKED_BYTES || from.heldUntil) return false;
-  return growth === copySize - from.copySize;
+/** Whether the file has only had Khala's own appends: the copy has grown by as much, and was the last to change. */
+function isInStep(from: Progress, file: Stats, copy: Stats): boolean {
+  const growth = file.size - from.size;
+  if (file.ino !== from.inode || growth <= 0 || growth > MOST_UNCHECKED_BYTES || from.heldUntil) return false;
+  return growth === copy.size - from.copySize && file.ctimeMs <= copy.mtimeMs;
 }
 
 function without<T extends Entry>(entries: readonly T[], others: readonly T[]): T[] {

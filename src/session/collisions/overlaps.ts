@@ -102,8 +102,9 @@ function report(project: Project, findings: Findings, isWanted: (checkout: strin
 export async function refreshOverlaps(project: Project, reader?: Profile): Promise<void> {
   // Its hooks have the checks run, and bring it the result.
   if (reader?.process && reader.host !== PLAIN_MCP_HOST) return;
-  const { git } = project.place;
-  if (!git || !existsSync(join(git.common, "worktrees"))) return;
+  // With one checkout there is no need to read who is where. A store elsewhere may serve several clones.
+  const { git, root, store } = project.place;
+  if (git && store === join(root, ".khala") && !existsSync(join(git.common, "worktrees"))) return;
   const live = project.roster.live();
   if (new Set(live.map(({ checkout }) => checkout)).size < 2) return;
   const { check, checkoutsOf } = await import("./checks.ts");
