@@ -52,7 +52,7 @@ export interface HostSetup {
   readonly title: string;
   /** The host is present if this program is on PATH, or if `folder` exists. */
   readonly program: string;
-  /** The host's user-level configuration folder, after whatever variable moves it. */
+  /** The host's user-level configuration folder, after whatever variable moves it. Always absolute. */
   folder(machine: Machine): string;
   edits(machine: Machine): readonly Edit[];
   /** What the user must still do, and how to join. Printed after an install, one sentence each. */

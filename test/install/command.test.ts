@@ -74,6 +74,20 @@ test("each CLAUDE_CONFIG_DIR gets its own plugin, and uninstall finds them all",
   expect(snapshot(home)).toEqual({});
 });
 
+test.each([
+  ["claude", "CLAUDE_CONFIG_DIR"],
+  ["codex", "CODEX_HOME"],
+  ["gemini", "GEMINI_CLI_HOME"],
+  ["opencode", "XDG_CONFIG_HOME"],
+])("%s, installed under a relative %s, is uninstalled from any folder", (host, variable) => {
+  const { box, home } = machine();
+  const project = box.folder("project");
+  box.khala(project, ["install", host], { env: { [variable]: "profile" } });
+  expect(fs.readdirSync(project)).toEqual(["profile"]);
+  box.json(home, "uninstall");
+  expect([snapshot(project), snapshot(home)]).toEqual([{}, {}]);
+});
+
 test("the user gets a khala command where PATH allows, and otherwise a line that gives one", () => {
   const { box, home } = machine();
   const [advice] = box.json(home, "install", "claude").steps;

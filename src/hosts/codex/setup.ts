@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { stringify } from "smol-toml";
 import type { Edit, HostSetup, Machine } from "../../install/setup.ts";
 import { COMMAND_PROMPT, COMMAND_SUMMARY } from "../command-text.ts";
@@ -10,7 +10,7 @@ import { REVIEW_STEP, reviewCheck } from "./review.ts";
 const FORWARDED = ["KHALA_DIR", "XDG_CONFIG_HOME"];
 
 function folder({ env, home }: Machine): string {
-  return env.CODEX_HOME || join(home, ".codex");
+  return resolve(env.CODEX_HOME || join(home, ".codex"));
 }
 
 function edits(machine: Machine): Edit[] {

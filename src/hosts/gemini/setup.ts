@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { stringify } from "smol-toml";
 import type { Edit, HostSetup, Machine } from "../../install/setup.ts";
@@ -22,7 +22,7 @@ const MATCHERS: Readonly<Record<string, string | undefined>> = {
 };
 
 function folder({ env, home }: Machine): string {
-  return join(env.GEMINI_CLI_HOME || home, ".gemini");
+  return resolve(env.GEMINI_CLI_HOME || home, ".gemini");
 }
 
 /** Plain settings, since an extension cannot spare the user a prompt for its tools. */

@@ -1,9 +1,9 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { HostSetup, Machine } from "../../install/setup.ts";
 
 function folder({ env, home }: Machine): string {
-  return join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode");
+  return resolve(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode");
 }
 
 function loader({ app }: Machine): string {
