@@ -79,11 +79,10 @@ function checkLauncher(machine: Layout): Check {
 
 function checkHost(machine: Layout, setup: NamedSetup, receipt: Receipt): Check[] {
   const fix = `Run \`khala install ${setup.name}\`.`;
-  const wanted = setup.edits(machine);
-  const had = installedEdits(machine, setup, receipt);
-  if (had.length === 0) return isPresent(machine, setup) ? [warn(`${setup.title} does not have Khala.`, fix)] : [];
   try {
-    const faults = plan(had, wanted, receipt).map(({ action, file }) =>
+    const had = installedEdits(machine, setup, receipt);
+    if (had.length === 0) return isPresent(machine, setup) ? [warn(`${setup.title} does not have Khala.`, fix)] : [];
+    const faults = plan(had, setup.edits(machine), receipt).map(({ action, file }) =>
       fail(`${setup.title}: ${file} is ${action === "create" ? "missing" : "not as Khala needs it"}.`, fix),
     );
     return [...(faults.length > 0 ? faults : [ok(`${setup.title} has Khala.`)]), ...(setup.checks?.(machine) ?? [])];

@@ -59,3 +59,12 @@ test("a damaged copy does not install itself as a sound one", () => {
   expect(reinstall()).toMatchObject({ status: 1, stderr: expect.stringContaining("npm run setup") });
   expect(doctor(box).failures).toMatchObject([{ message: expect.stringContaining("missing or changed") }]);
 });
+
+test("a copy that lacks a file which a host's setup reads still diagnoses itself", () => {
+  const { box, home, data, launcher } = machine();
+  box.json(home, "install", "claude");
+  rmSync(join(data, "app/claude-mod.js"));
+  const { status, stdout } = spawnSync(launcher, ["doctor"], { env: box.env, cwd: home, encoding: "utf8" });
+  expect(status).toBe(1);
+  expect(stdout).toContain("are missing or changed.\n  Run `npm run setup`");
+});
