@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { readJson } from "../store/files.ts";
+import { namesIn, readJson } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
 import type { FileOverlap } from "./merge.ts";
 
@@ -50,7 +50,7 @@ export function readFindings(home: string): Findings {
 /** Removes the shared copies of uncommitted files, and keeps what was found. */
 export function forgetCopies(place: Place): void {
   const home = overlapFolder(place);
-  for (const name of existsSync(home) ? readdirSync(home) : []) {
+  for (const name of namesIn(home)) {
     if (/^scratch-\d+$/.test(name)) rmSync(join(home, name), { recursive: true, force: true, maxRetries: 3 });
   }
 }

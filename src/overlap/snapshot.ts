@@ -6,7 +6,7 @@ import { hasCode, KhalaError } from "../errors.ts";
 import type { Git } from "../store/git.ts";
 import { locate } from "../store/place.ts";
 import { digest, type Scratch } from "./scratch.ts";
-import { type Dirty, pathOf, readStatus, type Status, stampOf } from "./status.ts";
+import { type Dirty, pathOf, readStatus, type Status, versionOf } from "./status.ts";
 
 /** A checkout's files at one moment, as a tree in the scratch repository. */
 export interface Snapshot {
@@ -64,7 +64,7 @@ export async function takeSnapshot(scratch: Scratch, checkout: string, previous?
 }
 
 function indexVersion(gitDir: string): string {
-  return stampOf(statSync(join(gitDir, "index"), { bigint: true, throwIfNoEntry: false }));
+  return versionOf(statSync(join(gitDir, "index"), { bigint: true, throwIfNoEntry: false }));
 }
 
 /** `git commit` holds the lock while its hooks run, and changes no file; a crashed git leaves it for good. */

@@ -55,16 +55,16 @@ export async function readStatus(git: Git, checkout: string): Promise<Status> {
   for (const { record, state, name } of entries) {
     const isNew = state === "?";
     if (isNew && overflows) continue;
-    const stats = state.endsWith("D") ? undefined : statOf(pathOf(checkout, name));
+    const stats = state.endsWith("D") ? undefined : statIfReadable(pathOf(checkout, name));
     if (stats === null) continue;
     files.push({ name, isNew, isStaged: state.endsWith("."), stats });
-    stamps.push(record, stampOf(stats));
+    stamps.push(record, versionOf(stats));
   }
   return { head, files, overflows, fingerprint: stamps.join("\0") };
 }
 
 /** Null for a file that cannot be read, which then counts as unchanged. */
-function statOf(path: Buffer): BigIntStats | undefined | null {
+function statIfReadable(path: Buffer): BigIntStats | undefined | null {
   try {
     const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });
     if (stats?.isFile()) accessSync(path, constants.R_OK);
@@ -74,6 +74,7 @@ function statOf(path: Buffer): BigIntStats | undefined | null {
   }
 }
 
-export function stampOf(stats: BigIntStats | undefined): string {
+/** Exact to the nanosecond, and fit to be part of a file name. */
+export function versionOf(stats: BigIntStats | undefined): string {
   return stats ? `${stats.ino}-${stats.size}-${stats.mtimeNs}-${stats.ctimeNs}` : "none";
 }
