@@ -33,9 +33,9 @@ export const asChange = ({ action, file }: Change): Change => ({ action, file })
 export function outcomeOf(
   setup: NamedSetup,
   status: HostOutcome["status"],
-  steps: readonly Change[] = [],
+  changes: readonly Change[] = [],
 ): HostOutcome {
-  return { host: setup.name, title: setup.title, status, changes: steps.map(asChange), steps: [] };
+  return { host: setup.name, title: setup.title, status, changes: changes.map(asChange), steps: [] };
 }
 
 /** One host's bad file does not hold back the others. */

@@ -44,15 +44,15 @@ function planFile(file: string, had: Edit[], wanted: Edit[], receipt: Receipt): 
 
   const executable = (wanted[0] as FileEdit | undefined)?.executable ?? false;
   if (state.text === (before ?? "") && (!executable || isExecutable(file))) return undefined;
-  checkWritable(target(file));
+  refuseReadOnly(target(file));
   const goes = state.text === "" && (kind === "file" || receipt.made.has(file));
   return { action: before === undefined ? "create" : goes ? "remove" : "update", file, executable, ...state };
 }
 
 /** A rename would replace even a read-only file, which its owner does not want changed. */
-function checkWritable(path: string): void {
+function refuseReadOnly(path: string): void {
   if (existsSync(path)) accessSync(path, constants.W_OK);
-  else checkWritable(dirname(path));
+  else refuseReadOnly(dirname(path));
 }
 
 export function carryOut(steps: readonly Step[], receipt: Receipt): void {
