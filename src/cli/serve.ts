@@ -1,4 +1,4 @@
-import { hosts } from "../hosts/registry.ts";
+import { hosts, noSuchHost } from "../hosts/registry.ts";
 import { serve } from "../mcp/serve.ts";
 
 export function runServer(hostName: string | undefined): void {
@@ -7,7 +7,6 @@ export function runServer(hostName: string | undefined): void {
     serve(host);
     return;
   }
-  const names = hosts.map(({ name }) => name).join(", ");
-  console.error(`khala: There is no host ${JSON.stringify(hostName)}. Give one of ${names}, or leave --host out.`);
+  console.error(`khala: ${noSuchHost(hostName)}`);
   process.exitCode = 1;
 }

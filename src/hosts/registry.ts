@@ -5,3 +5,7 @@ import type { Host } from "./host.ts";
 import { opencode } from "./opencode/index.ts";
 
 export const hosts: readonly Host[] = [claude, codex, gemini, opencode];
+
+export function noSuchHost(name: string | undefined): string {
+  return `There is no host ${JSON.stringify(name)}. Give one of ${hosts.map((host) => host.name).join(", ")}, or none.`;
+}

@@ -125,6 +125,14 @@ test("search ranks, and filters by session, path and age", () => {
   expect(found("--since", "1h")).toEqual(["ui", "auth"]);
 });
 
+test("a server for an unknown host is refused with the known ones", () => {
+  expect(project().run(["mcp", "--host", "clod"])).toMatchObject({
+    status: 1,
+    stdout: "",
+    stderr: expect.stringMatching(/^khala: There is no host "clod". Give one of claude, /),
+  });
+});
+
 test("colour is for terminals, and NO_COLOR wins", () => {
   const { json, run } = project();
   json("log", "Hello", "--as", "a");

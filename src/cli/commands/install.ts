@@ -10,12 +10,9 @@ import { color, output, warn } from "../output.ts";
 const MARKS = { ok: color.green("✓"), warn: color.yellow("!"), fail: color.red("✗") };
 
 async function setupsOf(name?: string): Promise<NamedSetup[]> {
-  const { hosts } = await import("../../hosts/registry.ts");
+  const { hosts, noSuchHost } = await import("../../hosts/registry.ts");
   const chosen = hosts.filter((host) => name === undefined || host.name === name);
-  if (chosen.length === 0) {
-    const names = hosts.map((host) => host.name).join(", ");
-    throw new KhalaError("bad-input", `There is no host ${JSON.stringify(name)}. Give one of ${names}, or none.`);
-  }
+  if (chosen.length === 0) throw new KhalaError("bad-input", noSuchHost(name));
   return Promise.all(chosen.map(async (host) => ({ ...(await host.setup()), name: host.name })));
 }
 
