@@ -1,55 +1,15 @@
 import { Option } from "@commander-js/extra-typings";
-import { claimText, rangesText, timeLeft } from "../../briefing/collisions.ts";
+import { claimText, timeLeft } from "../../briefing/collisions.ts";
 import { quoted } from "../../briefing/quote.ts";
 import { KhalaError } from "../../errors.ts";
 import { oneLine } from "../../format/harmless.ts";
 import { Khala } from "../../library/khala.ts";
 import { forgetCopies } from "../../overlap/findings.ts";
 import type { ClaimView } from "../../project/claims.ts";
-import type { Overlap } from "../../session/collisions/overlaps.ts";
 import { asOption, command } from "../command.ts";
 import { writerFor } from "../identity.ts";
 import { color, output, warn } from "../output.ts";
-import { cell, widest } from "../screens/columns.ts";
-
-const KINDS: Record<Overlap["kind"], string> = {
-  edit: "both edit",
-  add: "both add",
-  delete: "deleted",
-  rename: "renamed",
-  binary: "binary",
-  type: "file or folder",
-  checkout: "same checkout",
-  machine: "other machine",
-};
-
-function overlapRow({ path, sessions, conflict, kind, lines, paths }: Overlap): string[] {
-  const sides = sessions.map((name) =>
-    [name, paths[name] !== path && `as ${paths[name]}`, rangesText(lines[name] ?? [])].filter(Boolean).join(" "),
-  );
-  const verdict = conflict ? "conflict" : conflict === null ? "unknown" : kind === "checkout" ? "none" : "clean";
-  return [path, verdict, KINDS[kind], sides.join(" / ")];
-}
-
-function claimsTable(claims: readonly ClaimView[]): string {
-  const rows = claims.map(({ pattern, session, until, reason }) => [pattern, session, timeLeft(until), reason]);
-  return table(["CLAIM", "SESSION", "LEFT", "REASON"], rows);
-}
-
-function table(heading: string[], rows: string[][]): string {
-  if (rows.length === 0) return "";
-  const all = [heading, ...rows];
-  const widths = heading.map((_, column) =>
-    widest(
-      all.map((row) => row[column] ?? ""),
-      80,
-    ),
-  );
-  const line = (row: string[]): string =>
-    row.map((text, column) => (column === row.length - 1 ? oneLine(text) : cell(text, widths[column] ?? 0))).join("  ");
-  const painted = rows.map((row) => (row[1] === "conflict" ? color.red(line(row)) : line(row)));
-  return [color.dim(line(heading)), ...painted].join("\n");
-}
+import { claimsTable, overlapsTable } from "../screens/collision-tables.ts";
 
 export const collisionCommands = [
   command("overlaps", "list the files that several sessions change, and which would conflict", [
@@ -74,10 +34,9 @@ export const collisionCommands = [
       if (report.changes.length < 2) forgetCopies(khala.project.place);
       const claims = khala.claims();
       for (const { checkout, reason } of report.skipped) warn(`${checkout} was not fully compared: ${reason}`);
-      output(options, { ...report, claims }, () => {
-        const overlaps = table(["FILE", "MERGE", "KIND", "SESSIONS AND LINES"], report.overlaps.map(overlapRow));
-        return [overlaps || "No overlaps.", claimsTable(claims)].filter(Boolean).join("\n\n");
-      });
+      output(options, { ...report, claims }, () =>
+        [overlapsTable(report.overlaps) || "No overlaps.", claimsTable(claims)].filter(Boolean).join("\n\n"),
+      );
       if (options.exitCode && report.overlaps.some(({ conflict }) => conflict)) process.exitCode = 1;
     }),
 

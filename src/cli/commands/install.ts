@@ -1,13 +1,8 @@
 import { KhalaError } from "../../errors.ts";
-import { harmless } from "../../format/harmless.ts";
-import type { HostOutcome, Outcome } from "../../install/outcome.ts";
-import type { Change } from "../../install/plan.ts";
 import type { NamedSetup } from "../../install/setup.ts";
-import type { Check } from "../../project/safekeeping/health.ts";
 import { command } from "../command.ts";
-import { color, output, warn } from "../output.ts";
-
-const MARKS = { ok: color.green("✓"), warn: color.yellow("!"), fail: color.red("✗") };
+import { output, warn } from "../output.ts";
+import { checkLines, outcomeLines } from "../screens/install-lines.ts";
 
 async function setupsOf(name?: string): Promise<NamedSetup[]> {
   const { hosts, noSuchHost } = await import("../../hosts/registry.ts");
@@ -27,37 +22,11 @@ async function run(
     verb === "install"
       ? (await import("../../install/install.ts")).install(thisMachine(), request)
       : (await import("../../install/uninstall.ts")).uninstall(thisMachine(), request);
-  output(options, outcome, () => describe(outcome, verb === "install" ? "not found" : "not installed"));
+  output(options, outcome, () => outcomeLines(outcome, verb === "install" ? "not found" : "not installed"));
   for (const { title, error } of outcome.hosts.filter(({ status }) => status === "refused")) {
     warn(`${title}: ${error}`);
     process.exitCode = 1;
   }
-}
-
-function describe({ dryRun, changes, hosts, steps }: Outcome, absent: string): string {
-  const changeLine = ({ action, file }: Change): string => color.dim(`  ${action} ${harmless(file)}`);
-  const stepLines = (lines: readonly string[]): string[] => (dryRun ? [] : lines.map(harmless));
-  const verdicts: Record<HostOutcome["status"], string> = {
-    installed: color.green(dryRun ? "would be installed" : "installed"),
-    removed: color.green(dryRun ? "would be removed" : "removed"),
-    unchanged: "up to date",
-    absent: color.dim(absent),
-    refused: color.red("refused"),
-  };
-  return [
-    ...(changes.length > 0 ? [color.bold("Khala"), ...changes.map(changeLine)] : []),
-    ...hosts.flatMap((host) => [
-      `${color.bold(host.title)}: ${verdicts[host.status]}`,
-      ...host.changes.map(changeLine),
-      ...stepLines(host.steps).map((step) => `  ${step}`),
-    ]),
-    ...stepLines(steps).map((step) => `\n${step}`),
-    ...(dryRun ? ["\nThis was a dry run. Nothing was changed."] : []),
-  ].join("\n");
-}
-
-function checkLines({ status, message, fix }: Check): string {
-  return `${MARKS[status]} ${harmless(message)}${fix ? `\n  ${harmless(fix)}` : ""}`;
 }
 
 export const installCommands = [

@@ -1,0 +1,50 @@
+import { rangesText, timeLeft } from "../../briefing/collisions.ts";
+import { oneLine } from "../../format/harmless.ts";
+import type { ClaimView } from "../../project/claims.ts";
+import type { Overlap } from "../../session/collisions/overlaps.ts";
+import { color } from "../output.ts";
+import { cell, widest } from "./columns.ts";
+
+const KINDS: Record<Overlap["kind"], string> = {
+  edit: "both edit",
+  add: "both add",
+  delete: "deleted",
+  rename: "renamed",
+  binary: "binary",
+  type: "file or folder",
+  checkout: "same checkout",
+  machine: "other machine",
+};
+
+function overlapRow({ path, sessions, conflict, kind, lines, paths }: Overlap): string[] {
+  const sides = sessions.map((name) =>
+    [name, paths[name] !== path && `as ${paths[name]}`, rangesText(lines[name] ?? [])].filter(Boolean).join(" "),
+  );
+  const verdict = conflict ? "conflict" : conflict === null ? "unknown" : kind === "checkout" ? "none" : "clean";
+  return [path, verdict, KINDS[kind], sides.join(" / ")];
+}
+
+/** Empty if there are none, as is the table of claims. */
+export function overlapsTable(overlaps: readonly Overlap[]): string {
+  return table(["FILE", "MERGE", "KIND", "SESSIONS AND LINES"], overlaps.map(overlapRow));
+}
+
+export function claimsTable(claims: readonly ClaimView[]): string {
+  const rows = claims.map(({ pattern, session, until, reason }) => [pattern, session, timeLeft(until), reason]);
+  return table(["CLAIM", "SESSION", "LEFT", "REASON"], rows);
+}
+
+function table(heading: string[], rows: string[][]): string {
+  if (rows.length === 0) return "";
+  const all = [heading, ...rows];
+  const widths = heading.map((_, column) =>
+    widest(
+      all.map((row) => row[column] ?? ""),
+      80,
+    ),
+  );
+  const line = (row: string[]): string =>
+    row.map((text, column) => (column === row.length - 1 ? oneLine(text) : cell(text, widths[column] ?? 0))).join("  ");
+  const painted = rows.map((row) => (row[1] === "conflict" ? color.red(line(row)) : line(row)));
+  return [color.dim(line(heading)), ...painted].join("\n");
+}
