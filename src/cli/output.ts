@@ -49,6 +49,10 @@ export function warn(text: string): void {
   remark(`khala: ${text}`);
 }
 
+export function warnOfRedacted(kinds: readonly string[]): void {
+  if (kinds.length > 0) warn(`A secret was redacted before writing (${kinds.join(", ")}).`);
+}
+
 /** A line for the person, apart from the output. */
 export function remark(text: string): void {
   write(2, `${harmless(text)}\n`);

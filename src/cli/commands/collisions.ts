@@ -8,7 +8,7 @@ import { forgetCopies } from "../../overlap/findings.ts";
 import type { ClaimView } from "../../project/claims.ts";
 import { asOption, command } from "../command.ts";
 import { writerFor } from "../identity.ts";
-import { color, output, warn } from "../output.ts";
+import { color, output, warn, warnOfRedacted } from "../output.ts";
 import { claimsTable, overlapsTable } from "../screens/collision-tables.ts";
 
 export const collisionCommands = [
@@ -70,7 +70,7 @@ export const collisionCommands = [
           );
         const granted = writerFor(khala, options.as).claim(paths, { reason: options.reason, minutes });
         const { claims, except, redacted } = granted;
-        if (redacted.length > 0) warn(`A secret was redacted before writing (${redacted.join(", ")}).`);
+        warnOfRedacted(redacted);
         for (const other of except) warn(`${claimText(other)} That part stays theirs.`);
         output(
           options,

@@ -4,10 +4,10 @@ import { Khala } from "../../library/khala.ts";
 import type { Recorded } from "../../library/writer.ts";
 import { asOption, collect, command } from "../command.ts";
 import { writerFor } from "../identity.ts";
-import { color, isTerminal, output, warn } from "../output.ts";
+import { color, isTerminal, output, warnOfRedacted } from "../output.ts";
 
 function confirm(options: { json?: true }, recorded: Recorded<{ id: string }>, what: string): void {
-  if (recorded.redacted.length > 0) warn(`A secret was redacted before writing (${recorded.redacted.join(", ")}).`);
+  warnOfRedacted(recorded.redacted);
   output(options, recorded, () => `${color.green("Recorded")} ${what} ${recorded.id}.`);
 }
 
