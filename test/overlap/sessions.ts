@@ -3,6 +3,7 @@ import { Khala } from "../../src/library/khala.ts";
 import { Hub } from "../../src/session/hub.ts";
 import { claimTool } from "../../src/tools/claim.ts";
 import { runTool } from "../../src/tools/tools.ts";
+import { repository } from "./repository.ts";
 
 /** A session with a long-lived server of its own, driven by the events that a host's hooks send. */
 export function session(cwd: string, name: string, task = `${name}'s task`) {
@@ -42,4 +43,12 @@ export function session(cwd: string, name: string, task = `${name}'s task`) {
 export function streamOf(cwd: string, kind: string) {
   const { stream } = new Khala(cwd).stream({ all: true });
   return stream.filter((line) => line.kind === kind).map(({ s, m }) => `${s}: ${m}`);
+}
+
+/** A repository whose worktrees have the sessions auth and db, with no hooks. */
+export function joinedByCommand() {
+  const repo = repository();
+  repo.box.json(repo.a, "join", "auth", "add the login page");
+  repo.box.json(repo.b, "join", "db");
+  return repo;
 }
