@@ -1,5 +1,5 @@
 import { userInfo } from "node:os";
-import { KhalaError } from "../errors.ts";
+import { KhalaError, quietly } from "../errors.ts";
 import { toName } from "../format/limits.ts";
 import { hosts } from "../hosts/registry.ts";
 import type { Khala } from "../library/khala.ts";
@@ -32,5 +32,6 @@ export function writerFor(khala: Khala, as: string | undefined): Writer {
 }
 
 export function loginName(): string {
-  return toName(process.env.LOGNAME || process.env.USER || userInfo().username) ?? "user";
+  // A container may run under a user id that has no name, and asking for one then throws.
+  return toName(process.env.LOGNAME || process.env.USER || quietly(() => userInfo().username) || "") ?? "user";
 }
