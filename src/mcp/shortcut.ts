@@ -43,6 +43,9 @@ export function withShortcut(wire: Transport, callTool: CallTool): Transport {
       return;
     }
     if (call) pending.set(call.id, call.meta[VERSION_KEY]);
+    // The SDK does not answer a cancelled call.
+    else if ("method" in message && message.method === "notifications/cancelled")
+      pending.delete(message.params?.requestId);
     sdk.onmessage?.(message);
   };
   return sdk;

@@ -1,14 +1,14 @@
 import { mkdirSync, type Stats, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { KhalaError, quietly } from "../../errors.ts";
-import { withMeta } from "../../format/compose.ts";
-import type { Entry, InsightEntry } from "../../format/entries.ts";
-import { readJson, readRange, replaceFile, statOf } from "../../store/files.ts";
-import { Log, NEIGHBOURS } from "../../store/log.ts";
+import type { Entry } from "../../format/entries.ts";
+import { readJson, replaceFile, statOf } from "../../store/files.ts";
+import { Log } from "../../store/log.ts";
 import type { Place } from "../../store/place.ts";
 import { isUnchanged, type Position } from "../../store/position.ts";
 import type { Project } from "../project.ts";
 import { notPurged } from "../purge/purged.ts";
+import { compareGains, compareWhole, type Pair } from "./comparison.ts";
 
 /** A burst of appends is looked through once, not after each. */
 const CATCH_UP_EVERY_MS = 500;
@@ -16,7 +16,6 @@ const CATCH_UP_EVERY_MS = 500;
 const KEEP_WITHIN_MS = 10;
 /** How far back a stream is compared with its spare unasked, so that a hook costs the same at any size. */
 const STREAM_WINDOW_BYTES = 2 * 1024 * 1024;
-
 /** Past this, what Khala alone seems to have appended is looked through all the same. */
 const MOST_UNCHECKED_BYTES = 16 * 1024;
 
@@ -29,7 +28,7 @@ export function rewriteFlag({ state }: Place): string {
 }
 
 /** A redacted copy of every entry that one of the two files has held. It lies where `git clean` does not reach. */
-export class Spare<T extends Entry> {
+export class Spare<T extends Entry> implements Pair<T> {
   readonly log: Log<T>;
   readonly copy: Log<T>;
   readonly windowBytes: number;
@@ -88,45 +87,13 @@ export class Spare<T extends Entry> {
     if (!now && from && stat && copyStat && isInStep(from, stat, copyStat)) return;
     const { entries, position, whole } = this.log.since(from, { lastBytes: this.windowBytes });
     if (position !== from || copySize !== from.copySize) {
-      const unknown = from && !whole ? this.#compareEnds(entries, from.copySize) : this.#compare(entries);
-      this.keep(notPurged(this.#place, unknown));
+      const { unkept, hasLost } =
+        from && !whole ? compareGains(this, entries, from.copySize) : compareWhole(this, entries);
+      if (hasLost) writeFileSync(rewriteFlag(this.#place), "");
+      this.keep(notPurged(this.#place, unkept));
       replaceFile(file, JSON.stringify({ ...position, copySize: this.copy.stat()?.size ?? 0 } satisfies Progress));
     }
     this.#position = position;
-  }
-
-  /** The same as `#compare`, for what the file and the copy have each gained. An end may have been cut off since. */
-  #compareEnds(entries: readonly T[], copySizeBefore: number): T[] {
-    const size = this.copy.stat()?.size ?? 0;
-    const start = Math.max(copySizeBefore, size - 2 * this.windowBytes);
-    const kept = size > start ? this.log.format.parse(readRange(this.copy.path, start, size)).entries : [];
-    if (this.log.lacking(without(kept, entries), { thorough: false }).length > 0) this.#raiseFlag();
-    const unknown = without(entries, kept);
-    // Entries that were restored are further up in the copy.
-    return unknown.length > 0 ? without(unknown, this.copy.last(unknown.length + NEIGHBOURS).entries) : unknown;
-  }
-
-  /** After a whole reading: the entries that the copy lacks. Raises the flag if the file lacks any of the copy's. */
-  #compare(entries: readonly T[]): T[] {
-    const { copy } = this;
-    const kept = copy.since(undefined, { lastBytes: 2 * this.windowBytes }).entries;
-    if (kept.length === 0) return [...entries];
-    const [unknown, gone] = [without(entries, kept), without(kept, entries)];
-    if (gone.length > 0) this.#raiseFlag();
-    if (unknown.length === 0) return unknown;
-
-    // Editing an insight without a stored id changes its id. Its earlier wording has not vanished: it was replaced.
-    const earlier = new Map(gone.flatMap((entry) => likenesses(entry).map((likeness) => [likeness, entry.id])));
-    return unknown.map((entry) => {
-      const edits = likenesses(entry)
-        .map((likeness) => earlier.get(likeness))
-        .find(Boolean);
-      return edits ? withMeta(copy.format, entry, { edits }) : entry;
-    });
-  }
-
-  #raiseFlag(): void {
-    writeFileSync(rewriteFlag(this.#place), "");
   }
 }
 
@@ -135,16 +102,6 @@ function isInStep(from: Progress, file: Stats, copy: Stats): boolean {
   const growth = file.size - from.size;
   if (file.ino !== from.inode || growth <= 0 || growth > MOST_UNCHECKED_BYTES || from.heldUntil) return false;
   return growth === copy.size - from.copySize && file.ctimeMs <= copy.mtimeMs;
-}
-
-function without<T extends Entry>(entries: readonly T[], others: readonly T[]): T[] {
-  const keys = new Set(others.map((entry) => entry.key));
-  return entries.filter((entry) => !keys.has(entry.key));
-}
-
-function likenesses(entry: Entry): string[] {
-  const { time, session, title, body, meta } = entry as Entry & Partial<InsightEntry>;
-  return meta.id === undefined ? [title, body].filter(Boolean).map((text) => `${time}\n${session}\n${text}`) : [];
 }
 
 const spares = new WeakMap<Log<Entry>, Spare<Entry>>();
