@@ -2,7 +2,7 @@ import { claimText, pathList, timeLeft } from "../briefing/collisions.ts";
 import { wrap } from "../briefing/quote.ts";
 import { claim, release } from "../project/claiming.ts";
 import type { ClaimView } from "../project/claims.ts";
-import { countOf, TEXT, TEXTS, type Tool, textOf, textsOf } from "./tool.ts";
+import { countOf, redactionRemark, TEXT, TEXTS, type Tool, textOf, textsOf } from "./tool.ts";
 
 const listOf = (claims: ClaimView[]): string => pathList(claims.map(({ pattern }) => pattern));
 
@@ -20,13 +20,10 @@ export const claimTool: Tool = {
       return ended.length > 0 ? `Released ${listOf(ended)}.` : "You hold no claim.";
     }
     const options = { reason: textOf(input, "reason"), minutes: countOf(input, "minutes") || undefined };
-    const { claims, except, redacted } = claim(project, author, cwd, paths, options);
-    return [
-      `Claim on ${listOf(claims)} recorded for ${timeLeft(claims[0]?.until ?? "")}. When done, call this with release: true.`,
-      redacted.length > 0 && `A secret was redacted first (${redacted.join(", ")}).`,
-      except.length > 0 && `These earlier claims within it stand:\n${wrap(except.slice(0, 5).map(claimText))}`,
-    ]
-      .filter(Boolean)
-      .join("\n");
+    const granted = claim(project, author, cwd, paths, options);
+    const { claims, except } = granted;
+    const done = `Claim on ${listOf(claims)} recorded for ${timeLeft(claims[0]?.until ?? "")}. When done, call this with release: true.`;
+    const standing = wrap(except.slice(0, 5).map(claimText));
+    return done + redactionRemark(granted) + (standing && `\nThese earlier claims within it stand:\n${standing}`);
   },
 };

@@ -1,7 +1,7 @@
 import { titleText } from "../briefing/card.ts";
 import { wrap } from "../briefing/quote.ts";
 import { KhalaError } from "../errors.ts";
-import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
+import type { InsightEntry, StreamEntry } from "../format/entries.ts";
 import { cardsFor } from "../project/cards.ts";
 import { type Catalog, InsightDoc } from "../project/catalog.ts";
 import { givenPath } from "../project/paths.ts";
@@ -9,7 +9,7 @@ import type { Written } from "../project/write.ts";
 import type { Session } from "../session/session.ts";
 import { log, retract, share, stateTask } from "../session/speak.ts";
 import { warmSoon } from "../session/warming.ts";
-import { type Input, TEXT, TEXTS, type Tool, textOf, textsOf } from "./tool.ts";
+import { type Input, redactionRemark, TEXT, TEXTS, type Tool, textOf, textsOf } from "./tool.ts";
 
 const RETRY_MS = 30_000;
 const lastMessages = new WeakMap<Session, { message: string; at: number; written: Written<StreamEntry> }>();
@@ -53,10 +53,12 @@ function writesFor(session: Session, input: Input, cwd: string): (() => string)[
 
   const writes: (() => string)[] = [];
   if (task)
-    writes.push(() => `Task recorded.${task === session.profile.task ? "" : redactions(stateTask(session, task))}`);
+    writes.push(
+      () => `Task recorded.${task === session.profile.task ? "" : redactionRemark(stateTask(session, task))}`,
+    );
   if (line) writes.push(() => logOnce(session, line));
   for (const id of retracts) {
-    writes.push(() => `Withdrawal of ${id} recorded.${redactions(retract(session, id, text ?? title ?? ""))}`);
+    writes.push(() => `Withdrawal of ${id} recorded.${redactionRemark(retract(session, id, text ?? title ?? ""))}`);
   }
   if (isInsight && retracts.length === 0) {
     writes.push(() => {
@@ -65,7 +67,7 @@ function writesFor(session: Session, input: Input, cwd: string): (() => string)[
       const written = share(session, { title: title ?? "", body: text ?? "", paths, replaces });
       warmSoon(session.project);
       const verb = written.isRepeat ? "was already recorded" : "recorded";
-      return `Insight ${written.entry.id} ${verb}.${redactions(written)}${lookAlike(session, catalog, written.entry)}`;
+      return `Insight ${written.entry.id} ${verb}.${redactionRemark(written)}${lookAlike(session, catalog, written.entry)}`;
     });
   }
   return writes;
@@ -77,7 +79,7 @@ function logOnce(session: Session, message: string): string {
   const isRetry = last?.message === message && Date.now() - last.at < RETRY_MS;
   const written = isRetry ? last.written : log(session, message);
   if (!isRetry) lastMessages.set(session, { message, at: Date.now(), written });
-  return `Message ${isRetry ? "was already recorded" : "recorded"}.${redactions(written)}`;
+  return `Message ${isRetry ? "was already recorded" : "recorded"}.${redactionRemark(written)}`;
 }
 
 function lookAlike(session: Session, catalog: Catalog, entry: InsightEntry): string {
@@ -88,10 +90,6 @@ function lookAlike(session: Session, catalog: Catalog, entry: InsightEntry): str
   session.reader.journal.add({ named: [similar.entry.id] });
   const advice = `If yours supersedes it, share yours again with replaces: "${similar.entry.id}".`;
   return `\nIt is close to this one. ${advice}\n${wrap([titleText(cardsFor(session.place)(similar))])}`;
-}
-
-function redactions({ redacted }: Written<Entry>): string {
-  return redacted.length > 0 ? ` A secret was redacted first (${redacted.join(", ")}).` : "";
 }
 
 function bareId(id: string): string {

@@ -40,6 +40,11 @@ export function countOf(input: Input, name: string): number | undefined {
   return Number(value);
 }
 
+/** A sentence to append to an answer, or nothing. */
+export function redactionRemark({ redacted }: { readonly redacted: readonly string[] }): string {
+  return redacted.length > 0 ? ` A secret was redacted first (${redacted.join(", ")}).` : "";
+}
+
 function wrongType(name: string, wanted: string, value: unknown): KhalaError {
   const given = Array.isArray(value) ? "another list" : `this ${typeof value}`;
   return new KhalaError("bad-input", `\`${name}\` must be ${wanted}, not ${given}. Call the tool again.`);

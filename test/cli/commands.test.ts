@@ -57,6 +57,7 @@ test.each([
   [["log", "Hello"], /--as NAME/],
   [["news", "--as", "nobody"], /khala join nobody/],
   [["search", "--since", "soon"], /'soon'.*7d/],
+  [["search", "--since", "2026-02-31"], /'2026-02-31'.*a date/],
   [["shar"], /Did you mean share/],
 ])("%j is refused with its cause, and nothing is written", (args, cause) => {
   const { run, root } = project();
@@ -122,7 +123,7 @@ test("search ranks, and filters by session, path and age", () => {
     ["auth"],
     [],
   ]);
-  expect(found("--since", "1h")).toEqual(["ui", "auth"]);
+  for (const age of ["1h", "99999999999w"]) expect(found("--since", age)).toEqual(["ui", "auth"]);
 });
 
 test("a server for an unknown host is refused with the known ones", () => {

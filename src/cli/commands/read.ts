@@ -13,9 +13,11 @@ const MINUTES = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
 
 function parseSince(value: string): Date {
   const [, count, unit] = value.match(/^(\d+)([mhdw])$/) ?? [];
-  if (unit) return new Date(Date.now() - Number(count) * MINUTES[unit as keyof typeof MINUTES] * 60_000);
-  const date = new Date(/^\d{4}-\d\d-\d\d$/.test(value) ? `${value}T00:00` : value);
-  if (/^\d{4}-\d\d-\d\d/.test(value) && !Number.isNaN(date.getTime())) return date;
+  if (unit) return new Date(Math.max(0, Date.now() - Number(count) * MINUTES[unit as keyof typeof MINUTES] * 60_000));
+  const day = value.slice(0, 10);
+  const date = new Date(value === day ? `${day}T00:00` : value);
+  // JavaScript takes 31 February for a day in March.
+  if (new Date(day).toJSON()?.slice(0, 10) === day && !Number.isNaN(date.getTime())) return date;
   throw new InvalidArgumentError("Give an age such as 30m, 12h, 7d or 2w, or a date such as 2026-03-02.");
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { ago } from "../../briefing/age.ts";
 import { harmless, oneLine } from "../../format/harmless.ts";
 import type { Project } from "../../project/project.ts";
@@ -5,7 +6,6 @@ import type { UnreadableLine } from "../../project/read.ts";
 import { rewriteFlag } from "../../project/safekeeping/spare.ts";
 import type { Insight, Message } from "../../project/views.ts";
 import { reportVanished } from "../../session/safekeeping.ts";
-import { statOf } from "../../store/files.ts";
 import { color, warn } from "../output.ts";
 
 const MOST_WARNINGS = 10;
@@ -35,5 +35,5 @@ export function warnOfUnreadable(unreadable: readonly UnreadableLine[]): void {
 
 /** With a live session, that one tells. */
 export function warnOfVanished(project: Project): void {
-  if (statOf(rewriteFlag(project.place)) && project.roster.live().length === 0) reportVanished(project, warn);
+  if (existsSync(rewriteFlag(project.place)) && project.roster.live().length === 0) reportVanished(project, warn);
 }
