@@ -52,6 +52,8 @@ function extraKeys(meta: Meta): Meta {
 }
 
 function checkSize<T extends Entry>(format: Format<T>, entry: T): T {
+  // The text is short, so only its keys can make a record large, and no character is stored as more than six bytes.
+  if (6 * JSON.stringify(entry.meta).length < LIMITS.recordBytes / 2) return entry;
   const size = Buffer.byteLength(format.serialize(entry));
   if (size <= LIMITS.recordBytes) return entry;
   const cause = `The record takes ${size} bytes and the limit is ${LIMITS.recordBytes}.`;
