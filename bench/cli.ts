@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { COMMAND_PREFIX, DELEGATE_TOOL, SERVER } from "../src/hosts/gemini/names.ts";
 import { type Figures, TABLES } from "./figures.ts";
 import { stop } from "./rpc.ts";
-import { NOTES, type Site } from "./site.ts";
+import { BRIEFING, NOTES, type Site } from "./site.ts";
 import { type Cases, timeBesideNode } from "./timing.ts";
 
 /** Runs for the rows that have a target. */
@@ -63,7 +63,7 @@ function spawnedHooks(site: Site): Cases {
   const command = (words: string): string => hook("BeforeAgent", { prompt: `${COMMAND_PREFIX} ${words}` });
   return {
     "hook: not joined": { run: afterTool },
-    "hook: /khala NAME": { before: () => command("leave"), run: () => assert.match(command("hooked"), /past-/) },
+    "hook: /khala NAME": { before: () => command("leave"), run: () => assert.match(command("hooked"), BRIEFING) },
     "hook: after a tool, no news": { run: afterTool, ...CAREFUL },
     "hook: after a tool, with news": {
       before: () => site.makeNews(),

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { type Figures, TABLES } from "./figures.ts";
 import { idle } from "./hosted.ts";
 import { Rpc, stop } from "./rpc.ts";
-import { NOTES, type Site } from "./site.ts";
+import { BRIEFING, NOTES, type Site } from "./site.ts";
 import { type Cases, elapsed, time } from "./timing.ts";
 
 const NOTE = NOTES[0] as string;
@@ -31,14 +31,14 @@ export async function measureCodex(site: Site, figures: Figures): Promise<void> 
     "turn end": { run: () => hook("Stop") },
     interrupt: { run: () => hook("Interrupt") },
     "subagent start": {
-      run: async () => assert.match(await hook("SubagentStart", {}, randomUUID()), /past-/),
+      run: async () => assert.match(await hook("SubagentStart", {}, randomUUID()), BRIEFING),
       most: 3,
     },
-    compact: { run: async () => assert.match(await hook("SessionStart", { source: "compact" }), /past-/), most: 3 },
+    compact: { run: async () => assert.match(await hook("SessionStart", { source: "compact" }), BRIEFING), most: 3 },
   };
   try {
     const join = async (): Promise<void> =>
-      assert.match(await hook("UserPromptSubmit", { prompt: "$khala me" }), /past-/);
+      assert.match(await hook("UserPromptSubmit", { prompt: "$khala me" }), BRIEFING);
     figures.set(TABLES.codex, "$khala NAME, the first", site.label, await elapsed(join));
     await idle(site.size);
     for (const [row, each] of Object.entries(cases)) figures.set(TABLES.codex, row, site.label, await time(each));

@@ -5,7 +5,7 @@ import type { Part, PluginInput } from "../src/hosts/opencode/api.ts";
 import { Khala } from "../src/hosts/opencode/plugin.ts";
 import { type Figures, TABLES } from "./figures.ts";
 import { idle } from "./hosted.ts";
-import { NOTES, type Site } from "./site.ts";
+import { BRIEFING, NOTES, type Site } from "./site.ts";
 import { type Cases, elapsed, time } from "./timing.ts";
 
 /** Each of the plugin's hooks, called in this process as OpenCode calls them in its own. */
@@ -47,16 +47,16 @@ export async function measureOpenCode(site: Site, figures: Figures): Promise<voi
     prompt: { before: () => site.corpus.fresh().title, run: (text) => message([{ type: "text", text }]) },
     "turn end": { run: () => event("session.idle") },
     "subagent start": {
-      run: async () => assert.match(await message([{ type: "text", text: "Look" }], randomUUID()), /past-/),
+      run: async () => assert.match(await message([{ type: "text", text: "Look" }], randomUUID()), BRIEFING),
       most: 3,
     },
     "compact, and the step after": {
-      run: async () => assert.match(await event("session.compacted").then(() => after("read")), /past-/),
+      run: async () => assert.match(await event("session.compacted").then(() => after("read")), BRIEFING),
       most: 3,
     },
   };
   try {
-    const joining = async (): Promise<void> => assert.match(await command("me"), /past-/);
+    const joining = async (): Promise<void> => assert.match(await command("me"), BRIEFING);
     figures.set(TABLES.opencode, "/khala NAME", site.label, await elapsed(joining));
     await idle(site.size);
     for (const [row, each] of Object.entries(cases)) figures.set(TABLES.opencode, row, site.label, await time(each));

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { BIN, type Sandbox } from "../test/support/sandbox.ts";
+import { elapsed, emptyScript } from "./timing.ts";
 
 const FILES = 20_000;
 const WORKTREES = 8;
@@ -31,9 +32,9 @@ async function startSession(box: Sandbox, cwd: string, name: string) {
     read: (file: number) => used("Read", file),
     /** Returns the time that its two hooks took. */
     async edit(file: number, text = name): Promise<number> {
-      const before = await timed(() => hook("PreToolUse", { tool_name: "Edit", file_path: nameOf(file) }));
+      const before = await elapsed(() => hook("PreToolUse", { tool_name: "Edit", file_path: nameOf(file) }));
       box.write(cwd, { [nameOf(file)]: textOf(file, text) });
-      return before + (await timed(() => used("Edit", file)));
+      return before + (await elapsed(() => used("Edit", file)));
     },
     /** Linux counts in hundredths of a second, for a process and then for its children. */
     cpuMs(of: "server" | "git"): number {
@@ -42,12 +43,6 @@ async function startSession(box: Sandbox, cwd: string, name: string) {
       return 10 * (Number(fields[at]) + Number(fields[at + 1]));
     },
   };
-}
-
-async function timed(action: () => unknown): Promise<number> {
-  const start = performance.now();
-  await action();
-  return performance.now() - start;
 }
 
 async function sample(count: number, pause: number, measure: (round: number) => Promise<number>): Promise<number[]> {
@@ -75,15 +70,14 @@ export async function measureCost(box: Sandbox): Promise<void> {
     }
     await untilQuiet();
 
-    const emptyHook = await sample(15, 0, () =>
-      timed(() => spawnSync(process.execPath, ["-e", "0"], { env: box.env })),
-    );
-    const reads = await sample(100, 50, (round) => timed(() => first.read(2000 + round)));
+    const script = emptyScript(box);
+    const emptyHook = await sample(15, 0, () => elapsed(() => spawnSync(process.execPath, [script], { env: box.env })));
+    const reads = await sample(100, 50, (round) => elapsed(() => first.read(2000 + round)));
     const edits = await sample(50, 100, (round) => first.edit(100, `round ${round}`));
     const conflicts = await sample(10, 1000, async (round) => {
       await second.edit(5000 + round);
       await sleep(1000);
-      return timed(async () => {
+      return elapsed(async () => {
         await first.edit(5000 + round);
         for (
           const end = Date.now() + 30_000;

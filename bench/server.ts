@@ -4,12 +4,13 @@ import { join } from "node:path";
 import { type Figures, TABLES } from "./figures.ts";
 import { type Hosted, idle, withServer } from "./hosted.ts";
 import { Rpc, stop } from "./rpc.ts";
-import { NOTES, type Site } from "./site.ts";
-import { type Case, type Cases, elapsed, time, WARM_UP } from "./timing.ts";
+import { BRIEFING, NOTES, type Site } from "./site.ts";
+import { type Cases, elapsed, time, WARM_UP } from "./timing.ts";
 
 const NOTE = NOTES[0] as string;
 
-function quietHooks(server: Hosted, { corpus, cwd, size }: Site): Cases {
+function hooks(server: Hosted, site: Site): Cases {
+  const { corpus, cwd, size } = site;
   let number = 0;
   return {
     "(an event that Khala ignores)": { run: () => server.hook("Notification") },
@@ -26,6 +27,11 @@ function quietHooks(server: Hosted, { corpus, cwd, size }: Site): Cases {
     "turn end": { run: () => server.hook("Stop") },
     "status line": { run: () => server.hook("Glance") },
     "/khala status": { run: () => server.command("status") },
+    "after tools, with news": {
+      before: () => site.makeNews(),
+      run: async (id) => assert.ok((await server.afterTool("Read", NOTE)).includes(id)),
+      most: 15,
+    },
     "subagent start": { run: () => server.hook("SubagentStart", { agent_id: randomUUID() }), most: 5 },
     compact: { run: () => server.hook("SessionStart", { source: "compact" }), most: 5 },
     clear: { run: () => server.clear().then(() => server.hook("SessionStart", { source: "clear" })), most: 5 },
@@ -60,6 +66,7 @@ function tools(server: Hosted, { corpus, size }: Site): Cases {
     "recall, with the stream": {
       before: () => corpus.query(),
       run: (query) => server.tool("recall", { query, stream: true }),
+      least: 30,
     },
     "share, a message": message,
     ...warm("share, a message", message),
@@ -84,7 +91,7 @@ async function timeJoin({ box, cwd, corpus }: Site): Promise<number> {
   const rpc = await Rpc.connect(box.start(cwd, ["mcp"]));
   try {
     return await elapsed(async () =>
-      assert.match(await rpc.call("join", { name: "me", task: corpus.query() }), /past-/),
+      assert.match(await rpc.call("join", { name: "me", task: corpus.query() }), BRIEFING),
     );
   } finally {
     await stop(rpc.child);
@@ -96,16 +103,12 @@ export async function measureServer(site: Site, figures: Figures): Promise<void>
   await withServer(site, async (server) => {
     const record = (table: string, row: string, ms: number): void => figures.set(table, row, site.label, ms);
     record(TABLES.hooks, "after tools, not joined", await time({ run: () => server.afterTool("Read", NOTE) }));
-    const joining = async (): Promise<void> => assert.match(await server.command(`me ${site.corpus.query()}`), /past-/);
+    const joining = async (): Promise<void> =>
+      assert.match(await server.command(`me ${site.corpus.query()}`), BRIEFING);
     record(TABLES.hooks, "/khala NAME, the first", await elapsed(joining));
+    record(TABLES.hooks, "after tools, the first", await elapsed(() => server.afterTool("Read", NOTE)));
     await idle(site.size);
-    const news: Case<string> = {
-      before: () => site.makeNews(),
-      run: async (id) => assert.ok((await server.afterTool("Read", NOTE)).includes(id)),
-      most: 15,
-    };
-    for (const [row, hook] of Object.entries(quietHooks(server, site))) record(TABLES.hooks, row, await time(hook));
-    record(TABLES.hooks, "after tools, with news", await time(news));
+    for (const [row, hook] of Object.entries(hooks(server, site))) record(TABLES.hooks, row, await time(hook));
     for (const [row, tool] of Object.entries(tools(server, site))) record(TABLES.tools, row, await time(tool));
   });
 }

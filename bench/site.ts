@@ -10,6 +10,8 @@ import type { Corpus } from "./corpus.ts";
 const LINES_PER_INSIGHT = 10;
 const MONTH_MS = 30 * 24 * 60 * 60_000;
 const BATCH = 5000;
+/** What every briefing on a site has, and no other answer. */
+export const BRIEFING = /more insights are left out|More insights, titles only/;
 /** Files that no insight is about. */
 export const NOTES = Array.from({ length: 40 }, (_, number) => `jottings/page-${number}.txt`);
 

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Khala } from "../src/library/khala.ts";
 import { end, until } from "../test/sync/nats.ts";
 import { type Machine, Team } from "../test/sync/team.ts";
+import { elapsed } from "./timing.ts";
 
 const ENTRIES = Number(process.argv[2] ?? 10_000);
 const APPENDS = 100;
@@ -22,12 +23,6 @@ function show(what: string, times: number[], limit?: { median: number } | { wors
   const target = limit ? ` (target: ${Object.entries(limit).flat().join(" ")} ms, ${isMet ? "met" : "MISSED"})` : "";
   if (!isMet) misses.push(what);
   console.log(`${what.padEnd(48)} ${figures}${target}`);
-}
-
-async function timed(work: () => unknown): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
 }
 
 /** Resolves when the machine's insights next grow. */
@@ -62,18 +57,18 @@ try {
   const init = async (): Promise<void> => {
     invite = JSON.parse(await succeed(a, "sync", "init", server.url)).invite;
   };
-  show(`Upload of ${2 * count} entries (sync init)`, [await timed(init)]);
-  show(`A new machine catches up (sync join)`, [await timed(() => succeed(b, "sync", "join", invite))]);
+  show(`Upload of ${2 * count} entries (sync init)`, [await elapsed(init)]);
+  show(`A new machine catches up (sync join)`, [await elapsed(() => succeed(b, "sync", "join", invite))]);
   const received = b.json("insights").insights.length + b.json("stream", "--all").stream.length;
   if (received !== 2 * count) throw new Error(`${received} of ${2 * count} entries arrived`);
-  show("A restart with nothing new (sync run --once)", [await timed(() => succeed(b, "sync", "run", "--once"))]);
+  show("A restart with nothing new (sync run --once)", [await elapsed(() => succeed(b, "sync", "run", "--once"))]);
 
   const [, receiver] = await Promise.all([a.run(), b.run()]);
   const latencies: number[] = [];
   for (let index = 0; index < APPENDS; index++) {
     await sleep(20);
     const arrival = nextArrival(b);
-    latencies.push(await timed(() => Promise.all([share(), arrival])));
+    latencies.push(await elapsed(() => Promise.all([share(), arrival])));
   }
   show("Append on one machine to file on the other", latencies, { median: 50 });
 
@@ -87,12 +82,12 @@ try {
     // Long enough for the pause between tries to reach its longest.
     await sleep(2500 + 300 * index);
     await server.start();
-    resumes.push(await timed(() => resumed));
+    resumes.push(await elapsed(() => resumed));
 
     const standby = await b.run();
     await end(carrier);
     const takenOver = nextArrival(b);
-    takeovers.push(await timed(() => Promise.all([share(), takenOver])));
+    takeovers.push(await elapsed(() => Promise.all([share(), takenOver])));
     carrier = standby;
     await until(() => a.status().backlog === 0);
   }
@@ -100,7 +95,7 @@ try {
   show("Delivery after kill -9 of the carrier", takeovers);
 
   for (const name of ["status", "invite", "rekey", "off"]) {
-    show(`sync ${name}`, [await timed(() => succeed(a, "sync", name))]);
+    show(`sync ${name}`, [await elapsed(() => succeed(a, "sync", name))]);
   }
 } finally {
   await team.close();

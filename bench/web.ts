@@ -30,7 +30,9 @@ export async function measureWeb(site: Site, figures: Figures): Promise<void> {
     const get = (path: string): Cases => ({ [`GET ${path}`]: { run: () => request(path) } });
     const record = (row: string, ms: number): void => figures.set(TABLES.web, row, site.label, ms);
 
-    record("GET /api/overview, the first", await elapsed(() => request("/api/overview")));
+    for (const path of ["/api/overview", "/api/insights?limit=30", "/api/timeline"]) {
+      record(`GET ${path}, the first`, await elapsed(() => request(path)));
+    }
     // An open page holds this stream, and the server indexes the store meanwhile.
     const events = ((await open("/api/events")).body as ReadableStream).getReader();
     await idle(site.size);

@@ -120,7 +120,7 @@ export class Log<T extends Entry> {
     if (entries.length === 0) return entries;
     const notIn = (present: Iterable<T>): T[] => {
       const absent = new Set(entries.map(({ id }) => id));
-      for (const { id } of present) absent.delete(id);
+      for (const { id } of present) if (absent.delete(id) && absent.size === 0) break;
       return entries.filter(({ id }) => absent.has(id));
     };
     if (entries.length > MANY) return notIn(this.each());

@@ -18,7 +18,8 @@ export interface Difference<T> {
 }
 
 /** For a file that was read anew. */
-export function compareWhole<T extends Entry>({ copy, windowBytes }: Pair<T>, entries: readonly T[]): Difference<T> {
+export function compareWhole<T extends Entry>(pair: Pair<T>, entries: readonly T[]): Difference<T> {
+  const { log, copy, windowBytes } = pair;
   const kept = copy.since(undefined, { lastBytes: 2 * windowBytes }).entries;
   if (kept.length === 0) return { unkept: entries, hasLost: false };
   const gone = without(kept, entries);
@@ -30,7 +31,8 @@ export function compareWhole<T extends Entry>({ copy, windowBytes }: Pair<T>, en
       .find(Boolean);
     return edits ? withMeta(copy.format, entry, { edits }) : entry;
   });
-  return { unkept, hasLost: gone.length > 0 };
+  // A few may just lie above the window, and looking for them costs less than a false alarm.
+  return { unkept, hasLost: gone.length > NEIGHBOURS || log.lacking(gone).length > 0 };
 }
 
 /** For what the file has gained since the copy had that size. More may have been appended, and cut off again. */
