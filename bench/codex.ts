@@ -23,7 +23,8 @@ export async function measureCodex(site: Site, figures: Figures): Promise<void> 
     "after a tool, with news": {
       before: () => site.makeNews(),
       run: async (id) => assert.ok((await read()).includes(id)),
-      most: 5,
+      least: 15,
+      most: 15,
     },
     "before a patch": { run: () => hook("PreToolUse", patch) },
     "after a patch": { run: () => hook("PostToolUse", patch), most: 30 },

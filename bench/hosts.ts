@@ -16,7 +16,7 @@ import { emptyScript, median } from "./timing.ts";
 
 const SIZE = 10_000;
 /** One client can be a millisecond quicker than the next for its whole life, so there are several sets of them. */
-const SETS = 5;
+const SETS = 8;
 const ROUNDS = 12;
 const CALLS_IN_TURN = 10;
 

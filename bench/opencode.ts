@@ -39,7 +39,8 @@ export async function measureOpenCode(site: Site, figures: Figures): Promise<voi
     "after a tool, with news": {
       before: () => site.makeNews(),
       run: async (id) => assert.ok((await after("read")).includes(id)),
-      most: 5,
+      least: 15,
+      most: 15,
     },
     "before an edit": { run: () => hooks["tool.execute.before"]({ tool: "edit", sessionID }, { args }) },
     "after an edit": { run: () => after("edit"), most: 30 },
