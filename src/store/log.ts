@@ -39,6 +39,7 @@ export const NEIGHBOURS = 100;
 
 /** More entries than are worth holding a second reading of. */
 const MANY = 50_000;
+const BATCH = 10_000;
 
 /** One append-only file that anyone may also rewrite. */
 export class Log<T extends Entry> {
@@ -67,6 +68,11 @@ export class Log<T extends Entry> {
       const message = `Could not write to ${this.path}: ${messageOf(cause)}. ${advice}`;
       throw new KhalaError("write-failed", message, { cause });
     }
+  }
+
+  /** Any number, in as many writes as keep the text held at once small. */
+  appendMany(entries: readonly T[]): void {
+    for (let at = 0; at < entries.length; at += BATCH) this.append(entries.slice(at, at + BATCH));
   }
 
   /**

@@ -56,7 +56,7 @@ export class Spare<T extends Entry> implements Pair<T> {
 
   keep(entries: readonly T[]): void {
     if (!this.exists()) mkdirSync(dirname(this.copy.path), { recursive: true });
-    if (entries.length > 0) this.copy.append(entries.map((entry) => this.log.format.redact(entry)));
+    this.copy.appendMany(entries.map((entry) => this.log.format.redact(entry)));
   }
 
   /** The same a moment later, so that the writer has its answer first. For a process that stays. */

@@ -8,9 +8,6 @@ import { notPurged } from "../purge/purged.ts";
 import { prepareStore } from "../write.ts";
 import { type Spare, sparesOf } from "./spare.ts";
 
-/** Entries to a write, which bounds the text held at once. */
-const BATCH = 10_000;
-
 export interface Counts {
   readonly insights: number;
   readonly stream: number;
@@ -45,7 +42,7 @@ export function restore(project: Project): Counts {
     const entries = vanished(project, spare);
     if (entries.length === 0) return 0;
     prepareStore(project);
-    for (let at = 0; at < entries.length; at += BATCH) spare.log.append(entries.slice(at, at + BATCH));
+    spare.log.appendMany(entries);
     return entries.length;
   });
   reported(project.place).clear();
