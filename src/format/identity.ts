@@ -63,7 +63,7 @@ export function keyOf(fields: readonly string[]): string {
   }
   const mixed = Math.imul(high ^ (low >>> 16), 0xc2b2ae35) >>> 11;
   const number = mixed * 2 ** 32 + (low >>> 0);
-  // V8 spells a small integer ten times as fast as a large one.
+  // V8 spells a small integer sooner than a large one.
   const last = number % FIVE_DIGITS;
   return digits((number - last) / FIVE_DIGITS, KEY_LENGTH - 5) + digits(last, 5);
 }

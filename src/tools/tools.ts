@@ -39,7 +39,7 @@ export function runTool(hub: Hub, caller: Caller | undefined, tool: Tool, input:
   });
   // What a search has just shown is no news.
   const told = session && tool.isReadOnly ? newsFor(session, Buffer.byteLength(answer.text)) : newsBefore;
-  return told ? { ...answer, text: `${answer.text}\n${told}` } : answer;
+  return { ...answer, text: joinLines(answer.text, told) ?? "" };
 }
 
 export function attempt(run: () => string): Answer {

@@ -54,8 +54,12 @@ export class Spare<T extends Entry> implements Pair<T> {
     return stat !== undefined;
   }
 
-  keep(entries: readonly T[]): void {
+  begin(): void {
     if (!this.exists()) mkdirSync(dirname(this.copy.path), { recursive: true });
+  }
+
+  keep(entries: readonly T[]): void {
+    this.begin();
     this.copy.appendMany(entries.map((entry) => this.log.format.redact(entry)));
   }
 
@@ -122,13 +126,13 @@ export function appendWithSpare<T extends Entry>(project: Project, log: Log<T>, 
   const spare = spareOf(project, log);
   if (!spare.onAppend) {
     // No background work looks after this process's project. What others wrote goes first, to keep the file's order.
-    quietly(() => spare.keep([]));
+    quietly(() => spare.begin());
     for (const each of sparesOf(project)) quietly(() => each.catchUp());
   }
   log.append(entries);
   quietly(() => {
-    spare.onAppend?.(entries);
-    if (spare.onAppend) spare.keepSoon(entries);
-    else spare.keep(entries);
+    if (!spare.onAppend) return spare.keep(entries);
+    spare.onAppend(entries);
+    spare.keepSoon(entries);
   });
 }
