@@ -4,6 +4,7 @@ import { insightFormat } from "../src/format/insights.ts";
 import { InsightRecord } from "../src/format/records.ts";
 import { localTime } from "../src/format/time.ts";
 import { Khala, type Writer } from "../src/index.ts";
+import { catalogOf } from "../src/insights/catalog.ts";
 import { Sandbox } from "../test/support/sandbox.ts";
 import type { Corpus } from "./corpus.ts";
 
@@ -40,7 +41,7 @@ export class Site {
 
   /** Whether measuring has made the store much larger than its size says. */
   get isWorn(): boolean {
-    return this.khala.project.catalog().docs.length > 1.1 * this.size;
+    return catalogOf(this.khala.project).docs.length > 1.1 * this.size;
   }
 
   /** Lets sessions join until, with the one that is measured, so many are live. */

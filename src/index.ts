@@ -1,10 +1,10 @@
+export type { ClaimOptions, Granted } from "./collisions/claims/claim.ts";
+export type { ClaimView } from "./collisions/claims/current.ts";
+export type { Overlap, OverlapOptions, OverlapReport } from "./collisions/overlaps.ts";
 export { type ErrorCode, KhalaError } from "./errors.ts";
 export { LIMITS } from "./format/limits.ts";
+export type { SessionStatus } from "./hub/status.ts";
+export type { InsightList, MessageList, UnreadableLine } from "./insights/read.ts";
+export type { Insight, Message } from "./insights/views.ts";
 export { Khala, type SearchOptions, type SearchResult } from "./library/khala.ts";
 export type { InsightDraft, Recorded, Report, Writer } from "./library/writer.ts";
-export type { ClaimOptions, Granted } from "./project/claiming.ts";
-export type { ClaimView } from "./project/claims.ts";
-export type { InsightList, MessageList, UnreadableLine } from "./project/read.ts";
-export type { Insight, Message } from "./project/views.ts";
-export type { Overlap, OverlapOptions, OverlapReport } from "./session/collisions/overlaps.ts";
-export type { SessionStatus } from "./session/status.ts";

@@ -47,7 +47,7 @@ export const commandBundles: RolldownOptions[] = [
       dynamicImportInCjs: false,
       // Nearly every command needs these and all that they import, and one large chunk loads sooner than a dozen small.
       codeSplitting: {
-        groups: [{ name: "core", test: /src[\\/](?:session[\\/]hub|hosts[\\/]registry|version)\.ts$/ }],
+        groups: [{ name: "core", test: /src[\\/](?:hub[\\/]hub|hosts[\\/]registry|version)\.ts$/ }],
       },
     },
     plugins: [

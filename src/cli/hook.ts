@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { hosts } from "../hosts/registry.ts";
-import { Hub } from "../session/hub.ts";
+import { Hub } from "../hub/hub.ts";
 
 /** Answers one hook from standard input. It always succeeds: some hosts stop the tool call otherwise. */
 export function runHook(hostName: string | undefined): void {

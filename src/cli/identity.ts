@@ -4,7 +4,7 @@ import { toName } from "../format/limits.ts";
 import { hosts } from "../hosts/registry.ts";
 import type { Khala } from "../library/khala.ts";
 import type { Writer } from "../library/writer.ts";
-import { sessionKey } from "../session/session.ts";
+import { sessionKey } from "../sessions/session.ts";
 import { isTerminal } from "./output.ts";
 
 /** The agent sessions that this command runs in. One agent can start another, so there may be several. */

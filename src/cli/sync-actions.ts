@@ -2,7 +2,7 @@ import { text as readAll } from "node:stream/consumers";
 import { KhalaError, messageOf } from "../errors.ts";
 import { oneLine } from "../format/harmless.ts";
 import { Khala } from "../library/khala.ts";
-import type { Project } from "../project/project.ts";
+import type { Project } from "../store/project.ts";
 import { changeKey, type EnrolOptions, inviteTo, joinSync, startSync, stopSync } from "../sync/enrol.ts";
 import { accompany, isLevel, syncOnce } from "../sync/once.ts";
 import type { Report } from "../sync/report.ts";

@@ -4,11 +4,11 @@ import { KhalaError, messageOf } from "../errors.ts";
 import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
 import { redactEntry } from "../format/records.ts";
+import { isTracked } from "../git/worktrees.ts";
 import { Khala } from "../library/khala.ts";
-import { type Choice, FIRST_FEW, type Plan, planPurge, textsOf } from "../project/purge/plan.ts";
-import { purge } from "../project/purge/purge.ts";
-import { inWords, restore } from "../project/safekeeping/vanished.ts";
-import { isTracked } from "../project/safekeeping/worktrees.ts";
+import { type Choice, FIRST_FEW, type Plan, planPurge, textsOf } from "../recovery/purge/plan.ts";
+import { purge } from "../recovery/purge/purge.ts";
+import { inWords, restore } from "../recovery/restore.ts";
 import { isTerminal, output, warn } from "./output.ts";
 
 export function runRestore(options: { json?: true }): void {

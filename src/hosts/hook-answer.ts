@@ -1,4 +1,4 @@
-import type { Reply } from "../session/events.ts";
+import type { Reply } from "../hub/events.ts";
 
 /** The form of answer that several hosts share. An empty reply is no answer. */
 export function hookAnswer(hookEventName: string, { context, notice, deny }: Reply): object | undefined {

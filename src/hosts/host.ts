@@ -1,5 +1,5 @@
+import type { Caller, Handle } from "../hub/events.ts";
 import type { HostSetup } from "../install/setup.ts";
-import type { Caller, Handle } from "../session/events.ts";
 
 /** All that Khala knows about one agent program. */
 export interface Host {

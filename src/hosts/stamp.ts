@@ -1,4 +1,4 @@
-import type { Caller } from "../session/events.ts";
+import type { Caller } from "../hub/events.ts";
 
 /** A model's tool call does not say which session made it, so a hook adds this argument on the way. */
 const STAMP = "khala_caller";

@@ -1,8 +1,13 @@
 import { messageOf } from "../errors.ts";
-import { Project } from "../project/project.ts";
-import { type Check, storeChecks } from "../project/safekeeping/health.ts";
-import { locate } from "../store/place.ts";
+import { counted } from "../format/words.ts";
+import { locate } from "../git/locate.ts";
+import { storeChecks } from "../recovery/health.ts";
+import type { Check } from "../store/check.ts";
+import { loggedErrors } from "../store/error-log.ts";
+import type { Place } from "../store/place.ts";
+import { Project } from "../store/project.ts";
 import { describeSync, syncStatus } from "../sync/status.ts";
+import { ago } from "../text/age.ts";
 import { copyState } from "./app-copy.ts";
 import { pathAdvice } from "./command-link.ts";
 import { isExecutable } from "./disk.ts";
@@ -37,10 +42,18 @@ export async function diagnose(setups: readonly NamedSetup[]): Promise<Check[]> 
 function checkProject(): Check[] {
   try {
     const project = new Project(locate(process.cwd()));
-    return [...storeChecks(project), ...checkSync(project)];
+    return [...storeChecks(project), ...checkSync(project), ...checkErrors(project.place)];
   } catch (error) {
-    return [fail(messageOf(error))];
+    return [fail(messageOf(error)), ...checkErrors(undefined)];
   }
+}
+
+/** What hooks and background work could not say on the spot. */
+function checkErrors(place: Place | undefined): Check[] {
+  return loggedErrors(place).map(({ job, message, count, lastAt }) => ({
+    status: "warn",
+    message: `Khala could not ${job} (${counted(count, "time")}, last ${ago(lastAt)}): ${message}`,
+  }));
 }
 
 function checkSync(project: Project): Check[] {

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { dataFolder } from "../store/data-folder.ts";
 import { isExecutable } from "./disk.ts";
 import type { Invocation, Machine } from "./setup.ts";
 
@@ -15,8 +16,7 @@ export interface Layout extends Machine {
 export function thisMachine(): Layout {
   const { env } = process;
   const home = homedir();
-  const given = WINDOWS ? env.LOCALAPPDATA : env.XDG_DATA_HOME;
-  const data = join(given && isAbsolute(given) ? given : join(home, ".local", "share"), "khala");
+  const data = dataFolder();
   const launcher = join(data, "bin", WINDOWS ? "khala.cmd" : "khala");
   return {
     home,

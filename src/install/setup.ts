@@ -1,4 +1,4 @@
-import type { Check } from "../project/safekeeping/health.ts";
+import type { Check } from "../store/check.ts";
 
 /** A program and its arguments, to be started without a shell. */
 export interface Invocation {

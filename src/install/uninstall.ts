@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
+import { clearErrorLog } from "../store/error-log.ts";
 import { removeCopy } from "./app-copy.ts";
 import { ownLinks } from "./command-link.ts";
 import { removeEmptyFolders } from "./disk.ts";
@@ -33,6 +34,7 @@ export function uninstall(machine: Layout, { setups, named, dryRun }: Request): 
       removeCopy(machine);
       for (const file of own) rmSync(file, { force: true });
       removeReceipt(machine);
+      clearErrorLog();
       receipt.made.add(machine.data).add(dirname(machine.launcher));
     }
     removeEmptyFolders(receipt.made);

@@ -1,19 +1,22 @@
+import { type ClaimView, claimView, liveClaims } from "../collisions/claims/current.ts";
+import { findOverlaps, type OverlapOptions, type OverlapReport } from "../collisions/overlaps.ts";
 import { checkName } from "../format/limits.ts";
-import { type ClaimView, claimView, liveClaims } from "../project/claims.ts";
-import { givenPath } from "../project/paths.ts";
-import { Project } from "../project/project.ts";
-import { type InsightList, listInsights, listStream, type MessageList, unreadableIn } from "../project/read.ts";
-import { searchInsights, searchStream } from "../project/search.ts";
-import { insightView, type Message, messageView } from "../project/views.ts";
-import { prepareStore } from "../project/write.ts";
-import { findOverlaps, type OverlapOptions, type OverlapReport } from "../session/collisions/overlaps.ts";
-import { welcome } from "../session/command.ts";
-import { join } from "../session/membership.ts";
-import { Session, SHELL_HOST, sessionKey } from "../session/session.ts";
-import { type SessionStatus, sessionStatuses } from "../session/status.ts";
-import { isAutoJoinOn, setAutoJoin } from "../store/auto-join.ts";
+import { locate } from "../git/locate.ts";
+import { welcome } from "../hub/command.ts";
+import { type SessionStatus, sessionStatuses } from "../hub/status.ts";
+import { catalogOf } from "../insights/catalog.ts";
+import { type InsightList, listInsights, listStream, type MessageList, unreadableIn } from "../insights/read.ts";
+import { searchInsights, searchStream } from "../insights/search.ts";
+import { insightView, type Message, messageView } from "../insights/views.ts";
+import { isAutoJoinOn, setAutoJoin } from "../sessions/auto-join.ts";
+import { join } from "../sessions/membership.ts";
+import { sessionNames } from "../sessions/names.ts";
+import { rosterOf } from "../sessions/roster.ts";
+import { Session, SHELL_HOST, sessionKey } from "../sessions/session.ts";
+import { prepareStore } from "../store/append.ts";
 import { randomToken } from "../store/files.ts";
-import { locate } from "../store/place.ts";
+import { givenPath } from "../store/paths.ts";
+import { Project } from "../store/project.ts";
 import { type Report, reportOf, Writer } from "./writer.ts";
 
 export interface SearchOptions {
@@ -58,7 +61,7 @@ export class Khala {
   as(name: string): Writer {
     const { project } = this;
     const checked = checkName(name);
-    const holder = this.writerOf(project.names.holder(checked));
+    const holder = this.writerOf(sessionNames(project).holder(checked));
     if (holder?.name === checked) return holder;
     return new Writer({ project, author: { name: checked, place: project.place } }, this.#cwd);
   }
@@ -80,7 +83,7 @@ export class Khala {
     return {
       insights: searchInsights(project, query).map((doc) => insightView(doc)),
       ...(stream && { stream: searchStream(project, query).map(messageView) }),
-      unreadable: unreadableIn(project.insights, project.catalog()),
+      unreadable: unreadableIn(project.insights, catalogOf(project)),
     };
   }
 
@@ -119,7 +122,7 @@ export class Khala {
   /** @internal */
   writerOf(key: string | undefined): Writer | undefined {
     const { project } = this;
-    const profile = key === undefined ? undefined : project.roster.profile(key);
+    const profile = key === undefined ? undefined : rosterOf(project).profile(key);
     return profile && profile.state !== "left"
       ? new Writer(new Session(project, profile, project.place), this.#cwd)
       : undefined;

@@ -1,16 +1,17 @@
+import { forgetIfDeserted } from "../collisions/checks/background.ts";
+import { type ClaimOptions, claim, type Granted, release } from "../collisions/claims/claim.ts";
+import type { ClaimView } from "../collisions/claims/current.ts";
+import { noteVisit } from "../collisions/feature.ts";
+import { brief } from "../delivery/briefing.ts";
+import type { Delivery } from "../delivery/delivery.ts";
+import { news } from "../delivery/news.ts";
 import { quietly } from "../errors.ts";
-import { type ClaimOptions, claim, type Granted, release } from "../project/claiming.ts";
-import type { ClaimView } from "../project/claims.ts";
-import { givenPath } from "../project/paths.ts";
-import { type Insight, insightView, type Message, messageView } from "../project/views.ts";
-import { noteVisit } from "../session/collisions/steps.ts";
-import { forgetIfDeserted } from "../session/collisions/watching.ts";
-import { brief } from "../session/delivery/brief.ts";
-import type { Delivery } from "../session/delivery/delivery.ts";
-import { news } from "../session/delivery/news.ts";
-import { leave, resume } from "../session/membership.ts";
-import { notJoined, Session } from "../session/session.ts";
-import { log, retract, type Speaker, share } from "../session/speak.ts";
+import { log, retract, type Speaker, share } from "../hub/writing.ts";
+import { type Insight, insightView, type Message, messageView } from "../insights/views.ts";
+import { leave, resume } from "../sessions/membership.ts";
+import { rosterOf } from "../sessions/roster.ts";
+import { notJoined, Session } from "../sessions/session.ts";
+import { givenPath } from "../store/paths.ts";
 
 export interface InsightDraft {
   readonly title: string;
@@ -118,8 +119,8 @@ export class Writer {
     if (channel !== "shell") return speaker;
     // Presence is a courtesy. The write itself reports a full or read-only disk.
     quietly(() => {
-      if (project.roster.member(key)?.presence === "gone") resume(speaker, undefined);
-      project.roster.touch(key);
+      if (rosterOf(project).member(key)?.presence === "gone") resume(speaker, undefined);
+      rosterOf(project).touch(key);
     });
     return speaker;
   }

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
-import type { Project } from "../project/project.ts";
 import { statOf } from "../store/files.ts";
+import type { Project } from "../store/project.ts";
 
 /** About 3,000 insights. */
 const LARGE_STORE_BYTES = 1024 * 1024;

@@ -1,15 +1,16 @@
 import { ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
 import type { Entry } from "../format/entries.ts";
 import { harmless } from "../format/harmless.ts";
-import type { Project } from "../project/project.ts";
-import { recentStream } from "../project/read.ts";
-import { welcome } from "../session/command.ts";
-import type { Caller } from "../session/events.ts";
-import type { Hub } from "../session/hub.ts";
-import { pickName } from "../session/membership.ts";
-import type { Session } from "../session/session.ts";
+import { locate } from "../git/locate.ts";
+import { welcome } from "../hub/command.ts";
+import type { Caller } from "../hub/events.ts";
+import type { Hub } from "../hub/hub.ts";
+import { catalogOf } from "../insights/catalog.ts";
+import { recentStream } from "../insights/read.ts";
+import { pickName } from "../sessions/membership.ts";
+import type { Session } from "../sessions/session.ts";
 import type { Log } from "../store/log.ts";
-import { locate } from "../store/place.ts";
+import type { Project } from "../store/project.ts";
 import { type Input, TEXT, textOf } from "../tools/tool.ts";
 
 // What a client without hooks gets in their place.
@@ -38,7 +39,7 @@ const FILES = [
     read: (project: Project): string =>
       textOfEntries(
         project.insights,
-        project.catalog().docs.map(({ entry }) => entry),
+        catalogOf(project).docs.map(({ entry }) => entry),
       ),
   },
   {

@@ -1,7 +1,7 @@
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { quietly } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
-import { Hub } from "../session/hub.ts";
+import { Hub } from "../hub/hub.ts";
 import { syncInBackground } from "../sync/background.ts";
 import { exitWithHost } from "./lifetime.ts";
 import { optimizeIfLarge, saveMemory } from "./memory.ts";

@@ -1,12 +1,12 @@
 import { Server, type Tool } from "@modelcontextprotocol/server";
 import { quietly } from "../errors.ts";
+import { locate } from "../git/locate.ts";
 import type { Host } from "../hosts/host.ts";
 import { stampedCaller } from "../hosts/stamp.ts";
-import type { Caller } from "../session/events.ts";
-import type { Hub } from "../session/hub.ts";
-import { PLAIN_MCP_HOST } from "../session/session.ts";
+import type { Caller } from "../hub/events.ts";
+import type { Hub } from "../hub/hub.ts";
+import { PLAIN_MCP_HOST } from "../sessions/session.ts";
 import { randomToken } from "../store/files.ts";
-import { locate } from "../store/place.ts";
 import { type Input, textOf } from "../tools/tool.ts";
 import { type Answer, attempt, runTool, tools } from "../tools/tools.ts";
 import { VERSION } from "../version.ts";

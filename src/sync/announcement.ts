@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
+import { overlapFolder, readFindings } from "../collisions/compare/findings.ts";
+import { changingPaths } from "../collisions/overlaps.ts";
 import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
 import { redact, redactJson } from "../format/secrets.ts";
-import { overlapFolder, readFindings } from "../overlap/findings.ts";
-import type { Project } from "../project/project.ts";
-import { changingPaths } from "../session/collisions/overlaps.ts";
-import { participants } from "../session/status.ts";
+import { participants } from "../hub/status.ts";
+import { rosterOf } from "../sessions/roster.ts";
+import type { Project } from "../store/project.ts";
 import type { Keyring } from "./keyring.ts";
 import { MachineName } from "./parcel.ts";
 
@@ -47,7 +48,7 @@ export function ownSessions(project: Project): Announcement["sessions"] {
     room -= Buffer.byteLength(JSON.stringify(path));
     return room > 0 && path.length <= MOST.text;
   };
-  const [live, findings] = [project.roster.live(), readFindings(overlapFolder(project.place))];
+  const [live, findings] = [rosterOf(project).live(), readFindings(overlapFolder(project.place))];
   return participants(project)
     .flatMap(({ name, author, host, branch, task, presence, lastSeen, profile }) => {
       if (!profile || presence === "gone") return [];

@@ -1,5 +1,5 @@
-import type { Project } from "../project/project.ts";
 import { statOf } from "../store/files.ts";
+import type { Project } from "../store/project.ts";
 import { cloneIdFile } from "./folder.ts";
 
 const LOOK_MS = 1000;

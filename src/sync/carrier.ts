@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Project } from "../project/project.ts";
+import type { Project } from "../store/project.ts";
 import { syncFolder } from "./folder.ts";
 import { Lease } from "./lease.ts";
 import { loadSettings } from "./settings.ts";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { KhalaError } from "../errors.ts";
-import type { Project } from "../project/project.ts";
-import { takeIn } from "../project/safekeeping/intake.ts";
-import { startSafekeeping } from "../session/safekeeping.ts";
+import { startSafekeeping } from "../recovery/feature.ts";
+import { takeIn } from "../recovery/import.ts";
+import type { Project } from "../store/project.ts";
 import { carry } from "./carrier.ts";
 import { type Report, readReport } from "./report.ts";
 import { loadSettings } from "./settings.ts";

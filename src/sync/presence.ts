@@ -1,10 +1,11 @@
-import { siblingLines } from "../briefing/briefing.ts";
-import type { Project } from "../project/project.ts";
-import { findOverlaps } from "../session/collisions/overlaps.ts";
-import { sessionOf } from "../session/siblings.ts";
-import { siblingsOf } from "../session/status.ts";
+import { findOverlaps } from "../collisions/overlaps.ts";
+import { siblingLines } from "../delivery/briefing-text.ts";
+import { siblingsOf } from "../hub/status.ts";
+import { remoteSessions, remoteSessionsFile } from "../sessions/remote.ts";
+import { rosterOf } from "../sessions/roster.ts";
+import { sessionOf } from "../sessions/siblings.ts";
 import { replaceFile } from "../store/files.ts";
-import { remoteSessions, remoteSessionsFile } from "../store/remote.ts";
+import type { Project } from "../store/project.ts";
 import { openAnnouncement, ownSessions, sealAnnouncement } from "./announcement.ts";
 import type { Channel } from "./channel.ts";
 import type { Replica } from "./replica.ts";
@@ -77,7 +78,7 @@ export class Presence {
 
   /** A machine's first session is briefed before anything is connected, so it hears of the others afterwards. */
   #completeBriefings(machine: string): void {
-    for (const member of this.#project.roster.live()) {
+    for (const member of rosterOf(this.#project).live()) {
       if (this.#connectedAt - member.joinedAt > JUST_JOINED_MS) continue;
       const session = sessionOf(this.#project, member);
       const theirs = siblingsOf(session).filter(({ name }) => name.endsWith(`@${machine}`));

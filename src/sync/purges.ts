@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { hasCode } from "../errors.ts";
-import type { Project } from "../project/project.ts";
-import { purgeKeys } from "../project/purge/purge.ts";
-import { purgedKeys } from "../project/purge/purged.ts";
+import { purgeKeys } from "../recovery/purge/purge.ts";
+import { purgedKeys } from "../recovery/purge/purged.ts";
+import type { Project } from "../store/project.ts";
 import { TokenList } from "../store/token-list.ts";
 import { syncFolder } from "./folder.ts";
 import type { Ledger } from "./ledger.ts";

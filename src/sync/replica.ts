@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { KhalaError } from "../errors.ts";
 import type { Entry } from "../format/entries.ts";
-import type { Project } from "../project/project.ts";
-import { append } from "../project/write.ts";
+import { append } from "../store/append.ts";
 import type { Log } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
+import type { Project } from "../store/project.ts";
 import type { Stored } from "./channel.ts";
 import { syncFolder } from "./folder.ts";
 import { Keyring, nonceOf } from "./keyring.ts";

@@ -3,7 +3,7 @@ import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod/mini";
 import { KhalaError } from "../errors.ts";
-import { gitIn, linesOf } from "../store/git.ts";
+import { gitIn, linesOf } from "../git/run.ts";
 
 /** What tells a repository's clones from other repositories. Both lists are empty for a folder without git. */
 export const Repository = z.object({

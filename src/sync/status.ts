@@ -1,6 +1,6 @@
 import { oneLine } from "../format/harmless.ts";
-import type { Project } from "../project/project.ts";
-import { remoteSessions } from "../store/remote.ts";
+import { remoteSessions } from "../sessions/remote.ts";
+import type { Project } from "../store/project.ts";
 import { syncFolder } from "./folder.ts";
 import { Lease } from "./lease.ts";
 import { Replica } from "./replica.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../errors.ts";
-import type { Project } from "../project/project.ts";
-import { purgedKeys } from "../project/purge/purged.ts";
+import { purgedKeys } from "../recovery/purge/purged.ts";
+import type { Project } from "../store/project.ts";
 import { watchFiles } from "../store/watch.ts";
 import { Channel } from "./channel.ts";
 import { dial, explainRefusal, learnFrom } from "./dial.ts";

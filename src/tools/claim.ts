@@ -1,7 +1,8 @@
-import { claimText, pathList, timeLeft } from "../briefing/collisions.ts";
-import { wrap } from "../briefing/quote.ts";
-import { claim, release } from "../project/claiming.ts";
-import type { ClaimView } from "../project/claims.ts";
+import { claim, release } from "../collisions/claims/claim.ts";
+import type { ClaimView } from "../collisions/claims/current.ts";
+import { claimText, timeLeft } from "../collisions/claims/wording.ts";
+import { pathList } from "../text/lists.ts";
+import { wrap } from "../text/quote.ts";
 import { countOf, redactionRemark, TEXT, TEXTS, type Tool, textOf, textsOf } from "./tool.ts";
 
 const listOf = (claims: ClaimView[]): string => pathList(claims.map(({ pattern }) => pattern));

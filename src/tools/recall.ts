@@ -1,10 +1,10 @@
-import { Page } from "../briefing/budget.ts";
-import { cardText, messageText } from "../briefing/card.ts";
-import { wrap } from "../briefing/quote.ts";
-import { cardsFor } from "../project/cards.ts";
-import { givenPath } from "../project/paths.ts";
-import { searchInsights, searchStream } from "../project/search.ts";
-import { idsOf, keysOf } from "../session/delivery/delivery.ts";
+import { idsOf, keysOf } from "../delivery/delivery.ts";
+import { cardText, messageText } from "../insights/card-text.ts";
+import { cardsFor } from "../insights/cards.ts";
+import { searchInsights, searchStream } from "../insights/search.ts";
+import { givenPath } from "../store/paths.ts";
+import { Page } from "../text/budget.ts";
+import { wrap } from "../text/quote.ts";
 import { countOf, TEXT, type Tool, textOf } from "./tool.ts";
 
 const NUMBER = { type: "number" };

@@ -1,14 +1,14 @@
-import { titleText } from "../briefing/card.ts";
-import { wrap } from "../briefing/quote.ts";
 import { KhalaError } from "../errors.ts";
 import type { InsightEntry, StreamEntry } from "../format/entries.ts";
-import { cardsFor } from "../project/cards.ts";
-import { type Catalog, InsightDoc } from "../project/catalog.ts";
-import { givenPath } from "../project/paths.ts";
-import type { Written } from "../project/write.ts";
-import type { Session } from "../session/session.ts";
-import { log, retract, share, stateTask } from "../session/speak.ts";
-import { warmSoon } from "../session/warming.ts";
+import { log, retract, share, stateTask } from "../hub/writing.ts";
+import { titleText } from "../insights/card-text.ts";
+import { cardsFor } from "../insights/cards.ts";
+import { type Catalog, catalogOf, InsightDoc } from "../insights/catalog.ts";
+import { warmSoon } from "../insights/indexing.ts";
+import type { Session } from "../sessions/session.ts";
+import type { Written } from "../store/messages.ts";
+import { givenPath } from "../store/paths.ts";
+import { wrap } from "../text/quote.ts";
 import { type Input, redactionRemark, TEXT, TEXTS, type Tool, textOf, textsOf } from "./tool.ts";
 
 const RETRY_MS = 30_000;
@@ -63,7 +63,7 @@ function writesFor(session: Session, input: Input, cwd: string): (() => string)[
   if (isInsight && retracts.length === 0) {
     writes.push(() => {
       // As it was before the write, so that the answer need not wait for the new entry to be read back and indexed.
-      const catalog = session.project.catalog();
+      const catalog = catalogOf(session.project);
       const written = share(session, { title: title ?? "", body: text ?? "", paths, replaces });
       warmSoon(session.project);
       const verb = written.isRepeat ? "was already recorded" : "recorded";

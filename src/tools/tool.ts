@@ -1,5 +1,5 @@
 import { KhalaError } from "../errors.ts";
-import type { Session } from "../session/session.ts";
+import type { Session } from "../sessions/session.ts";
 
 export type Input = Record<string, unknown>;
 

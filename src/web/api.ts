@@ -1,9 +1,9 @@
 /** What the server sends and the page reads. Types only, so that both bundles can import it. */
 
-import type { ClaimView } from "../project/claims.ts";
-import type { Insight } from "../project/views.ts";
-import type { OverlapReport } from "../session/collisions/overlaps.ts";
-import type { SessionStanding } from "../session/standing.ts";
+import type { ClaimView } from "../collisions/claims/current.ts";
+import type { OverlapReport } from "../collisions/overlaps.ts";
+import type { SessionStanding } from "../hub/overview.ts";
+import type { Insight } from "../insights/views.ts";
 
 export interface Paging {
   readonly session?: string | undefined;

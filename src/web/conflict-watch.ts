@@ -1,7 +1,7 @@
+import { findOverlaps, knownOverlaps } from "../collisions/overlaps.ts";
 import { StreamRecord } from "../format/records.ts";
-import type { Project } from "../project/project.ts";
-import { findOverlaps, knownOverlaps } from "../session/collisions/overlaps.ts";
-import { conflictText } from "../session/standing.ts";
+import { conflictText } from "../hub/overview.ts";
+import type { Project } from "../store/project.ts";
 import { type Happening, happeningOf } from "./history.ts";
 
 const LEAST_REST_MS = 1500;

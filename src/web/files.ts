@@ -1,9 +1,9 @@
-import { covers } from "../overlap/patterns.ts";
-import { claimView, liveClaims } from "../project/claims.ts";
-import type { Project } from "../project/project.ts";
-import { knownOverlaps } from "../session/collisions/overlaps.ts";
-import { conflictText } from "../session/standing.ts";
-import { participants } from "../session/status.ts";
+import { claimView, liveClaims } from "../collisions/claims/current.ts";
+import { covers } from "../collisions/claims/patterns.ts";
+import { knownOverlaps } from "../collisions/overlaps.ts";
+import { conflictText } from "../hub/overview.ts";
+import { participants } from "../hub/status.ts";
+import type { Project } from "../store/project.ts";
 import type { FileGrid, FileRow } from "./api.ts";
 
 const MOST_ROWS = 200;

@@ -1,8 +1,8 @@
-import { authorOf } from "../briefing/card.ts";
+import { authorOf } from "../format/author.ts";
 import type { Entry, StreamEntry } from "../format/entries.ts";
 import { harmless } from "../format/harmless.ts";
 import { redact } from "../format/secrets.ts";
-import { messageView } from "../project/views.ts";
+import { messageView } from "../insights/views.ts";
 import type { Log } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
 import type { EventKind, EventPage, EventView, Paging } from "./api.ts";

@@ -1,8 +1,9 @@
 import type { InsightEntry } from "../format/entries.ts";
-import { redacted } from "../project/cards.ts";
-import type { Catalog, InsightDoc } from "../project/catalog.ts";
-import type { Project } from "../project/project.ts";
-import { insightView } from "../project/views.ts";
+import { redacted } from "../insights/cards.ts";
+import type { Catalog, InsightDoc } from "../insights/catalog.ts";
+import { catalogOf } from "../insights/catalog.ts";
+import { insightView } from "../insights/views.ts";
+import type { Project } from "../store/project.ts";
 import type { InsightLink, InsightPage, InsightView, Paging } from "./api.ts";
 import { nameOf } from "./history.ts";
 import { receiptsIn } from "./receipts.ts";
@@ -36,7 +37,7 @@ function linkTo(source: InsightDoc | InsightEntry): InsightLink {
 }
 
 export function insightPage(project: Project, query: Query): InsightPage {
-  const catalog = project.catalog();
+  const catalog = catalogOf(project);
   const found = matches(catalog, query);
   const receiptsOf = receiptsIn(project);
   const insights = found.slice(query.offset, query.offset + query.limit).map((doc): InsightView => {

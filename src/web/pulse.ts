@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import type { SSEStreamingApi } from "hono/streaming";
-import { findingsFile, overlapFolder } from "../overlap/findings.ts";
-import type { Project } from "../project/project.ts";
-import { sessionOf } from "../session/siblings.ts";
-import { startWarming } from "../session/warming.ts";
-import { remoteSessionsFile } from "../store/remote.ts";
+import { findingsFile, overlapFolder } from "../collisions/compare/findings.ts";
+import { startWarming } from "../insights/indexing.ts";
+import { remoteSessionsFile } from "../sessions/remote.ts";
+import { rosterOf } from "../sessions/roster.ts";
+import { sessionOf } from "../sessions/siblings.ts";
+import type { Project } from "../store/project.ts";
 import { watchFiles } from "../store/watch.ts";
 
 /** Time alone changes presence, claims and the timeline. */
@@ -63,7 +64,8 @@ export class Pulse {
 
   #paths(): string[] {
     const project = this.#project;
-    const { place, roster } = project;
+    const { place } = project;
+    const roster = rosterOf(project);
     const paths = [
       place.store,
       project.insights.path,

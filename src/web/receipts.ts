@@ -1,7 +1,7 @@
 import type { InsightEntry } from "../format/entries.ts";
-import type { Project } from "../project/project.ts";
-import { sessionOf } from "../session/siblings.ts";
-import { participants } from "../session/status.ts";
+import { participants } from "../hub/status.ts";
+import { sessionOf } from "../sessions/siblings.ts";
+import type { Project } from "../store/project.ts";
 import type { Receipts } from "./api.ts";
 
 /** Who has been given an insight, as the sessions of this machine stand now. */

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { createAdaptorServer, type HttpBindings, type ServerType } from "@hono/node-server";
 import { Hono } from "hono";
 import { hasCode, KhalaError, messageOf } from "../errors.ts";
+import { locate } from "../git/locate.ts";
 import { Khala } from "../library/khala.ts";
-import { locate } from "../store/place.ts";
 import { ownOriginOnly, strictHeaders, tokenOnly } from "./guards.ts";
 import { apiRoutes } from "./routes.ts";
 

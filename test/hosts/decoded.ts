@@ -1,5 +1,5 @@
 import type { Host } from "../../src/hosts/host.ts";
-import type { Caller, Reply, SessionEvent } from "../../src/session/events.ts";
+import type { Caller, Reply, SessionEvent } from "../../src/hub/events.ts";
 
 /** What a host makes of one payload, when every event gets `reply`. */
 export function decoded(host: Host, payload: unknown, reply: Reply = {}, meta = {}) {

@@ -5,7 +5,7 @@ import { COMMAND_PREFIX } from "../../src/hosts/gemini/names.ts";
 import { Callers } from "../../src/hosts/opencode/callers.ts";
 import { sessionHooks } from "../../src/hosts/opencode/hooks.ts";
 import { hosts } from "../../src/hosts/registry.ts";
-import type { Handle } from "../../src/session/events.ts";
+import type { Handle } from "../../src/hub/events.ts";
 
 const words = (list: string) => fc.constantFrom(...list.split(/\s+/));
 /** Mostly what a host would send, so that the decoders get past their first check. */

@@ -1,11 +1,11 @@
 import { Option } from "@commander-js/extra-typings";
-import { claimText, timeLeft } from "../../briefing/collisions.ts";
-import { quoted } from "../../briefing/quote.ts";
+import type { ClaimView } from "../../collisions/claims/current.ts";
+import { claimText, timeLeft } from "../../collisions/claims/wording.ts";
+import { forgetCopies } from "../../collisions/compare/findings.ts";
 import { KhalaError } from "../../errors.ts";
 import { oneLine } from "../../format/harmless.ts";
 import { Khala } from "../../library/khala.ts";
-import { forgetCopies } from "../../overlap/findings.ts";
-import type { ClaimView } from "../../project/claims.ts";
+import { quoted } from "../../text/quote.ts";
 import { asOption, command } from "../command.ts";
 import { writerFor } from "../identity.ts";
 import { color, output, warn, warnOfRedacted } from "../output.ts";
@@ -24,7 +24,7 @@ export const collisionCommands = [
     .action(async (options) => {
       const khala = new Khala();
       if (options.background) {
-        const { checkRound } = await import("../../session/collisions/checks.ts");
+        const { checkRound } = await import("../../collisions/checks/run.ts");
         const [{ project }, askedAt] = [khala, Date.now()];
         let next = await checkRound(project, [project.place.checkout], askedAt);
         while (next !== undefined && next <= Date.now()) next = await checkRound(project, [], askedAt);

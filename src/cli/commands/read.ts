@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { quietly } from "../../errors.ts";
 import { Khala } from "../../library/khala.ts";
-import type { Mark } from "../../store/journal.ts";
+import type { Mark } from "../../sessions/journal.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";
 import { wholeNumber } from "../numbers.ts";

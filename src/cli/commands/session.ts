@@ -1,7 +1,7 @@
 import { Argument } from "@commander-js/extra-typings";
+import { refreshOverlaps } from "../../collisions/overlaps.ts";
 import { Khala } from "../../library/khala.ts";
 import type { Report } from "../../library/writer.ts";
-import { refreshOverlaps } from "../../session/collisions/overlaps.ts";
 import { asOption, command } from "../command.ts";
 import { hostSessions, writerFor } from "../identity.ts";
 import { isTerminal, output, remark, warn } from "../output.ts";

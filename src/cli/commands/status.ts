@@ -1,7 +1,7 @@
+import { refreshOverlaps } from "../../collisions/overlaps.ts";
+import { standing } from "../../hub/overview.ts";
+import { latestInsights } from "../../insights/read.ts";
 import { Khala } from "../../library/khala.ts";
-import { latestInsights } from "../../project/read.ts";
-import { refreshOverlaps } from "../../session/collisions/overlaps.ts";
-import { standing } from "../../session/standing.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";
 import { isTerminal, output } from "../output.ts";

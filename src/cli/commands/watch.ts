@@ -1,8 +1,8 @@
-import { authorOf } from "../../briefing/card.ts";
 import { messageOf } from "../../errors.ts";
+import { authorOf } from "../../format/author.ts";
 import type { Entry } from "../../format/entries.ts";
+import { Feed, feedEvent } from "../../insights/feed.ts";
 import { Khala } from "../../library/khala.ts";
-import { Feed, feedEvent } from "../../project/feed.ts";
 import { watchFiles } from "../../store/watch.ts";
 import { collect, command } from "../command.ts";
 import { wholeNumber } from "../numbers.ts";

@@ -1,7 +1,8 @@
-import { rangesText, timeLeft } from "../../briefing/collisions.ts";
+import type { ClaimView } from "../../collisions/claims/current.ts";
+import { timeLeft } from "../../collisions/claims/wording.ts";
+import type { Overlap } from "../../collisions/overlaps.ts";
+import { rangesText } from "../../collisions/warnings/wording.ts";
 import { oneLine } from "../../format/harmless.ts";
-import type { ClaimView } from "../../project/claims.ts";
-import type { Overlap } from "../../session/collisions/overlaps.ts";
 import { color } from "../output.ts";
 import { cell, widest } from "./columns.ts";
 

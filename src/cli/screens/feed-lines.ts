@@ -1,6 +1,6 @@
 import { harmless, oneLine } from "../../format/harmless.ts";
 import { localTime } from "../../format/time.ts";
-import type { FeedEvent } from "../../project/feed.ts";
+import type { FeedEvent } from "../../insights/feed.ts";
 import { color } from "../output.ts";
 import { cell, widthOf } from "./columns.ts";
 

@@ -1,7 +1,7 @@
 import { harmless } from "../../format/harmless.ts";
 import type { HostOutcome, Outcome } from "../../install/outcome.ts";
 import type { Change } from "../../install/plan.ts";
-import type { Check } from "../../project/safekeeping/health.ts";
+import type { Check } from "../../store/check.ts";
 import { color } from "../output.ts";
 
 const MARKS = { ok: color.green("✓"), warn: color.yellow("!"), fail: color.red("✗") };

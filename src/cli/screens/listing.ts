@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { ago } from "../../briefing/age.ts";
 import { harmless, oneLine } from "../../format/harmless.ts";
-import type { Project } from "../../project/project.ts";
-import type { UnreadableLine } from "../../project/read.ts";
-import { rewriteFlag } from "../../project/safekeeping/spare.ts";
-import type { Insight, Message } from "../../project/views.ts";
-import { reportVanished } from "../../session/safekeeping.ts";
+import type { UnreadableLine } from "../../insights/read.ts";
+import type { Insight, Message } from "../../insights/views.ts";
+import { rewriteFlag } from "../../recovery/backup.ts";
+import { reportVanished } from "../../recovery/feature.ts";
+import { rosterOf } from "../../sessions/roster.ts";
+import type { Project } from "../../store/project.ts";
+import { ago } from "../../text/age.ts";
 import { color, warn } from "../output.ts";
 
 const MOST_WARNINGS = 10;
@@ -35,5 +36,5 @@ export function warnOfUnreadable(unreadable: readonly UnreadableLine[]): void {
 
 /** With a live session, that one tells. */
 export function warnOfVanished(project: Project): void {
-  if (existsSync(rewriteFlag(project.place)) && project.roster.live().length === 0) reportVanished(project, warn);
+  if (existsSync(rewriteFlag(project.place)) && rosterOf(project).live().length === 0) reportVanished(project, warn);
 }

@@ -1,5 +1,5 @@
 import { counted } from "../../format/words.ts";
-import type { Standing } from "../../session/standing.ts";
+import type { Standing } from "../../hub/overview.ts";
 import { widthOf, within } from "./columns.ts";
 
 const COLUMNS = 80;

@@ -1,8 +1,8 @@
-import { ago } from "../../briefing/age.ts";
+import type { Overlap } from "../../collisions/overlaps.ts";
 import { counted } from "../../format/words.ts";
-import type { Insight } from "../../project/views.ts";
-import type { Overlap } from "../../session/collisions/overlaps.ts";
-import { conflictText, type SessionStanding, type Standing } from "../../session/standing.ts";
+import { conflictText, type SessionStanding, type Standing } from "../../hub/overview.ts";
+import type { Insight } from "../../insights/views.ts";
+import { ago } from "../../text/age.ts";
 import { color } from "../output.ts";
 import { cell, widest, widthOf, within } from "./columns.ts";
 

@@ -1,6 +1,6 @@
-import { Project } from "../../project/project.ts";
-import type { Caller, Handle } from "../../session/events.ts";
-import { locate } from "../../store/place.ts";
+import { locate } from "../../git/locate.ts";
+import type { Caller, Handle } from "../../hub/events.ts";
+import { Project } from "../../store/project.ts";
 import { hookAnswer } from "../hook-answer.ts";
 import { record, text } from "../payload.ts";
 import { stamp } from "../stamp.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { readStrictly } from "../../install/disk.ts";
-import type { Check } from "../../project/safekeeping/health.ts";
+import type { Check } from "../../store/check.ts";
 import { record } from "../payload.ts";
 
 const MANAGED: Partial<Record<NodeJS.Platform, string>> = {

@@ -1,4 +1,4 @@
-import type { Caller, SessionEvent } from "../../session/events.ts";
+import type { Caller, SessionEvent } from "../../hub/events.ts";
 import { type Fields, record, text } from "../payload.ts";
 import { COMMAND, EDIT_TOOLS, HOST } from "./names.ts";
 import { pathsOf, structured, toolUse } from "./tool-calls.ts";

@@ -1,4 +1,4 @@
-import type { ToolUse } from "../../session/events.ts";
+import type { ToolUse } from "../../hub/events.ts";
 import { type Fields, record, text } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";
 import { EDIT_TOOLS } from "./names.ts";

@@ -1,4 +1,4 @@
-import type { Handle, SessionEvent } from "../../session/events.ts";
+import type { Handle, SessionEvent } from "../../hub/events.ts";
 import { hookAnswer } from "../hook-answer.ts";
 import { patchPaths } from "../patch-paths.ts";
 import { type Fields, record, text } from "../payload.ts";

@@ -1,4 +1,4 @@
-import type { Caller } from "../../session/events.ts";
+import type { Caller } from "../../hub/events.ts";
 import { text } from "../payload.ts";
 
 export const HOST = "codex";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../../errors.ts";
 import { parseToml } from "../../install/toml-block.ts";
-import type { Check } from "../../project/safekeeping/health.ts";
+import type { Check } from "../../store/check.ts";
 import { type Fields, record } from "../payload.ts";
 import { hooks } from "./hooks.ts";
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Caller, Handle, SessionEvent, ToolUse } from "../../session/events.ts";
+import type { Caller, Handle, SessionEvent, ToolUse } from "../../hub/events.ts";
 import { hookAnswer } from "../hook-answer.ts";
 import { type Fields, record, text, texts } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";

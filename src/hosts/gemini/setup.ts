@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { stringify } from "smol-toml";
 import type { Edit, HostSetup, Machine } from "../../install/setup.ts";
-import type { Check } from "../../project/safekeeping/health.ts";
+import type { Check } from "../../store/check.ts";
 import { COMMAND_SUMMARY } from "../command-text.ts";
 import { record, texts } from "../payload.ts";
 import { COMMAND_PREFIX, DELEGATE_TOOL, EDIT_TOOLS, HOST, SERVER } from "./names.ts";

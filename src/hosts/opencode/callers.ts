@@ -1,4 +1,4 @@
-import type { Caller } from "../../session/events.ts";
+import type { Caller } from "../../hub/events.ts";
 import { type PluginInput, tryRequest } from "./api.ts";
 import { HOST } from "./names.ts";
 

@@ -1,4 +1,4 @@
-import type { Caller, Handle, Reply, SessionEvent } from "../../session/events.ts";
+import type { Caller, Handle, Reply, SessionEvent } from "../../hub/events.ts";
 import { COMMAND_PROMPT, COMMAND_SUMMARY } from "../command-text.ts";
 import { record, text } from "../payload.ts";
 import { type Hooks, type Part, type PluginInput, tryRequest } from "./api.ts";

@@ -1,7 +1,8 @@
-import type { Caller, Handle } from "../../session/events.ts";
-import { Hub } from "../../session/hub.ts";
-import { sessionKey } from "../../session/session.ts";
-import { locate } from "../../store/place.ts";
+import { locate } from "../../git/locate.ts";
+import type { Caller, Handle } from "../../hub/events.ts";
+import { Hub } from "../../hub/hub.ts";
+import { rosterOf } from "../../sessions/roster.ts";
+import { sessionKey } from "../../sessions/session.ts";
 import { syncInBackground } from "../../sync/background.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { runTool, tools } from "../../tools/tools.ts";
@@ -18,7 +19,7 @@ const toolsById = new Map(tools.map((tool) => [`khala_${tool.name}`, tool]));
 function makeWay(newcomer: Caller, args: string, callers: Callers): void {
   try {
     const [wanted] = args.split(/\s/, 1);
-    const members = hub.project(locate(newcomer.cwd)).roster.live();
+    const members = rosterOf(hub.project(locate(newcomer.cwd))).live();
     const holder = members.find(({ name, state }) => name === wanted && state === "waiting");
     const caller = callers.all().find(({ host, id, agent }) => !agent && sessionKey(host, id) === holder?.key);
     if (caller && caller.id !== newcomer.id) hub.handle(caller, { kind: "end" });

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { ToolUse } from "../../session/events.ts";
+import type { ToolUse } from "../../hub/events.ts";
 import { patchPaths } from "../patch-paths.ts";
 import { record, text, texts } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";

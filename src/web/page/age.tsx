@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { ago } from "../../briefing/age.ts";
+import { ago } from "../../text/age.ts";
 
 export function Age({ at }: { at: string | null }): JSX.Element | null {
   const [, setTick] = useState(0);

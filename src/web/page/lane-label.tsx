@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { SessionStanding } from "../../session/standing.ts";
+import type { SessionStanding } from "../../hub/overview.ts";
 import type { FileRow } from "../api.ts";
 import { Age } from "./age.tsx";
 import { Icon } from "./icon.tsx";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { SessionStanding } from "../../session/standing.ts";
+import type { SessionStanding } from "../../hub/overview.ts";
 import type { FileRow, Timeline } from "../api.ts";
 import { Axis } from "./axis.tsx";
 import { withQuery } from "./client.ts";

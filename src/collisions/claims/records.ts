@@ -1,0 +1,59 @@
+import type { StreamEntry } from "../../format/entries.ts";
+import { covers } from "./patterns.ts";
+
+export interface Claim {
+  /** The id of the stream record. */
+  readonly id: string;
+  /** The writer behind the name, which can pass to another session. */
+  readonly holder: string;
+  /** A file, folder or glob, from the top of the checkout. */
+  readonly pattern: string;
+  readonly reason: string;
+  /** ISO 8601. */
+  readonly until: string;
+  /** The record that made or last renewed it. */
+  readonly record: StreamEntry;
+}
+
+function nameOf({ meta, session }: StreamEntry): string {
+  return `${session}@${meta.machine ?? ""}`;
+}
+
+function patternsOf({ meta }: StreamEntry): string[] {
+  return Array.isArray(meta.paths) ? meta.paths.filter((path) => typeof path === "string" && path !== "") : [];
+}
+
+/** The claims that no record has ended and whose time is not up, in the order in which they win. */
+export function standingClaims(records: Iterable<StreamEntry>, now: number): Claim[] {
+  const claims = new Map<string, Claim>();
+  const seen = new Set<string>();
+  for (const record of records) {
+    // A line that was restored or merged in twice must not bring its claim back.
+    if (seen.has(record.id)) continue;
+    seen.add(record.id);
+    const { kind, until, reason } = record.meta;
+    const holder = typeof record.meta.by === "string" ? record.meta.by : nameOf(record);
+    const patterns = patternsOf(record);
+    if (kind === "claim" && typeof until === "string") {
+      for (const pattern of patterns) {
+        const key = `${holder}\0${pattern}`;
+        // A renewal keeps its place in the order; a claim made after the old one lapsed does not.
+        if (!(Date.parse(claims.get(key)?.until ?? "") >= Date.parse(record.at ?? ""))) claims.delete(key);
+        const why = typeof reason === "string" ? reason : "";
+        const id = claims.get(key)?.id ?? record.id;
+        claims.set(key, { id, holder, pattern, reason: why, until, record });
+      }
+    } else if (kind === "release" || kind === "leave") {
+      for (const [key, claim] of claims) {
+        const isOwn = claim.holder === holder || claim.holder === nameOf(record);
+        if (isOwn && (patterns.length === 0 || patterns.includes(claim.pattern))) claims.delete(key);
+      }
+    }
+  }
+  return [...claims.values()].filter(({ until }) => Date.parse(until) > now);
+}
+
+/** The claim that decides a path, or a pattern that lies wholly within it: the first in the log. */
+export function claimOn(claims: readonly Claim[], path: string): Claim | undefined {
+  return claims.find(({ pattern }) => covers(pattern, path));
+}

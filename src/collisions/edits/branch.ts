@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import { redact } from "../../format/secrets.ts";
+import { branchOf, commitOf } from "../../git/head.ts";
+import type { Journal } from "../../sessions/journal.ts";
+import type { Session } from "../../sessions/session.ts";
+import { stampOf, statOf } from "../../store/files.ts";
+import type { Place } from "../../store/place.ts";
+import { warn } from "./editors.ts";
+import { switchWords } from "./wording.ts";
+
+interface Seen {
+  readonly checkout: string;
+  readonly branch: string | null;
+  readonly stamp: string;
+  readonly joinedAt: number;
+  /** The commit at which the session found this branch. */
+  readonly arrival: string | null;
+}
+
+const SWITCHES =
+  /\b(?:git|gh|gt|jj)\b[^\n;&|]{0,200}?\s(?:checkout|switch|co|sw|rebase|bisect|create|branch\s+-[mM])\b/;
+
+/** The checked-out branch as it may be stored and shown. */
+export function branchName(place: Pick<Place, "git">): string | null {
+  const branch = branchOf(place);
+  return branch && redact(branch).text;
+}
+
+export function arrivalOf({ memo }: Journal): string | undefined {
+  return (memo.branch as Seen | undefined)?.arrival ?? undefined;
+}
+
+/** Notes the branch, and tells the session if it has changed other than by one of its own `commands`. */
+export function noteBranch(session: Session, commands: readonly string[] = []): void {
+  const { journal, place, profile } = session;
+  const { checkout, git } = place;
+  if (!git || checkout !== profile.checkout) return;
+  const stamp = ["HEAD", "reftable/tables.list"].map((file) => stampOf(statOf(join(git.folder, file)))).join();
+  const { joinedAt } = profile;
+  const last = journal.memo.branch as Seen | undefined;
+  const before = last?.joinedAt === joinedAt && last.checkout === checkout ? last : undefined;
+  // A worktree that was removed has no HEAD at all.
+  if (before?.stamp === stamp || !statOf(join(git.folder, "HEAD"))) return;
+  const branch = branchName(place);
+  if (before && before.branch !== branch && !commands.some((line) => SWITCHES.test(line))) {
+    warn(session, { key: `branch ${stamp}`, ...switchWords(before.branch, branch) });
+  }
+  const arrival = before?.branch === branch ? before.arrival : commitOf(place);
+  journal.add({ memo: { branch: { checkout, branch, stamp, joinedAt, arrival } satisfies Seen } });
+}

@@ -1,0 +1,86 @@
+import type { InsightEntry } from "../../format/entries.ts";
+import { hash } from "../../format/hash.ts";
+import { redacted } from "../../insights/cards.ts";
+import { findInsight, insightsAbout } from "../../insights/lookup.ts";
+import type { Profile } from "../../sessions/roster.ts";
+import { rosterOf } from "../../sessions/roster.ts";
+import type { Session } from "../../sessions/session.ts";
+import { stampOf, statOf } from "../../store/files.ts";
+import type { Project } from "../../store/project.ts";
+import { findingsFile, overlapFolder, readFindings } from "../compare/findings.ts";
+import type { Side } from "../compare/merge.ts";
+import { touches } from "../compare/regions.ts";
+import { branchName } from "../edits/branch.ts";
+import { answerableFor, warn } from "../edits/editors.ts";
+import { logShared } from "../edits/edits.ts";
+import type { Clash } from "./wording.ts";
+import { conflictWords, LISTED_CLASHES } from "./wording.ts";
+
+/** The open conflicts that a session has heard of, by the other's `author` and then by file. */
+type Heard = Record<string, [path: string, origin: Side["origin"]][]>;
+
+const MOST_INSIGHTS = 2;
+
+/** Queues a warning for each sibling with which the latest check found a new conflict. Usually costs one `stat`. */
+export function tellConflicts(session: Session): void {
+  const { project, journal, profile } = session;
+  const home = overlapFolder(project.place);
+  const stat = statOf(findingsFile(home));
+  const stamp = stampOf(stat);
+  if (!stat || stamp === journal.memo.findings) return;
+
+  // Findings from before a session joined may be of any age.
+  const live = rosterOf(project)
+    .live()
+    .filter(({ joinedAt }) => joinedAt <= stat.mtimeMs);
+  const isAlone = live.filter(({ checkout }) => checkout === profile.checkout).length === 1;
+  const before = (journal.memo.conflicts ?? {}) as Heard;
+  const heard = { ...before };
+  const shared = new Set<string>();
+  for (const { checkouts, overlaps } of readFindings(home).comparisons) {
+    const side = checkouts.indexOf(profile.checkout);
+    if (side < 0) continue;
+    const isInvolved = ({ key, checkout }: Profile, { path }: Side): boolean =>
+      answerableFor(project, live, checkout, path).some((member) => member.key === key);
+    for (const other of live.filter(({ checkout }) => checkout === checkouts[1 - side])) {
+      const met = overlaps
+        .map(({ conflict, kind, sides }) => ({
+          conflict,
+          kind,
+          ours: sides[side] as Side,
+          theirs: sides[1 - side] as Side,
+        }))
+        .filter(({ ours, theirs }) => isInvolved(profile, ours) && isInvolved(other, theirs));
+      // Edits that a hook reported have had their line already, if they were due one.
+      for (const { ours } of met) if (isAlone && !journal.edited.has(ours.path)) shared.add(ours.path);
+      const clashes = met.filter(({ conflict }) => conflict);
+      const known = new Map(before[other.author]);
+      const fresh = clashes.filter(({ ours }) => isNew(ours.origin, known.get(ours.path)));
+      heard[other.author] = clashes.map(({ ours }) => [ours.path, ours.origin]);
+      if (fresh.length > 0) warn(session, { key: hash(stamp + other.author), ...wordsFor(project, other, fresh) });
+    }
+  }
+  const isSame = JSON.stringify(heard) === JSON.stringify(before);
+  journal.add({ memo: { findings: stamp, conflicts: isSame ? undefined : heard } });
+  logShared(project, profile, [...shared]);
+}
+
+/** A conflict that grows or moves is the same one. After a rebase its places cannot be compared, only counted. */
+function isNew(now: Side["origin"], before: Side["origin"] | undefined): boolean {
+  if (!before) return true;
+  if (now.blob !== before.blob) return now.spans.length > before.spans.length;
+  return now.spans.some((span) => !before.spans.some((old) => touches(span, old)));
+}
+
+function wordsFor(project: Project, other: Profile, clashes: readonly Clash[]): ReturnType<typeof conflictWords> {
+  const { git } = project.place;
+  const branch = branchName({ git: git && other.gitFolder ? { ...git, folder: other.gitFolder } : undefined });
+  const paths = clashes.slice(0, LISTED_CLASHES).flatMap(({ ours, theirs }) => [theirs.path, ours.path]);
+  const isTheirs = ({ id, session, meta, retracts }: InsightEntry): boolean =>
+    (meta.by === undefined ? session === other.name : meta.by === other.author) &&
+    retracts.length === 0 &&
+    !findInsight(project, id)?.endedBy;
+  const docs = insightsAbout(project, paths).flatMap((about) => about.find(({ entry }) => isTheirs(entry)) ?? []);
+  const insights = [...new Set(docs)].slice(0, MOST_INSIGHTS).map((doc) => redacted(doc).entry);
+  return conflictWords({ ...other, branch }, clashes, insights);
+}

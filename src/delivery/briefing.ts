@@ -1,0 +1,122 @@
+import type { StreamEntry } from "../format/entries.ts";
+import { uncommittedFiles } from "../git/head.ts";
+import { siblingsOf } from "../hub/status.ts";
+import { cardsFor } from "../insights/cards.ts";
+import type { InsightDoc } from "../insights/catalog.ts";
+import { catalogOf } from "../insights/catalog.ts";
+import { recentStream, withoutCopies } from "../insights/read.ts";
+import { takeIn } from "../recovery/import.ts";
+import type { Session } from "../sessions/session.ts";
+import type { Position } from "../store/position.ts";
+import { type BriefingParts, composeBriefing, MOST_INSIGHTS } from "./briefing-text.ts";
+import {
+  correctionOf,
+  type Delivery,
+  idsOf,
+  interestOf,
+  keysOf,
+  MOST_CORRECTIONS,
+  NOTHING,
+  noticeOf,
+} from "./delivery.ts";
+import { withdrawnToken } from "./reader.ts";
+import { noteworthy, type Unread, unreadAmong, unreadDocs } from "./unread.ts";
+
+/** Past this many unread insights, a briefing stands in for the news. */
+export const MOST_UNREAD = 200;
+/** With so few insights, all are likely to fit, and their order is not worth starting git for. */
+const FEW_INSIGHTS = 8;
+const DIGEST_LINES = 15;
+
+type Occasion = BriefingParts<InsightDoc>["occasion"];
+
+interface BriefOptions {
+  readonly remark?: string | undefined;
+  readonly usedBytes?: number;
+  /** It stands in for news, which several processes may be about to deliver. */
+  readonly isUnasked?: boolean;
+}
+
+/** From here on, only later insights are news, besides any unread ones that found no room. */
+export function brief(session: Session, occasion: Occasion, options: BriefOptions = {}): Delivery {
+  const { remark = "", usedBytes = 0, isUnasked = false } = options;
+  const { project, reader } = session;
+  const { journal } = reader;
+  takeIn(project);
+  // Until the last mark is stored, a crash leads to another briefing.
+  if (journal.refresh().position && !journal.memo.isBriefingDue) journal.add({ memo: { isBriefingDue: true } });
+  const { position, tokens, total, best, owed, flood } = survey(session);
+  const cardOf = cardsFor(session.place);
+  const { text, corrections, full, titled } = composeBriefing({
+    name: session.name,
+    channel: session.channel,
+    occasion: session.parent ? "subagent" : occasion,
+    remark,
+    usedBytes,
+    siblings: siblingsOf(session),
+    stream: digest(session),
+    corrections: owed.correcting.slice(0, MOST_CORRECTIONS).map((each) => correctionOf(session, each, cardOf)),
+    insights: best,
+    total,
+    bytesOf: ({ title, body }) => Buffer.byteLength(title + body),
+    cardOf,
+  });
+
+  const corrected = owed.correcting.slice(0, corrections.length);
+  const shownFresh = owed.fresh.filter((doc) => full.includes(doc));
+  const arrived = [...corrected.map(({ doc }) => doc), ...shownFresh];
+  const stillOwed = new Set(keysOf(unreadDocs(owed).filter((doc) => !arrived.includes(doc))));
+  const notice = noticeOf(session, noteworthy({ correcting: corrected, fresh: [...shownFresh, ...flood] }));
+  reader.extendBaseline(stillOwed.size > 0 ? tokens.filter((token) => !stillOwed.has(token)) : tokens);
+  const replacements = corrected.filter(({ isCurrent }) => isCurrent).map(({ doc }) => doc);
+  const isOurs = journal.commit({
+    forget: "files",
+    position: stillOwed.size === 0 ? position : undefined,
+    shown: idsOf([...replacements, ...full]),
+    named: [...owed.own, ...idsOf([...titled, ...corrected.map(({ doc }) => doc)])],
+    memo: { isBriefingDue: false, hasLeftOut: full.length < total },
+  });
+  // Another process has delivered meanwhile. If that was this same briefing, it need not come twice.
+  if (!isOurs) return isUnasked && !journal.memo.isBriefingDue ? NOTHING : brief(session, occasion, options);
+  const insights = [...replacements, ...full, ...titled];
+  return { text, insights, omitted: total - full.length - titled.length, notice };
+}
+
+interface Survey {
+  readonly position: Position;
+  /** All that is no news after this briefing. */
+  readonly tokens: readonly string[];
+  /** Current insights, less those that come as corrections. */
+  readonly total: number;
+  /** Unread insights, then the most relevant of the others. */
+  readonly best: readonly InsightDoc[];
+  readonly owed: Unread;
+  /** Unread insights that are too many to be owed. */
+  readonly flood: readonly InsightDoc[];
+}
+
+/** One look at the catalog. A second would take in later entries, which would then count as seen. */
+function survey(session: Session): Survey {
+  const { docs, endedBy, isCurrent, position, ranker } = catalogOf(session.project);
+  const entries = session.reader.journal.position ? docs.map(({ entry }) => entry) : [];
+  const waiting = unreadAmong(session, entries);
+  const flood = waiting.fresh.length > MOST_UNREAD ? waiting.fresh : [];
+  const owed = flood.length > 0 ? { ...waiting, fresh: [] } : waiting;
+  const replacements = owed.correcting.filter((each) => each.isCurrent).length;
+  const total = docs.reduce((count, doc) => count + Number(isCurrent(doc)), -replacements);
+
+  const interest = interestOf(session, total > FEW_INSIGHTS ? uncommittedFiles(session.place) : []);
+  const owedKeys = new Set(keysOf(unreadDocs(owed)));
+  const keep = (doc: InsightDoc): boolean => isCurrent(doc) && !owedKeys.has(doc.entry.key);
+  const best = [...owed.fresh, ...ranker.rank(interest, { limit: MOST_INSIGHTS, keep })];
+  return { position, tokens: [...keysOf(docs), ...[...endedBy.keys()].map(withdrawnToken)], total, best, owed, flood };
+}
+
+/** What sessions said lately, without the lines that the insights and the list of sessions already cover. */
+function digest(session: Session): StreamEntry[] {
+  const { entries } = recentStream(session.project);
+  const isTelling = ({ meta }: StreamEntry): boolean =>
+    !["insight", "join", "resume", "leave"].includes(`${meta.kind}`);
+  const lines = withoutCopies(entries).filter(isTelling).slice(-DIGEST_LINES);
+  return lines.map((entry) => session.project.stream.format.redact(entry));
+}

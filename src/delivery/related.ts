@@ -1,0 +1,45 @@
+import type { InsightDoc } from "../insights/catalog.ts";
+import { catalogOf } from "../insights/catalog.ts";
+import { insightsAbout } from "../insights/lookup.ts";
+import { pathsIn } from "../insights/relevance/paths.ts";
+import type { Session } from "../sessions/session.ts";
+import { withdrawnToken } from "./reader.ts";
+import type { Unread } from "./unread.ts";
+
+/** What the session has just done or been asked. */
+export interface Cues {
+  readonly prompt?: string | undefined;
+  /** From the top of the checkout. */
+  readonly files?: readonly string[] | undefined;
+}
+
+export interface Related {
+  readonly docs: readonly InsightDoc[];
+  /** The insights still owed on each file that was looked up. */
+  readonly byFile: ReadonlyMap<string, readonly InsightDoc[]>;
+}
+
+const NONE: Related = { docs: [], byFile: new Map() };
+const MOST_BY_PROMPT = 5;
+
+/** Insights that the last briefing left out or only named, and that bear on the cues. */
+export function related(session: Session, { prompt, files = [] }: Cues, { silent }: Unread): Related {
+  const { project, reader } = session;
+  const { memo, covered, shown } = reader.journal;
+  const newFiles = files.filter((file) => !covered.has(file));
+  if (memo.hasLeftOut !== true || (!prompt && newFiles.length === 0)) return NONE;
+
+  const isPassed = reader.passed();
+  const justPassed = new Set(silent);
+  const isWithdrawn = (id: string): boolean => justPassed.has(withdrawnToken(id)) || isPassed(withdrawnToken(id));
+  // One that has not been passed is news, and comes as that.
+  const keep = ({ entry }: InsightDoc): boolean =>
+    !shown.has(entry.id) && entry.retracts.length === 0 && isPassed(entry.key) && !isWithdrawn(entry.id);
+  const byPrompt = prompt ? catalogOf(project).ranker.strongMatches(prompt, { limit: MOST_BY_PROMPT, keep }) : [];
+  // A prompt's paths are the user's words, so they stay out of `byFile`, which is stored.
+  const looked = [...newFiles, ...pathsIn(prompt ?? "").slice(-MOST_BY_PROMPT)];
+  const about = looked.length > 0 ? insightsAbout(project, looked).map((docs) => docs.filter(keep)) : [];
+  const byFile = new Map(newFiles.map((file, index) => [file, about[index] ?? []]));
+  const docs = new Map([...byPrompt, ...about.flat()].map((doc) => [doc.entry.id, doc]));
+  return { docs: [...docs.values()], byFile };
+}

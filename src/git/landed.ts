@@ -1,0 +1,134 @@
+import { PATCH, parsePatches, weigh } from "./diffs.ts";
+import { askGit, linesOf, logInput } from "./run.ts";
+
+/** Where a checkout stood when something was written in it. The work itself was often still uncommitted. */
+export interface WorkMark {
+  readonly branch: string | null;
+  readonly commit: string | null;
+  readonly at: string | null;
+}
+
+interface Mark {
+  readonly branch: string | null;
+  readonly commit: string | null;
+  /** In seconds, as git counts. */
+  readonly time: number;
+}
+
+const MAKES_COMMIT = /^(commit(?! \(merge\))|cherry-pick|revert|am)\b/;
+const REWRITES = /^(rebase|pull.*\(finish\))/;
+
+/** Whether the work is in the history of `checkout`. False where git cannot tell. Runs git several times. */
+export function hasLanded(checkout: string, { branch, commit, at }: WorkMark): boolean {
+  // Both come from the log, so neither may reach git as an option or a revision expression.
+  const mark = {
+    branch: branch && /^[^-\0- ~^:?*[\\][^\0- ~^:?*[\\]*$/.test(branch) && !/\.\.|@\{/.test(branch) ? branch : null,
+    commit: commit && /^[0-9a-f]{7,64}$/.test(commit) ? commit : null,
+    time: Math.floor(Date.parse(at ?? "") / 1000) || 0,
+  };
+  try {
+    return byReflog(checkout, mark) ?? byTraces(checkout, mark);
+  } catch {
+    return false;
+  }
+}
+
+/** Only its reflog tells a fresh branch from one that was fast-forwarded into the main line. */
+function byReflog(checkout: string, mark: Mark): boolean | undefined {
+  if (!mark.branch) return undefined;
+  const moves = reflog(checkout, `refs/heads/${mark.branch}`);
+  if (moves.length === 0) return undefined;
+  const marked = moves.findIndex((move) => isMarked(move.commit, mark));
+  const since = marked < 0 ? moves.filter((move) => move.time >= mark.time) : moves.slice(0, marked);
+  const next = since.findLast((move) => MAKES_COMMIT.test(move.action));
+  const rebased = next && since.slice(0, since.indexOf(next)).find((move) => REWRITES.test(move.action));
+  if ([next, rebased].some((move) => move && isAncestor(checkout, move.commit))) return true;
+  if (!moves.some((move) => MAKES_COMMIT.test(move.action))) return undefined;
+  const latest = moves.find((move) => MAKES_COMMIT.test(move.action) || REWRITES.test(move.action));
+  if (!latest || !(isAncestor(checkout, latest.commit) || isRepeated(checkout, latest.commit, mark))) return false;
+  return next !== undefined || !hasUncommittedWork(checkout, mark.branch);
+}
+
+/** For a branch that was deleted, or that lives on another machine. */
+function byTraces(checkout: string, mark: Mark): boolean {
+  if (mark.branch && wasMergedByName(checkout, mark.branch, mark.time)) return true;
+  const remotes = mark.branch ? [`refs/remotes/*/${mark.branch}`] : [];
+  const [pushed] = remotes.flatMap((ref) => linesOf(askGit(checkout, ["for-each-ref", "--format=%(objectname)", ref])));
+  if (pushed && mark.commit && !isAncestor(checkout, pushed, mark.commit)) {
+    return isAncestor(checkout, pushed) || isRepeated(checkout, pushed, mark);
+  }
+  return mark.commit !== null && isRepeated(checkout, mark.commit, mark);
+}
+
+function wasMergedByName(checkout: string, branch: string, time: number): boolean {
+  const isBranch = (name = ""): boolean => name === branch || name.slice(name.indexOf("/") + 1) === branch;
+  const subjects = linesOf(askGit(checkout, ["log", "--merges", `--max-age=${time}`, "--format=%s", "HEAD", "--"]));
+  const merge = /^Merge (?:(?:remote-tracking )?branch '(\S+)'(?! of )|pull request \S+ from (\S+))/;
+  if (subjects.some((subject) => merge.exec(subject)?.slice(1).some(isBranch))) return true;
+  return reflog(checkout, "--branches").some(
+    (move) =>
+      move.time >= time &&
+      isBranch(/^merge (\S+): Fast-forward/.exec(move.action)?.[1]) &&
+      isAncestor(checkout, move.commit),
+  );
+}
+
+/** Whether a squash or a rebase put a copy of the marked work on `tip` into the checkout's history. */
+function isRepeated(checkout: string, tip: string, mark: Mark): boolean {
+  const paths = askGit(checkout, ["diff", "--name-only", "--no-renames", "-z", `HEAD...${tip}`, "--"]);
+  if (!paths) return false;
+  const files = paths.split("\0").filter(Boolean);
+  const copies = new Set(weighCommits(checkout, [`${tip}..HEAD`], files).map(({ weight }) => weight));
+  if (copies.size === 0) return false;
+  const own = weighCommits(checkout, [`HEAD..${tip}`], files);
+  const marked = own.findIndex(({ commit }) => isMarked(commit, mark));
+  const next = own.findIndex(({ time }, index) => index > marked && time >= mark.time);
+  const work = next < 0 ? own.length - 1 : next;
+  const totals = [0];
+  for (const { weight } of own) totals.push((totals.at(-1) ?? 0) + weight);
+  const ends = totals.slice(work + 1);
+  return totals.slice(0, work + 1).some((start) => ends.some((end) => end !== start && copies.has(end - start)));
+}
+
+/** Oldest first. */
+function weighCommits(
+  checkout: string,
+  range: string[],
+  paths: string[],
+): { commit: string; time: number; weight: number }[] {
+  const args = ["log", "--reverse", "--no-merges", "--no-renames", "-500", "--format=%x00%H %at", ...PATCH, "--stdin"];
+  const entries = `\n${askGit(checkout, args, logInput(range, paths)) ?? ""}`.split("\n\0").slice(1);
+  return entries.map((entry) => {
+    const [commit = "", time] = entry.split(/\s/, 2);
+    const patches = parsePatches(entry);
+    const weights = [...patches.keys()].map((blobs) => {
+      const [before = "", after = ""] = blobs.split("..");
+      return weigh(patches, { before, after });
+    });
+    return { commit, time: Number(time), weight: weights.reduce((a, b) => a + b, 0) };
+  });
+}
+
+function hasUncommittedWork(checkout: string, branch: string): boolean {
+  const [folder] = linesOf(askGit(checkout, ["for-each-ref", "--format=%(worktreepath)", `refs/heads/${branch}`]));
+  const status = folder ? askGit(folder, ["status", "--porcelain", "-uall", "--ignore-submodules=dirty"]) : "";
+  return linesOf(status).some((line) => !/\.khala\/|\/"?$/.test(line));
+}
+
+/** Newest first. */
+function reflog(checkout: string, refs: string): { commit: string; time: number; action: string }[] {
+  return linesOf(askGit(checkout, ["log", "-g", "-2000", "--date=unix", "--format=%H %gd %gs", refs, "--"])).map(
+    (line) => {
+      const [, commit = "", time, action = ""] = /^(\w+) \S*@\{(\d+)\} (.*)/.exec(line) ?? [];
+      return { commit, time: Number(time), action };
+    },
+  );
+}
+
+function isMarked(commit: string, mark: Mark): boolean {
+  return mark.commit !== null && commit.startsWith(mark.commit);
+}
+
+function isAncestor(checkout: string, commit: string, of = "HEAD"): boolean {
+  return askGit(checkout, ["merge-base", "--is-ancestor", commit, of]) !== undefined;
+}

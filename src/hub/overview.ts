@@ -1,0 +1,55 @@
+import { basename } from "node:path";
+import { type ClaimView, claimView, liveClaims } from "../collisions/claims/current.ts";
+import { knownOverlaps, type Overlap } from "../collisions/overlaps.ts";
+import { rangesText } from "../collisions/warnings/wording.ts";
+import type { Project } from "../store/project.ts";
+import { participants, type SessionStatus, sessionStatuses } from "./status.ts";
+
+export interface SessionStanding extends SessionStatus {
+  /** The patterns that it claims. */
+  readonly claims: readonly string[];
+  /** Only for a session on another machine, whose work git cannot compare: the paths that it is changing. */
+  readonly changing?: readonly string[] | undefined;
+}
+
+/** What the person who runs the sessions wants at a glance. */
+export interface Standing {
+  readonly project: string;
+  readonly sessions: readonly SessionStanding[];
+  /** Also those of writers that have not joined. */
+  readonly claims: readonly ClaimView[];
+  readonly conflicts: readonly Overlap[];
+}
+
+const REMARKS: Partial<Record<Overlap["kind"], string>> = {
+  add: "both add it",
+  delete: "one deletes it",
+  rename: "renamed",
+  binary: "binary",
+  type: "a file against a folder or link",
+};
+
+/** Starts no git: the conflicts are those of the latest check. */
+export function standing(project: Project): Standing {
+  const claims = liveClaims(project).map(claimView);
+  const everyone = participants(project);
+  const changing = new Map(everyone.map(({ name, paths }) => [name, paths]));
+  const sessions = sessionStatuses(project, everyone).map((session) => ({
+    ...session,
+    changing: changing.get(session.name),
+    claims: claims.flatMap((claim) =>
+      claim.session === session.name && session.presence !== "gone" ? claim.pattern : [],
+    ),
+  }));
+  const conflicts = knownOverlaps(project).overlaps.filter(({ conflict }) => conflict);
+  return { project: basename(project.place.root), sessions, claims, conflicts };
+}
+
+/** Such as "auth at lines 7-8 · db at line 6". */
+export function conflictText({ sessions, lines, kind }: Overlap): string {
+  const sides = sessions.map((name) => {
+    const ranges = rangesText(lines[name] ?? []);
+    return ranges ? `${name} at ${/^\d+$/.test(ranges) ? "line" : "lines"} ${ranges}` : name;
+  });
+  return sides.join(" · ") + (REMARKS[kind] ? ` (${REMARKS[kind]})` : "");
+}

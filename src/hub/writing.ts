@@ -1,0 +1,56 @@
+import { withdrawnToken } from "../delivery/reader.ts";
+import { justEdited, noteShared } from "../delivery/reminders.ts";
+import { KhalaError, quietly } from "../errors.ts";
+import type { InsightEntry, StreamEntry } from "../format/entries.ts";
+import { LIMITS, lengthOf } from "../format/limits.ts";
+import { WORKING_ON } from "../format/words.ts";
+import { idsEndedBy } from "../insights/catalog.ts";
+import { type Draft, writeInsight, writeRetraction } from "../insights/write.ts";
+import { Session } from "../sessions/session.ts";
+import type { Author, Written } from "../store/messages.ts";
+import { writeMessage } from "../store/messages.ts";
+import type { Project } from "../store/project.ts";
+
+/** A session that has joined, or anyone else under a name. */
+export type Speaker = Session | { readonly project: Project; readonly author: Author };
+
+/** A line that starts with "Working on: " also sets a session's task. */
+export function log(speaker: Speaker, message: string): Written<StreamEntry> {
+  const isTask = message.startsWith(WORKING_ON) && message.trim().length > WORKING_ON.length;
+  const written = writeMessage(speaker.project, speaker.author, message, isTask ? { kind: "task" } : {});
+  afterWriting(speaker, (session) => {
+    if (isTask && !session.parent) session.update({ task: written.entry.message.slice(WORKING_ON.length) });
+    if (!isTask) noteShared(session);
+  });
+  return written;
+}
+
+export function stateTask(session: Session, task: string): Written<StreamEntry> {
+  const [length, limit] = [lengthOf(task), LIMITS.message - WORKING_ON.length];
+  if (length <= limit) return log(session, WORKING_ON + task);
+  throw new KhalaError("too-long", `The task is ${length} characters long and the limit is ${limit}. Shorten it.`);
+}
+
+export function share(speaker: Speaker, draft: Draft): Written<InsightEntry> {
+  const edited = speaker instanceof Session ? justEdited(speaker) : [];
+  return noteOwn(speaker, writeInsight(speaker.project, speaker.author, draft, edited));
+}
+
+export function retract(speaker: Speaker, id: string, reason: string): Written<InsightEntry> {
+  return noteOwn(speaker, writeRetraction(speaker.project, speaker.author, id, reason));
+}
+
+/** An author believes its own insight, and so is told when someone corrects it. */
+function noteOwn(speaker: Speaker, written: Written<InsightEntry>): Written<InsightEntry> {
+  const { entry } = written;
+  afterWriting(speaker, (session) => {
+    session.reader.journal.add({ passed: [entry.key, ...idsEndedBy(entry).map(withdrawnToken)], shown: [entry.id] });
+    noteShared(session);
+  });
+  return written;
+}
+
+/** The entry is stored. An error now would make the writer think that it is not. */
+function afterWriting(speaker: Speaker, note: (session: Session) => void): void {
+  if (speaker instanceof Session) quietly(() => note(speaker));
+}

@@ -1,0 +1,74 @@
+import { authorOf } from "../format/author.ts";
+import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
+import { ago } from "../text/age.ts";
+import { clip } from "../text/budget.ts";
+import { inline, quote, quoted } from "../text/quote.ts";
+
+/** A redacted insight, and how it stands to one reader's tree. */
+export interface Card {
+  readonly entry: InsightEntry;
+  readonly paths: readonly string[];
+  /** Written in another checkout, about work that is not yet in the reader's history. */
+  readonly isElsewhere: boolean;
+  readonly missing: readonly string[];
+}
+
+/** Word that insights which a reader was given no longer hold. */
+export interface Correction {
+  readonly ended: readonly { readonly id: string; readonly title: string | undefined }[];
+  readonly by: Card;
+  /** False for a retraction, and for a replacement that has itself been withdrawn. */
+  readonly isCurrent: boolean;
+}
+
+const OLD_AFTER_MS = 30 * 24 * 60 * 60_000;
+/** Room for the longest insight that Khala writes. Only one written by hand can be longer. */
+const QUOTE_BYTES = 4500;
+const LISTED_PATHS = 4;
+
+function dateOf({ at, time }: Entry): string {
+  return at ? ago(Date.parse(at)) : `at ${inline(time, 24) || "an unknown time"} (undated)`;
+}
+
+export function cardText(card: Card): string {
+  const { title, body } = card.entry;
+  const text = clip(quote(body ? `${title}\n${body}` : title), QUOTE_BYTES, "… (`khala insights` has the rest)");
+  const files = card.paths.length > 0 ? [`about ${listOf(card.paths)}`] : [];
+  return `${[byline(card), ...files, ...cautions(card)].join("; ")}\n${text}`;
+}
+
+export function titleText(card: Card): string {
+  return `${[byline(card), ...cautions(card)].join("; ")}: ${quoted(card.entry.title, 100)}`;
+}
+
+export function correctionText({ ended, by, isCurrent }: Correction): string {
+  const named = ended.slice(0, 10).map(({ id, title }) => `[${id}]${title ? ` ${quoted(title, 100)}` : ""}`);
+  const verdict = `Correction: ${clip(named.join(", "), 1500)} no longer ${ended.length === 1 ? "holds" : "hold"}.`;
+  if (isCurrent) return `${verdict} Replaced by:\n${cardText(by)}`;
+  const who = `${inline(authorOf(by.entry), 80)}, ${dateOf(by.entry)}`;
+  if (by.entry.retracts.length > 0)
+    return `${verdict} Withdrawn by ${who}:\n${clip(quote(by.entry.body), QUOTE_BYTES)}`;
+  return `${verdict} It was replaced by [${by.entry.id}] (${who}), which no longer holds either.`;
+}
+
+export function messageText(entry: StreamEntry): string {
+  return `${inline(authorOf(entry), 80)}, ${dateOf(entry)}: ${quoted(entry.message)}`;
+}
+
+function byline({ entry }: Card): string {
+  return `[${entry.id}] ${inline(authorOf(entry), 80)}, ${dateOf(entry)}`;
+}
+
+function cautions({ entry, isElsewhere, missing }: Card): string[] {
+  const origin = entry.branch ? `branch ${inline(entry.branch, 60)}` : "another checkout";
+  return [
+    isElsewhere && `from ${origin}, may not be in your tree`,
+    missing.length > 0 && `file gone: ${listOf(missing)}`,
+    Date.now() - Date.parse(entry.at ?? "") > OLD_AFTER_MS && "old, check it",
+  ].filter((caution) => caution !== false);
+}
+
+function listOf(paths: readonly string[]): string {
+  const listed = paths.slice(0, LISTED_PATHS).map((path) => clip(inline(path), 120));
+  return listed.join(", ") + (paths.length > LISTED_PATHS ? ` and ${paths.length - LISTED_PATHS} more` : "");
+}

@@ -1,0 +1,70 @@
+import { basename } from "node:path";
+import type { Entry, StreamEntry } from "../format/entries.ts";
+import { takeIn } from "../recovery/import.ts";
+import type { Log, Reading } from "../store/log.ts";
+import type { Project } from "../store/project.ts";
+import { catalogOf, idsEndedBy } from "./catalog.ts";
+import { type Insight, insightView, type Message, messageView } from "./views.ts";
+
+export interface UnreadableLine {
+  readonly file: string;
+  readonly line: number;
+  readonly reason: string;
+}
+
+export interface InsightList {
+  readonly insights: Insight[];
+  readonly unreadable: UnreadableLine[];
+}
+
+export interface MessageList {
+  readonly stream: Message[];
+  readonly unreadable: UnreadableLine[];
+}
+
+const LATEST_ENTRIES = 200;
+const WHOLE_STREAM_LINES = 200;
+const STREAM_TAIL_LINES = 100;
+
+/** In file order. With `all`, withdrawn insights and retractions too. */
+export function listInsights(project: Project, { all = false } = {}): InsightList {
+  takeIn(project);
+  const catalog = catalogOf(project);
+  const { docs, endedBy, isCurrent } = catalog;
+  const insights = all
+    ? docs.map((doc) => insightView(doc, endedBy.get(doc.entry.id)))
+    : docs.filter(isCurrent).map((doc) => insightView(doc));
+  return { insights, unreadable: unreadableIn(project.insights, catalog) };
+}
+
+/** The latest current insights, newest first, from the file's end alone. `total` is known only where that is all. */
+export function latestInsights(project: Project, count: number): { insights: Insight[]; total: number | null } {
+  const { entries, whole } = project.insights.last(LATEST_ENTRIES);
+  const ended = new Set(entries.flatMap(idsEndedBy));
+  const standing = entries.filter(({ id, retracts }) => retracts.length === 0 && !ended.has(id));
+  const current = [...new Map(standing.map((entry) => [entry.id, entry])).values()];
+  const insights = current.slice(-count).map((entry) => insightView(entry));
+  return { insights: insights.reverse(), total: whole ? current.length : null };
+}
+
+export function listStream(project: Project, { all = false } = {}): MessageList {
+  takeIn(project);
+  const reading = all ? project.stream.all() : recentStream(project);
+  return { stream: withoutCopies(reading.entries).map(messageView), unreadable: unreadableIn(project.stream, reading) };
+}
+
+/** The protocol's rule: a short stream is read whole, a long one by its tail. */
+export function recentStream({ stream }: Project): Pick<Reading<StreamEntry>, "entries" | "unreadable"> {
+  const { entries, unreadable, whole } = stream.last(WHOLE_STREAM_LINES);
+  return { entries: whole ? entries : entries.slice(-STREAM_TAIL_LINES), unreadable };
+}
+
+/** A merge can store a line twice. Lines without an id stay, since a writer may well say the same thing again. */
+export function withoutCopies(entries: readonly StreamEntry[]): StreamEntry[] {
+  const ids = new Set<unknown>();
+  return entries.filter(({ meta }) => meta.id === undefined || ids.size < ids.add(meta.id).size);
+}
+
+export function unreadableIn(log: Log<Entry>, { unreadable }: Pick<Reading<Entry>, "unreadable">): UnreadableLine[] {
+  return unreadable.map(({ line, reason }) => ({ file: basename(log.path), line, reason }));
+}

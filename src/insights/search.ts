@@ -1,0 +1,91 @@
+import { authorOf } from "../format/author.ts";
+import type { Entry, StreamEntry } from "../format/entries.ts";
+import { takeIn } from "../recovery/import.ts";
+import type { Position } from "../store/position.ts";
+import type { Project } from "../store/project.ts";
+import type { Catalog, InsightDoc } from "./catalog.ts";
+import { catalogOf } from "./catalog.ts";
+import { withoutCopies } from "./read.ts";
+import { pathsIn } from "./relevance/paths.ts";
+import { type Doc, Ranker } from "./relevance/ranker.ts";
+
+export interface Query {
+  /** Words or an id. Without any, the newest come first. */
+  readonly text?: string | undefined;
+  readonly session?: string | undefined;
+  /** A file or folder, from the top of the checkout. */
+  readonly path?: string | undefined;
+  /** Only entries written at or after this time. Undated ones are left out. */
+  readonly since?: Date | undefined;
+  readonly limit: number;
+}
+
+/** About 20,000 lines. */
+const SEARCHED_STREAM_BYTES = 4 * 1024 * 1024;
+
+const streamIndexes = new WeakMap<Project, { ranker: Ranker<MessageDoc>; position: Position; since: number }>();
+
+/** Current insights, best first. */
+export function searchInsights(project: Project, query: Query): InsightDoc[] {
+  takeIn(project);
+  const catalog = catalogOf(project);
+  const id = query.text?.match(/^\s*\[?([a-z\d]{8})\]?\s*$/)?.[1];
+  const matches = best(catalog.ranker, query, catalog.isCurrent);
+  // Any word of eight letters looks like an id, and looking one up costs more than a search.
+  const named = id && (matches.length === 0 || /\d/.test(id)) ? latestForm(catalog, id) : undefined;
+  if (!named || !catalog.isCurrent(named)) return matches;
+  return [named, ...matches.filter((doc) => doc !== named)].slice(0, query.limit);
+}
+
+/** The insight of that id or, if it was replaced, what stands in its place now. */
+function latestForm(catalog: Catalog, id: string): InsightDoc | undefined {
+  const chain = new Set([id]);
+  for (const each of chain) chain.add(catalog.endedBy.get(each)?.id ?? each);
+  return catalog.find([...chain].at(-1) ?? id);
+}
+
+/** Among the latest lines of the stream, best first. Lines that only announce an insight are left out. */
+export function searchStream(project: Project, query: Query): StreamEntry[] {
+  const known = streamIndexes.get(project);
+  const isLean = known && known.position.size - known.since < SEARCHED_STREAM_BYTES;
+  const from = isLean ? known : undefined;
+  const { entries, position, whole } = project.stream.since(from?.position, { lastBytes: SEARCHED_STREAM_BYTES });
+  const index =
+    from && !whole ? { ...from, position } : { ranker: new Ranker<MessageDoc>([]), position, since: position.size };
+  streamIndexes.set(project, index);
+  for (const entry of entries) index.ranker.add(new MessageDoc(entry));
+  // Whoever searches twice is likely to go on.
+  if (from) index.ranker.warm();
+  const found = best(index.ranker, query, (doc) => doc.entry.meta.kind !== "insight");
+  return withoutCopies(found.map((doc) => doc.entry));
+}
+
+class MessageDoc implements Doc {
+  readonly entry: StreamEntry;
+  readonly title: string;
+  readonly body = "";
+  readonly givenPaths = [];
+
+  constructor(entry: StreamEntry) {
+    this.entry = entry;
+    this.title = entry.message;
+  }
+
+  get paths(): string[] {
+    return pathsIn(this.title);
+  }
+}
+
+function best<T extends Doc & { entry: Entry }>(ranker: Ranker<T>, query: Query, isWanted: (doc: T) => boolean): T[] {
+  const { text, path, limit } = query;
+  const within = path && path !== "." ? new Set(ranker.within(path)) : undefined;
+  const keep = (doc: T): boolean => within?.has(doc) !== false && passes(doc.entry, query) && isWanted(doc);
+  if (text?.trim()) return ranker.search(text, { limit, keep });
+  return within ? [...within].filter(keep).slice(0, limit) : ranker.rank({}, { limit, keep });
+}
+
+function passes(entry: Entry, { session, since }: Query): boolean {
+  const isBy = (name: string): boolean => name.toLowerCase() === session?.toLowerCase();
+  if (session && !isBy(entry.session) && !isBy(authorOf(entry))) return false;
+  return !since || Date.parse(entry.at ?? "") >= since.getTime();
+}

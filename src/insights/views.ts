@@ -1,0 +1,53 @@
+import { authorOf } from "../format/author.ts";
+import type { InsightEntry, StreamEntry } from "../format/entries.ts";
+import { streamFormat } from "../format/stream.ts";
+import { redacted } from "./cards.ts";
+import { InsightDoc } from "./catalog.ts";
+
+/** An insight as the library and `--json` give it. Null stands for what its writer did not record. */
+export interface Insight {
+  readonly id: string;
+  /** `name@machine` for a session on another machine. */
+  readonly session: string;
+  readonly title: string;
+  readonly body: string;
+  readonly at: string | null;
+  readonly branch: string | null;
+  readonly paths: readonly string[] | null;
+  readonly replaces?: readonly string[];
+  readonly retracts?: readonly string[];
+  /** The id of the entry that replaced or retracted this one. */
+  readonly endedBy?: string;
+}
+
+/** A stream line with its stored keys, unknown ones included. */
+export interface Message {
+  readonly t: string;
+  readonly s: string;
+  readonly m: string;
+  readonly id: string;
+  readonly at: string | null;
+  readonly [key: string]: unknown;
+}
+
+export function insightView(source: InsightDoc | InsightEntry, endedBy?: InsightEntry): Insight {
+  const { entry, paths } = redacted(source instanceof InsightDoc ? source : new InsightDoc(source));
+  const { id, title, body, at, branch, replaces, retracts } = entry;
+  return {
+    id,
+    session: authorOf(entry),
+    title,
+    body,
+    at,
+    branch,
+    paths: paths.length > 0 || entry.meta.id !== undefined ? paths : null,
+    ...(replaces.length > 0 && { replaces }),
+    ...(retracts.length > 0 && { retracts }),
+    ...(endedBy && { endedBy: endedBy.id }),
+  };
+}
+
+export function messageView(source: StreamEntry): Message {
+  const { time, session, message, meta, id, at } = streamFormat.redact(source);
+  return { t: time, s: session, m: message, ...meta, id, at };
+}

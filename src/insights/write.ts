@@ -1,0 +1,126 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { KhalaError } from "../errors.ts";
+import { type Composed, composeInsight } from "../format/compose.ts";
+import type { InsightEntry } from "../format/entries.ts";
+import { oneLine } from "../format/harmless.ts";
+import { LIMITS, shorten } from "../format/limits.ts";
+import { withdrawnTitle } from "../format/words.ts";
+import { checkedOut } from "../git/head.ts";
+import { worktreeOf } from "../git/locate.ts";
+import { append } from "../store/append.ts";
+import type { Author, Written } from "../store/messages.ts";
+import { writeMessage } from "../store/messages.ts";
+import { pathBelow } from "../store/paths.ts";
+import type { Place } from "../store/place.ts";
+import type { Project } from "../store/project.ts";
+import { InsightDoc, idsEndedBy } from "./catalog.ts";
+import { type Found, findInsight, recentInsights } from "./lookup.ts";
+import { pathsIn } from "./relevance/paths.ts";
+
+export interface Draft {
+  readonly title: string;
+  readonly body: string;
+  /** From the top of the checkout. */
+  readonly paths?: readonly string[] | undefined;
+  readonly replaces?: readonly string[] | undefined;
+}
+
+/** `edited` are the author's latest edits, which it is tied to when neither it nor what it replaces has a path. */
+export function writeInsight(
+  project: Project,
+  author: Author,
+  draft: Draft,
+  edited: readonly string[] = [],
+): Written<InsightEntry> {
+  const named = pathsIn(shorten(`${draft.title}\n${draft.body}`, LIMITS.recordBytes));
+  // Storing the named files that exist lets a reader tell a file that is gone from one that was never there.
+  const { place } = author;
+  const inside = named.flatMap((path) => pathBelow(place.checkout, resolve(place.checkout, path)) ?? []);
+  const existing = inside.filter((path) => existsSync(resolve(place.checkout, path)));
+  const given = draft.paths ?? [];
+  const { title, body, replaces = [] } = draft;
+  if (given.length + named.length > 0) {
+    return store(project, author, title, body, { paths: [...new Set([...given, ...existing])], replaces });
+  }
+  const inherited = replaces.flatMap((id) => new InsightDoc(mustFind(project, id).entry).paths);
+  return store(project, author, title, body, {
+    paths: inherited.length > 0 ? [...new Set(inherited)] : edited,
+    replaces,
+  });
+}
+
+export function writeRetraction(project: Project, author: Author, id: string, reason: string): Written<InsightEntry> {
+  const old = project.insights.format.redact(mustFind(project, id).entry);
+  const title = withdrawnTitle(old.title);
+  return store(project, author, title, reason, { retracts: [id] });
+}
+
+type Links = Pick<Draft, "paths" | "replaces"> & { readonly retracts?: readonly string[] };
+
+function store(project: Project, author: Author, title: string, body: string, links: Links): Written<InsightEntry> {
+  const compose = (final: Links): Composed<InsightEntry> =>
+    composeInsight({ session: author.name, title, body, meta: { ...originOf(author.place), ...final, by: author.by } });
+  let composed = compose(links);
+  const ended = idsEndedBy(composed.entry);
+  const twin = currentTwin(project, composed.entry);
+  const holds = (all: readonly string[], some: readonly string[]): boolean => some.every((each) => all.includes(each));
+  if (twin && holds(twin.paths, composed.entry.paths) && holds(idsEndedBy(twin), ended)) {
+    // The first try may have been cut off between the two files.
+    const isAnnounced = project.stream.matching(new RegExp(`"${twin.id}"`, "g"), 1 << 20).length > 0;
+    if (!isAnnounced) announce(project, author, twin);
+    return { ...composed, entry: twin, isRepeat: true };
+  }
+  for (const id of [...(links.replaces ?? []), ...(links.retracts ?? [])]) checkCanEnd(project, id);
+  // The same words again, now with a path or an id to replace, take the place of the first try.
+  if (twin && !links.retracts) {
+    const paths = [...new Set([...twin.paths, ...(links.paths ?? [])])];
+    composed = compose({ paths, replaces: [...new Set([...ended, twin.id])] });
+  }
+  append(project, project.insights, [composed.entry]);
+  announce(project, author, composed.entry);
+  return composed;
+}
+
+function announce(project: Project, author: Author, { id, title, retracts }: InsightEntry): void {
+  writeMessage(project, author, retracts.length > 0 ? title : `Insight: ${title}`, { kind: "insight", insight: id });
+}
+
+function originOf(place: Place): object {
+  const { branch, commit } = checkedOut(place);
+  return { branch, commit: commit?.slice(0, 12), worktree: branch ? undefined : worktreeOf(place) };
+}
+
+/** A recent insight that still holds, by the same author and in the same words. */
+function currentTwin(project: Project, entry: InsightEntry): InsightEntry | undefined {
+  const recent = recentInsights(project, entry.title);
+  const copy = recent.findLast(
+    (other) =>
+      other.title === entry.title &&
+      other.body === entry.body &&
+      other.session === entry.session &&
+      other.meta.machine === undefined,
+  );
+  return copy && !recent.some((other) => idsEndedBy(other).includes(copy.id)) ? copy : undefined;
+}
+
+function mustFind(project: Project, id: string): Found {
+  const found = findInsight(project, id);
+  if (found) return found;
+  throw new KhalaError(
+    "not-found",
+    `No insight has the id "${oneLine(shorten(id, 40))}". Search for it to see its id.`,
+  );
+}
+
+function checkCanEnd(project: Project, id: string): void {
+  const { entry, endedBy } = mustFind(project, id);
+  if (entry.retracts.length > 0) {
+    throw new KhalaError("bad-input", `${id} is itself a retraction. Share a new insight instead.`);
+  }
+  if (!endedBy) return;
+  const fate = endedBy.retracts.includes(id)
+    ? "retracted. Share a new insight instead"
+    : `replaced by ${endedBy.id}. Correct that one instead`;
+  throw new KhalaError("bad-input", `The insight ${id} was already ${fate}.`);
+}

@@ -1,0 +1,101 @@
+import { accessSync, constants } from "node:fs";
+import { basename, dirname } from "node:path";
+import { KhalaError, messageOf } from "../errors.ts";
+import type { Entry } from "../format/entries.ts";
+import { LIMITS } from "../format/limits.ts";
+import { worktreesWithStore } from "../git/worktrees.ts";
+import type { Check } from "../store/check.ts";
+import { statOf } from "../store/files.ts";
+import type { Log } from "../store/log.ts";
+import type { Project } from "../store/project.ts";
+import { sparesOf } from "./backup.ts";
+import { counterpart } from "./import.ts";
+import { leftoversOf } from "./purge/rewrite.ts";
+import { inWords, vanished } from "./restore.ts";
+
+const LINES_NAMED = 10;
+const NEARLY_FULL = 0.8;
+/** Secrets are looked for among this many of the latest entries. */
+const SEARCHED_ENTRIES = 20_000;
+
+/** What `khala doctor` says about a project's files. Changes nothing. */
+export function storeChecks(project: Project): Check[] {
+  const { store, state } = project.place;
+  const spares = sparesOf(project);
+  const own = worktreesWithStore(project.place).flatMap((worktree) =>
+    spares.map(({ log }) => counterpart(worktree, log)),
+  );
+  const checks = [
+    ...[store, state].flatMap((folder) => attempt(() => checkWritable(folder))),
+    ...[...spares.map(({ log }) => log), ...own].flatMap((log) => attempt(() => checkFile(log))),
+    ...spares.flatMap(({ copy }) =>
+      attempt(() => (copy.stat() ? [...checkWritable(copy.path), ...checkRoom(copy)] : [])),
+    ),
+  ];
+  if (checks.every(({ status }) => status !== "fail")) checks.push(...attempt(() => checkVanished(project)));
+  if (checks.length > 0) return checks;
+  return [
+    {
+      status: "ok",
+      message: statOf(store) ? `The store in ${store} is sound.` : `The first session to join creates ${store}.`,
+    },
+  ];
+}
+
+function attempt(check: () => Check[]): Check[] {
+  try {
+    return check();
+  } catch (error) {
+    const fix = error instanceof KhalaError ? {} : { fix: "Give your user the right to read and write it." };
+    return [{ status: "fail", message: messageOf(error), ...fix }];
+  }
+}
+
+/** What does not exist yet needs a parent that it can be made in. */
+function checkWritable(path: string): Check[] {
+  if (!statOf(path)) return checkWritable(dirname(path));
+  accessSync(path, constants.R_OK | constants.W_OK);
+  return [];
+}
+
+function checkRoom(log: Log<Entry>): Check[] {
+  const checks: Check[] = [];
+  const share = (log.stat()?.size ?? 0) / LIMITS.fileBytes;
+  if (share > NEARLY_FULL) {
+    const message = `${log.path} is at ${Math.floor(share * 100)}% of the size limit.`;
+    checks.push({ status: "warn", message, fix: "Move it away to start a new one." });
+  }
+  for (const path of leftoversOf(log).filter((path) => statOf(path))) {
+    checks.push({ status: "warn", message: `A purge was cut off and left ${path}.`, fix: "Run the purge again." });
+  }
+  return checks;
+}
+
+function checkFile(log: Log<Entry>): Check[] {
+  if (!log.stat()) return [];
+  const checks = [...checkWritable(log.path), ...checkRoom(log)];
+  const { entries, unreadable } = log.all();
+  for (const { line, reason } of unreadable.slice(0, LINES_NAMED)) {
+    const message = `${log.path}, line ${line} is unreadable: ${reason}.`;
+    checks.push({ status: "warn", message, fix: "Mend or delete that line. The other entries are read." });
+  }
+  if (unreadable.length > LINES_NAMED) {
+    const command = basename(log.path) === "insights.md" ? "insights" : "stream";
+    const message = `${log.path} has ${unreadable.length} unreadable lines in all.`;
+    checks.push({ status: "warn", message, fix: `\`khala ${command} --all --json\` lists them.` });
+  }
+  const leaks = entries.slice(-SEARCHED_ENTRIES).filter((entry) => log.format.redact(entry) !== entry);
+  if (leaks.length > 0) {
+    const ids = leaks.slice(0, LINES_NAMED).map(({ id }) => id);
+    const message = `${log.path} holds what looks like a secret, written by hand. Khala hides it, but the file does not.`;
+    checks.push({ status: "warn", message, fix: `Change the secret, then run \`khala purge ${ids.join(" ")}\`.` });
+  }
+  return checks;
+}
+
+function checkVanished(project: Project): Check[] {
+  const [insights = 0, stream = 0] = sparesOf(project).map((spare) => vanished(project, spare).length);
+  if (insights + stream === 0) return [];
+  const message = `${inWords({ insights, stream })} vanished from ${project.place.store}.`;
+  return [{ status: "warn", message, fix: "`khala restore` brings them back, and `khala purge` forgets them." }];
+}

@@ -1,0 +1,123 @@
+import { cpSync } from "node:fs";
+import { noteBranch } from "../collisions/edits/branch.ts";
+import { forgetSubagents } from "../delivery/reader.ts";
+import { KhalaError, messageOf } from "../errors.ts";
+import { foldLines } from "../format/harmless.ts";
+import { checkName, LIMITS, shorten, toName } from "../format/limits.ts";
+import { redact } from "../format/secrets.ts";
+import { WORKING_ON } from "../format/words.ts";
+import { branchOf } from "../git/head.ts";
+import { prepareStore } from "../store/append.ts";
+import { randomToken, statOf } from "../store/files.ts";
+import { writeMessage } from "../store/messages.ts";
+import type { Place } from "../store/place.ts";
+import type { ProcessMark } from "../store/process.ts";
+import type { Project } from "../store/project.ts";
+import { sessionNames } from "./names.ts";
+import type { Profile } from "./roster.ts";
+import { rosterOf } from "./roster.ts";
+import { Session } from "./session.ts";
+
+export interface Newcomer {
+  readonly key: string;
+  readonly host: string;
+  readonly place: Place;
+  readonly process?: ProcessMark | undefined;
+}
+
+const JOINED = `Session joined. ${WORKING_ON}`;
+
+/** Joins, or for a session that already has, takes the new name and task. It may get a suffix: see `name`. */
+export function join(project: Project, newcomer: Newcomer, wanted: string, givenTask = ""): Session {
+  const { key, host, place } = newcomer;
+  const checked = checkName(wanted);
+  prepareStore(project);
+  const before = rosterOf(project).profile(key);
+  let session: Session;
+  try {
+    rosterOf(project).sweep();
+    const name = sessionNames(project).take(checked, key);
+    const task = shorten(cleanTask(givenTask) || name, LIMITS.message - JOINED.length);
+    const process = newcomer.process ?? before?.process;
+    const author = before?.author ?? randomToken();
+    const profile = { key, author, name, task, host, ...whereabouts(place), process, joinedAt: Date.now() };
+    session = new Session(project, { ...profile, state: "working" }, place);
+    session.update(session.profile);
+    if (before && before.name.toLowerCase() !== name.toLowerCase()) sessionNames(project).release(before.name, key);
+  } catch (cause) {
+    const message = `Could not record the session in ${place.state}: ${messageOf(cause)}. Make that folder writable.`;
+    throw new KhalaError("write-failed", message, { cause });
+  }
+  try {
+    writeMessage(project, session.author, JOINED + session.profile.task, { kind: "join" });
+  } catch (error) {
+    depart(session, "left");
+    throw error;
+  }
+  noteBranch(session);
+  return session;
+}
+
+export function leave(session: Session): void {
+  depart(session, "left");
+  writeMessage(session.project, session.author, "Session left.", { kind: "leave" });
+}
+
+/** The host has let go of the session, and may resume it. */
+export function end(session: Session): void {
+  if (session.profile.state === "ended") return;
+  depart(session, "ended");
+  if (statOf(session.place.store)) writeMessage(session.project, session.author, "Session ended.", { kind: "leave" });
+}
+
+/** Brings a session that was gone back to life. If its name has been taken meanwhile, it gets a suffix. */
+export function resume(session: Session, process: ProcessMark | undefined): void {
+  const { name: before, state, task } = session.profile;
+  session.update({ state: "waiting", process });
+  const name = sessionNames(session.project).take(before, session.key);
+  if (name !== before) {
+    session.update({ name });
+    const words = suffixRemark(before, name);
+    session.journal.post({ key: randomToken(), context: words, notice: `Khala: ${words}` });
+  }
+  if (state === "ended" && statOf(session.place.store)) {
+    const message = shorten(`Session resumed. ${WORKING_ON}${task}`, LIMITS.message);
+    writeMessage(session.project, session.author, message, { kind: "resume" });
+  }
+}
+
+/** Carries a session over to the id that its host gave it after clearing the conversation. */
+export function succeed(project: Project, old: Profile, { key, place, process }: Newcomer): Session {
+  const [roster, names] = [rosterOf(project), sessionNames(project)];
+  forgetSubagents(roster.folderOf(old.key));
+  cpSync(roster.folderOf(old.key), roster.folderOf(key), { recursive: true });
+  const session = new Session(project, { ...old, key, process, state: "waiting" }, place);
+  roster.save(session.profile);
+  names.handOver(old.name, old.key, key);
+  roster.save({ ...old, state: "ended" });
+  roster.unlist(old.key);
+  return session;
+}
+
+export function whereabouts(place: Place): Pick<Profile, "checkout" | "gitFolder"> {
+  return { checkout: place.checkout, gitFolder: place.git?.folder };
+}
+
+export function pickName(place: Place, title?: string): string {
+  return toName(title ?? "") ?? toName(branchOf(place) ?? "") ?? "session";
+}
+
+export function suffixRemark(wanted: string, name: string): string {
+  return `A live session has the name "${wanted}", so this one is "${name}".`;
+}
+
+/** Redacted before it is shortened, since half a secret is no longer recognized. */
+function cleanTask(task: string): string {
+  return redact(foldLines(redact(task.slice(0, LIMITS.recordBytes).toWellFormed()).text)).text.trim();
+}
+
+function depart(session: Session, state: "left" | "ended"): void {
+  session.update({ state });
+  forgetSubagents(rosterOf(session.project).folderOf(session.key));
+  if (state === "left") sessionNames(session.project).release(session.name, session.key);
+}

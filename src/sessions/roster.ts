@@ -1,0 +1,134 @@
+import { mkdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { namesIn, readJson, replaceFile, stampOf, statOf } from "../store/files.ts";
+import { isRunning, type ProcessMark } from "../store/process.ts";
+import type { Project } from "../store/project.ts";
+
+export type Presence = "active" | "idle" | "gone";
+
+export interface Profile {
+  /** Names the session's folder. Made from the host's session id, never from the name. */
+  readonly key: string;
+  /** Stored as `by` in its entries, since a name can pass to another session. It outlasts a change of id. */
+  readonly author: string;
+  readonly name: string;
+  readonly task: string;
+  readonly host: string;
+  readonly checkout: string;
+  readonly gitFolder?: string | undefined;
+  readonly joinedAt: number;
+  /**
+   * `clearing`: it is about to go on under a new id. `ended`: its host has let go of it and may resume it.
+   * `left`: it takes no part until it joins again.
+   */
+  readonly state: "working" | "waiting" | "clearing" | "ended" | "left";
+  readonly process?: ProcessMark | undefined;
+}
+
+export interface Member extends Profile {
+  readonly presence: Presence;
+  readonly lastSeen: number;
+}
+
+const MINUTE = 60_000;
+const DAY = 24 * 60 * MINUTE;
+const IDLE_AFTER = 5 * MINUTE;
+const SILENT_AFTER = 60 * MINUTE;
+const LISTED_FOR = DAY;
+const RESUMABLE_FOR = 90 * DAY;
+
+/** The sessions of one project on this machine. */
+export class Roster {
+  /** One empty file per recent session, touched when it acts. Listing these spares reading every past session. */
+  readonly recentFolder: string;
+  readonly #sessions: string;
+  readonly #profiles = new Map<string, { stamp: string; profile: Profile | undefined }>();
+
+  constructor({ place: { state } }: Project) {
+    this.recentFolder = join(state, "recent");
+    this.#sessions = join(state, "sessions");
+  }
+
+  folderOf(key: string): string {
+    return join(this.#sessions, key);
+  }
+
+  profile(key: string): Profile | undefined {
+    const path = join(this.#sessions, key, "profile.json");
+    const stamp = stampOf(statOf(path));
+    if (!stamp) return undefined;
+    let cached = this.#profiles.get(key);
+    if (cached?.stamp !== stamp) {
+      const profile = readJson<Profile>(path);
+      const isSound = profile?.key === key && [profile.name, profile.task, profile.checkout].every(isText);
+      cached = { stamp, profile: isSound ? profile : undefined };
+      this.#profiles.set(key, cached);
+    }
+    return cached.profile;
+  }
+
+  save(profile: Profile): void {
+    replaceFile(join(this.#sessions, profile.key, "profile.json"), JSON.stringify(profile));
+    this.touch(profile.key);
+  }
+
+  touch(key: string): void {
+    const path = join(this.recentFolder, key);
+    if (statOf(path)) {
+      utimesSync(path, new Date(), new Date());
+    } else {
+      mkdirSync(this.recentFolder, { recursive: true });
+      writeFileSync(path, "");
+    }
+  }
+
+  unlist(key: string): void {
+    rmSync(join(this.recentFolder, key), { force: true });
+  }
+
+  member(key: string): Member | undefined {
+    const profile = this.profile(key);
+    if (!profile) return undefined;
+    const lastSeen = statOf(join(this.recentFolder, key))?.mtimeMs ?? profile.joinedAt;
+    return { ...profile, lastSeen, presence: presenceOf(profile, Date.now() - lastSeen) };
+  }
+
+  /** Live sessions and those gone for less than a day, in the order they joined. */
+  members(): Member[] {
+    return namesIn(this.recentFolder)
+      .flatMap((key) => this.member(key) ?? [])
+      .filter((member) => member.presence !== "gone" || Date.now() - member.lastSeen < LISTED_FOR)
+      .sort((a, b) => a.joinedAt - b.joinedAt);
+  }
+
+  live(): Member[] {
+    return this.members().filter((member) => member.presence !== "gone");
+  }
+
+  /** Stops listing sessions that are long gone, and forgets those that no host would still resume. */
+  sweep(): void {
+    const listed = new Set(this.members().map((member) => member.key));
+    const removeIfOlder = (path: string, age: number): void => {
+      if (Date.now() - (statOf(path)?.mtimeMs ?? Infinity) > age) rmSync(path, { recursive: true, force: true });
+    };
+    for (const key of namesIn(this.recentFolder))
+      if (!listed.has(key)) removeIfOlder(join(this.recentFolder, key), LISTED_FOR);
+    for (const key of namesIn(this.#sessions)) if (!listed.has(key)) removeIfOlder(this.folderOf(key), RESUMABLE_FOR);
+  }
+}
+
+export function rosterOf(project: Project): Roster {
+  return project.state(Roster);
+}
+
+function presenceOf({ state, process }: Profile, silence: number): Presence {
+  if (state === "ended" || state === "left") return "gone";
+  const isLive = (process ? isRunning(process) : undefined) ?? silence < SILENT_AFTER;
+  // Without a start time, the id may by now be another process's.
+  if (!isLive || (process?.started === undefined && silence > DAY)) return "gone";
+  return state === "working" && silence < IDLE_AFTER ? "active" : "idle";
+}
+
+function isText(value: unknown): boolean {
+  return typeof value === "string";
+}

@@ -1,0 +1,22 @@
+import { KhalaError, messageOf } from "../errors.ts";
+import type { Entry } from "../format/entries.ts";
+import { appendWithSpare } from "../recovery/backup.ts";
+import type { Log } from "./log.ts";
+import { createStore } from "./place.ts";
+import type { Project } from "./project.ts";
+
+/** Every entry that Khala stores goes through here. */
+export function append<T extends Entry>(project: Project, log: Log<T>, entries: readonly T[]): void {
+  prepareStore(project);
+  appendWithSpare(project, log, entries);
+}
+
+export function prepareStore({ place }: Project): void {
+  try {
+    createStore(place);
+  } catch (cause) {
+    if (cause instanceof KhalaError) throw cause;
+    const message = `Could not create ${place.store}: ${messageOf(cause)}. Make its folder writable, or set KHALA_DIR.`;
+    throw new KhalaError("write-failed", message, { cause });
+  }
+}

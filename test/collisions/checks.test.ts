@@ -1,0 +1,117 @@
+import { once } from "node:events";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { checkRound } from "../../src/collisions/checks/run.ts";
+import { leavesAlone } from "../../src/collisions/compare/scans.ts";
+import { recordEdits } from "../../src/collisions/edits/edits.ts";
+import { knownOverlaps } from "../../src/collisions/overlaps.ts";
+import { Khala } from "../../src/library/khala.ts";
+import { rosterOf } from "../../src/sessions/roster.ts";
+import { repository } from "./repository.ts";
+import { joinedByCommand, session } from "./sessions.ts";
+
+test("idle sessions start no checks, and the copies go with the last but one", async () => {
+  const { a, b, main, edit } = repository();
+  const [auth, db] = [session(a, "auth"), session(b, "db")];
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  await auth.hears();
+  const home = join(main, ".git/khala/overlap");
+  const scratch = join(
+    home,
+    readdirSync(home).find((name) => name.startsWith("scratch")),
+  );
+  const rests = async () => {
+    const before = statSync(scratch).mtimeMs;
+    await sleep(12_000);
+    return statSync(scratch).mtimeMs === before;
+  };
+  await expect.poll(rests, { timeout: 90_000 }).toBe(true);
+  await db.hub.close();
+  await auth.hub.close();
+  expect(existsSync(home)).toBe(false);
+});
+
+test("a session with only the command line hears through khala news", () => {
+  const { a, b, box, edit } = joinedByCommand();
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  expect(box.json(b, "news", "--as", "db").text).toContain('auth (branch a; task: "add the login page")');
+  expect(box.json(b, "news", "--as", "db").text).toBe("");
+  expect(box.json(a, "news", "--as", "auth").text).toContain("Merge conflict ahead with db");
+});
+
+test("khala news misses no conflict that came just after a check", async () => {
+  const { a, b, box, edit } = joinedByCommand();
+  await new Khala(a).overlaps();
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  expect(box.json(b, "news", "--as", "db").text).toContain("Merge conflict ahead with auth");
+});
+
+test("khala news starts no check for a session whose hooks do", async () => {
+  const { a, b, box, main } = repository();
+  session(a, "auth");
+  session(b, "db");
+  // The servers are in this process, so none of their timers can fire before the next line has ended.
+  box.json(a, "news", "--as", "auth");
+  expect(existsSync(join(main, ".git/khala/overlap"))).toBe(false);
+});
+
+test("khala overlaps leaves no copy of a lone session's files", () => {
+  const { a, box, main } = repository();
+  box.json(a, "join", "auth");
+  box.write(a, { "notes.txt": "private" });
+  expect(box.json(a, "overlaps").changes).toEqual([{ session: "auth", paths: ["notes.txt"] }]);
+  expect(readdirSync(join(main, ".git/khala/overlap")).sort()).toEqual([".gitignore", "findings.json"]);
+});
+
+test("several runs of khala overlaps --all at once each find the conflict, and leave nothing", async () => {
+  const { a, b, box, main, edit } = repository();
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  const runs = [a, b, main].map((cwd) => once(box.start(cwd, ["overlaps", "--all", "--exit-code"]), "exit"));
+  expect((await Promise.all(runs)).map(([code]) => code)).toEqual([1, 1, 1]);
+  expect(readdirSync(join(main, ".git/khala/overlap"))).toEqual([]);
+});
+
+test("a check does not bring back the state of a project that is being deleted", async () => {
+  const { a, main } = joinedByCommand();
+  const checking = checkRound(new Khala(a).project, [a], Date.now());
+  rmSync(join(main, ".git/khala"), { recursive: true });
+  await expect(checking).rejects.toThrow("ENOENT");
+  expect(existsSync(join(main, ".git/khala"))).toBe(false);
+});
+
+test("an edit that needed no check of its own is taken in by the next one", async () => {
+  const { a, b, main, edit } = joinedByCommand();
+  const { project } = new Khala(a);
+  const home = join(main, ".git/khala/overlap");
+  await new Khala(a).overlaps();
+  expect(leavesAlone(home, b, ["app.txt"])).toBe(true);
+  expect(leavesAlone(home, b, ["app.txt", "new.txt"])).toBe(false);
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  expect(leavesAlone(home, b, ["app.txt"])).toBe(false);
+  recordEdits(project, rosterOf(project).live()[0], ["app.txt"], { at: Date.now(), checkout: a, head: null });
+  await checkRound(project, [b], Date.now());
+  expect(knownOverlaps(project).overlaps).toMatchObject([{ path: "app.txt", conflict: true }]);
+  expect(leavesAlone(home, b, ["app.txt"])).toBe(false);
+});
+
+test("sessions with only spawned hooks are warned", async () => {
+  const { a, b, box, edit } = repository();
+  // The checks that hooks start outlive them, and may still be writing when the test ends.
+  onTestFinished(() => vi.waitFor(() => box.remove(), 60_000));
+  const hook = (cwd, payload) =>
+    box.khala(cwd, ["hook", "claude"], { input: JSON.stringify({ session_id: cwd, cwd, ...payload }) }).stdout;
+  const tools = (cwd, ...tool_calls) => hook(cwd, { hook_event_name: "PostToolBatch", tool_calls });
+  for (const [cwd, name] of [
+    [a, "auth"],
+    [b, "db"],
+  ]) {
+    hook(cwd, { hook_event_name: "UserPromptExpansion", command_name: "khala", command_args: name });
+  }
+  for (const checkout of [a, b]) {
+    edit(checkout, 20, checkout);
+    tools(checkout, { tool_name: "Edit", tool_input: { file_path: "app.txt" }, tool_response: "Done" });
+  }
+  await expect.poll(() => tools(a), { timeout: 60_000 }).toContain("Merge conflict ahead with db");
+});
