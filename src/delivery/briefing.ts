@@ -5,7 +5,6 @@ import { cardsFor } from "../insights/cards.ts";
 import type { InsightDoc } from "../insights/catalog.ts";
 import { catalogOf } from "../insights/catalog.ts";
 import { recentStream, withoutCopies } from "../insights/read.ts";
-import { takeIn } from "../recovery/import.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Position } from "../store/position.ts";
 import { type BriefingParts, composeBriefing, MOST_INSIGHTS } from "./briefing-text.ts";
@@ -40,9 +39,8 @@ interface BriefOptions {
 /** From here on, only later insights are news, besides any unread ones that found no room. */
 export function brief(session: Session, occasion: Occasion, options: BriefOptions = {}): Delivery {
   const { remark = "", usedBytes = 0, isUnasked = false } = options;
-  const { project, reader } = session;
+  const { reader } = session;
   const { journal } = reader;
-  takeIn(project);
   // Until the last mark is stored, a crash leads to another briefing.
   if (journal.refresh().position && !journal.memo.isBriefingDue) journal.add({ memo: { isBriefingDue: true } });
   const { position, tokens, total, best, owed, flood } = survey(session);

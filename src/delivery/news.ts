@@ -1,7 +1,6 @@
 import { cardsFor } from "../insights/cards.ts";
 import { Ranker } from "../insights/relevance/ranker.ts";
 import { guardStore } from "../recovery/feature.ts";
-import { takeIn } from "../recovery/import.ts";
 import type { Session } from "../sessions/session.ts";
 import { brief, MOST_UNREAD } from "./briefing.ts";
 import {
@@ -30,7 +29,6 @@ const MOST_BYTES_BESIDE_BRIEFING = 2000;
 /** Everything that is due, each thing once, however many processes ask at the same time. */
 export function news(session: Session, moment: Moment = {}): Delivery {
   const { reminder, usedBytes = 0 } = moment;
-  takeIn(session.project);
   guardStore(session);
   const journal = session.reader.journal.refresh();
   const waiting = journal.position && journal.memo.isBriefingDue !== true ? unread(session) : undefined;

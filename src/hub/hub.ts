@@ -1,13 +1,15 @@
 import { replyOf } from "../delivery/delivery.ts";
 import { quietly } from "../errors.ts";
 import { locate } from "../git/locate.ts";
+import { openProject } from "../recovery/backup.ts";
+import { importHandWritten } from "../recovery/import.ts";
 import { isAutoJoinOn } from "../sessions/auto-join.ts";
 import { end, join, type Newcomer, pickName, resume, succeed, whereabouts } from "../sessions/membership.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { Session, sessionKey } from "../sessions/session.ts";
 import type { Place } from "../store/place.ts";
 import { isRunning, markProcess, type ProcessMark } from "../store/process.ts";
-import { Project } from "../store/project.ts";
+import type { Project } from "../store/project.ts";
 import { Background, type Service } from "./background.ts";
 import { runCommand, welcome } from "./command.ts";
 import type { Caller, Handle, Reply, SessionEvent } from "./events.ts";
@@ -62,6 +64,7 @@ export class Hub {
     const seat = this.#seatOf(caller);
     if (!seat) return undefined;
     const { session } = seat;
+    importHandWritten(session.project);
     if (caller.agent === undefined) this.#attend(seat, caller);
     if (Date.now() - seat.seenAt > TOUCH_EVERY_MS) {
       seat.seenAt = Date.now();
@@ -82,11 +85,12 @@ export class Hub {
 
   join(caller: Caller, name: string, task?: string): Session {
     const place = this.#seatOf(caller)?.session.place ?? locate(caller.cwd);
+    importHandWritten(this.project(place));
     return this.#seat(join(this.project(place), this.#newcomer(caller, place), name, task), caller);
   }
 
   project(place: Place): Project {
-    const project = this.#projects.get(place.store) ?? new Project(place);
+    const project = this.#projects.get(place.store) ?? openProject(place);
     this.#projects.set(place.store, project);
     return project;
   }

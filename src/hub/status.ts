@@ -3,7 +3,6 @@ import type { Sibling } from "../delivery/briefing-text.ts";
 import { unreadCounts } from "../delivery/unread.ts";
 import { redact } from "../format/secrets.ts";
 import { branchOf } from "../git/head.ts";
-import { takeIn } from "../recovery/import.ts";
 import { remoteSessions } from "../sessions/remote.ts";
 import type { Presence, Profile } from "../sessions/roster.ts";
 import { rosterOf } from "../sessions/roster.ts";
@@ -76,7 +75,6 @@ export function participants(project: Project): Participant[] {
 }
 
 export function sessionStatuses(project: Project, everyone = participants(project)): SessionStatus[] {
-  takeIn(project);
   const local = everyone.flatMap(({ profile }) =>
     profile && profile.state !== "left" ? sessionOf(project, profile) : [],
   );

@@ -1,5 +1,4 @@
 import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
-import { takeIn } from "../recovery/import.ts";
 import type { Log } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
@@ -38,21 +37,18 @@ class Follower<T extends Entry> {
 
 /** Both files as one series, in which an insight takes the place of the stream line that announces it. */
 export class Feed {
-  readonly #project: Project;
   readonly #stream: Follower<StreamEntry>;
   readonly #insights: Follower<InsightEntry>;
   #hasBegun = false;
 
   /** Only `lastBytes` at the end of each file are read at first, and after a rewrite. */
   constructor(project: Project, lastBytes: number) {
-    this.#project = project;
     this.#stream = new Follower(project.stream, lastBytes);
     this.#insights = new Follower(project.insights, lastBytes);
   }
 
   /** What is new since the last call. The first call gives what is there already. */
   next(): (StreamEntry | InsightEntry)[] {
-    takeIn(this.#project);
     // An insight is written before its line, so in this order no line is read without its insight.
     const lines = this.#stream.next();
     const insights = new Map(this.#insights.next().map((entry) => [entry.id, entry]));

@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import type { Entry, StreamEntry } from "../format/entries.ts";
-import { takeIn } from "../recovery/import.ts";
 import type { Log, Reading } from "../store/log.ts";
 import type { Project } from "../store/project.ts";
 import { catalogOf, idsEndedBy } from "./catalog.ts";
@@ -28,7 +27,6 @@ const STREAM_TAIL_LINES = 100;
 
 /** In file order. With `all`, withdrawn insights and retractions too. */
 export function listInsights(project: Project, { all = false } = {}): InsightList {
-  takeIn(project);
   const catalog = catalogOf(project);
   const { docs, endedBy, isCurrent } = catalog;
   const insights = all
@@ -48,7 +46,6 @@ export function latestInsights(project: Project, count: number): { insights: Ins
 }
 
 export function listStream(project: Project, { all = false } = {}): MessageList {
-  takeIn(project);
   const reading = all ? project.stream.all() : recentStream(project);
   return { stream: withoutCopies(reading.entries).map(messageView), unreadable: unreadableIn(project.stream, reading) };
 }

@@ -1,6 +1,5 @@
 import { authorOf } from "../format/author.ts";
 import type { Entry, StreamEntry } from "../format/entries.ts";
-import { takeIn } from "../recovery/import.ts";
 import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
 import type { Catalog, InsightDoc } from "./catalog.ts";
@@ -27,7 +26,6 @@ const streamIndexes = new WeakMap<Project, { ranker: Ranker<MessageDoc>; positio
 
 /** Current insights, best first. */
 export function searchInsights(project: Project, query: Query): InsightDoc[] {
-  takeIn(project);
   const catalog = catalogOf(project);
   const id = query.text?.match(/^\s*\[?([a-z\d]{8})\]?\s*$/)?.[1];
   const matches = best(catalog.ranker, query, catalog.isCurrent);

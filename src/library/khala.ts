@@ -8,6 +8,8 @@ import { catalogOf } from "../insights/catalog.ts";
 import { type InsightList, listInsights, listStream, type MessageList, unreadableIn } from "../insights/read.ts";
 import { searchInsights, searchStream } from "../insights/search.ts";
 import { insightView, type Message, messageView } from "../insights/views.ts";
+import { openProject } from "../recovery/backup.ts";
+import { importHandWritten } from "../recovery/import.ts";
 import { isAutoJoinOn, setAutoJoin } from "../sessions/auto-join.ts";
 import { join } from "../sessions/membership.ts";
 import { sessionNames } from "../sessions/names.ts";
@@ -16,7 +18,7 @@ import { Session, SHELL_HOST, sessionKey } from "../sessions/session.ts";
 import { prepareStore } from "../store/append.ts";
 import { randomToken } from "../store/files.ts";
 import { givenPath } from "../store/paths.ts";
-import { Project } from "../store/project.ts";
+import type { Project } from "../store/project.ts";
 import { type Report, reportOf, Writer } from "./writer.ts";
 
 export interface SearchOptions {
@@ -43,7 +45,7 @@ export class Khala {
 
   /** Finds the project that a folder belongs to. Nothing is created until something is written. */
   constructor(cwd: string = process.cwd()) {
-    this.project = new Project(locate(cwd));
+    this.project = openProject(locate(cwd));
     this.#cwd = cwd;
   }
 
@@ -68,17 +70,17 @@ export class Khala {
 
   /** Current insights in file order. With `all`, withdrawn ones and retractions too. */
   insights(options?: { all?: boolean | undefined }): InsightList {
-    return listInsights(this.project, options);
+    return listInsights(this.refreshed(), options);
   }
 
   /** The whole stream up to 200 lines, else its last 100. With `all`, every line. */
   stream(options?: { all?: boolean | undefined }): MessageList {
-    return listStream(this.project, options);
+    return listStream(this.refreshed(), options);
   }
 
   /** Current insights, best first. */
   search(text: string, { path, stream, limit = 20, ...filters }: SearchOptions = {}): SearchResult {
-    const { project } = this;
+    const project = this.refreshed();
     const query = { ...filters, text, limit, path: path && givenPath(project.place, this.#cwd, path) };
     return {
       insights: searchInsights(project, query).map((doc) => insightView(doc)),
@@ -89,7 +91,7 @@ export class Khala {
 
   /** Live sessions, and those gone for less than a day. */
   sessions(): SessionStatus[] {
-    return sessionStatuses(this.project);
+    return sessionStatuses(this.refreshed());
   }
 
   /** Has git compare the live sessions' work as it is now. A conflict that it finds is in their next news. */
@@ -99,7 +101,7 @@ export class Khala {
 
   /** The claims in force. Of two that cover a path, the first holds it. */
   claims(): ClaimView[] {
-    return liveClaims(this.project).map(claimView);
+    return liveClaims(this.refreshed()).map(claimView);
   }
 
   /** Whether each new agent session in the project joins by itself. */
@@ -112,9 +114,18 @@ export class Khala {
     setAutoJoin(this.project.place, on);
   }
 
+  /**
+   * The project, once what was written by hand has been imported.
+   * @internal
+   */
+  refreshed(): Project {
+    importHandWritten(this.project);
+    return this.project;
+  }
+
   /** @internal */
   joinAs(host: string, id: string, name: string, task?: string): Report {
-    const { project } = this;
+    const project = this.refreshed();
     const session = join(project, { key: sessionKey(host, id), host, place: project.place }, name, task);
     return reportOf(session, welcome(session, name));
   }

@@ -8,6 +8,7 @@ import { news } from "../delivery/news.ts";
 import { quietly } from "../errors.ts";
 import { log, retract, type Speaker, share } from "../hub/writing.ts";
 import { type Insight, insightView, type Message, messageView } from "../insights/views.ts";
+import { importHandWritten } from "../recovery/import.ts";
 import { leave, resume } from "../sessions/membership.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { notJoined, Session } from "../sessions/session.ts";
@@ -112,6 +113,7 @@ export class Writer {
 
   #awake(): Speaker {
     const { speaker } = this;
+    importHandWritten(speaker.project);
     if (!(speaker instanceof Session)) return speaker;
     if (!speaker.reload()) return { project: speaker.project, author: speaker.author };
     const { project, key, channel } = speaker;

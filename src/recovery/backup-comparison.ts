@@ -3,7 +3,7 @@ import type { Entry, InsightEntry } from "../format/entries.ts";
 import { readRange } from "../store/files.ts";
 import { type Log, NEIGHBOURS } from "../store/log.ts";
 
-/** One of the two files and its spare copy. Only `windowBytes` at the file's end are compared. */
+/** One of the two files and its backup copy. Only `windowBytes` at the file's end are compared. */
 export interface Pair<T extends Entry> {
   readonly log: Log<T>;
   readonly copy: Log<T>;

@@ -1,23 +1,26 @@
 import { unlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { quietly } from "../errors.ts";
+import { hasCode } from "../errors.ts";
 import type { Entry } from "../format/entries.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import type { Session } from "../sessions/session.ts";
+import { tryOrLog } from "../store/error-log.ts";
 import { randomToken, statOf } from "../store/files.ts";
-import type { Project } from "../store/project.ts";
-import { rewriteFlag, type Spare, sparesOf } from "./backup.ts";
+import type { Log } from "../store/log.ts";
+import type { AppendListener, Project } from "../store/project.ts";
+import { type Backup, backupsOf, rewriteFlag } from "./backup.ts";
 import { deliberateErasure, HEALING_MS, Healer } from "./healing.ts";
-import { takeIn } from "./import.ts";
+import { importHandWritten } from "./import.ts";
 import { inWords, reported, vanished } from "./restore.ts";
 
 /** While a write of this process may still need healing. */
 const CHECK_EVERY_MS = 250;
-/** Otherwise, so that an entry by hand is in the spare within a second. */
+/** Otherwise, so that an entry by hand is in the backup within a second. */
 const REST_MS = 900;
 /** Healing, plus the second that a stored time is rounded down by. */
 const HEALED_BY_MS = HEALING_MS + 1000;
 const WRITE_BACK_MS = 1000;
+const HEAL = "check that its latest entries are still in the store";
 
 /** Has a session tell its user of entries that have vanished. */
 export function guardStore(session: Session): void {
@@ -30,25 +33,37 @@ export function guardStore(session: Session): void {
 /** After a rewrite, tells of the entries that went with it: through one caller, and of each entry once. */
 export function reportVanished(project: Project, tell: (notice: string) => void): void {
   const flag = rewriteFlag(project.place);
-  quietly(() => {
+  tryOrLog(project.place, "look for vanished entries", () => {
     if (!statOf(flag)) return;
     const known = reported(project.place).read();
-    const spares = sparesOf(project);
-    const lost = spares.map((spare) => vanished(project, spare, spare.windowBytes).filter(({ id }) => !known.has(id)));
-    if (spares.some((spare, index) => mayComeBack(project, spare, lost[index] ?? []))) return;
-    // Of the sessions that get here at once, this succeeds for one.
-    unlinkSync(flag);
+    const backups = backupsOf(project);
+    const lost = backups.map((backup) =>
+      vanished(project, backup, backup.windowBytes).filter(({ id }) => !known.has(id)),
+    );
+    if (backups.some((backup, index) => mayComeBack(project, backup, lost[index] ?? []))) return;
+    if (!removeIfPresent(flag)) return;
     const [insights = [], stream = []] = lost;
     if (insights.length + stream.length === 0) return;
-    const isPartial = stream.length > 0 && (spares[1].copy.stat()?.size ?? 0) > spares[1].windowBytes;
+    const isPartial = stream.length > 0 && (backups[1].copy.stat()?.size ?? 0) > backups[1].windowBytes;
     const what = `${isPartial ? "at least " : ""}${inWords({ insights: insights.length, stream: stream.length })}`;
     tell(`${what} vanished from .khala/. \`khala restore\` brings them back, and \`khala purge\` forgets them.`);
     reported(project.place).add(lost.flat().map(({ id }) => id));
   });
 }
 
+/** Of the processes that try at once, this is true for exactly one. */
+function removeIfPresent(path: string): boolean {
+  try {
+    unlinkSync(path);
+    return true;
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) return false;
+    throw error;
+  }
+}
+
 /** Whether the file is in the middle of being written back, or an author's server is about to heal it. */
-function mayComeBack(project: Project, { log, copy }: Spare<Entry>, lost: readonly Entry[]): boolean {
+function mayComeBack(project: Project, { log, copy }: Backup<Entry>, lost: readonly Entry[]): boolean {
   const stat = log.stat();
   if (!stat || lost.length === 0) return false;
   if (stat.size === 0) return Date.now() - stat.mtimeMs < WRITE_BACK_MS;
@@ -67,33 +82,40 @@ function mayComeBack(project: Project, { log, copy }: Spare<Entry>, lost: readon
   );
 }
 
-/** Runs in a long-lived process while it has live sessions. Returns a function that stops it. */
+/**
+ * Imports and heals between calls, in a long-lived process that has live sessions. Returns a function that stops it.
+ */
 export function startSafekeeping(project: Project): () => Promise<void> {
   let timer: NodeJS.Timeout | undefined;
-  let isAlert = false;
-  const healers = sparesOf(project).map((spare) => new Healer(project, spare, () => isAlert || schedule(true)));
+  const healers = new Map([project.insights, project.stream].map((log: Log<Entry>) => [log, new Healer(project, log)]));
+  const isWatching = (): boolean => [...healers.values()].some((healer) => healer.isWatching);
+
+  const onAppend: AppendListener = (log, entries) => {
+    const wasWatching = isWatching();
+    tryOrLog(project.place, HEAL, () => healers.get(log)?.watch(entries));
+    if (!wasWatching) schedule(CHECK_EVERY_MS);
+  };
 
   function check(): void {
-    for (const healer of healers) quietly(() => healer.check());
-    takeIn(project, { now: true });
+    for (const healer of healers.values()) tryOrLog(project.place, HEAL, () => healer.check());
+    importHandWritten(project, { now: true });
   }
 
-  function schedule(alert: boolean): void {
-    isAlert = alert;
+  function schedule(delayMs: number): void {
     clearTimeout(timer);
-    const next = (): void => {
+    timer = setTimeout(() => {
       check();
-      schedule(healers.some((healer) => healer.isWatching));
-    };
-    timer = setTimeout(next, alert ? CHECK_EVERY_MS : REST_MS).unref();
+      schedule(isWatching() ? CHECK_EVERY_MS : REST_MS);
+    }, delayMs).unref();
   }
 
-  schedule(true);
+  project.appendListeners.add(onAppend);
+  schedule(CHECK_EVERY_MS);
   return async () => {
-    for (const healer of healers) healer.stop();
+    project.appendListeners.delete(onAppend);
     clearTimeout(timer);
     check();
-    if (!healers.some((healer) => healer.isInDoubt)) return;
+    if (![...healers.values()].some((healer) => healer.isInDoubt)) return;
     await new Promise((resolve) => setTimeout(resolve, CHECK_EVERY_MS));
     check();
   };

@@ -1,26 +1,28 @@
 import { basename, join } from "node:path";
-import { quietly } from "../errors.ts";
 import type { Entry } from "../format/entries.ts";
 import { isTracked } from "../git/worktrees.ts";
 import { statOf } from "../store/files.ts";
+import type { Log } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
-import type { Spare } from "./backup.ts";
 import { notPurged } from "./purge/purged.ts";
 
 /** An entry that is erased this soon was overwritten by a writer who had read the file before. Later, it may be meant. */
 export const HEALING_MS = 5000;
 const FOLLOWED_BYTES = 64 * 1024;
 
-/** When the store was last made anew, or git last worked on a tracked file. What is older and gone went with that. */
+/**
+ * When the store was last created, or git last worked on a tracked file. An entry that was written before then and is
+ * now missing was removed by that action, on purpose, and must not be healed.
+ */
 export function deliberateErasure({ place }: Project, path: string): number {
   const folder = statOf(place.store);
   if (!folder || !statOf(path)) return Infinity;
   // Where birth times are not kept, Node may give the time of the last change instead.
   const born = folder.birthtimeMs === folder.ctimeMs ? 0 : folder.birthtimeMs;
   const index = place.git && isTracked(place.root, basename(path)) && join(place.git.common, "index");
-  const marks = [join(place.store, ".gitignore"), ...(index ? [index, `${index}.lock`] : [])];
-  return Math.max(born, ...marks.map((mark) => statOf(mark)?.mtimeMs ?? 0));
+  const witnesses = [join(place.store, ".gitignore"), ...(index ? [index, `${index}.lock`] : [])];
+  return Math.max(born, ...witnesses.map((file) => statOf(file)?.mtimeMs ?? 0));
 }
 
 interface Write {
@@ -34,25 +36,26 @@ interface Write {
 /** Watches over this process's latest appends to one file, and makes each again, once, if it is overwritten. */
 export class Healer {
   readonly #project: Project;
-  readonly #spare: Spare<Entry>;
+  readonly #log: Log<Entry>;
   #writes: Write[] = [];
   #position: Position | undefined;
   #wasEmpty = false;
 
-  constructor(project: Project, spare: Spare<Entry>, onWrite: () => void) {
+  constructor(project: Project, log: Log<Entry>) {
     this.#project = project;
-    this.#spare = spare;
-    spare.onAppend = (entries) => {
-      const { log } = spare;
-      if (this.#writes.length === 0) {
-        const added = entries.reduce((bytes, entry) => bytes + Buffer.byteLength(log.format.serialize(entry)), 0);
-        this.#wasEmpty = statOf(log.path)?.size === added;
-      }
-      // File times are never ahead of this clock, but they have fractions of a millisecond.
-      const at = Date.now() + 1;
-      for (const entry of entries) this.#writes.push({ entry, at, isSeen: false });
-      onWrite();
-    };
+    this.#log = log;
+  }
+
+  /** Starts to watch over entries that this process has just appended. */
+  watch(entries: readonly Entry[]): void {
+    const log = this.#log;
+    if (this.#writes.length === 0) {
+      const added = entries.reduce((bytes, entry) => bytes + Buffer.byteLength(log.format.serialize(entry)), 0);
+      this.#wasEmpty = statOf(log.path)?.size === added;
+    }
+    // File times have fractions of a millisecond, which this clock drops, so it is rounded up.
+    const at = Date.now() + 1;
+    for (const entry of entries) this.#writes.push({ entry, at, isSeen: false });
   }
 
   get isWatching(): boolean {
@@ -67,9 +70,9 @@ export class Healer {
   /** A file that is being written back lacks entries for a moment. One is erased if two checks in a row miss it. */
   check(): void {
     if (this.#writes.length === 0) return;
-    const { log } = this.#spare;
+    const log = this.#log;
     const stat = log.stat();
-    const { missing, whole } = this.#look();
+    const { missing, whole } = this.#findMissing();
     // A writer by hand keeps what it read, so an empty file is about to be filled, or was emptied on purpose.
     const isEmptied = stat?.size === 0 && !this.#wasEmpty;
     const isAtRest = !whole && (!isEmptied || Date.now() - stat.ctimeMs > HEALING_MS);
@@ -85,19 +88,14 @@ export class Healer {
     const deliberateUpTo = deliberateErasure(this.#project, log.path);
     const due = erased.filter(({ at, erasedAt = Infinity }) => at >= deliberateUpTo && erasedAt - at <= HEALING_MS);
     const again = notPurged(
-      this.#project.place,
+      this.#project,
       due.map(({ entry }) => entry),
     );
     if (again.length > 0) log.append(again);
   }
 
-  stop(): void {
-    this.#spare.onAppend = undefined;
-    quietly(() => this.#spare.flush());
-  }
-
-  #look(): { missing: Set<Entry>; whole: boolean } {
-    const { log } = this.#spare;
+  #findMissing(): { missing: Set<Entry>; whole: boolean } {
+    const log = this.#log;
     const { entries, position, whole } = log.since(this.#position, { lastBytes: FOLLOWED_BYTES });
     this.#position = position;
     const ids = new Set(entries.map(({ id }) => id));

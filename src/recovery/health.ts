@@ -8,7 +8,7 @@ import type { Check } from "../store/check.ts";
 import { statOf } from "../store/files.ts";
 import type { Log } from "../store/log.ts";
 import type { Project } from "../store/project.ts";
-import { sparesOf } from "./backup.ts";
+import { backupsOf } from "./backup.ts";
 import { counterpart } from "./import.ts";
 import { leftoversOf } from "./purge/rewrite.ts";
 import { inWords, vanished } from "./restore.ts";
@@ -21,14 +21,14 @@ const SEARCHED_ENTRIES = 20_000;
 /** What `khala doctor` says about a project's files. Changes nothing. */
 export function storeChecks(project: Project): Check[] {
   const { store, state } = project.place;
-  const spares = sparesOf(project);
+  const backups = backupsOf(project);
   const own = worktreesWithStore(project.place).flatMap((worktree) =>
-    spares.map(({ log }) => counterpart(worktree, log)),
+    backups.map(({ log }) => counterpart(worktree, log)),
   );
   const checks = [
     ...[store, state].flatMap((folder) => attempt(() => checkWritable(folder))),
-    ...[...spares.map(({ log }) => log), ...own].flatMap((log) => attempt(() => checkFile(log))),
-    ...spares.flatMap(({ copy }) =>
+    ...[...backups.map(({ log }) => log), ...own].flatMap((log) => attempt(() => checkFile(log))),
+    ...backups.flatMap(({ copy }) =>
       attempt(() => (copy.stat() ? [...checkWritable(copy.path), ...checkRoom(copy)] : [])),
     ),
   ];
@@ -94,7 +94,7 @@ function checkFile(log: Log<Entry>): Check[] {
 }
 
 function checkVanished(project: Project): Check[] {
-  const [insights = 0, stream = 0] = sparesOf(project).map((spare) => vanished(project, spare).length);
+  const [insights = 0, stream = 0] = backupsOf(project).map((backup) => vanished(project, backup).length);
   if (insights + stream === 0) return [];
   const message = `${inWords({ insights, stream })} vanished from ${project.place.store}.`;
   return [{ status: "warn", message, fix: "`khala restore` brings them back, and `khala purge` forgets them." }];

@@ -1,6 +1,5 @@
 import { KhalaError, messageOf } from "../errors.ts";
 import type { Entry } from "../format/entries.ts";
-import { appendWithSpare } from "../recovery/backup.ts";
 import type { Log } from "./log.ts";
 import { createStore } from "./place.ts";
 import type { Project } from "./project.ts";
@@ -8,7 +7,8 @@ import type { Project } from "./project.ts";
 /** Every entry that Khala stores goes through here. */
 export function append<T extends Entry>(project: Project, log: Log<T>, entries: readonly T[]): void {
   prepareStore(project);
-  appendWithSpare(project, log, entries);
+  log.append(entries);
+  for (const listener of project.appendListeners) listener(log, entries);
 }
 
 export function prepareStore({ place }: Project): void {

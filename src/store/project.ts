@@ -1,9 +1,12 @@
 import { join } from "node:path";
-import type { InsightEntry, StreamEntry } from "../format/entries.ts";
+import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
 import { insightFormat } from "../format/insights.ts";
 import { streamFormat } from "../format/stream.ts";
 import { Log } from "./log.ts";
 import { checkStore, type Place } from "./place.ts";
+
+/** Called after each append by this process. It must not throw: the entries are already stored. */
+export type AppendListener = (log: Log<Entry>, entries: readonly Entry[]) => void;
 
 /** One store, and what this process holds in memory about it. Opening it reads and writes no entry. */
 export class Project {
@@ -11,6 +14,7 @@ export class Project {
   readonly place: Place;
   readonly insights: Log<InsightEntry>;
   readonly stream: Log<StreamEntry>;
+  readonly appendListeners = new Set<AppendListener>();
   readonly #states = new Map<unknown, unknown>();
 
   constructor(place: Place) {

@@ -2,11 +2,10 @@ import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { appendOnce, readText, stampOf, statOf } from "./files.ts";
 
-const lists = new Map<string, { stamp: string; tokens: ReadonlySet<string> }>();
-
 /** A set of keys or ids that any process may add to: a file with one on each line. */
 export class TokenList {
   readonly path: string;
+  #cached: { stamp: string; tokens: ReadonlySet<string> } | undefined;
 
   constructor(path: string) {
     this.path = path;
@@ -15,12 +14,10 @@ export class TokenList {
   /** One stat while the file is unchanged. */
   read(): ReadonlySet<string> {
     const stamp = stampOf(statOf(this.path));
-    let known = lists.get(this.path);
-    if (known?.stamp !== stamp) {
-      known = { stamp, tokens: new Set(readText(this.path)?.match(/^[\w-]+$/gm)) };
-      lists.set(this.path, known);
+    if (this.#cached?.stamp !== stamp) {
+      this.#cached = { stamp, tokens: new Set(readText(this.path)?.match(/^[\w-]+$/gm)) };
     }
-    return known.tokens;
+    return this.#cached.tokens;
   }
 
   add(tokens: readonly string[]): void {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { KhalaError } from "../errors.ts";
 import { startSafekeeping } from "../recovery/feature.ts";
-import { takeIn } from "../recovery/import.ts";
+import { importHandWritten } from "../recovery/import.ts";
 import type { Project } from "../store/project.ts";
 import { carry } from "./carrier.ts";
 import { type Report, readReport } from "./report.ts";
@@ -19,8 +19,8 @@ export async function accompany(
 ): Promise<boolean> {
   const start = Date.now();
   const stop = new AbortController();
-  // What a server does besides: it takes in worktrees' entries, and heals what a writer by hand overwrites.
-  takeIn(project);
+  // What a server does besides: it imports worktrees' entries, and heals what a writer by hand overwrites.
+  importHandWritten(project);
   const stopSafekeeping = startSafekeeping(project);
   const carrying = carry(project, stop.signal);
   carrying.catch(() => stop.abort());

@@ -31,7 +31,7 @@ export class Purges {
   /** Whether the keys have changed. */
   refresh(): boolean {
     const known = this.keys;
-    this.keys = purgedKeys(this.#project.place).read();
+    this.keys = purgedKeys(this.#project).read();
     if (this.keys === known) return false;
     for (const key of this.keys) if (!known.has(key)) this.reconsider(key);
     return true;

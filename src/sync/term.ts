@@ -45,12 +45,12 @@ export class Term {
 
   /** Resolves when the lease is lost, the settings change, or `stop` aborts. */
   async run(stop: AbortSignal): Promise<void> {
-    const { insights, stream, place } = this.#project;
+    const { insights, stream } = this.#project;
     const { signal } = this.#ended;
     const part = (): void => void this.#part();
     stop.addEventListener("abort", part);
     if (stop.aborted) part();
-    const unwatch = watchFiles([insights.path, stream.path, purgedKeys(place).path], () =>
+    const unwatch = watchFiles([insights.path, stream.path, purgedKeys(this.#project).path], () =>
       this.#link?.exchange.nudge(),
     );
     const ticker = setInterval(() => this.#attempt(() => this.#tick()), TICK_MS);

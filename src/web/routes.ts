@@ -8,7 +8,7 @@ import { redact } from "../format/secrets.ts";
 import { standing } from "../hub/overview.ts";
 import { participants } from "../hub/status.ts";
 import type { Khala } from "../library/khala.ts";
-import { takeIn } from "../recovery/import.ts";
+import { importHandWritten } from "../recovery/import.ts";
 import type { Overview } from "./api.ts";
 import { ConflictWatch } from "./conflict-watch.ts";
 import { fileGrid } from "./files.ts";
@@ -79,7 +79,7 @@ export function apiRoutes(khala: Khala, writer: string): Hono {
 
   return new Hono()
     .get("*", (_c, next) => {
-      takeIn(project);
+      importHandWritten(project);
       return next();
     })
     .get("/overview", (c) => c.json(overview()))

@@ -74,7 +74,7 @@ test.each([
   expect(titlesOf(p.json("news", "--as", "other"))).toEqual([...titles, "Later"]);
 });
 
-test("purging an edited insight removes its earlier wording from the spare", () => {
+test("purging an edited insight removes its earlier wording from the backup", () => {
   const p = project();
   byHand(p.root, "insights.md", block("Login", "The word is zebra."));
   p.news();

@@ -45,7 +45,7 @@ test("what is written after the loss is kept, and an unread insight is news once
   expect(titlesOf(p.news())).toEqual(["Unread"]);
 });
 
-test("a store that began by hand is in the spare from Khala's first write", () => {
+test("a store that began by hand is in the backup from Khala's first write", () => {
   const p = project();
   const root = p.box.repo("by-hand");
   byHand(root, "insights.md", block("Old"));

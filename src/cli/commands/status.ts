@@ -16,7 +16,7 @@ export const statusCommands = [
     .option("--line", "print one line, for a status line or a prompt")
     .action(async (options) => {
       const khala = new Khala();
-      const { project } = khala;
+      const project = khala.refreshed();
       // A status line is asked for all the time, so it makes do with the latest check.
       if (!options.line) await refreshOverlaps(project);
       const now = standing(project);

@@ -3,6 +3,7 @@ import { authorOf } from "../../format/author.ts";
 import type { Entry } from "../../format/entries.ts";
 import { Feed, feedEvent } from "../../insights/feed.ts";
 import { Khala } from "../../library/khala.ts";
+import { importHandWritten } from "../../recovery/import.ts";
 import { watchFiles } from "../../store/watch.ts";
 import { collect, command } from "../command.ts";
 import { wholeNumber } from "../numbers.ts";
@@ -30,6 +31,7 @@ export const watchCommands = [
       const isWanted = (entry: Entry): boolean =>
         !names || names.includes(entry.session) || names.includes(authorOf(entry));
       const show = (most = Infinity): void => {
+        importHandWritten(project);
         const entries = feed.next().filter(isWanted);
         for (const event of entries.slice(Math.max(0, entries.length - most)).map(feedEvent)) {
           output(options, event, () => feedLines(event));

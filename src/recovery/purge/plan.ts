@@ -8,8 +8,8 @@ import { isTracked, worktreesWithStore } from "../../git/worktrees.ts";
 import { statOf } from "../../store/files.ts";
 import type { Log } from "../../store/log.ts";
 import type { Project } from "../../store/project.ts";
-import { type Spare, sparesOf } from "../backup.ts";
-import { counterpart, takeIn } from "../import.ts";
+import { type Backup, backupsOf } from "../backup.ts";
+import { counterpart, importHandWritten } from "../import.ts";
 import { type Counts, vanished } from "../restore.ts";
 
 /** With none of these, the entries that have vanished from the store. */
@@ -30,26 +30,26 @@ export interface Plan extends Pick<Choice, "matching" | "all"> {
 
 export const FIRST_FEW = 20;
 
-/** Every file in which Khala holds entries of one kind. The spare is last, since it is filled from the others. */
-export function copiesOf(project: Project, spare: Spare<Entry>): Log<Entry>[] {
+/** Every file in which Khala holds entries of one kind. The backup is last, since it is filled from the others. */
+export function copiesOf(project: Project, backup: Backup<Entry>): Log<Entry>[] {
   const own = worktreesWithStore(project.place)
-    .filter(({ checkout }) => isTracked(checkout, basename(spare.log.path)) === false)
-    .map((worktree) => counterpart(worktree, spare.log))
+    .filter(({ checkout }) => isTracked(checkout, basename(backup.log.path)) === false)
+    .map((worktree) => counterpart(worktree, backup.log))
     .filter(({ path }) => statOf(path)?.isFile());
-  return [...own, spare.log, ...(spare.exists() ? [spare.copy] : [])];
+  return [...own, backup.log, ...(backup.exists() ? [backup.copy] : [])];
 }
 
-function* entriesOf(project: Project, spare: Spare<Entry>): Generator<Entry> {
-  for (const log of copiesOf(project, spare)) yield* log.each();
+function* entriesOf(project: Project, backup: Backup<Entry>): Generator<Entry> {
+  for (const log of copiesOf(project, backup)) yield* log.each();
 }
 
-/** The entries that pass a test, one of each key, from all copies. The first is kept, since the spare's is redacted. */
+/** The entries that pass a test, one of each key, from all copies. The first is kept, since the backup's is redacted. */
 export function select(project: Project, test: (entry: InsightEntry | StreamEntry) => boolean, most = Infinity): Plan {
   const keys = new Set<string>();
   const entries: (InsightEntry | StreamEntry)[] = [];
-  const [insights = 0, stream = 0] = sparesOf(project).map((spare) => {
+  const [insights = 0, stream = 0] = backupsOf(project).map((backup) => {
     const ids = new Set<string>();
-    for (const entry of entriesOf(project, spare) as Iterable<InsightEntry | StreamEntry>) {
+    for (const entry of entriesOf(project, backup) as Iterable<InsightEntry | StreamEntry>) {
       if (!test(entry) || keys.size === keys.add(entry.key).size) continue;
       ids.add(entry.id);
       if (entries.length < most) entries.push(entry);
@@ -70,7 +70,7 @@ function taskOf({ message, session }: StreamEntry): string | undefined {
 
 /** The chosen entries, and those that repeat their words. Changes no entry. */
 export function planPurge(project: Project, { ids = [], matching, all }: Choice): Plan {
-  takeIn(project, { now: true });
+  importHandWritten(project, { now: true });
   if (all) return { ...select(project, () => true, FIRST_FEW), all };
   const given = new Set(ids);
   const inJson = JSON.stringify(matching)?.slice(1, -1);
@@ -80,7 +80,7 @@ export function planPurge(project: Project, { ids = [], matching, all }: Choice)
     ids.length === 0 && matching === undefined
       ? undefined
       : select(project, (entry) => given.has(entry.id) || matches(entry));
-  const entries = named?.entries ?? sparesOf(project).flatMap((spare) => vanished(project, spare));
+  const entries = named?.entries ?? backupsOf(project).flatMap((backup) => vanished(project, backup));
   const chosen = new Set<unknown>(entries.map(({ id }) => id));
   const unknown = ids.find((id) => !chosen.has(id));
   if (unknown !== undefined) {
@@ -89,7 +89,7 @@ export function planPurge(project: Project, { ids = [], matching, all }: Choice)
   }
 
   const edits: [id: string, earlier: unknown][] = [];
-  for (const { id, meta } of sparesOf(project)[0].copy.each())
+  for (const { id, meta } of backupsOf(project)[0].copy.each())
     if (meta.edits !== undefined) edits.unshift([id, meta.edits]);
   for (const [id, earlier] of edits) if (chosen.has(id)) chosen.add(earlier);
   const tasks = new Set(

@@ -11,7 +11,7 @@ import { append } from "../../store/append.ts";
 import { statOf } from "../../store/files.ts";
 import { tryLock } from "../../store/lock.ts";
 import type { Project } from "../../store/project.ts";
-import { sparesOf } from "../backup.ts";
+import { backupsOf } from "../backup.ts";
 import { copiesOf, type Plan, select, textsOf } from "./plan.ts";
 import { purgedKeys } from "./purged.ts";
 import { type Cut, rewrite } from "./rewrite.ts";
@@ -36,13 +36,13 @@ async function remove(project: Project, plan: Plan, prepare?: () => void): Promi
   try {
     prepare?.();
     // From here on nothing heals, restores, takes in or syncs these entries.
-    const purged = purgedKeys(place);
+    const purged = purgedKeys(project);
     const known = purged.read();
     purged.add([...keys].filter((key) => !known.has(key)));
     const matches = (text: string): boolean =>
       plan.all || (plan.matching !== undefined && text.includes(plan.matching));
     const cut: Cut = { entry: ({ key }) => keys.has(key), strayLine: matches };
-    for (const spare of sparesOf(project)) for (const log of copiesOf(project, spare)) await rewrite(log, cut);
+    for (const backup of backupsOf(project)) for (const log of copiesOf(project, backup)) await rewrite(log, cut);
     scrubState(project, plan, matches);
   } finally {
     release();

@@ -78,11 +78,11 @@ test("an edit of equal length between two commands is what restore brings back",
 test("restored entries are not kept a second time", () => {
   const p = project();
   for (const title of ["First", "Second"]) p.share(title);
-  const spare = () => readFileSync(join(p.root, ".git/khala/spare/insights.md"), "utf8");
-  const before = spare();
+  const backup = () => readFileSync(join(p.root, ".git/khala/spare/insights.md"), "utf8");
+  const before = backup();
   writeFileSync(p.insights, "");
   p.json("restore");
-  expect([p.titles(), spare()]).toEqual([["First", "Second"], before]);
+  expect([p.titles(), backup()]).toEqual([["First", "Second"], before]);
 });
 
 test("a server that has been idle still takes in what is written by hand", async () => {
