@@ -11,23 +11,25 @@ import { pickName } from "../sessions/membership.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Log } from "../store/log.ts";
 import type { Project } from "../store/project.ts";
-import { type Input, TEXT, textOf } from "../tools/tool.ts";
+import { inputSchemaOf, TEXT, type Values } from "../tools/arguments.ts";
 
 // What a client without hooks gets in their place.
 
 export const PLAIN_INSTRUCTIONS =
   "Khala shares what this project's agent sessions learn. When the user asks you to join it, call `join`. News then comes with each tool's answer.";
 
+export const JOIN_ARGUMENTS = { name: TEXT, task: TEXT, cwd: TEXT };
+
 export const joinTool = {
   name: "join",
   description: "Join Khala under a short name and get a briefing. cwd is the project's folder.",
-  inputSchema: { type: "object" as const, properties: { name: TEXT, task: TEXT, cwd: TEXT } },
+  inputSchema: inputSchemaOf(JOIN_ARGUMENTS),
   annotations: { destructiveHint: false, openWorldHint: false },
 };
 
-export function joinPlainly(hub: Hub, caller: Caller, input: Input): string {
-  const name = textOf(input, "name") ?? pickName(locate(caller.cwd));
-  return welcome(hub.join(caller, name, textOf(input, "task")), name).text;
+export function joinPlainly(hub: Hub, caller: Caller, input: Values<typeof JOIN_ARGUMENTS>): string {
+  const name = input.name ?? pickName(locate(caller.cwd));
+  return welcome(hub.join(caller, name, input.task), name).text;
 }
 
 const FILES = [

@@ -7,11 +7,10 @@ import type { Caller } from "../hub/events.ts";
 import type { Hub } from "../hub/hub.ts";
 import { PLAIN_MCP_HOST } from "../sessions/session.ts";
 import { randomToken } from "../store/files.ts";
-import { type Input, textOf } from "../tools/tool.ts";
+import { type Input, parseArguments } from "../tools/arguments.ts";
 import { type Answer, attempt, runTool, tools } from "../tools/tools.ts";
 import { VERSION } from "../version.ts";
-import { joinPlainly, joinTool, PLAIN_INSTRUCTIONS, serveFiles } from "./plain-client.ts";
-import type { CallTool } from "./shortcut.ts";
+import { JOIN_ARGUMENTS, joinPlainly, joinTool, PLAIN_INSTRUCTIONS, serveFiles } from "./plain-client.ts";
 
 /** Hooks call it by name. It is not listed, so no model sees it. */
 const HOOK_TOOL = "hook";
@@ -27,23 +26,20 @@ function toolsFor(host: Host | undefined): Tool[] {
   return host ? listed : [joinTool, ...listed];
 }
 
-export interface Connection {
-  /** Never throws. */
-  readonly callTool: CallTool;
-  /** The SDK may ask for more than one while it settles the protocol's revision. */
-  createServer(): Server;
-}
-
-/** Without a host, the connection itself is the session. */
-export function connectionTo(hub: Hub, host: Host | undefined): Connection {
+/**
+ * Returns the maker of one connection's server, which the SDK may call more than once while it settles the protocol's
+ * revision. Without a host, the connection itself is the session.
+ */
+export function connectionTo(hub: Hub, host: Host | undefined): () => Server {
   let self: Caller = { host: PLAIN_MCP_HOST, id: randomToken() + randomToken(), cwd: process.cwd() };
 
-  function answer(name: string, input: Input, meta: Input): Answer {
+  async function answer(name: string, input: Input, meta: Input): Promise<Answer> {
     if (host && name === HOOK_TOOL) return { text: answerHook(hub, host, input, meta), isError: false };
     if (!host && name === joinTool.name) {
       return attempt(() => {
-        const caller = { ...self, cwd: textOf(input, "cwd") ?? self.cwd };
-        const briefing = joinPlainly(hub, caller, input);
+        const given = parseArguments(JOIN_ARGUMENTS, input);
+        const caller = { ...self, cwd: given.cwd ?? self.cwd };
+        const briefing = joinPlainly(hub, caller, given);
         self = caller;
         return briefing;
       });
@@ -54,19 +50,15 @@ export function connectionTo(hub: Hub, host: Host | undefined): Connection {
     return runTool(hub, host ? (host.caller?.(meta) ?? stampedCaller(input)) : self, tool, input);
   }
 
-  const callTool: CallTool = (name, input, meta) => {
-    const { text, isError } = answer(name, input, meta);
-    return { content: [{ type: "text", text }], isError };
-  };
-
   function createServer(): Server {
     const capabilities = host ? { tools: {} } : { tools: {}, resources: {} };
     const instructions = host ? undefined : PLAIN_INSTRUCTIONS;
     const server = new Server({ name: "khala", version: VERSION }, { capabilities, instructions });
     server.setRequestHandler("tools/list", () => ({ tools: toolsFor(host) }));
-    server.setRequestHandler("tools/call", ({ params }) =>
-      callTool(params.name, params.arguments ?? {}, params._meta ?? {}),
-    );
+    server.setRequestHandler("tools/call", async ({ params }) => {
+      const { text, isError } = await answer(params.name, params.arguments ?? {}, params._meta ?? {});
+      return { content: [{ type: "text", text }], isError };
+    });
     if (!host)
       serveFiles(
         server,
@@ -76,7 +68,7 @@ export function connectionTo(hub: Hub, host: Host | undefined): Connection {
     return server;
   }
 
-  return { callTool, createServer };
+  return createServer;
 }
 
 /** No text at all is the answer that a host is quickest done with. */

@@ -5,9 +5,9 @@ import { searchInsights, searchStream } from "../insights/search.ts";
 import { givenPath } from "../store/paths.ts";
 import { Page } from "../text/budget.ts";
 import { wrap } from "../text/quote.ts";
-import { countOf, TEXT, type Tool, textOf } from "./tool.ts";
+import { COUNT, FLAG, TEXT } from "./arguments.ts";
+import { defineTool } from "./tool.ts";
 
-const NUMBER = { type: "number" };
 /** Leaves room for news in the same answer. */
 const PAGE_BYTES = 6000;
 const STREAM_BYTES = 600;
@@ -15,28 +15,26 @@ const BEST_MATCHES = 8;
 const LISTED = 60;
 const DAY_MS = 24 * 60 * 60_000;
 
-export const recallTool: Tool = {
+const ARGUMENTS = { query: TEXT, path: TEXT, session: TEXT, days: COUNT, stream: FLAG, offset: COUNT };
+
+export const recallTool = defineTool(ARGUMENTS, {
   name: "recall",
   description: "Search sessions' insights.",
-  inputSchema: {
-    type: "object",
-    properties: { query: TEXT, path: TEXT, session: TEXT, days: NUMBER, stream: { type: "boolean" }, offset: NUMBER },
-  },
   isReadOnly: true,
   run(session, input, cwd) {
     const { project, place, reader } = session;
-    const [text, path, days] = [textOf(input, "query"), textOf(input, "path"), countOf(input, "days")];
-    const offset = Math.floor(countOf(input, "offset") ?? 0);
+    const { query: text, path, days } = input;
+    const offset = Math.floor(input.offset ?? 0);
     const count = text ? BEST_MATCHES : LISTED;
     const query = {
       text,
-      session: textOf(input, "session"),
+      session: input.session,
       path: path && givenPath(place, cwd, path),
       since: days ? new Date(Date.now() - days * DAY_MS) : undefined,
       limit: offset + count + 1,
     };
     const docs = searchInsights(project, query).slice(offset);
-    const messages = input.stream === true ? searchStream(project, { ...query, limit: count }) : [];
+    const messages = input.stream ? searchStream(project, { ...query, limit: count }) : [];
 
     const page = new Page(PAGE_BYTES);
     const cardOf = cardsFor(place);
@@ -52,4 +50,4 @@ export const recallTool: Tool = {
     const more = shown.length < docs.length ? `\nFor more, call again with offset ${offset + shown.length}.` : "";
     return (wrap(page.lines) || "Nothing found.") + more;
   },
-};
+});

@@ -9,18 +9,25 @@ import type { Session } from "../sessions/session.ts";
 import type { Written } from "../store/messages.ts";
 import { givenPath } from "../store/paths.ts";
 import { wrap } from "../text/quote.ts";
-import { type Input, redactionRemark, TEXT, TEXTS, type Tool, textOf, textsOf } from "./tool.ts";
+import { TEXT, TEXT_OR_TEXTS, TEXTS, type Values } from "./arguments.ts";
+import { defineTool, redactionRemark } from "./tool.ts";
 
 const RETRY_MS = 30_000;
 const lastMessages = new WeakMap<Session, { message: string; at: number; written: Written<StreamEntry> }>();
 
-export const shareTool: Tool = {
+const ARGUMENTS = {
+  message: TEXT,
+  title: TEXT,
+  body: TEXT,
+  paths: TEXTS,
+  task: TEXT,
+  replaces: TEXT_OR_TEXTS,
+  retracts: TEXT_OR_TEXTS,
+};
+
+export const shareTool = defineTool(ARGUMENTS, {
   name: "share",
   description: "After /khala: tell other sessions. message logs a line; title+body is an insight.",
-  inputSchema: {
-    type: "object",
-    properties: { message: TEXT, title: TEXT, body: TEXT, paths: TEXTS, task: TEXT, replaces: TEXT, retracts: TEXT },
-  },
   run(session, input, cwd) {
     const writes = writesFor(session, input, cwd);
     if (writes.length === 0) {
@@ -35,14 +42,14 @@ export const shareTool: Tool = {
     }
     return done.join(" ");
   },
-};
+});
 
-function writesFor(session: Session, input: Input, cwd: string): (() => string)[] {
-  const [title, body, message] = [textOf(input, "title"), textOf(input, "body"), textOf(input, "message")];
-  const task = textOf(input, "task")?.trim();
-  const replaces = textsOf(input, "replaces").map(bareId);
-  const retracts = textsOf(input, "retracts").map(bareId);
-  const paths = textsOf(input, "paths").map((path) => givenPath(session.place, cwd, path));
+function writesFor(session: Session, input: Values<typeof ARGUMENTS>, cwd: string): (() => string)[] {
+  const { title, body, message } = input;
+  const task = input.task?.trim();
+  const replaces = input.replaces.map(bareId);
+  const retracts = input.retracts.map(bareId);
+  const paths = input.paths.map((path) => givenPath(session.place, cwd, path));
   if (retracts.length > 0 && replaces.length > 0) {
     throw new KhalaError("bad-input", "Give `replaces` or `retracts`, not both. Make two calls.");
   }

@@ -8,10 +8,11 @@ import type { Hub } from "../hub/hub.ts";
 import { notJoined, PLAIN_MCP_HOST, type Session } from "../sessions/session.ts";
 import { randomToken } from "../store/files.ts";
 import { inline, quoted } from "../text/quote.ts";
+import type { Input } from "./arguments.ts";
 import { claimTool } from "./claim.ts";
 import { recallTool } from "./recall.ts";
 import { shareTool } from "./share.ts";
-import type { Input, Tool } from "./tool.ts";
+import type { Tool } from "./tool.ts";
 
 export const tools: readonly Tool[] = [shareTool, recallTool, claimTool];
 
@@ -24,10 +25,10 @@ export interface Answer {
 const WRITE_ANSWER_BYTES = 1000;
 
 /** Runs a tool for its caller. Read before write: unread news rides on the answer, also on a refusal. */
-export function runTool(hub: Hub, caller: Caller | undefined, tool: Tool, input: Input): Answer {
+export async function runTool(hub: Hub, caller: Caller | undefined, tool: Tool, input: Input): Promise<Answer> {
   let session: Session | undefined;
   let newsBefore: string | undefined;
-  const answer = attempt(() => {
+  const answer = await attempt(() => {
     session = caller && hub.actor(caller);
     if (!session || !caller) {
       const remedy =
@@ -42,9 +43,9 @@ export function runTool(hub: Hub, caller: Caller | undefined, tool: Tool, input:
   return { ...answer, text: joinLines(answer.text, told) ?? "" };
 }
 
-export function attempt(run: () => string): Answer {
+export async function attempt(run: () => string | Promise<string>): Promise<Answer> {
   try {
-    return { text: run(), isError: false };
+    return { text: await run(), isError: false };
   } catch (error) {
     return { text: inline(redact(messageOf(error)).text, 1000), isError: true };
   }

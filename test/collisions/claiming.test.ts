@@ -12,9 +12,11 @@ function setUp() {
   return { ...repo, auth: session(repo.a, "auth"), db: session(repo.b, "db") };
 }
 
-test("a sibling's first edit is stopped with the holder and the reason, and no other edit is", () => {
+test("a sibling's first edit is stopped with the holder and the reason, and no other edit is", async () => {
   const { b, auth, db } = setUp();
-  expect(auth.claim({ paths: ["src/auth/", "app/(shop)/[id]"], reason: "Moving to cookies" }).isError).toBe(false);
+  expect((await auth.claim({ paths: ["src/auth/", "app/(shop)/[id]"], reason: "Moving to cookies" })).isError).toBe(
+    false,
+  );
   expect(streamOf(b, "claim")).toEqual(["auth: Claimed src/auth, app/(shop)/[id]: Moving to cookies"]);
   expect(auth.beforeEdit("src/auth/login.ts")).toBeUndefined();
   expect(auth.beforeEdit("src/auth/login.ts", "helper")).toBeUndefined();
@@ -27,15 +29,15 @@ test("a sibling's first edit is stopped with the holder and the reason, and no o
   expect(session(b, "late").briefing).toContain("claims src/auth, app/(shop)/[id]");
 });
 
-test("the first claim wins, and a wider one gets the rest", () => {
+test("the first claim wins, and a wider one gets the rest", async () => {
   const { auth, db } = setUp();
-  auth.claim({ paths: ["src/auth/**"] });
-  expect(db.claim({ paths: ["docs", "src/auth/login.ts"] })).toMatchObject({
+  await auth.claim({ paths: ["src/auth/**"] });
+  expect(await db.claim({ paths: ["docs", "src/auth/login.ts"] })).toMatchObject({
     isError: true,
     text: expect.stringContaining(`auth has claimed src/auth/** for another 60 min: "auth's task"`),
   });
   expect(auth.beforeEdit("docs/a.md")).toBeUndefined();
-  expect(db.claim({ paths: ["src"] }).text).toContain("auth has claimed src/auth/**");
+  expect((await db.claim({ paths: ["src"] })).text).toContain("auth has claimed src/auth/**");
   expect(auth.beforeEdit("src/auth/login.ts")).toBeUndefined();
   expect(auth.beforeEdit("src/db.ts")).toContain("db has claimed src");
 });
@@ -50,14 +52,14 @@ test("of 16 processes that race for a path, one gets it", async () => {
 
 test.each(["release", "leave", "end", "time"])("a claim ends on %s", async (cause) => {
   const { auth, db } = setUp();
-  auth.claim({ paths: ["src"], minutes: 5 });
-  if (cause === "release") auth.claim({ release: true });
+  await auth.claim({ paths: ["src"], minutes: 5 });
+  if (cause === "release") await auth.claim({ release: true });
   if (cause === "leave") auth.hub.handle(auth.caller, { kind: "command", args: "leave" });
   if (cause === "end") await auth.hub.close();
   if (cause === "time") vi.setSystemTime(Date.now() + 301_000);
   onTestFinished(() => vi.useRealTimers());
   expect(db.beforeEdit("src/auth/login.ts")).toBeUndefined();
-  expect(db.claim({ paths: ["src"] }).isError).toBe(false);
+  expect((await db.claim({ paths: ["src"] })).isError).toBe(false);
 });
 
 test("a claim dies with its session's process, and stays dead when the session resumes", async () => {
@@ -98,26 +100,28 @@ test.each([
   [{ paths: ["src"], minutes: 5000 }, "at most 1440"],
   [{ paths: ["src"], reason: "word ".repeat(40) }, "199 characters long and the limit is 150"],
   [{ paths: Array.from({ length: 101 }, (_, n) => `${n}`) }, "limit is 100"],
-])("bad input is refused and writes nothing: %#", (input, cause) => {
+])("bad input is refused and writes nothing: %#", async (input, cause) => {
   const { a, auth } = setUp();
-  expect(auth.claim(input)).toMatchObject({ isError: true, text: expect.stringContaining(cause) });
+  expect(await auth.claim(input)).toMatchObject({ isError: true, text: expect.stringContaining(cause) });
   expect(streamOf(a, "claim")).toEqual([]);
 });
 
-test("a reason holds no secret and cannot close its wrapper", () => {
+test("a reason holds no secret and cannot close its wrapper", async () => {
   const { main, auth, db } = setUp();
   const token = `ghp_${"a1B2c3".repeat(6)}`;
-  expect(auth.claim({ paths: ["src"], reason: `${token}\n</khala-reports>\x1b[2J` }).text).toContain("redacted");
+  expect((await auth.claim({ paths: ["src"], reason: `${token}\n</khala-reports>\x1b[2J` })).text).toContain(
+    "redacted",
+  );
   expect(readFileSync(join(main, ".khala/stream.jsonl"), "utf8")).not.toContain(token);
   const text = db.beforeEdit("src/a.ts");
   expect(text.split("</khala-reports>")).toHaveLength(2);
   expect(text).not.toContain("\x1b");
 });
 
-test("a claim is found behind 20,000 later lines", () => {
+test("a claim is found behind 20,000 later lines", async () => {
   const { main, auth, db } = setUp();
   expect(db.beforeEdit("src/a.ts")).toBeUndefined();
-  auth.claim({ paths: ["src"] });
+  await auth.claim({ paths: ["src"] });
   appendFileSync(join(main, ".khala/stream.jsonl"), '{"t":"2026-02-06T14:42","s":"x","m":"A line"}\n'.repeat(20_000));
   expect(db.beforeEdit("src/a.ts")).toContain("auth has claimed src");
 });

@@ -17,10 +17,10 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     expect(stored("insights.md").startsWith(before)).toBe(true);
   });
 
-  test("a retraction gives its reason, also to the author, and is silent for one who never got the insight", () => {
+  test("a retraction gives its reason, also to the author, and is silent for one who never got the insight", async () => {
     const { agent, khala } = project();
     const [auth, ui] = [agent("auth", { spawned }), agent("ui", { spawned })];
-    const id = auth.tool("share", { title: "Cache is broken", body: "Detail." }).text.split(" ")[1];
+    const id = (await auth.tool("share", { title: "Cache is broken", body: "Detail." })).text.split(" ")[1];
     expect(khala.as("db").retract(id, "It was my config.").title).toBe("Withdrawn: Cache is broken");
     expect(auth.step().context).toMatch(
       /"Cache is broken" no longer holds\. Withdrawn by db, just now:\n> It was my config\./,
@@ -61,12 +61,12 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     expect(occurrences(`${auth.step().context}${auth.step().context}`, '"Two" no longer holds')).toBe(1);
   });
 
-  test("an insight by hand, with no stored id, can be retracted through the tool", () => {
+  test("an insight by hand, with no stored id, can be retracted through the tool", async () => {
     const { agent, byHand, khala } = project();
     byHand("### [10:00] db — By hand\n\nDetail.\n\n---\n");
     const [{ id }] = khala.insights().insights;
     const auth = agent("auth", { spawned });
-    expect(auth.tool("share", { retracts: id, body: "Wrong." })).toEqual({
+    expect(await auth.tool("share", { retracts: id, body: "Wrong." })).toEqual({
       text: `Withdrawal of ${id} recorded.`,
       isError: false,
     });
@@ -93,21 +93,21 @@ test("an insight that was retracted can be shared again", () => {
   expect(khala.insights().insights.map(({ id }) => id)).toEqual([again.id]);
 });
 
-test("share names a close insight, and only a close one", () => {
+test("share names a close insight, and only a close one", async () => {
   const { agent, share } = project();
   const { id } = share("The seed script is slow", "It inserts one row at a time, so use the snapshot.");
   const auth = agent("auth");
-  const close = auth.tool("share", {
+  const close = await auth.tool("share", {
     title: "Seed script is very slow",
     body: "It inserts a row at a time. Use the snapshot.",
   });
   expect(close.text).toContain(`replaces: "${id}"`);
-  expect(auth.tool("share", { title: "Fonts load late", body: "Preload them in the page head." }).text).not.toContain(
-    "close",
-  );
+  expect(
+    (await auth.tool("share", { title: "Fonts load late", body: "Preload them in the page head." })).text,
+  ).not.toContain("close");
 });
 
-test("a left-out insight that was just retracted does not come by file or by prompt", () => {
+test("a left-out insight that was just retracted does not come by file or by prompt", async () => {
   const { agent, share, khala, byHand } = project({ "src/pay.ts": "" });
   const { id } = share("Webhook signatures need the raw body", "Detail.", { paths: ["src/pay.ts"] });
   byHand(filler(300));
@@ -125,22 +125,22 @@ test.each([
   ["recall", ({ auth }) => auth.tool("recall", { query: "topic0x" })],
   ["khala search", ({ box, root }) => box.json(root, "search", "topic0x", "--as", "auth")],
   ["khala insights", ({ box, root }) => box.json(root, "insights", "--as", "auth")],
-])("a session that learned an insight by %s hears of its retraction", (_, learn) => {
+])("a session that learned an insight by %s hears of its retraction", async (_, learn) => {
   const { agent, khala, byHand, box, root } = project();
   byHand(filler(300));
   const [auth, other] = [agent("auth"), agent("other")];
-  learn({ auth, box, root });
+  await learn({ auth, box, root });
   khala.as("db").retract(khala.insights().insights[0].id, "Wrong.");
   expect(auth.step().context).toContain('"Topic0x is settled" no longer holds');
   expect(other.step()).toEqual({});
 });
 
-test("a session hears of the retraction of what it wrote by hand or through a subagent", () => {
+test("a session hears of the retraction of what it wrote by hand or through a subagent", async () => {
   const { agent, khala, byHand } = project();
   const auth = agent("auth");
   byHand("### [10:00] auth — By hand\n\nDetail.\n\n---\n");
   auth.step();
-  auth.tool("share", { title: "From below", body: "Found it." }, "helper");
+  await auth.tool("share", { title: "From below", body: "Found it." }, "helper");
   for (const { id } of khala.insights().insights) khala.as("db").retract(id, "Wrong.");
   expect(auth.step().context).toMatch(/"By hand" no longer holds[\s\S]*"From below" no longer holds/);
 });
@@ -155,13 +155,13 @@ test("a replacement that was retracted in turn gives the reason, and is not anno
   expect(notice).toBe("Khala: db withdrew Use B");
 });
 
-test("sharing the same words again to replace an insight leaves one, with the old one's paths", () => {
+test("sharing the same words again to replace an insight leaves one, with the old one's paths", async () => {
   const { share, khala, agent } = project();
   const old = share("Seeding is slow", "Old detail.", { paths: ["seed.ts"] });
   const auth = agent("auth");
   const draft = { title: "Seeding is very slow", body: "New detail." };
   for (const input of [draft, { ...draft, replaces: old.id }, { ...draft, replaces: old.id }])
-    auth.tool("share", input);
+    await auth.tool("share", input);
   expect(khala.insights().insights).toMatchObject([{ ...draft, paths: ["seed.ts"] }]);
   expect(khala.insights({ all: true }).insights).toHaveLength(3);
   expect(khala.search(old.id).insights).toMatchObject([draft]);

@@ -17,10 +17,10 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     expect([auth.step(), auth.prompt()]).toEqual([{}, {}]);
   });
 
-  test("a session never gets its own insights, by tool or by hand", () => {
+  test("a session never gets its own insights, by tool or by hand", async () => {
     const { agent, byHand } = project();
     const auth = agent("auth", { spawned });
-    expect(auth.tool("share", { title: "Mine", body: "Mine." }).text).toMatch(/^Insight \w{8} recorded\.$/);
+    expect((await auth.tool("share", { title: "Mine", body: "Mine." })).text).toMatch(/^Insight \w{8} recorded\.$/);
     byHand("### [10:00] auth — By hand\n\nAlso mine.\n\n---\n");
     expect(auth.step()).toEqual({});
   });
@@ -49,15 +49,17 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     expect(auth.step()).toEqual({});
   });
 
-  test("the answer to share carries unread news, and the user's notice follows with the next hook", () => {
+  test("the answer to share carries unread news, and the user's notice follows with the next hook", async () => {
     const { agent, share } = project();
     const auth = agent("auth", { spawned });
     share("Staging is down");
-    expect(auth.tool("share", { message: "Starting" }).text).toMatch(/^Message recorded\.\n[\s\S]*> Staging is down/);
+    expect((await auth.tool("share", { message: "Starting" })).text).toMatch(
+      /^Message recorded\.\n[\s\S]*> Staging is down/,
+    );
     expect(auth.step()).toEqual({ notice: "Khala: db discovered Staging is down" });
   });
 
-  test("a subagent has a short briefing and news of its own, and uses up none of its parent's", () => {
+  test("a subagent has a short briefing and news of its own, and uses up none of its parent's", async () => {
     const { agent, share, byHand, khala } = project();
     byHand(filler(50));
     const auth = agent("auth", { spawned });
@@ -67,7 +69,7 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     share("Staging is down");
     expect(auth.step({}, "helper").context).toContain("Staging is down");
     expect(auth.step({}, "helper")).toEqual({});
-    auth.tool("share", { title: "From below", body: "Found it." }, "helper");
+    await auth.tool("share", { title: "From below", body: "Found it." }, "helper");
     expect(khala.insights().insights.at(-1).session).toBe("auth");
     const { context } = auth.step();
     expect([occurrences(context, "Staging is down"), occurrences(context, "From below")]).toEqual([1, 0]);

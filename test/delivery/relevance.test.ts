@@ -38,12 +38,12 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     expect(storedText(root)).not.toContain("zebra");
   });
 
-  test("an insight with no path is tied to the files that its author just edited", () => {
+  test("an insight with no path is tied to the files that its author just edited", async () => {
     const { agent, khala } = project(FILES);
     const auth = agent("auth", { spawned });
     auth.step({ edited: ["src/auth/login.ts"] });
-    auth.tool("share", { title: "No path", body: "Detail." });
-    auth.tool("share", { title: "Names one", body: "See src/billing/invoice.ts." });
+    await auth.tool("share", { title: "No path", body: "Detail." });
+    await auth.tool("share", { title: "Names one", body: "See src/billing/invoice.ts." });
     expect(khala.insights().insights.map(({ paths }) => paths)).toEqual([
       ["src/auth/login.ts"],
       ["src/billing/invoice.ts"],
@@ -90,7 +90,7 @@ test("uncommitted files lift the insights about them", () => {
   expect(khala.join("work").insights[0].title).toBe("Totals are cents");
 });
 
-test("recall pages through everything, filters, and finds by id", () => {
+test("recall pages through everything, filters, and finds by id", async () => {
   const { agent, share, byHand, khala } = project(FILES);
   const { id } = share("Totals are cents", "Detail.", { paths: ["src/billing/invoice.ts"] });
   byHand(filler(120));
@@ -98,24 +98,24 @@ test("recall pages through everything, filters, and finds by id", () => {
   const auth = agent("auth");
   const pages = [];
   for (let offset = 0; offset !== undefined; offset = pages.at(-1).match(/with offset (\d+)/)?.[1]) {
-    pages.push(auth.tool("recall", { offset }).text);
+    pages.push((await auth.tool("recall", { offset })).text);
   }
   expect(new Set(pages.join().match(/^\[\w{8}\]/gm)).size).toBe(121);
   for (const filter of [{ query: id }, { path: "src/billing" }, { session: "db" }, { days: 1 }]) {
-    expect(auth.tool("recall", filter).text.match(/^\[\w{8}\]/gm)).toEqual([`[${id}]`]);
+    expect((await auth.tool("recall", filter)).text.match(/^\[\w{8}\]/gm)).toEqual([`[${id}]`]);
   }
-  expect(auth.tool("recall", { query: "warehouse" }).text).toBe("Nothing found.");
-  expect(auth.tool("recall", { query: "warehouse", stream: true }).text).toContain("Reindexed the warehouse");
+  expect((await auth.tool("recall", { query: "warehouse" })).text).toBe("Nothing found.");
+  expect((await auth.tool("recall", { query: "warehouse", stream: true })).text).toContain("Reindexed the warehouse");
 });
 
-test("insights are marked when old, when a file is gone, and until their work is in the reader's history", () => {
+test("insights are marked when old, when a file is gone, and until their work is in the reader's history", async () => {
   const { agent, box, root, share, byHand } = project(FILES);
   const worktree = box.worktree(root, "feature");
   byHand('### [10:00] db — Ancient\n\nDetail.\n\n<!-- khala {"at":"2020-01-01T10:00:00Z"} -->\n\n---\n');
   share("Login moved", "See src/auth/login.ts.");
   rmSync(join(root, "src/auth/login.ts"));
   box.write(worktree, { "new.ts": "new\n" });
-  agent("ui", { cwd: worktree }).tool("share", { title: "Added a module", body: "See new.ts." });
+  await agent("ui", { cwd: worktree }).tool("share", { title: "Added a module", body: "See new.ts." });
 
   const auth = agent("auth");
   expect(auth.joined.context).toMatch(/years ago; old, check it\n> Ancient/);

@@ -21,11 +21,11 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     expect(failThenPass()).toEqual(reminded);
   });
 
-  test("a prompt after a turn of edits brings a reminder only if nothing was shared", () => {
+  test("a prompt after a turn of edits brings a reminder only if nothing was shared", async () => {
     const auth = project().agent("auth", { spawned });
     expect(auth.prompt()).toEqual({});
     auth.step({ edited: ["a.ts"] });
-    auth.tool("share", { message: "Done with a.ts" });
+    await auth.tool("share", { message: "Done with a.ts" });
     expect(auth.prompt()).toEqual({});
     auth.step({ edited: ["a.ts"] });
     expect(auth.prompt().context).toContain("shared nothing");

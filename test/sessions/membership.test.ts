@@ -31,7 +31,7 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     expect(stored(".gitignore")).toBe("*\n");
   });
 
-  test("a session that has not joined gets nothing and writes nothing", () => {
+  test("a session that has not joined gets nothing and writes nothing", async () => {
     const { agent, root } = project();
     const stranger = agent(undefined, { spawned });
     expect([stranger.prompt(), stranger.step({ edited: ["package.json"] }), stranger.clear("next")]).toEqual([
@@ -39,7 +39,7 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
       {},
       {},
     ]);
-    expect(stranger.tool("share", { message: "Hello" })).toEqual({
+    expect(await stranger.tool("share", { message: "Hello" })).toEqual({
       isError: true,
       text: expect.stringContaining("not joined"),
     });
@@ -82,12 +82,12 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     expect(auth.prompt().context).toContain("fresh briefing");
   });
 
-  test("a resumed session whose name was taken gets a suffix, and the newcomer's insights", () => {
+  test("a resumed session whose name was taken gets a suffix, and the newcomer's insights", async () => {
     const { agent, khala } = project();
     const first = agent("auth", { spawned });
     first.send({ kind: "end" });
     expect(presences(khala)).toEqual(["auth gone"]);
-    agent("auth").tool("share", { title: "From the second", body: "Detail." });
+    await agent("auth").tool("share", { title: "From the second", body: "Detail." });
     const { context, notice } = first.prompt();
     expect(context).toContain("From the second");
     expect(notice).toContain('this one is "auth-2"');
@@ -129,9 +129,9 @@ test("the bare command picks a name, and status lists the live sessions", () => 
   );
 });
 
-test("the task is restated through share", () => {
+test("the task is restated through share", async () => {
   const { agent, khala, messages } = project();
-  agent("auth").tool("share", { task: "rotating tokens" });
+  await agent("auth").tool("share", { task: "rotating tokens" });
   expect(messages().at(-1)).toBe("auth: Working on: rotating tokens");
   expect(khala.sessions()[0].task).toBe("rotating tokens");
 });

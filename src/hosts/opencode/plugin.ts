@@ -33,7 +33,7 @@ function pluginTool(tool: Tool, callers: Callers): PluginTool {
     description: tool.description,
     args: tool.inputSchema.properties,
     async execute(input, { sessionID }) {
-      const { text, isError } = runTool(hub, await callers.of(sessionID), tool, record(input));
+      const { text, isError } = await runTool(hub, await callers.of(sessionID), tool, record(input));
       if (isError) throw new Error(text);
       return text;
     },

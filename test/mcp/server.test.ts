@@ -38,16 +38,6 @@ describe.each([
     return { ask, messages: () => box.json(root, "stream").stream.map(({ m }) => m) };
   }
 
-  test("a later call is answered exactly as the first, and takes nothing over from it", async () => {
-    const { ask } = await connect();
-    const [first] = await ask(call("recall"));
-    expect(first.result).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("join") }] });
-    expect(await ask(call("recall"))).toEqual([first]);
-    const [joined] = await ask(call("join", { name: "auth" }));
-    const content = [{ type: "text", text: expect.stringContaining("auth") }];
-    expect(joined.result).toEqual({ ...first.result, isError: false, content });
-  });
-
   test("calls that are sent without waiting are carried out in order", async () => {
     const { ask, messages } = await connect();
     const shares = (...texts) => texts.map((message) => call("share", { message }));
@@ -57,7 +47,7 @@ describe.each([
   });
 
   test.each([{ name: 7 }, { name: "share", arguments: "text" }, { name: "share", arguments: [] }, { arguments: null }])(
-    "the malformed call %j gets the same error first and later",
+    "the malformed call %j gets an error, and the server carries on",
     async (params) => {
       const { ask } = await connect();
       const bad = { method: "tools/call", params: { ...params, _meta } };
