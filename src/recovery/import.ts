@@ -7,7 +7,7 @@ import { isTracked, type Worktree, worktreesWithStore } from "../git/worktrees.t
 import { append } from "../store/append.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import { readJson, replaceFile, statOf } from "../store/files.ts";
-import { tryLock } from "../store/lock.ts";
+import { Lock } from "../store/lock.ts";
 import { Log } from "../store/log.ts";
 import { isUnchanged, type Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
@@ -46,8 +46,8 @@ function importFrom(project: Project, worktree: Worktree, shared: Log<Entry>): v
   const from = readJson<Position>(file);
   if (from && isUnchanged(from, stat)) return;
 
-  const release = tryLock(join(folder, "lock"));
-  if (!release) return;
+  const lock = Lock.take(join(folder, "lock"));
+  if (!lock) return;
   try {
     const tracked = isTracked(worktree.checkout, basename(own.path));
     if (tracked === undefined) return;
@@ -67,6 +67,6 @@ function importFrom(project: Project, worktree: Worktree, shared: Log<Entry>): v
     }
     replaceFile(file, JSON.stringify(position));
   } finally {
-    release();
+    lock.release();
   }
 }

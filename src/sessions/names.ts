@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { hash } from "../format/hash.ts";
 import { LIMITS } from "../format/limits.ts";
 import { readText, replaceFile, statOf } from "../store/files.ts";
+import { createFirst, numbersIn } from "../store/numbered-files.ts";
 import type { Project } from "../store/project.ts";
-import { takeTurn, turnsIn } from "../store/turns.ts";
 import { type Roster, rosterOf } from "./roster.ts";
 
 /** The time that a winner has to put its new name into its profile. */
@@ -55,14 +55,14 @@ class Names {
       const hasName = member?.name.toLowerCase() === name.toLowerCase() && member.state !== "left";
       if (hasName ? member.presence !== "gone" : Date.now() - (statOf(path)?.mtimeMs ?? 0) < GRACE_MS) return false;
     }
-    if (!takeTurn(join(folder, String(turn + 1)), key)) return false;
+    if (!createFirst(join(folder, String(turn + 1)), key)) return false;
     rmSync(join(folder, String(turn - KEPT_TURNS)), { force: true });
     return true;
   }
 
   #lastTurn(name: string): { turn: number; path: string; holder: string | undefined } {
     const folder = this.#folderOf(name);
-    const turn = Math.max(0, ...turnsIn(folder));
+    const turn = Math.max(0, ...numbersIn(folder));
     const path = join(folder, String(turn));
     return { turn, path, holder: readText(path)?.replace(/\W/g, "") };
   }

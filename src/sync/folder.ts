@@ -6,6 +6,11 @@ export function syncFolder({ state }: Place): string {
   return join(state, "sync");
 }
 
+/** Held by the one process that syncs the clone. */
+export function leaderLock(place: Place): string {
+  return join(syncFolder(place), "lease");
+}
+
 /** Holds a random id from the first time that sync is turned on. */
 export function cloneIdFile(place: Place): string {
   return join(syncFolder(place), "clone");

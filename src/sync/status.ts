@@ -1,8 +1,8 @@
 import { oneLine } from "../format/harmless.ts";
 import { remoteSessions } from "../sessions/remote.ts";
+import { Lock } from "../store/lock.ts";
 import type { Project } from "../store/project.ts";
-import { syncFolder } from "./folder.ts";
-import { Lease } from "./lease.ts";
+import { leaderLock } from "./folder.ts";
 import { Replica } from "./replica.ts";
 import { readReport } from "./report.ts";
 import { describeServer } from "./server.ts";
@@ -36,7 +36,7 @@ export function syncStatus(project: Project): SyncStatus {
   const replica = new Replica(project, settings);
   replica.refresh();
   const report = readReport(place, settings);
-  const carrier = Lease.holder(syncFolder(place)) ?? null;
+  const carrier = Lock.holder(leaderLock(place)) ?? null;
   const current = report?.pid === carrier ? report : undefined;
   const carried = current?.connected ? "connected" : "disconnected";
   return {

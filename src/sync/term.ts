@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../errors.ts";
 import { purgedKeys } from "../recovery/purge/purged.ts";
+import type { Lock } from "../store/lock.ts";
 import type { Project } from "../store/project.ts";
 import { watchFiles } from "../store/watch.ts";
 import { Channel } from "./channel.ts";
 import { dial, explainRefusal, learnFrom } from "./dial.ts";
 import { Exchange } from "./exchange.ts";
-import type { Lease } from "./lease.ts";
 import { Presence } from "./presence.ts";
 import { Replica } from "./replica.ts";
 import { type Report, readReport, writeReport } from "./report.ts";
@@ -23,7 +23,7 @@ const PARTING_MS = 800;
 export class Term {
   readonly #project: Project;
   readonly #settings: Settings;
-  readonly #lease: Lease;
+  readonly #lease: Lock;
   readonly #replica: Replica;
   readonly #ended = new AbortController();
   #server: Server;
@@ -32,7 +32,7 @@ export class Term {
   #dropped: number;
   #lastError: Report["lastError"];
 
-  constructor(project: Project, settings: Settings, lease: Lease) {
+  constructor(project: Project, settings: Settings, lease: Lock) {
     this.#project = project;
     this.#settings = settings;
     this.#lease = lease;

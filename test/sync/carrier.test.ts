@@ -4,8 +4,6 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { COMMAND_PREFIX } from "../../src/hosts/gemini/names.ts";
-import { Lease } from "../../src/sync/lease.ts";
-import { sandbox } from "../support/fixture.ts";
 import { expectEachOnce, newTeam } from "./fixture.ts";
 import { end, until } from "./nats.ts";
 
@@ -14,16 +12,6 @@ const carrierOf = (machine, not) =>
     const { connection, carrier } = machine.status();
     return connection === "connected" && carrier !== not && carrier;
   });
-
-test("a lease has one holder at a time, and a replaced holder can neither renew nor release it", () => {
-  const folder = sandbox().folder("sync");
-  const first = Lease.take(folder);
-  expect(Lease.take(folder)).toBeUndefined();
-  first.release();
-  const second = Lease.take(folder);
-  first.release();
-  expect([first.held, first.renew(), second.held, Lease.holder(folder)]).toEqual([false, false, true, process.pid]);
-});
 
 test("one MCP server carries the sync, and another takes over after kill -9 and after a normal end", async (context) => {
   const team = newTeam(context);

@@ -9,7 +9,7 @@ import { remoteSessionsFile } from "../../sessions/remote.ts";
 import { rosterOf } from "../../sessions/roster.ts";
 import { append } from "../../store/append.ts";
 import { statOf } from "../../store/files.ts";
-import { tryLock } from "../../store/lock.ts";
+import { Lock } from "../../store/lock.ts";
 import type { Project } from "../../store/project.ts";
 import { backupsOf } from "../backup.ts";
 import { copiesOf, type Plan, select, textsOf } from "./plan.ts";
@@ -31,8 +31,8 @@ async function remove(project: Project, plan: Plan, prepare?: () => void): Promi
   const { keys } = plan;
   const { place } = project;
   if (!statOf(place.store) && !statOf(place.state)) return;
-  const release = tryLock(join(place.state, "purge.lock"));
-  if (!release) throw new KhalaError("unavailable", "Another purge is running. Try again when it has ended.");
+  const lock = Lock.take(join(place.state, "purge.lock"));
+  if (!lock) throw new KhalaError("unavailable", "Another purge is running. Try again when it has ended.");
   try {
     prepare?.();
     // From here on nothing heals, restores, takes in or syncs these entries.
@@ -45,7 +45,7 @@ async function remove(project: Project, plan: Plan, prepare?: () => void): Promi
     for (const backup of backupsOf(project)) for (const log of copiesOf(project, backup)) await rewrite(log, cut);
     scrubState(project, plan, matches);
   } finally {
-    release();
+    lock.release();
   }
 }
 
