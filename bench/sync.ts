@@ -74,7 +74,7 @@ try {
 
   const resumes: number[] = [];
   const takeovers: number[] = [];
-  let carrier = receiver;
+  let leader = receiver;
   for (let index = 0; index < KILLS; index++) {
     await server.kill();
     const resumed = nextArrival(b);
@@ -85,14 +85,14 @@ try {
     resumes.push(await elapsed(() => resumed));
 
     const standby = await b.run();
-    await end(carrier);
+    await end(leader);
     const takenOver = nextArrival(b);
     takeovers.push(await elapsed(() => Promise.all([share(), takenOver])));
-    carrier = standby;
+    leader = standby;
     await until(() => a.status().backlog === 0);
   }
   show("Delivery after the return of a killed server", resumes, { worst: 2000 });
-  show("Delivery after kill -9 of the carrier", takeovers);
+  show("Delivery after kill -9 of the leader", takeovers);
 
   for (const name of ["status", "invite", "rekey", "off"]) {
     show(`sync ${name}`, [await elapsed(() => succeed(a, "sync", name))]);

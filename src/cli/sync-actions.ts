@@ -4,7 +4,7 @@ import { oneLine } from "../format/harmless.ts";
 import { Khala } from "../library/khala.ts";
 import type { Project } from "../store/project.ts";
 import { changeKey, type EnrolOptions, inviteTo, joinSync, startSync, stopSync } from "../sync/enrol.ts";
-import { accompany, isLevel, syncOnce } from "../sync/once.ts";
+import { isUpToDate, syncInForeground, syncOnce } from "../sync/foreground.ts";
 import type { Report } from "../sync/report.ts";
 import { describeServer } from "../sync/server.ts";
 import { machineName, requireSettings, type Settings } from "../sync/settings.ts";
@@ -17,12 +17,12 @@ interface Options {
 const UPLOAD =
   "This project's existing entries are uploaded, and new ones from now on: encrypted, with secrets redacted.";
 const SECRET = "The invite is a secret. Whoever has it can read and write all of the project's entries.";
-const CARRIED = "Sync runs while a session is live here. Without one, use `khala sync run`.";
+const WHEN_IT_RUNS = "Sync runs while a session is live here. Without one, use `khala sync run`.";
 const BAR_WIDTH = 24;
 
 export async function init(url: string, options: Options & EnrolOptions & { replicas?: number }): Promise<void> {
   const { project } = new Khala();
-  await offer(project, await startSync(project, url, options), options, UPLOAD);
+  await uploadAndInvite(project, await startSync(project, url, options), options, UPLOAD);
 }
 
 export async function rekey(options: Options): Promise<void> {
@@ -31,7 +31,7 @@ export async function rekey(options: Options): Promise<void> {
   // What only the old stream holds would be lost with it.
   await catchUp(project);
   const notice = "The key is changed. The other machines stop syncing until they join with the new invite.";
-  await offer(project, await changeKey(project), options, notice);
+  await uploadAndInvite(project, await changeKey(project), options, notice);
 }
 
 export async function invite(options: Options): Promise<void> {
@@ -44,11 +44,11 @@ export async function join(given: string, options: Options & EnrolOptions & { se
   const settings = await joinSync(project, given === "-" ? await readAll(process.stdin) : given, options);
   if (!options.json) print(UPLOAD);
   await catchUp(project).catch((error) => {
-    throw new KhalaError("sync-failed", `Sync is on, but has not caught up. ${messageOf(error)} ${CARRIED}`);
+    throw new KhalaError("sync-failed", `Sync is on, but has not caught up. ${messageOf(error)} ${WHEN_IT_RUNS}`);
   });
-  const whereabouts = whereaboutsOf(project, settings);
-  const text = `Up to date with ${whereabouts.server}, as ${whereabouts.machine}. ${CARRIED}`;
-  output(options, { ...whereabouts, notice: UPLOAD }, () => oneLine(text));
+  const names = namesOf(project, settings);
+  const text = `Up to date with ${names.server}, as ${names.machine}. ${WHEN_IT_RUNS}`;
+  output(options, { ...names, notice: UPLOAD }, () => oneLine(text));
 }
 
 export async function run(options: Options & { once?: true }): Promise<void> {
@@ -68,12 +68,13 @@ export async function run(options: Options & { once?: true }): Promise<void> {
       isInterrupted = true;
     });
   }
+  const drawBar = progressBar();
   let isCatchingUp = true;
   const everyMs = (): number => (isCatchingUp ? 100 : 500);
-  const isStillOn = await accompany(project, everyMs, (report) => {
+  const isStillOn = await syncInForeground(project, everyMs, (report) => {
     if (report?.connected === false) isCatchingUp = true;
     if (report && isCatchingUp) {
-      isCatchingUp = !isLevel(report);
+      isCatchingUp = !isUpToDate(report);
       drawBar(isCatchingUp ? report : undefined);
       if (!isCatchingUp) upToDate();
       else if (report.lastError && !report.connected) say("error", report.lastError.message);
@@ -91,7 +92,7 @@ export function off(options: Options): void {
 }
 
 /** The invite is printed even if the upload breaks off, since sync is on by then. */
-async function offer(project: Project, settings: Settings, options: Options, notice: string): Promise<void> {
+async function uploadAndInvite(project: Project, settings: Settings, options: Options, notice: string): Promise<void> {
   if (!options.json) print(notice);
   await catchUp(project).catch((error) => warn(`The upload is not finished. ${messageOf(error)}`));
   await showInvite(project, settings, options, [notice]);
@@ -99,26 +100,28 @@ async function offer(project: Project, settings: Settings, options: Options, not
 
 async function showInvite(project: Project, settings: Settings, options: Options, notices: string[]): Promise<void> {
   const invite = await inviteTo(project, settings);
-  const value = { invite, ...whereaboutsOf(project, settings), notice: [...notices, SECRET].join(" ") };
-  const lines = ["On each other clone, run:", `  khala sync join ${invite}`, `${color.bold(SECRET)}\n${CARRIED}`];
+  const value = { invite, ...namesOf(project, settings), notice: [...notices, SECRET].join(" ") };
+  const lines = ["On each other clone, run:", `  khala sync join ${invite}`, `${color.bold(SECRET)}\n${WHEN_IT_RUNS}`];
   output(options, value, () => lines.join("\n\n"));
 }
 
-function whereaboutsOf({ place }: Project, settings: Settings): { server: string; machine: string } {
+function namesOf({ place }: Project, settings: Settings): { server: string; machine: string } {
   return { server: describeServer(settings.server), machine: machineName(place, settings) };
 }
 
 async function catchUp(project: Project): Promise<void> {
+  const drawBar = progressBar();
   await syncOnce(project, drawBar).finally(() => drawBar(undefined));
 }
 
-let drawn = "";
-
-/** Without a report, or with nothing under way, the bar is wiped. */
-function drawBar(report: Report | undefined): void {
-  const total = report?.connected ? report.done + report.behind + report.backlog : 0;
-  const filled = "█".repeat(Math.floor((BAR_WIDTH * (report?.done ?? 0)) / (total || Infinity)));
-  const bar = total > 0 ? `${filled.padEnd(BAR_WIDTH, "░")} ${report?.done}/${total}` : "";
-  if (bar !== drawn && isTerminal(2)) process.stderr.write(`\r\x1b[K${bar}`);
-  drawn = bar;
+/** Returns the function that draws it. Without a report, or with nothing under way, the bar is wiped. */
+function progressBar(): (report: Report | undefined) => void {
+  let drawn = "";
+  return (report) => {
+    const total = report?.connected ? report.done + report.behind + report.backlog : 0;
+    const filled = "█".repeat(Math.floor((BAR_WIDTH * (report?.done ?? 0)) / (total || Infinity)));
+    const bar = total > 0 ? `${filled.padEnd(BAR_WIDTH, "░")} ${report?.done}/${total}` : "";
+    if (bar !== drawn && isTerminal(2)) process.stderr.write(`\r\x1b[K${bar}`);
+    drawn = bar;
+  };
 }

@@ -38,7 +38,7 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
   if (!options.yes) await confirm(plan);
 
   await purge(project, plan);
-  await (await import("../sync/once.ts")).syncOnce(project).catch((error) => {
+  await (await import("../sync/foreground.ts")).syncOnce(project).catch((error) => {
     warn(`The sync server and the other machines keep their copies until the next connection. ${messageOf(error)}`);
   });
   output(

@@ -7,8 +7,8 @@ import { redact, redactJson } from "../format/secrets.ts";
 import { participants } from "../hub/status.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import type { Project } from "../store/project.ts";
+import { MachineName } from "./envelope.ts";
 import type { Keyring } from "./keyring.ts";
-import { MachineName } from "./parcel.ts";
 
 const MOST = { sessions: 100, paths: 2000, text: 400, bytes: 900_000 };
 const SLOT = "presence";

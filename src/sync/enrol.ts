@@ -1,20 +1,20 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { KhalaError, messageOf } from "../errors.ts";
+import { hasCode, KhalaError, messageOf } from "../errors.ts";
 import { oneLine } from "../format/harmless.ts";
 import { remoteSessionsFile } from "../sessions/remote.ts";
 import { prepareStore } from "../store/append.ts";
 import type { Place } from "../store/place.ts";
 import type { Project } from "../store/project.ts";
-import { Channel } from "./channel.ts";
-import { dial, explainRefusal, learnFrom } from "./dial.ts";
+import { connectTo, explainRefusal, withServerInfo } from "./connect.ts";
+import { openEnvelope, RETIRED, RETIRED_NOTICE } from "./envelope.ts";
 import { syncFolder } from "./folder.ts";
 import { decodeInvite, encodeInvite } from "./invite.ts";
 import { Keyring, newKey } from "./keyring.ts";
-import { openParcel, RETIRED, RETIRED_NOTICE } from "./parcel.ts";
 import { Replica } from "./replica.ts";
 import { identifyRepository, requireSameRepository } from "./repository.ts";
 import { type AccessOptions, type Credentials, credentialsOf, parseServer, type Server, withAccess } from "./server.ts";
+import { ServerStream } from "./server-stream.ts";
 import { loadSettings, removeSettings, requireSettings, type Settings, saveSettings } from "./settings.ts";
 
 export interface EnrolOptions extends AccessOptions {
@@ -31,7 +31,7 @@ export function startSync(
 ): Promise<Settings> {
   const server = withAccess(parseServer(url), options);
   const earlier = loadSettings(project.place);
-  // Another server would not know that the key was given up.
+  // A different server would lack the notice that the key was changed, so the clone's own record is checked.
   if (earlier) new Replica(project, earlier).requireCurrentKey();
   const [key, replicas] = [earlier?.key ?? newKey(), options.replicas ?? earlier?.replicas ?? 1];
   return enrol(project, { key, server, replicas, ...ownPart(server, options, earlier) });
@@ -46,7 +46,7 @@ export async function joinSync(
   await requireSameRepository(project.place.root, repository);
   const given = options.server === undefined ? undefined : parseServer(options.server);
   const server = withAccess({ ...invited, ...given, tls: invited.tls || given?.tls === true }, options);
-  return enrol(project, { ...membership, server, ...ownPart(server, options, soundSettings(project.place)) });
+  return enrol(project, { ...membership, server, ...ownPart(server, options, undamagedSettings(project.place)) });
 }
 
 /** Moves to a new key and stream, and empties the old stream but for a notice that stops the machines still on it. */
@@ -54,13 +54,13 @@ export async function changeKey(project: Project): Promise<Settings> {
   const old = requireSettings(project.place);
   const keyring = new Keyring(old.key);
   const slot = keyring.slot(RETIRED);
-  const next = await reach({ ...old, key: newKey() });
-  return visit(old, async (channel) => {
-    const notice = await channel.replace(slot, keyring.seal(slot, { kind: "retired" }));
+  const next = await verifyServer({ ...old, key: newKey() });
+  return withServerStream(old, async (serverStream) => {
+    const notice = await serverStream.replace(slot, keyring.seal(slot, { kind: "retired" }));
     // From here on the old key is of no use, so the new one must be kept whatever follows.
     const settings = save(project, next);
-    await channel.dropBefore(notice).catch((error) => {
-      const cause = `The key is changed, but the old one still reads the stream ${keyring.channel}: ${messageOf(error)}.`;
+    await serverStream.dropBefore(notice).catch((error) => {
+      const cause = `The key is changed, but the old one still reads the stream ${keyring.streamName}: ${messageOf(error)}.`;
       const step =
         "Delete that stream at the server once the others have joined with `khala sync invite`'s new invite.";
       throw new KhalaError("sync-failed", `${cause} ${step}`, { cause: error });
@@ -83,14 +83,14 @@ export async function inviteTo(project: Project, settings: Settings): Promise<st
 
 /** Nothing is saved unless the server has been reached, has the stream, and has no notice against the key. */
 async function enrol(project: Project, draft: Draft): Promise<Settings> {
-  return save(project, await reach(draft));
+  return save(project, await verifyServer(draft));
 }
 
-function reach(draft: Draft): Promise<Draft> {
+function verifyServer(draft: Draft): Promise<Draft> {
   const keyring = new Keyring(draft.key);
-  return visit(draft, async (channel, server) => {
-    const notice = await channel.readSlot(keyring.slot(RETIRED));
-    if (notice && openParcel(keyring, notice)) throw new KhalaError("sync-failed", RETIRED_NOTICE);
+  return withServerStream(draft, async (serverStream, server) => {
+    const notice = await serverStream.readSlot(keyring.slot(RETIRED));
+    if (notice && openEnvelope(keyring, notice)) throw new KhalaError("sync-failed", RETIRED_NOTICE);
     return { ...draft, server };
   });
 }
@@ -102,16 +102,19 @@ function save(project: Project, draft: Draft): Settings {
   return settings;
 }
 
-async function visit<T>(draft: Draft, work: (channel: Channel, learned: Server) => Promise<T>): Promise<T> {
-  const hangUp = new AbortController();
+async function withServerStream<T>(
+  draft: Draft,
+  work: (serverStream: ServerStream, learned: Server) => Promise<T>,
+): Promise<T> {
+  const disconnect = new AbortController();
   try {
-    const connection = await dial(draft.server, draft.credentials, hangUp.signal);
-    const channel = await Channel.open(connection, new Keyring(draft.key).channel, draft.replicas);
-    return await work(channel, learnFrom(connection, draft.server));
+    const connection = await connectTo(draft.server, draft.credentials, disconnect.signal);
+    const serverStream = await ServerStream.open(connection, new Keyring(draft.key).streamName, draft.replicas);
+    return await work(serverStream, withServerInfo(connection, draft.server));
   } catch (error) {
     throw explainRefusal(draft.server, error);
   } finally {
-    hangUp.abort();
+    disconnect.abort();
   }
 }
 
@@ -134,12 +137,13 @@ function ownPart(server: Server, options: EnrolOptions, earlier?: Settings): Pic
   return { credentials: { creds, cert, certKey }, label: labelOf(options) ?? earlier?.label };
 }
 
-/** Joining is how damaged settings are mended. */
-function soundSettings(place: Place): Settings | undefined {
+/** Damaged settings count as none here, because joining again is how they are repaired. */
+function undamagedSettings(place: Place): Settings | undefined {
   try {
     return loadSettings(place);
-  } catch {
-    return undefined;
+  } catch (error) {
+    if (hasCode(error, "sync-failed")) return undefined;
+    throw error;
   }
 }
 

@@ -1,16 +1,16 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Channel, Stored } from "./channel.ts";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { nonceOf } from "./keyring.ts";
 import type { Replica } from "./replica.ts";
+import type { ServerStream, Stored } from "./server-stream.ts";
 
 /** Enough at a time to hide the round trips, and few enough that a hook in this process is not kept waiting. */
 const BATCH = 200;
 
-/** Brings a replica and a channel level and keeps them so, for as long as one connection lasts. */
+/** Gives a replica and the server's stream the same entries, and keeps them so, for as long as one connection lasts. */
 export class Exchange {
   /** Messages read and acknowledged. */
   done = 0;
-  readonly #channel: Channel;
+  readonly #serverStream: ServerStream;
   readonly #replica: Replica;
   readonly #inbox: Stored[] = [];
   /** Keys that were sent and have not been read back yet. */
@@ -21,8 +21,8 @@ export class Exchange {
   #failure: Error | undefined;
   #wake = (): void => {};
 
-  constructor(channel: Channel, replica: Replica) {
-    this.#channel = channel;
+  constructor(serverStream: ServerStream, replica: Replica) {
+    this.#serverStream = serverStream;
     this.#replica = replica;
   }
 
@@ -32,37 +32,37 @@ export class Exchange {
   }
 
   /** Says that the files may have changed. */
-  nudge(): void {
+  notify(): void {
     this.#wake();
   }
 
-  /** Ends only by throwing. `beforeStep` may throw to end it, and runs directly before each write to the files. */
-  async run(beforeStep: () => void): Promise<never> {
+  /** Ends only by throwing. `beforeWrite` may throw to end it, and runs directly before each write to the files. */
+  async run(beforeWrite: () => void): Promise<never> {
     await this.#follow();
     for (;;) {
       if (this.#failure) throw this.#failure;
       const woken = new Promise<void>((resolve) => {
         this.#wake = resolve;
       });
-      beforeStep();
+      beforeWrite();
       this.#replica.refresh();
       // Reading comes first, so that nothing is sent that the server has, or has a tombstone for.
       const isBusy =
-        this.#download() || (this.behind === 0 && ((await this.#replica.purges.sweep()) || (await this.#upload())));
+        this.#download() || (this.behind === 0 && ((await this.#replica.purges.apply()) || (await this.#upload())));
       if (!isBusy && this.#isIdle) await this.#audit();
       if (!isBusy) await woken;
-      await nextTurn();
+      await yieldToEvents();
     }
   }
 
   async #follow(): Promise<void> {
     const { ledger } = this.#replica;
     if (ledger.cursor) {
-      const last = await this.#channel.read(ledger.cursor.seq);
+      const last = await this.#serverStream.read(ledger.cursor.seq);
       if (!last || nonceOf(last) !== ledger.cursor.mark) this.#replica.startOver();
     }
-    const { messages, last_seq } = await this.#channel.state();
-    await this.#channel.follow(ledger.cursor?.seq ?? 0, {
+    const { messages, last_seq } = await this.#serverStream.state();
+    await this.#serverStream.follow(ledger.cursor?.seq ?? 0, {
       message: (message) => {
         this.#inbox.push(message);
         this.#isIdle = false;
@@ -84,7 +84,7 @@ export class Exchange {
   #download(): boolean {
     const batch = this.#inbox.splice(0, BATCH);
     if (batch.length === 0) return false;
-    for (const key of this.#replica.take(batch)) if (!this.#sent.delete(key)) this.done++;
+    for (const key of this.#replica.receive(batch)) if (!this.#sent.delete(key)) this.done++;
     return true;
   }
 
@@ -93,7 +93,7 @@ export class Exchange {
     for (const { key } of batch) this.#sent.add(key);
     await Promise.all(
       batch.map(({ slot, data, over }) =>
-        over === "anything" ? this.#channel.replace(slot, data) : this.#channel.offer(slot, data, over),
+        over === "anything" ? this.#serverStream.replace(slot, data) : this.#serverStream.offer(slot, data, over),
       ),
     );
     this.done += batch.length;
@@ -105,7 +105,7 @@ export class Exchange {
     this.#isIdle = false;
     this.#sent.clear();
     const { ledger } = this.#replica;
-    const lost = ledger.slots.size - (await this.#channel.state()).messages;
+    const lost = ledger.slots.size - (await this.#serverStream.state()).messages;
     if (lost <= 0) return;
     this.#replica.startOver();
     throw new Error(`the server has lost ${lost} of its messages`);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Place } from "../store/place.ts";
 
-/** A clone's sync state: its id, the lease, the ledger and the carrier's report. None of it is secret. */
+/** A clone's sync state: its id, the leader's lock, the ledger and the leader's report. None of it is secret. */
 export function syncFolder({ state }: Place): string {
   return join(state, "sync");
 }

@@ -18,14 +18,14 @@ export function nonceOf(sealed: Uint8Array): string {
 /** Everything that follows from a project's key: the names that the server sees, and the cipher. */
 export class Keyring {
   /** The name of the project's stream. A new key makes a new one. */
-  readonly channel: string;
+  readonly streamName: string;
   readonly #cipherKey: Buffer;
   readonly #slotKey: Buffer;
 
   constructor(key: string) {
     const derive = (purpose: string, bytes: number): Buffer =>
       Buffer.from(hkdfSync("sha256", Buffer.from(key, "base64url"), "", `khala sync 1 ${purpose}`, bytes));
-    this.channel = `khala-${derive("channel", 12).toString("hex")}`;
+    this.streamName = `khala-${derive("channel", 12).toString("hex")}`;
     this.#cipherKey = derive("cipher", 32);
     this.#slotKey = derive("slots", 32);
   }

@@ -3,17 +3,17 @@ import { appendOnce, readText } from "../store/files.ts";
 /** What a slot on the server holds. A number is the position of a message that was dropped. */
 export type Content = "entry" | "tombstone" | number;
 
-/** The last message read. The mark tells it from another that a restored or wiped server has at that position. */
+/** The last message read. Its nonce, `mark`, tells it from another that a restored or wiped server has at that position. */
 export interface Cursor {
   readonly seq: number;
   readonly mark: string;
 }
 
-export type Sighting = [slot: string, content: Content, key?: string];
+export type SlotRecord = [slot: string, content: Content, key?: string];
 
-/** A step without a cursor starts over. */
-interface Step {
-  readonly sightings: readonly Sighting[];
+/** One line of the file. Without a cursor, it says that the stream is to be read again from its start. */
+interface Batch {
+  readonly sightings: readonly SlotRecord[];
   readonly cursor?: Cursor;
 }
 
@@ -48,9 +48,9 @@ export class Ledger {
     return this.#slotsByKey.has(key);
   }
 
-  record(step: Step): void {
-    appendOnce(this.#path, `\n${JSON.stringify(step)}`);
-    this.#apply(step);
+  record(batch: Batch): void {
+    appendOnce(this.#path, `\n${JSON.stringify(batch)}`);
+    this.#apply(batch);
   }
 
   /** Forgets what the server holds, after it turned out to have lost something. */
@@ -58,7 +58,7 @@ export class Ledger {
     this.record({ sightings: [] });
   }
 
-  #apply({ sightings, cursor }: Step): void {
+  #apply({ sightings, cursor }: Batch): void {
     for (const [slot, content, key] of sightings) {
       this.slots.set(slot, content);
       if (key) this.#slotsByKey.set(key, slot);

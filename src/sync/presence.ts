@@ -4,17 +4,18 @@ import { siblingsOf } from "../hub/status.ts";
 import { remoteSessions, remoteSessionsFile } from "../sessions/remote.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { sessionOf } from "../sessions/siblings.ts";
+import { logError } from "../store/error-log.ts";
 import { replaceFile } from "../store/files.ts";
 import type { Project } from "../store/project.ts";
 import { openAnnouncement, ownSessions, sealAnnouncement } from "./announcement.ts";
-import type { Channel } from "./channel.ts";
 import type { Replica } from "./replica.ts";
+import type { ServerStream } from "./server-stream.ts";
 
 const REPEAT_MS = 5000;
-/** A machine that has not been heard for this long has no sessions. Only the hearer's clock counts. */
+/** A machine that has not been heard for this long has no sessions. Only the receiver's clock counts. */
 const FORGET_MS = 20_000;
 /** How often git is asked what the sessions change: while they act, and while they do not. */
-const SURVEY_MS = { busy: 5000, quiet: 60_000 };
+const SCAN_MS = { busy: 5000, quiet: 60_000 };
 const JUST_JOINED_MS = 15_000;
 const NOTE_BYTES = 1200;
 
@@ -22,25 +23,25 @@ const NOTE_BYTES = 1200;
 export class Presence {
   readonly #project: Project;
   readonly #replica: Replica;
-  readonly #channel: Channel;
+  readonly #serverStream: ServerStream;
   #last = { told: "", at: 0 };
-  #surveyedAt = 0;
+  #scannedAt = 0;
   readonly #connectedAt = Date.now();
 
-  constructor(project: Project, replica: Replica, channel: Channel) {
+  constructor(project: Project, replica: Replica, serverStream: ServerStream) {
     this.#project = project;
     this.#replica = replica;
-    this.#channel = channel;
+    this.#serverStream = serverStream;
   }
 
   /** Says nothing if there is no change and the last announcement is recent. */
   announce(): void {
     const sessions = ownSessions(this.#project);
-    this.#survey(Math.min(...sessions.map(({ silentMs }) => silentMs)));
+    this.#scan(Math.min(...sessions.map(({ silentMs }) => silentMs)));
     const told = JSON.stringify(sessions.map(({ silentMs: _silentMs, ...session }) => session));
     if (told === this.#last.told && Math.abs(Date.now() - this.#last.at) < REPEAT_MS) return;
     const { keyring, machine } = this.#replica;
-    this.#channel.announce(sealAnnouncement(keyring, { machine, isNew: this.#last.told === "", sessions }));
+    this.#serverStream.announce(sealAnnouncement(keyring, { machine, isNew: this.#last.told === "", sessions }));
     this.#last = { told, at: Date.now() };
   }
 
@@ -64,15 +65,15 @@ export class Presence {
     return true;
   }
 
-  /** Edits that no hook reported are only looked for where there is a second checkout, so the carrier looks too. */
-  #survey(silentMs: number): void {
-    const age = Date.now() - this.#surveyedAt;
-    if (silentMs === Infinity || age < (silentMs < age + SURVEY_MS.busy ? SURVEY_MS.busy : SURVEY_MS.quiet)) return;
-    this.#surveyedAt = Infinity;
+  /** Finds edits that no hook reported. The background checks do so only where a clone has a second checkout. */
+  #scan(silentMs: number): void {
+    const age = Date.now() - this.#scannedAt;
+    if (silentMs === Infinity || age < (silentMs < age + SCAN_MS.busy ? SCAN_MS.busy : SCAN_MS.quiet)) return;
+    this.#scannedAt = Infinity;
     void findOverlaps(this.#project)
-      .catch(() => {})
+      .catch((error) => logError(this.#project.place, "list the changed paths for other machines", error))
       .finally(() => {
-        this.#surveyedAt = Date.now();
+        this.#scannedAt = Date.now();
       });
   }
 

@@ -7,7 +7,7 @@ import { TokenList } from "../store/token-list.ts";
 import { syncFolder } from "./folder.ts";
 import type { Ledger } from "./ledger.ts";
 
-/** Purges in both directions: those made here need a tombstone, and the others' tombstones need carrying out. */
+/** Purges in both directions: those made here need a tombstone, and the others' tombstones must be applied here. */
 export class Purges {
   /** Every key that was purged, anywhere. */
   keys: ReadonlySet<string> = new Set();
@@ -15,17 +15,17 @@ export class Purges {
   readonly unsent = new Set<string>();
   readonly #project: Project;
   readonly #ledger: Ledger;
-  /** A sweep rewrites the files, so tombstones are collected for it, on disk in case of a kill. */
-  readonly #unswept: TokenList;
+  /** Tombstones not yet applied. Applying rewrites the files, so they are collected first, on disk in case of a kill. */
+  readonly #pending: TokenList;
 
   constructor(project: Project, ledger: Ledger) {
     this.#project = project;
     this.#ledger = ledger;
-    this.#unswept = new TokenList(join(syncFolder(project.place), "unswept"));
+    this.#pending = new TokenList(join(syncFolder(project.place), "unswept"));
   }
 
-  get unswept(): number {
-    return this.#unswept.read().size;
+  get pending(): number {
+    return this.#pending.read().size;
   }
 
   /** Whether the keys have changed. */
@@ -43,13 +43,13 @@ export class Purges {
     else this.unsent.delete(key);
   }
 
-  learn(tombstones: readonly string[]): void {
-    this.#unswept.add(tombstones.filter((key) => !this.keys.has(key)));
+  receive(tombstones: readonly string[]): void {
+    this.#pending.add(tombstones.filter((key) => !this.keys.has(key)));
   }
 
   /** Removes every local copy of what the others have purged. False if there was nothing, or it has to wait. */
-  async sweep(): Promise<boolean> {
-    const keys = this.#unswept.read();
+  async apply(): Promise<boolean> {
+    const keys = this.#pending.read();
     if (keys.size === 0) return false;
     try {
       await purgeKeys(this.#project, keys);
@@ -57,7 +57,7 @@ export class Purges {
       if (hasCode(error, "unavailable")) return false;
       throw error;
     }
-    this.#unswept.clear();
+    this.#pending.clear();
     return true;
   }
 }

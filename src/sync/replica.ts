@@ -5,21 +5,21 @@ import { append } from "../store/append.ts";
 import type { Log } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
-import type { Stored } from "./channel.ts";
-import { syncFolder } from "./folder.ts";
-import { Keyring, nonceOf } from "./keyring.ts";
-import { Ledger, type Sighting } from "./ledger.ts";
 import {
-  type Arrival,
+  type Envelope,
   FILES,
   type FileName,
-  openParcel,
-  type Parcel,
+  openEnvelope,
   RETIRED,
   RETIRED_NOTICE,
+  type Received,
   toRecord,
-} from "./parcel.ts";
+} from "./envelope.ts";
+import { syncFolder } from "./folder.ts";
+import { Keyring, nonceOf } from "./keyring.ts";
+import { Ledger, type SlotRecord } from "./ledger.ts";
 import { Purges } from "./purges.ts";
+import type { Stored } from "./server-stream.ts";
 import { machineName, type Settings } from "./settings.ts";
 
 export interface Outgoing {
@@ -39,7 +39,7 @@ interface Tracked {
   readonly unsendable: Set<string>;
 }
 
-/** One clone's two files, set against what it has read from the server. */
+/** Compares a clone's two files with what it has read from the server, to know what each side lacks. */
 export class Replica {
   readonly keyring: Keyring;
   readonly ledger: Ledger;
@@ -119,30 +119,30 @@ export class Replica {
   }
 
   /** Stores what is new among the messages. Returns each one's key, or its slot if it was dropped. */
-  take(batch: readonly Stored[]): string[] {
-    const arrivals = batch.map((message) => openParcel(this.keyring, message));
-    this.purges.learn(arrivals.flatMap((arrival) => (arrival?.kind === "tombstone" ? arrival.key : [])));
+  receive(batch: readonly Stored[]): string[] {
+    const opened = batch.map((message) => openEnvelope(this.keyring, message));
+    this.purges.receive(opened.flatMap((received) => (received?.kind === "tombstone" ? received.key : [])));
     this.refresh();
     for (const kind of FILES) {
       const { log, keys } = this.#files[kind];
-      // One that was here before and is not now was deleted by hand, and stays so.
+      // An entry that the ledger knows but the file lacks was deleted here by hand, and is not brought back.
       const isNew = (key: string): boolean => !keys.has(key) && !this.purges.keys.has(key) && !this.ledger.hasSeen(key);
       const fresh = new Map<string, Entry>();
-      for (const arrival of arrivals)
-        if (arrival?.kind === kind && isNew(arrival.key)) fresh.set(arrival.key, arrival.entry);
+      for (const received of opened)
+        if (received?.kind === kind && isNew(received.key)) fresh.set(received.key, received.entry);
       if (fresh.size > 0) append(this.#project, log, [...fresh.values()]);
     }
     // The files come first. After a kill in between, the same messages come again and are found there.
-    this.#record(batch, arrivals);
-    return batch.map(({ slot }, index) => arrivals[index]?.key ?? slot);
+    this.#record(batch, opened);
+    return batch.map(({ slot }, index) => opened[index]?.key ?? slot);
   }
 
-  #record(batch: readonly Stored[], arrivals: readonly (Arrival | undefined)[]): void {
-    const sightings = batch.map(({ slot, seq }, index): Sighting => {
-      const arrival = arrivals[index];
-      return arrival ? [slot, "entry" in arrival ? "entry" : "tombstone", arrival.key] : [slot, seq];
+  #record(batch: readonly Stored[], opened: readonly (Received | undefined)[]): void {
+    const sightings = batch.map(({ slot, seq }, index): SlotRecord => {
+      const received = opened[index];
+      return received ? [slot, "entry" in received ? "entry" : "tombstone", received.key] : [slot, seq];
     });
-    const hasSpoiled = sightings.some(([slot, , key]) => !key && typeof this.ledger.slots.get(slot) === "string");
+    const wasOverwritten = sightings.some(([slot, , key]) => !key && typeof this.ledger.slots.get(slot) === "string");
     const last = batch.at(-1) as Stored;
     this.ledger.record({ sightings, cursor: { seq: last.seq, mark: nonceOf(last.data) } });
     for (const [, , key] of sightings) {
@@ -150,7 +150,7 @@ export class Replica {
       for (const file of Object.values(this.#files)) file.unsent.delete(key);
       this.purges.reconsider(key);
     }
-    if (hasSpoiled) this.#reconsiderAll();
+    if (wasOverwritten) this.#reconsiderAll();
   }
 
   #reconsiderAll(): void {
@@ -159,10 +159,10 @@ export class Replica {
     this.refresh();
   }
 
-  #seal(key: string, parcel: Parcel): Outgoing {
+  #seal(key: string, envelope: Envelope): Outgoing {
     const slot = this.keyring.slot(key);
     const content = this.ledger.slots.get(slot);
-    const over = parcel.kind === "tombstone" ? "anything" : typeof content === "number" ? content : 0;
-    return { key, slot, data: this.keyring.seal(slot, parcel), over };
+    const over = envelope.kind === "tombstone" ? "anything" : typeof content === "number" ? content : 0;
+    return { key, slot, data: this.keyring.seal(slot, envelope), over };
   }
 }

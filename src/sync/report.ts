@@ -4,11 +4,11 @@ import type { Place } from "../store/place.ts";
 import { syncFolder } from "./folder.ts";
 import type { Settings } from "./settings.ts";
 
-/** How the carrier tells other processes where things stand. */
+/** How the leader tells other processes of its progress. */
 export interface Report {
   readonly enrolment: string;
   readonly pid: number;
-  /** The files had been looked at as of this time. */
+  /** Whatever was written to the files before this time is counted. */
   readonly at: number;
   readonly connected: boolean;
   /** Messages read and acknowledged over this connection, and those still to download and to upload. */

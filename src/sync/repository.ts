@@ -59,6 +59,7 @@ function realPath(path: string): string {
   try {
     return realpathSync(path);
   } catch {
+    // A remote may name a folder that is gone, or is on another machine.
     return path;
   }
 }

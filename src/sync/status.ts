@@ -16,8 +16,9 @@ export type SyncStatus =
       readonly machine: string;
       readonly stream: string;
       readonly keyFile: string;
-      /** `stopped`: no process carries the sync. `retired`: the project has moved to another key. */
+      /** `stopped`: no process runs the sync. `retired`: the project has moved to another key. */
       readonly connection: "connected" | "disconnected" | "stopped" | "retired";
+      /** The id of the leader's process. */
       readonly carrier: number | null;
       /** Entries and purges still to upload, and messages still to download. */
       readonly backlog: number;
@@ -36,17 +37,17 @@ export function syncStatus(project: Project): SyncStatus {
   const replica = new Replica(project, settings);
   replica.refresh();
   const report = readReport(place, settings);
-  const carrier = Lock.holder(leaderLock(place)) ?? null;
-  const current = report?.pid === carrier ? report : undefined;
-  const carried = current?.connected ? "connected" : "disconnected";
+  const leader = Lock.holder(leaderLock(place)) ?? null;
+  const current = report?.pid === leader ? report : undefined;
+  const link = current?.connected ? "connected" : "disconnected";
   return {
     enabled: true,
     server: describeServer(settings.server),
     machine: replica.machine,
-    stream: replica.keyring.channel,
+    stream: replica.keyring.streamName,
     keyFile: settingsFile(place),
-    connection: replica.isRetired ? "retired" : carrier === null ? "stopped" : carried,
-    carrier,
+    connection: replica.isRetired ? "retired" : leader === null ? "stopped" : link,
+    carrier: leader,
     backlog: Math.max(0, replica.backlog - (report?.unsendable ?? 0)),
     behind: current?.behind ?? 0,
     dropped: replica.ledger.dropped + (report?.dropped ?? 0),
@@ -60,8 +61,8 @@ export function describeSync(status: SyncStatus): string[] {
   if (!status.enabled) return ["Sync is off. `khala sync init URL` or `khala sync join INVITE` turns it on."];
   const { server, machine, connection, carrier, backlog, behind, dropped, unsendable, lastError } = status;
   const connections = {
-    connected: `connected, carried by process ${carrier}`,
-    disconnected: `disconnected, carried by process ${carrier}`,
+    connected: `connected, through process ${carrier}`,
+    disconnected: `disconnected, through process ${carrier}`,
     stopped: "stopped; it runs while a session is live, or with `khala sync run`",
     retired: "none, since the project's key was changed",
   };

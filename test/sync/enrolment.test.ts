@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { level, newTeam, operator } from "./fixture.ts";
+import { newTeam, operator, syncEach } from "./fixture.ts";
 
 const REFUSED = { status: 1, stdout: "", stderr: expect.stringContaining("key was changed") };
 
@@ -35,12 +35,12 @@ test("rekey keeps the new key when the server will not empty the old stream", as
   const { streams, stream } = await operator(url, a);
   await streams.update(stream, { deny_purge: true });
   expect(a.khala("sync", "rekey")).toMatchObject({ status: 1, stderr: expect.stringContaining(stream) });
-  level(a);
+  syncEach(a);
   b.json("sync", "join", a.json("sync", "invite").invite);
   expect(b.labels("insights.md")).toEqual(labels);
 });
 
-test("doctor reports a backlog that nothing carries", async (context) => {
+test("doctor reports a backlog that nothing uploads", async (context) => {
   const team = newTeam(context);
   const a = team.machine();
   a.json("sync", "init", (await team.server()).url);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { nanos } from "@nats-io/transport-node";
 import { describe, expect, test } from "vitest";
-import { expectEachOnce, level, newTeam, operator } from "./fixture.ts";
+import { expectEachOnce, newTeam, operator, syncEach } from "./fixture.ts";
 import { end, until } from "./nats.ts";
 
 describe("every machine ends with each entry exactly once", () => {
@@ -45,13 +45,13 @@ describe("every machine ends with each entry exactly once", () => {
     const { a, b } = team.pair(server.url);
     const { streams, stream } = await operator(server.url, a);
     await streams.update(stream, { duplicate_window: nanos(100) });
-    const carrier = await a.run();
+    const leader = await a.run();
 
     // The frozen server takes the upload only after its sender has died, so the sender never learns of it.
     server.process.kill("SIGSTOP");
     const labels = a.write("a", 20);
     await sleep(1000);
-    await end(carrier);
+    await end(leader);
     server.process.kill("SIGCONT");
     await sleep(500);
     await server.kill();
@@ -92,19 +92,19 @@ describe("every machine ends with each entry exactly once", () => {
     const server = await team.server();
     const { a, b } = team.pair(server.url);
     const labels = a.write("early", 5);
-    level(a);
+    syncEach(a);
     await server.kill();
     cpSync(server.store, `${server.store}-backup`, { recursive: true });
     await server.start();
     labels.push(...a.write("lost", 5));
-    level(a);
+    syncEach(a);
 
     await server.kill();
     rmSync(server.store, { recursive: true });
     cpSync(`${server.store}-backup`, server.store, { recursive: true });
     await server.start();
     labels.push(...b.write("b", 20));
-    level(b, a, b);
+    syncEach(b, a, b);
     await expectEachOnce([a, b], labels);
   });
 
@@ -134,9 +134,9 @@ describe("every machine ends with each entry exactly once", () => {
     for (let round = 0; round < 5; round++) {
       const size = () => a.read("insights.md").length + b.read("insights.md").length;
       const before = size();
-      const carriers = [a, b].map((machine) => machine.start("sync", "run"));
+      const leaders = [a, b].map((machine) => machine.start("sync", "run"));
       await until(() => size() > before || a.labels("insights.md").length === labels.length, 5);
-      await Promise.all(carriers.map((carrier) => end(carrier)));
+      await Promise.all(leaders.map((leader) => end(leader)));
     }
     await Promise.all([a.run(), b.run()]);
     await expectEachOnce([a, b], labels);
@@ -146,7 +146,7 @@ describe("every machine ends with each entry exactly once", () => {
     const team = newTeam(context);
     const { a, b } = team.pair((await team.server()).url);
     const labels = [...a.write("a", 10), ...b.write("b", 10)];
-    level(a, b, a);
+    syncEach(a, b, a);
     const folder = join(b.root, ".git/khala/sync");
     rmSync(
       join(
@@ -155,7 +155,7 @@ describe("every machine ends with each entry exactly once", () => {
       ),
     );
     expect(b.status().backlog).toBe(40);
-    level(b);
+    syncEach(b);
     await expectEachOnce([a, b], labels);
   });
 

@@ -44,7 +44,7 @@ export async function operator(url: string, machine: Machine) {
 }
 
 /** Syncs each machine in turn. */
-export function level(...machines: Machine[]) {
+export function syncEach(...machines: Machine[]) {
   for (const machine of machines) machine.json("sync", "run", "--once");
 }
 

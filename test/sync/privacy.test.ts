@@ -4,7 +4,7 @@ import { LIMITS } from "../../src/format/limits.ts";
 import { streamFormat } from "../../src/format/stream.ts";
 import { decodeInvite } from "../../src/sync/invite.ts";
 import { Keyring, newKey } from "../../src/sync/keyring.ts";
-import { everyFileIn, expectEachOnce, FILES, level, newTeam, operator } from "./fixture.ts";
+import { everyFileIn, expectEachOnce, FILES, newTeam, operator, syncEach } from "./fixture.ts";
 import { until } from "./nats.ts";
 
 const TOKEN = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
@@ -40,7 +40,7 @@ test("secrets written by hand, an invite among them, are redacted before upload"
   const { a, b, invite } = team.pair(server.url);
   a.append("insights.md", `### [10:00] hand — Deploys\n\nUse ${TOKEN} and join with ${invite} now.\n\n---\n`);
   a.append("stream.jsonl", `{"t":"2026-02-06T10:00","s":"hand","m":"Use ${TOKEN}","extra":"${TOKEN}"}\n`);
-  level(a, b, a);
+  syncEach(a, b, a);
 
   const keyring = new Keyring(decodeInvite(invite).key);
   const stored = await (await operator(server.url, a)).messages();
@@ -56,7 +56,7 @@ test("tampered, foreign and oversized messages are dropped and counted, and a sp
   const server = await team.server();
   const { a, b, invite } = team.pair(server.url);
   const labels = a.write("a", 1);
-  level(a);
+  syncEach(a);
   const { connection, messages, prefix } = await operator(server.url, a);
   const put = (slot, data) => connection.request(`${prefix}.slot.${slot}`, data, { timeout: 30_000 });
   const keyring = new Keyring(decodeInvite(invite).key);
@@ -99,7 +99,7 @@ test("an incoming record is redacted and written afresh, whatever its sender did
   await connection.request(`${prefix}.slot.${slot}`, keyring.seal(slot, { kind: "stream", record }), {
     timeout: 30_000,
   });
-  level(a);
+  syncEach(a);
   expect(a.json("stream")).toMatchObject({ stream: [{ m: expect.stringContaining("forged") }], unreadable: [] });
   expect(a.read("stream.jsonl").trimEnd()).not.toMatch(/stray|\n/);
   expect(a.read("stream.jsonl")).not.toContain(TOKEN);
@@ -111,7 +111,7 @@ test("an entry that the machine's mark would push past the size limit stays here
   const start = '{"t":"2026-02-06T10:00","s":"hand","m":"';
   a.append("stream.jsonl", `${start.padEnd(LIMITS.recordBytes - 5, "x ")}"}\n`);
   const labels = a.write("a", 1);
-  level(a, b);
+  syncEach(a, b);
   await expectEachOnce([a, b], labels);
   expect(a.status().unsendable).toBe(1);
 });
@@ -122,7 +122,7 @@ test("a purged entry leaves the server and every machine, and comes back from no
   const { a, b, invite } = team.pair(server.url);
   const labels = a.write("a", 2);
   const { id } = a.json("share", "The marmalade door", "Its code is in the marmalade jar.", "--as", "one");
-  level(a, b);
+  syncEach(a, b);
   const [asleep, fresh] = [team.machine(), team.machine()];
   asleep.json("sync", "join", invite);
   const sealed = (await (await operator(server.url, a)).messages())[2].data;
@@ -139,7 +139,7 @@ test("a purged entry leaves the server and every machine, and comes back from no
   // The worst order: the server forgets the purge, and a machine that never heard of it refills the server first.
   a.json("sync", "off");
   await server.wipe();
-  level(asleep, b, asleep, fresh);
+  syncEach(asleep, b, asleep, fresh);
   a.json("sync", "join", invite);
   for (const machine of [a, b, asleep, fresh]) expect(everyFileIn(machine.root)).not.toContain("marmalade");
   await expectEachOnce([a, b, asleep, fresh], labels);
@@ -150,11 +150,11 @@ test("a purge while the server is down reaches it later", async (context) => {
   const server = await team.server();
   const { a, b } = team.pair(server.url);
   const { id } = a.json("share", "The marmalade door", "It is open.", "--as", "one");
-  level(a, b);
+  syncEach(a, b);
   await server.kill();
   expect(a.khala("purge", id, "--yes")).toMatchObject({ status: 0, stderr: expect.stringContaining("server") });
   expect(a.status().backlog).toBeGreaterThan(0);
   await server.start();
-  level(a, b);
+  syncEach(a, b);
   expect(everyFileIn(b.root)).not.toContain("marmalade");
 });

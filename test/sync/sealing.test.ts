@@ -4,8 +4,8 @@ import { composeInsight } from "../../src/format/compose.ts";
 import { insightFormat } from "../../src/format/insights.ts";
 import { LIMITS } from "../../src/format/limits.ts";
 import { streamFormat } from "../../src/format/stream.ts";
+import { fromRecord, toRecord } from "../../src/sync/envelope.ts";
 import { Keyring, newKey } from "../../src/sync/keyring.ts";
-import { fromRecord, toRecord } from "../../src/sync/parcel.ts";
 
 const key = newKey();
 const keyring = new Keyring(key);
@@ -35,7 +35,7 @@ test("a message opens only in its own slot and with its own key", () => {
   const other = new Keyring(newKey());
   expect(keyring.open("another", sealed)).toBeUndefined();
   expect(other.open("slot", sealed)).toBeUndefined();
-  expect(other.channel).not.toBe(keyring.channel);
+  expect(other.streamName).not.toBe(keyring.streamName);
   expect(other.slot("entry")).not.toBe(keyring.slot("entry"));
 });
 

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { decodeInvite } from "../../src/sync/invite.ts";
 import { requireProgram } from "../support/fixture.ts";
 import { BIN } from "../support/sandbox.ts";
-import { everyFileIn, expectEachOnce, FILES, level, newTeam } from "./fixture.ts";
+import { everyFileIn, expectEachOnce, FILES, newTeam, syncEach } from "./fixture.ts";
 import { until } from "./nats.ts";
 import { Machine } from "./team.ts";
 
@@ -19,7 +19,7 @@ test("init and join say what they upload, and each side gets the other's history
   expect(stdout).toMatch(/existing entries are uploaded.*invite is a secret/s);
   const joined = b.box.khala(b.root, ["sync", "join", "-"], { input: stdout.match(/khala-invite\S+/)[0] });
   expect(joined.stdout).toMatch(/existing entries are uploaded.*Up to date/s);
-  level(a);
+  syncEach(a);
 
   const [laptop, other] = [a.status().machine, b.status().machine];
   expect(laptop).toMatch(/^laptop-[0-9a-f]{4}$/);
@@ -57,7 +57,7 @@ test("corrections replicate, and hold when they arrive before their target", asy
     `\n### [00:00] two — ${title}\n\nIt changed.\n\n<!-- khala ${JSON.stringify(meta)} -->\n\n---\n`;
   b.append("insights.md", block("Use port 5001", { at: "2001-01-01T00:00:00Z", replaces: [old.id] }));
   b.append("insights.md", block("Withdrawn: a note", { retracts: [byHand.id] }));
-  level(b, a, b);
+  syncEach(b, a, b);
   const c = team.machine();
   c.json("sync", "join", invite);
   expect(c.read("insights.md")).toMatch(/port 5001.*port 5000/s);
@@ -71,13 +71,13 @@ test("a formatter causes no traffic, and an entry deleted by hand stays away unt
   const server = await team.server();
   const { a, b, invite } = team.pair(server.url);
   const labels = a.write("a", 3);
-  level(a, b);
+  syncEach(a, b);
   writeFileSync(a.path("insights.md"), a.read("insights.md").replaceAll("\n", "\r\n"));
   expect(a.status().backlog).toBe(0);
 
   writeFileSync(b.path("stream.jsonl"), b.read("stream.jsonl").replace(/.*note-a-1.*\n/, ""));
   await server.wipe();
-  level(a, b);
+  syncEach(a, b);
   expect(b.labels("stream.jsonl")).toEqual(["note-a-0", "note-a-2"]);
   b.json("sync", "join", invite);
   await expectEachOnce([a, b], labels);
@@ -111,7 +111,7 @@ test("an invite is refused in an unrelated repository", async (context) => {
     stderr: expect.stringContaining("another repository"),
   });
   expect(stranger.status()).toEqual({ enabled: false });
-  level(a);
+  syncEach(a);
   expect(a.labels("insights.md")).toEqual([]);
 });
 
@@ -119,8 +119,8 @@ test("the key is in the user's config folder alone, and off removes it and keeps
   const team = newTeam(context);
   const { a, b, invite } = team.pair((await team.server()).url);
   const labels = b.write("b", 2);
-  level(b);
-  const carrier = await a.run();
+  syncEach(b);
+  const leader = await a.run();
   const { keyFile } = a.status();
   expect(keyFile.startsWith(join(a.box.home, ".config/khala"))).toBe(true);
   expect(statSync(keyFile).mode & 0o777).toBe(0o600);
@@ -128,7 +128,7 @@ test("the key is in the user's config folder alone, and off removes it and keeps
   expect(everyFileIn(a.root)).not.toContain(decodeInvite(invite).key);
 
   expect(a.json("sync", "off")).toEqual({ enabled: false });
-  await until(() => carrier.exitCode === 0);
+  await until(() => leader.exitCode === 0);
   expect(everyFileIn(a.box.dir)).not.toContain(decodeInvite(invite).key);
   expect(a.labels("insights.md")).toEqual(labels);
   expect(a.khala("sync", "status").stdout).toContain("Sync is off");
@@ -143,7 +143,7 @@ test("two clones under one home are two machines, and a copy or a new clone star
   b.json("sync", "join", invite);
   expect(a.status().machine).not.toBe(b.status().machine);
   const labels = [...a.write("a", 2), ...b.write("b", 2)];
-  level(a, b, a);
+  syncEach(a, b, a);
   await expectEachOnce([a, b], labels);
 
   const linked = new Machine(team, a.box, a.box.worktree(a.root, "feature"));
@@ -173,7 +173,7 @@ test("after rekey the old invite gets nothing, and the others carry on with the 
   const { invite } = a.json("sync", "rekey");
   await until(() => b.status().lastError?.message.includes("key was changed"));
   labels.push(...a.write("a", 2), ...b.write("b", 2));
-  level(a);
+  syncEach(a);
 
   const leaver = team.machine();
   expect(leaver.khala("sync", "join", old)).toMatchObject({
@@ -182,6 +182,6 @@ test("after rekey the old invite gets nothing, and the others carry on with the 
   });
   expect(leaver.labels("insights.md")).toEqual([]);
   b.json("sync", "join", invite);
-  level(a);
+  syncEach(a);
   await expectEachOnce([a, b], labels);
 });

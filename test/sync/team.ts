@@ -31,7 +31,7 @@ export class Machine {
     return this.json("sync", "status");
   }
 
-  /** Starts `khala sync run`, and waits until it is level with the server. */
+  /** Starts `khala sync run`, and waits until it is up to date with the server. */
   async run() {
     const child = this.start("sync", "run", "--json");
     await until(() => child.output.includes('"level"'));
@@ -140,7 +140,7 @@ export class Team {
     return new Machine(this, box, root);
   }
 
-  /** Two machines that sync through a server, with nothing carrying it yet. */
+  /** Two machines that sync through a server, with no process syncing yet. */
   pair(url: string, ...options: string[]) {
     const [a, b] = [this.machine(), this.machine()];
     const { invite } = a.json("sync", "init", url, "--machine", "a", ...options);

@@ -6,13 +6,17 @@ import { type Credentials, describeServer, type Server } from "./server.ts";
 import { connect } from "./transport.ts";
 
 /** How long the server has to answer anything. */
-export const PATIENCE_MS = 5000;
+export const TIMEOUT_MS = 5000;
 
 /**
  * Connects to whichever of the given addresses answers first, or failing that to another node of their cluster.
  * The connection lasts until `signal` aborts. It does not reconnect: each new one has to check what the server lost.
  */
-export async function dial(server: Server, credentials: Credentials, signal: AbortSignal): Promise<NatsConnection> {
+export async function connectTo(
+  server: Server,
+  credentials: Credentials,
+  signal: AbortSignal,
+): Promise<NatsConnection> {
   const first = async (addresses: string[]): Promise<NatsConnection> => {
     const attempts = addresses.map((address) => ({ address, end: new AbortController() }));
     const endAll = (except?: AbortController): void => {
@@ -52,7 +56,7 @@ function optionsFor(address: string, server: Server, { creds, cert, certKey }: C
     ignoreClusterUpdates: true,
     noEcho: true,
     noAsyncTraces: true,
-    timeout: PATIENCE_MS,
+    timeout: TIMEOUT_MS,
   };
 }
 
@@ -76,7 +80,7 @@ function explain(server: Server, error: unknown): KhalaError {
   return new KhalaError("sync-failed", `Cannot connect to ${describeServer(server)}: ${cause}. ${remedy}`);
 }
 
-const CURES: [RegExp, string][] = [
+const REFUSAL_REMEDIES: [RegExp, string][] = [
   [
     /jetstream.*not enabled/i,
     "Start it as `nats-server -js`, and allow this account JetStream. A cluster may just be between leaders.",
@@ -90,14 +94,14 @@ const CURES: [RegExp, string][] = [
 export function explainRefusal(server: Server, error: unknown): KhalaError {
   if (error instanceof KhalaError) return error;
   const cause = messageOf(error);
-  const cure = CURES.find(([sign]) => sign.test(cause))?.[1] ?? "If this goes on, see the server's log.";
-  return new KhalaError("sync-failed", `Sync with ${describeServer(server)} failed: ${cause}. ${cure}`, {
+  const remedy = REFUSAL_REMEDIES.find(([sign]) => sign.test(cause))?.[1] ?? "If this goes on, see the server's log.";
+  return new KhalaError("sync-failed", `Sync with ${describeServer(server)} failed: ${cause}. ${remedy}`, {
     cause: error,
   });
 }
 
 /** The server's settings with what a connection revealed. TLS, once seen, is required from then on. */
-export function learnFrom({ info }: NatsConnection, server: Server): Server {
+export function withServerInfo({ info }: NatsConnection, server: Server): Server {
   return {
     ...server,
     peers: (info?.connect_urls ?? []).filter((peer) => !server.addresses.includes(peer)).slice(0, 16),

@@ -5,19 +5,19 @@ import { isKey } from "../format/identity.ts";
 import { insightFormat } from "../format/insights.ts";
 import { LIMITS } from "../format/limits.ts";
 import { streamFormat } from "../format/stream.ts";
-import type { Stored } from "./channel.ts";
 import type { Keyring } from "./keyring.ts";
+import type { Stored } from "./server-stream.ts";
 
 export const FILES = ["insights", "stream"] as const;
 export type FileName = (typeof FILES)[number];
 
 /** What a slot holds once it is opened. */
-const Parcel = z.discriminatedUnion("kind", [
+const Envelope = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(FILES), record: z.string() }),
   z.object({ kind: z.literal("tombstone"), key: z.string().check(z.refine(isKey)) }),
   z.object({ kind: z.literal("retired") }),
 ]);
-export type Parcel = z.infer<typeof Parcel>;
+export type Envelope = z.infer<typeof Envelope>;
 
 /** No entry has this key. Its slot says that the project has moved to a new key. */
 export const RETIRED = "retired";
@@ -31,22 +31,22 @@ export const MachineName = z.string().check(z.regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{
 /** Room for a record whose every byte JSON has to escape. */
 const MAX_SEALED_BYTES = 7 * LIMITS.recordBytes;
 
-export type Arrival =
+export type Received =
   | { readonly kind: FileName; readonly key: string; readonly entry: Entry }
   | { readonly kind: "tombstone" | "retired"; readonly key: string };
 
 /** Undefined for a message that is to be dropped. */
-export function openParcel(keyring: Keyring, { slot, data }: Stored): Arrival | undefined {
-  const parcel = data.length > MAX_SEALED_BYTES ? undefined : Parcel.safeParse(keyring.open(slot, data)).data;
-  const arrival = parcel && unpack(parcel);
-  return arrival && keyring.slot(arrival.key) === slot ? arrival : undefined;
+export function openEnvelope(keyring: Keyring, { slot, data }: Stored): Received | undefined {
+  const envelope = data.length > MAX_SEALED_BYTES ? undefined : Envelope.safeParse(keyring.open(slot, data)).data;
+  const received = envelope && unpack(envelope);
+  return received && keyring.slot(received.key) === slot ? received : undefined;
 }
 
-function unpack(parcel: Parcel): Arrival | undefined {
-  if (parcel.kind === "retired") return { kind: "retired", key: RETIRED };
-  if (parcel.kind === "tombstone") return parcel;
-  const entry = fromRecord(parcel.kind === "insights" ? insightFormat : streamFormat, parcel.record);
-  return entry && { kind: parcel.kind, key: entry.key, entry };
+function unpack(envelope: Envelope): Received | undefined {
+  if (envelope.kind === "retired") return { kind: "retired", key: RETIRED };
+  if (envelope.kind === "tombstone") return envelope;
+  const entry = fromRecord(envelope.kind === "insights" ? insightFormat : streamFormat, envelope.record);
+  return entry && { kind: envelope.kind, key: entry.key, entry };
 }
 
 /** An entry as other machines store it: redacted, and marked with where it was written. Undefined if they would not. */

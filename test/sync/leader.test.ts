@@ -7,57 +7,57 @@ import { COMMAND_PREFIX } from "../../src/hosts/gemini/names.ts";
 import { expectEachOnce, newTeam } from "./fixture.ts";
 import { end, until } from "./nats.ts";
 
-const carrierOf = (machine, not) =>
+const leaderOf = (machine, not) =>
   until(() => {
-    const { connection, carrier } = machine.status();
-    return connection === "connected" && carrier !== not && carrier;
+    const { connection, carrier: leader } = machine.status();
+    return connection === "connected" && leader !== not && leader;
   });
 
-test("one MCP server carries the sync, and another takes over after kill -9 and after a normal end", async (context) => {
+test("one MCP server leads the sync, and another takes over after kill -9 and after a normal end", async (context) => {
   const team = newTeam(context);
   const server = await team.server();
   const { a, b } = team.pair(server.url);
   await b.run();
   const sessions = [await a.session("one"), await a.session("two"), await a.session("three")];
   const labels = [];
-  let carrier = null;
+  let leader = null;
   for (const ending of ["kill", "close", "last"]) {
-    carrier = await carrierOf(a, carrier);
-    const session = sessions.find(({ pid }) => pid === carrier);
+    leader = await leaderOf(a, leader);
+    const session = sessions.find(({ pid }) => pid === leader);
     labels.push(...a.write(`a${ending}`, 50), ...b.write(`b${ending}`, 50));
     await expectEachOnce([a, b], labels);
-    if (ending === "kill") process.kill(carrier, "SIGKILL");
+    if (ending === "kill") process.kill(leader, "SIGKILL");
     else await session.close();
   }
   await until(() => a.status().connection === "stopped" && b.status().remoteSessions.length === 0);
   await expectEachOnce([a, b], labels);
 });
 
-test("a frozen carrier is replaced, and writes nothing twice when it wakes", async (context) => {
+test("a frozen leader is replaced, and writes nothing twice when it wakes", async (context) => {
   const team = newTeam(context);
   const { a, b } = team.pair((await team.server()).url);
   const [frozen] = await Promise.all([a.run(), b.run()]);
   a.start("sync", "run");
   frozen.kill("SIGSTOP");
   const labels = b.write("b", 500);
-  await carrierOf(a, frozen.pid);
+  await leaderOf(a, frozen.pid);
   frozen.kill("SIGCONT");
   labels.push(...b.write("later", 50));
   await expectEachOnce([a, b], labels);
   expect(a.status().carrier).not.toBe(frozen.pid);
 });
 
-test("a session that is already live starts to carry when sync is turned on", async (context) => {
+test("a session that is already live starts to sync when sync is turned on", async (context) => {
   const team = newTeam(context);
   const [a, b] = [team.machine(), team.machine()];
   const session = await a.session("early");
   b.json("sync", "join", a.json("sync", "init", (await team.server()).url).invite);
-  expect(await carrierOf(a)).toBe(session.pid);
+  expect(await leaderOf(a)).toBe(session.pid);
   await b.run();
   await session.call("share", { title: "Tokens expire", body: "After an hour." });
   await until(() => b.read("insights.md").includes("Tokens expire"));
   const labels = b.write("b", 2);
-  // The session's server stays the carrier, and the command waits for it.
+  // The session's server stays the leader, and the command waits for it.
   await until(() => b.status().backlog === 0);
   a.json("sync", "run", "--once");
   await expectEachOnce([a, b], labels);
@@ -69,7 +69,7 @@ test("a session works as usual while the server hangs, and its words arrive afte
   const server = await team.server();
   const { a, b } = team.pair(server.url);
   const session = await a.session("one");
-  await carrierOf(a);
+  await leaderOf(a);
   server.process.kill("SIGSTOP");
   expect(await session.call("share", { title: "Tokens expire", body: "After an hour." })).toMatch(/recorded/i);
   await until(() => a.status().connection === "disconnected");
@@ -90,7 +90,7 @@ test("a quiet connection outlasts its requests for messages", async (context) =>
   await until(() => requests().length >= 3 && requests().at(-1) === requests().at(-3));
 });
 
-test("the NATS client is loaded only by a carrier", async (context) => {
+test("the NATS client is loaded only by a leader", async (context) => {
   const team = newTeam(context);
   const a = team.machine();
   const [spy, loaded] = [join(a.box.dir, "spy.cjs"), join(a.box.dir, "loaded")];
@@ -118,7 +118,7 @@ test("the NATS client is loaded only by a carrier", async (context) => {
   }
   expect(await loadsClient(() => sleep(1500))).toBe(false);
   a.json("sync", "init", url);
-  expect(await loadsClient(() => carrierOf(a))).toBe(true);
+  expect(await loadsClient(() => leaderOf(a))).toBe(true);
   a.json("sync", "off");
   expect(await loadsClient(() => sleep(1500))).toBe(false);
 });
@@ -126,7 +126,7 @@ test("the NATS client is loaded only by a carrier", async (context) => {
 test("remote sessions show with their claims and paths, and go when their machine falls silent", async (context) => {
   const team = newTeam(context);
   const { a, b } = team.pair((await team.server()).url);
-  const [carrier] = await Promise.all([a.run(), b.run()]);
+  const [leader] = await Promise.all([a.run(), b.run()]);
   const name = `auth@${a.status().machine}`;
   for (const machine of [a, b]) machine.box.write(machine.root, { "src/auth.ts": `// ${machine.root}\n` });
   a.json("join", "auth", "Rotating the tokens");
@@ -150,7 +150,7 @@ test("remote sessions show with their claims and paths, and go when their machin
     for (const fact of [name, "src/auth.ts", "docs/**"]) expect(text).toContain(fact);
   }
 
-  await end(carrier);
+  await end(leader);
   await until(() => sessions().length === 1, 1000);
   expect(b.json("overlaps").overlaps).toEqual([]);
 });
@@ -159,7 +159,7 @@ test("the first session on a machine hears of the remote ones that its briefing 
   const team = newTeam(context);
   const { a, b } = team.pair((await team.server()).url);
   await a.session("auth", "Rotating the tokens");
-  await carrierOf(a);
+  await leaderOf(a);
   const session = await b.session("billing");
   expect(session.briefing).not.toContain("auth@");
   const told = `auth@${a.status().machine} (`;
@@ -181,7 +181,7 @@ test("doctor shows the connection, the backlog and the last error", async (conte
   }
 });
 
-test("the server of a host with spawned hooks carries the sync before any tool is called", async (context) => {
+test("the server of a host with spawned hooks leads the sync before any tool is called", async (context) => {
   const team = newTeam(context);
   const { a, b } = team.pair((await team.server()).url);
   // This process stands for the host: the parent of both the server and the hook.

@@ -8,7 +8,7 @@ import {
   type StreamState,
 } from "@nats-io/jetstream";
 import type { NatsConnection } from "@nats-io/transport-node";
-import { PATIENCE_MS } from "./dial.ts";
+import { TIMEOUT_MS } from "./connect.ts";
 
 export interface Stored {
   readonly slot: string;
@@ -24,11 +24,11 @@ export interface Follower {
 }
 
 /** What the client notes whenever a request for messages runs out and is renewed. */
-const UNREMARKABLE: ConsumerNotification["type"][] = ["next", "discard", "debug"];
+const ROUTINE: ConsumerNotification["type"][] = ["next", "discard", "debug"];
 const ASK_AGAIN_MS = 1000;
 
 /** A project's stream over one connection: a set of slots that hold one opaque message each, in the order stored. */
-export class Channel {
+export class ServerStream {
   readonly #connection: NatsConnection;
   readonly #manager: JetStreamManager;
   readonly #client: JetStreamClient;
@@ -46,22 +46,27 @@ export class Channel {
   }
 
   /** Creates the stream if the server does not have it, or no longer does. */
-  static async open(connection: NatsConnection, name: string, replicas: number): Promise<Channel> {
-    const manager = await jetstreamManager(connection, { checkAPI: false, timeout: PATIENCE_MS });
-    const channel = new Channel(connection, manager, name);
-    if (!(await unless(JetStreamApiCodes.StreamNotFound, channel.state()))) {
-      const subjects = [`${channel.#slots}*`];
-      await manager.streams.add({ name: channel.#stream, subjects, max_msgs_per_subject: 1, num_replicas: replicas });
+  static async open(connection: NatsConnection, name: string, replicas: number): Promise<ServerStream> {
+    const manager = await jetstreamManager(connection, { checkAPI: false, timeout: TIMEOUT_MS });
+    const serverStream = new ServerStream(connection, manager, name);
+    if (!(await unless(JetStreamApiCodes.StreamNotFound, serverStream.state()))) {
+      const subjects = [`${serverStream.#slots}*`];
+      await manager.streams.add({
+        name: serverStream.#stream,
+        subjects,
+        max_msgs_per_subject: 1,
+        num_replicas: replicas,
+      });
     }
-    return channel;
+    return serverStream;
   }
 
   async state(): Promise<StreamState> {
-    return (await insist(() => this.#manager.streams.info(this.#stream))).state;
+    return (await retryUntilAnswered(() => this.#manager.streams.info(this.#stream))).state;
   }
 
   async read(seq: number): Promise<Uint8Array | undefined> {
-    return (await insist(() => this.#manager.streams.getMessage(this.#stream, { seq })))?.data;
+    return (await retryUntilAnswered(() => this.#manager.streams.getMessage(this.#stream, { seq })))?.data;
   }
 
   async readSlot(slot: string): Promise<Stored | undefined> {
@@ -71,7 +76,7 @@ export class Channel {
 
   /** Delivers every message after `seq`, in order, until the connection ends. */
   async follow(seq: number, follower: Follower): Promise<void> {
-    const consumer = await insist(() =>
+    const consumer = await retryUntilAnswered(() =>
       this.#client.consumers.get(this.#stream, { opt_start_seq: seq + 1, inactive_threshold: 15_000 }),
     );
     const messages = await consumer.consume({
@@ -86,7 +91,7 @@ export class Channel {
       // The client would mend these itself, but slowly, and without noticing that the stream is a new one.
       for await (const { type } of messages.status()) {
         if (type === "heartbeat") follower.idle();
-        else if (!UNREMARKABLE.includes(type)) follower.broken(new Error(type.replaceAll("_", " ")));
+        else if (!ROUTINE.includes(type)) follower.broken(new Error(type.replaceAll("_", " ")));
       }
     })();
   }
@@ -124,7 +129,7 @@ export class Channel {
 }
 
 /** A cluster that is electing a leader loses requests without a word. The first answer to any of the tries counts. */
-function insist<T>(ask: () => Promise<T>): Promise<T> {
+function retryUntilAnswered<T>(ask: () => Promise<T>): Promise<T> {
   let timer: NodeJS.Timeout;
   return new Promise<T>((resolve, reject) => {
     const once = (): void => void ask().then(resolve, reject);

@@ -3,16 +3,16 @@ import { KhalaError } from "../errors.ts";
 import { startSafekeeping } from "../recovery/feature.ts";
 import { importHandWritten } from "../recovery/import.ts";
 import type { Project } from "../store/project.ts";
-import { carry } from "./carrier.ts";
+import { leadOrStandBy } from "./election.ts";
 import { type Report, readReport } from "./report.ts";
 import { loadSettings } from "./settings.ts";
 
-const LOOK_MS = 25;
-/** Longer than it takes for a dead carrier's lease to run out. */
+const POLL_MS = 25;
+/** Longer than it takes for a frozen leader's lock to run out. */
 const STALL_MS = 30_000;
 
-/** Carries the sync or stands by, and passes on the reports of whichever process does, until `isDone` or sync is off. */
-export async function accompany(
+/** Leads the sync or stands by, and passes on the reports of whichever process leads, until `isDone` or sync is off. */
+export async function syncInForeground(
   project: Project,
   everyMs: () => number,
   isDone: (report: Report | undefined) => boolean,
@@ -22,8 +22,9 @@ export async function accompany(
   // What a server does besides: it imports worktrees' entries, and heals what a writer by hand overwrites.
   importHandWritten(project);
   const stopSafekeeping = startSafekeeping(project);
-  const carrying = carry(project, stop.signal);
-  carrying.catch(() => stop.abort());
+  const running = leadOrStandBy(project, stop.signal);
+  // The error is thrown below, where `running` is awaited.
+  running.catch(() => stop.abort());
   try {
     for (; !stop.signal.aborted; await sleep(everyMs())) {
       const settings = loadSettings(project.place);
@@ -36,11 +37,11 @@ export async function accompany(
   } finally {
     await stopSafekeeping();
     stop.abort();
-    await carrying;
+    await running;
   }
 }
 
-export function isLevel({ connected, behind, backlog }: Report): boolean {
+export function isUpToDate({ connected, behind, backlog }: Report): boolean {
   return connected && behind + backlog === 0;
 }
 
@@ -48,9 +49,9 @@ export function isLevel({ connected, behind, backlog }: Report): boolean {
 export async function syncOnce(project: Project, onProgress?: (report: Report) => void): Promise<boolean> {
   if (!loadSettings(project.place)) return false;
   let progress = { done: 0, at: Date.now() };
-  return accompany(
+  return syncInForeground(
     project,
-    () => LOOK_MS,
+    () => POLL_MS,
     (report) => {
       if (report?.lastError && !report.connected) throw new KhalaError("sync-failed", report.lastError.message);
       if (report && report.done !== progress.done) progress = { done: report.done, at: Date.now() };
@@ -58,7 +59,7 @@ export async function syncOnce(project: Project, onProgress?: (report: Report) =
         throw new KhalaError("sync-failed", `Sync has not moved for ${STALL_MS / 1000} s. See \`khala sync status\`.`);
       }
       if (report) onProgress?.(report);
-      return report !== undefined && isLevel(report);
+      return report !== undefined && isUpToDate(report);
     },
   );
 }
