@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { hosts } from "../hosts/registry.ts";
 import { Hub } from "../hub/hub.ts";
@@ -16,7 +17,6 @@ export function runHook(hostName: string | undefined): void {
 }
 
 function startCheck(cwd: string): void {
-  const { spawn } = process.getBuiltinModule("node:child_process");
   const options = { cwd, detached: true, stdio: "ignore", windowsHide: true } as const;
   spawn(process.execPath, [process.argv[1] as string, "overlaps", "--background"], options)
     .on("error", () => {})

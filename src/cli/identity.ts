@@ -1,5 +1,5 @@
 import { userInfo } from "node:os";
-import { KhalaError, quietly } from "../errors.ts";
+import { KhalaError } from "../errors.ts";
 import { toName } from "../format/limits.ts";
 import { hosts } from "../hosts/registry.ts";
 import type { Khala } from "../library/khala.ts";
@@ -32,6 +32,14 @@ export function writerFor(khala: Khala, as: string | undefined): Writer {
 }
 
 export function loginName(): string {
-  // A container may run under a user id that has no name, and asking for one then throws.
-  return toName(process.env.LOGNAME || process.env.USER || quietly(() => userInfo().username) || "") ?? "user";
+  return toName(process.env.LOGNAME || process.env.USER || accountName()) ?? "user";
+}
+
+function accountName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under a user id that has no name.
+    return "";
+  }
 }

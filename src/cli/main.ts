@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 // Hosts start `hook` and `mcp` all day, so those skip the argument parser.
 const [command, ...rest] = process.argv.slice(2);
 

@@ -1,29 +1,22 @@
-import { fstatSync, statSync, writeSync } from "node:fs";
-import { devNull } from "node:os";
-import { inspect } from "node:util";
+import { writeSync } from "node:fs";
+import { isatty } from "node:tty";
+import { styleText } from "node:util";
 import { hasCode } from "../errors.ts";
 import { harmless } from "../format/harmless.ts";
 
-// Touching `process.stdout` or loading `node:tty` costs more than most commands, so both are left to terminals.
+export const isTerminal: (descriptor: number) => boolean = isatty;
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-export const hasColor = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal(1) && TERM !== "dumb");
+const hasColor = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal(1) && TERM !== "dumb");
 
 const STYLES = ["bold", "dim", "red", "green", "yellow", "blue", "magenta", "cyan"] as const;
 
 export const color = Object.fromEntries(
-  STYLES.map((style) => {
-    const [on, off] = inspect.colors[style] ?? [];
-    return [style, (text: string | number) => (hasColor ? `\x1b[${on}m${text}\x1b[${off}m` : `${text}`)];
-  }),
+  STYLES.map((style) => [
+    style,
+    (text: string | number) => (hasColor ? styleText(style, `${text}`, { validateStream: false }) : `${text}`),
+  ]),
 ) as Record<(typeof STYLES)[number], (text: string | number) => string>;
-
-export function isTerminal(descriptor: number): boolean {
-  const stat = fstatSync(descriptor);
-  if (!stat.isCharacterDevice()) return false;
-  if (process.platform !== "win32" && stat.rdev === statSync(devNull).rdev) return false;
-  return process.getBuiltinModule("node:tty").isatty(descriptor);
-}
 
 /** Prints a line. Pass sessions' words through `harmless` or `oneLine` first. */
 export function print(text: string): void {
@@ -58,8 +51,10 @@ export function remark(text: string): void {
   write(2, `${harmless(text)}\n`);
 }
 
+/** Descriptors that are written through Node's streams: terminals, and pipes that were found full. */
 const streaming = new Set([1, 2].filter((descriptor) => process.platform === "win32" || isTerminal(descriptor)));
 
+/** Writes at once where it can, so that a full disk is an error in the command that printed. */
 function write(descriptor: 1 | 2, text: string): void {
   const stream = (): NodeJS.WriteStream => (descriptor === 1 ? process.stdout : process.stderr);
   let bytes = Buffer.from(text);
@@ -70,7 +65,7 @@ function write(descriptor: 1 | 2, text: string): void {
     if (hasCode(error, "EPIPE")) process.exit();
     if (!hasCode(error, "EAGAIN")) throw error;
     streaming.add(descriptor);
-    stream().on("error", () => process.exit());
+    stream().on("error", (cause) => process.exit(hasCode(cause, "EPIPE") ? undefined : 1));
   }
   if (streaming.has(descriptor)) stream().write(bytes);
 }

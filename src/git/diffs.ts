@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 /** One file of a raw diff. `before` and `after` are blob ids. */
 export interface Change {
   /** Git's letter: A, D, M, R or T. */
@@ -86,7 +87,6 @@ export function hunksOf(patches: Patches, { before, after }: Pick<Change, "befor
  * parts weigh together, wherever in the file they came to lie.
  */
 export function weigh(patches: Patches, change: Pick<Change, "before" | "after">): number {
-  const { hash } = process.getBuiltinModule("node:crypto");
   const sum = (lines: readonly string[]): number =>
     lines.reduce((total, line) => total + Number.parseInt(hash("sha1", line).slice(0, 8), 16), 0);
   const hunks = hunksOf(patches, change);

@@ -1,3 +1,4 @@
+import { execFile, spawnSync } from "node:child_process";
 import { hasCode, KhalaError } from "../errors.ts";
 
 export interface GitOptions {
@@ -42,7 +43,6 @@ function environment(extra: GitOptions["env"]): NodeJS.ProcessEnv {
 
 /** Git's output, or undefined if it fails or takes longer than a hook may wait. */
 export function askGit(cwd: string, args: readonly string[], input = ""): string | undefined {
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const settings = { ...LIMITS, timeout: 2000, cwd, input, env: environment({}), encoding: "utf8" } as const;
   const { status, stdout } = spawnSync("git", [...OVERRIDES, ...args], settings);
   return status === 0 ? stdout : undefined;
@@ -51,7 +51,6 @@ export function askGit(cwd: string, args: readonly string[], input = ""): string
 export function gitIn(cwd: string, baseEnv: GitOptions["env"] = {}): Git {
   return (args, { input = "", env, encoding = "utf8", mayDiffer = false } = {}) =>
     new Promise((resolve, reject) => {
-      const { execFile } = process.getBuiltinModule("node:child_process");
       const settings = { ...LIMITS, cwd, encoding, env: environment({ ...baseEnv, ...env }) };
       const child = execFile("git", [...OVERRIDES, ...args], settings, (error, stdout, stderr) => {
         if (!error || (mayDiffer && error.code === 1)) return resolve(stdout);

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder, thisHour } from "../collisions/compare/scans.ts";
@@ -126,5 +127,5 @@ async function create({ dir, commonDir, format }: Scratch, home: string): Promis
 }
 
 export function digest(content: string | Buffer, algorithm = "sha1"): string {
-  return process.getBuiltinModule("node:crypto").hash(algorithm, content);
+  return hash(algorithm, content);
 }

@@ -4,13 +4,13 @@ import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { KhalaError } from "../errors.ts";
-import { compileChunks } from "./compiled.ts";
 import { makeFolder } from "./disk.ts";
 import { type Layout, WINDOWS } from "./machine.ts";
 
 /** How long a replaced build is kept for the sessions that still run it. */
 const KEEP_MS = 30 * 24 * 3_600_000;
 
+/** Dot files do not count: a file manager may add them, and the build of an earlier release holds some. */
 function fingerprint(folder: string): string {
   const hash = createHash("sha256");
   for (const name of fs.readdirSync(folder, { recursive: true, encoding: "utf8" }).sort()) {
@@ -44,7 +44,6 @@ export function installCopy({ app, data, build: source }: Layout, made: Set<stri
   if (!isWhole(build)) {
     const draft = `${build}.${process.pid}`;
     fs.cpSync(source, draft, { recursive: true, dereference: true });
-    compileChunks(join(draft, "chunks"));
     fs.rmSync(build, { recursive: true, force: true });
     fs.renameSync(draft, build);
   }

@@ -1,4 +1,5 @@
 import type { Stats } from "node:fs";
+import { crc32 } from "node:zlib";
 import { readRange, stampOf } from "./files.ts";
 
 /**
@@ -110,9 +111,4 @@ function sumOf(path: string, first: number, size: number): number {
     sum = crc32(readRange(path, start, Math.min(size, start + CHUNK_BYTES)), sum);
   }
   return sum;
-}
-
-/** Loaded on first use, since a hook that finds the file unchanged needs none. */
-function crc32(bytes: Buffer, sum?: number): number {
-  return process.getBuiltinModule("node:zlib").crc32(bytes, sum);
 }

@@ -1,20 +1,21 @@
+import { spawn } from "node:child_process";
+import open from "open";
+import { messageOf } from "../../errors.ts";
 import { command } from "../command.ts";
 import { loginName } from "../identity.ts";
 import { wholeNumber } from "../numbers.ts";
 import { color, output, warn } from "../output.ts";
 
-const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
-  darwin: ["open"],
-  win32: ["rundll32", "url.dll,FileProtocolHandler"],
-};
-
 async function openBrowser(url: string): Promise<void> {
-  const { spawn } = await import("node:child_process");
   const { BROWSER } = process.env;
-  const [program = "xdg-open", ...args] = BROWSER ? [BROWSER] : (OPENERS[process.platform] ?? []);
-  spawn(program, [...args, url], { stdio: "ignore", detached: true })
-    .on("error", () => warn(`Could not start ${program} to open a browser. Open the link yourself.`))
-    .unref();
+  const failed = (error: unknown): void =>
+    warn(`Could not start a browser (${messageOf(error)}). Open the link yourself.`);
+  try {
+    const browser = BROWSER ? spawn(BROWSER, [url], { stdio: "ignore", detached: true }) : await open(url);
+    browser.on("error", failed).unref();
+  } catch (error) {
+    failed(error);
+  }
 }
 
 export const uiCommands = [

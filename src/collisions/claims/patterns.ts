@@ -1,4 +1,4 @@
-import type Picomatch from "picomatch";
+import picomatch from "picomatch";
 
 /** Matching time grows with the power of their number. */
 export const MAX_WILDCARDS = 6;
@@ -24,8 +24,6 @@ export function covers(pattern: string, path: string): boolean {
 }
 
 function compile(pattern: string): (path: string) => boolean {
-  // Unlike an import, this runs only when a glob is met, and hooks cannot wait for `import()`.
-  const picomatch: typeof Picomatch = require("picomatch");
   const glob = pattern.replace(/[[\]()!+@|]/g, "\\$&");
   const matches = picomatch(glob, { dot: true, windows: false, fastpaths: false });
   return (path) => path.split("/").some((_, index, parts) => matches(parts.slice(0, index + 1).join("/")));
