@@ -3,18 +3,19 @@ import { basename, join } from "node:path";
 import { messageOf } from "../errors.ts";
 import { locate } from "../git/locate.ts";
 import { askGit } from "../git/run.ts";
+import { activityOf, openEdits } from "../sessions/activity.ts";
 import { remoteSessions } from "../sessions/remote.ts";
 import type { Profile } from "../sessions/roster.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { PLAIN_MCP_HOST } from "../sessions/session.ts";
-import { journalOf } from "../sessions/siblings.ts";
+import { sessionOf } from "../sessions/siblings.ts";
+import { logError, VITAL_JOBS } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
 import { type Comparison, type Findings, overlapFolder, readFindings } from "./compare/findings.ts";
 import type { OverlapKind } from "./compare/merge.ts";
 import type { LineRange } from "./compare/regions.ts";
 import { branchName } from "./edits/branch.ts";
 import { answerableFor } from "./edits/editors.ts";
-import { editsOf } from "./edits/edits.ts";
 
 /** A file that two sides change. */
 export interface Overlap {
@@ -113,7 +114,7 @@ export async function refreshOverlaps(project: Project, reader?: Profile): Promi
   const live = rosterOf(project).live();
   if (new Set(live.map(({ checkout }) => checkout)).size < 2) return;
   const { check, checkoutsOf } = await import("./checks/run.ts");
-  await check(project, checkoutsOf(live)).catch(() => {});
+  await check(project, checkoutsOf(live)).catch((error) => logError(project.place, VITAL_JOBS.compare, error));
 }
 
 /** The files that a session is changing, as last known. Starts no git. */
@@ -124,10 +125,11 @@ export function changingPaths(
   findings: Findings,
 ): string[] {
   const files = findings.work.find(({ checkout }) => checkout === member.checkout)?.files ?? [];
-  const journal = journalOf(project, member);
+  const session = sessionOf(project, member);
+  const edited = activityOf(session).edits;
   const isAlone = live.every(({ key, checkout }) => key === member.key || checkout !== member.checkout);
-  const edits = editsOf(journal, member.checkout).map(([path]) => path);
-  return [...new Set([...edits, ...files.filter((path) => isAlone || journal.edited.has(path))])];
+  const edits = openEdits(session, member.checkout).map(([path]) => path);
+  return [...new Set([...edits, ...files.filter((path) => isAlone || edited.has(path))])];
 }
 
 function across(project: Project, live: Profile[], { checkouts, overlaps }: Comparison): Overlap[] {
@@ -152,7 +154,7 @@ function across(project: Project, live: Profile[], { checkouts, overlaps }: Comp
 function within(project: Project, live: Profile[], checkout: string): Overlap[] {
   const editors = new Map<string, string[]>();
   for (const member of live) {
-    for (const [path] of editsOf(journalOf(project, member), checkout)) {
+    for (const [path] of openEdits(sessionOf(project, member), checkout)) {
       editors.set(path, [...(editors.get(path) ?? []), member.name].sort());
     }
   }

@@ -1,8 +1,10 @@
 import { rosterOf } from "../sessions/roster.ts";
-import { journalOf } from "../sessions/siblings.ts";
+import { sessionOf } from "../sessions/siblings.ts";
+import { tryOrLog } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
 import { pathList } from "../text/lists.ts";
 import { liveClaims } from "./claims/current.ts";
+import { heardConflicts } from "./warnings/conflicts.ts";
 
 /** Short facts about each live session for a briefing, by its `author`. */
 export function collisionDetails(project: Project): Map<string, string[]> {
@@ -10,7 +12,8 @@ export function collisionDetails(project: Project): Map<string, string[]> {
   const add = (author: string, label: string, paths: string[]): void => {
     if (paths.length > 0) details.set(author, [...(details.get(author) ?? []), `${label} ${pathList(paths)}`]);
   };
-  try {
+  // A briefing is of use without them.
+  tryOrLog(project.place, "list the claims and conflicts", () => {
     const claims = liveClaims(project);
     for (const holder of new Set(claims.map((claim) => claim.holder))) {
       add(
@@ -21,13 +24,11 @@ export function collisionDetails(project: Project): Map<string, string[]> {
     }
     const live = rosterOf(project).live();
     for (const member of live) {
-      const heard = journalOf(project, member).memo.conflicts as Record<string, [path: string][]> | undefined;
+      const heard = heardConflicts(sessionOf(project, member));
       for (const { author, name } of live) {
-        add(member.author, `conflicts with ${name} in`, heard?.[author]?.map(([path]) => path) ?? []);
+        add(member.author, `conflicts with ${name} in`, heard[author]?.map(([path]) => path) ?? []);
       }
     }
-  } catch {
-    // A briefing is of use without them.
-  }
+  });
   return details;
 }

@@ -1,8 +1,9 @@
 import type { StreamEntry } from "../format/entries.ts";
 import { type Card, type Correction, cardText, correctionText, messageText, titleText } from "../insights/card-text.ts";
+import type { Channel } from "../sessions/session.ts";
 import { bytesOf, INJECTION_BYTES, Page, WRAPPER_BYTES } from "../text/budget.ts";
 import { inline, quoted, wrap } from "../text/quote.ts";
-import { type Channel, meansOf, rules } from "./rules.ts";
+import { meansOf, rules } from "./rules.ts";
 
 export interface Sibling {
   readonly name: string;

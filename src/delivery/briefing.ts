@@ -1,6 +1,5 @@
 import type { StreamEntry } from "../format/entries.ts";
 import { uncommittedFiles } from "../git/head.ts";
-import { siblingsOf } from "../hub/status.ts";
 import { cardsFor } from "../insights/cards.ts";
 import type { InsightDoc } from "../insights/catalog.ts";
 import { catalogOf } from "../insights/catalog.ts";
@@ -18,7 +17,12 @@ import {
   NOTHING,
   noticeOf,
 } from "./delivery.ts";
-import { withdrawnToken } from "./reader.ts";
+import { readingOf, withdrawnToken } from "./reader.ts";
+import type { ReadingChange, Route } from "./reading.ts";
+import { READING } from "./reading.ts";
+import { RECEIPT_BYTES, ship } from "./receipts.ts";
+import { SeenKeys } from "./seen-keys.ts";
+import { siblingsOf } from "./siblings.ts";
 import { noteworthy, type Unread, unreadAmong, unreadDocs } from "./unread.ts";
 
 /** Past this many unread insights, a briefing stands in for the news. */
@@ -34,25 +38,26 @@ interface BriefOptions {
   readonly usedBytes?: number;
   /** It stands in for news, which several processes may be about to deliver. */
   readonly isUnasked?: boolean;
+  readonly route?: Route | undefined;
 }
 
 /** From here on, only later insights are news, besides any unread ones that found no room. */
 export function brief(session: Session, occasion: Occasion, options: BriefOptions = {}): Delivery {
-  const { remark = "", usedBytes = 0, isUnasked = false } = options;
-  const { reader } = session;
-  const { journal } = reader;
-  // Until the last mark is stored, a crash leads to another briefing.
-  if (journal.refresh().position && !journal.memo.isBriefingDue) journal.add({ memo: { isBriefingDue: true } });
-  const { position, tokens, total, best, owed, flood } = survey(session);
+  const { remark = "", usedBytes = 0, isUnasked = false, route } = options;
+  const journal = session.journal(READING);
+  const { version } = journal;
+  // The seen keys grow before the briefing is recorded. If the process dies in between, it must be briefed again.
+  if (journal.read().position && !journal.read().isBriefingDue) journal.add({ isBriefingDue: true });
+  const { position, tokens, total, best, owed, flood } = selectInsights(session);
   const cardOf = cardsFor(session.place);
   const { text, corrections, full, titled } = composeBriefing({
     name: session.name,
     channel: session.channel,
     occasion: session.parent ? "subagent" : occasion,
     remark,
-    usedBytes,
+    usedBytes: usedBytes + RECEIPT_BYTES,
     siblings: siblingsOf(session),
-    stream: digest(session),
+    stream: recentMessages(session),
     corrections: owed.correcting.slice(0, MOST_CORRECTIONS).map((each) => correctionOf(session, each, cardOf)),
     insights: best,
     total,
@@ -65,22 +70,28 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
   const arrived = [...corrected.map(({ doc }) => doc), ...shownFresh];
   const stillOwed = new Set(keysOf(unreadDocs(owed).filter((doc) => !arrived.includes(doc))));
   const notice = noticeOf(session, noteworthy({ correcting: corrected, fresh: [...shownFresh, ...flood] }));
-  reader.extendBaseline(stillOwed.size > 0 ? tokens.filter((token) => !stillOwed.has(token)) : tokens);
+  session.state(SeenKeys).extend(stillOwed.size > 0 ? tokens.filter((token) => !stillOwed.has(token)) : tokens);
   const replacements = corrected.filter(({ isCurrent }) => isCurrent).map(({ doc }) => doc);
-  const isOurs = journal.commit({
-    forget: "files",
+  const keys = keysOf(arrived);
+  const shipped = ship(text, route, { keys, isBriefing: true });
+  const change: ReadingChange = {
     position: stillOwed.size === 0 ? position : undefined,
+    passed: keys,
     shown: idsOf([...replacements, ...full]),
     named: [...owed.own, ...idsOf([...titled, ...corrected.map(({ doc }) => doc)])],
-    memo: { isBriefingDue: false, hasLeftOut: full.length < total },
-  });
-  // Another process has delivered meanwhile. If that was this same briefing, it need not come twice.
-  if (!isOurs) return isUnasked && !journal.memo.isBriefingDue ? NOTHING : brief(session, occasion, options);
+    isBriefingDue: false,
+    hasLeftOut: full.length < total,
+    sent: shipped.sent,
+  };
+  if (!journal.commit(change, version)) {
+    // Another process has delivered meanwhile. If that was this same briefing, it need not come twice.
+    return isUnasked && !journal.read().isBriefingDue ? NOTHING : brief(session, occasion, options);
+  }
   const insights = [...replacements, ...full, ...titled];
-  return { text, insights, omitted: total - full.length - titled.length, notice };
+  return { text: shipped.text, insights, omitted: total - full.length - titled.length, notice };
 }
 
-interface Survey {
+interface Selection {
   readonly position: Position;
   /** All that is no news after this briefing. */
   readonly tokens: readonly string[];
@@ -93,10 +104,10 @@ interface Survey {
   readonly flood: readonly InsightDoc[];
 }
 
-/** One look at the catalog. A second would take in later entries, which would then count as seen. */
-function survey(session: Session): Survey {
+/** Reads the catalog once. Reading it again could take in later entries, which would then count as seen. */
+function selectInsights(session: Session): Selection {
   const { docs, endedBy, isCurrent, position, ranker } = catalogOf(session.project);
-  const entries = session.reader.journal.position ? docs.map(({ entry }) => entry) : [];
+  const entries = readingOf(session).position ? docs.map(({ entry }) => entry) : [];
   const waiting = unreadAmong(session, entries);
   const flood = waiting.fresh.length > MOST_UNREAD ? waiting.fresh : [];
   const owed = flood.length > 0 ? { ...waiting, fresh: [] } : waiting;
@@ -111,7 +122,7 @@ function survey(session: Session): Survey {
 }
 
 /** What sessions said lately, without the lines that the insights and the list of sessions already cover. */
-function digest(session: Session): StreamEntry[] {
+function recentMessages(session: Session): StreamEntry[] {
   const { entries } = recentStream(session.project);
   const isTelling = ({ meta }: StreamEntry): boolean =>
     !["insight", "join", "resume", "leave"].includes(`${meta.kind}`);

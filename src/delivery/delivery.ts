@@ -1,11 +1,12 @@
-import type { Reply } from "../hub/events.ts";
 import type { Card, Correction } from "../insights/card-text.ts";
 import { redacted } from "../insights/cards.ts";
 import type { InsightDoc } from "../insights/catalog.ts";
 import { findInsight } from "../insights/lookup.ts";
 import type { Interest } from "../insights/relevance/ranker.ts";
+import { activityOf } from "../sessions/activity.ts";
 import type { Session } from "../sessions/session.ts";
 import { discoveryNotice } from "./news-text.ts";
+import { readingOf } from "./reader.ts";
 import type { Correcting } from "./unread.ts";
 
 /** What a session is given at one moment. */
@@ -26,8 +27,8 @@ export const MOST_CORRECTIONS = 60;
 const LATEST_FILES = 50;
 
 export function interestOf(session: Session, uncommitted: readonly string[] = []): Interest {
-  const { read, edited } = session.journal;
-  const files = [uncommitted, [...read], [...edited]].flatMap((paths) => paths.slice(-LATEST_FILES));
+  const { read, edits } = activityOf(session);
+  const files = [uncommitted, [...read], [...edits.keys()]].flatMap((paths) => paths.slice(-LATEST_FILES));
   return { task: session.profile.task, prompts: (session.parent ?? session).prompts, files };
 }
 
@@ -42,7 +43,8 @@ export function correctionOf(session: Session, correcting: Correcting, cardOf: (
 
 /** The user's notice of these insights, less those that a display has already drawn. */
 export function noticeOf(session: Session, docs: readonly InsightDoc[]): string | undefined {
-  const undrawn = docs.filter(({ entry }) => !session.journal.told.has(entry.key));
+  const { announced } = readingOf(session.parent ?? session);
+  const undrawn = docs.filter(({ entry }) => !announced.has(entry.key));
   return discoveryNotice(undrawn.map((doc) => redacted(doc).entry));
 }
 
@@ -56,8 +58,4 @@ export function idsOf(docs: readonly InsightDoc[]): string[] {
 
 export function joinLines(...parts: (string | undefined)[]): string | undefined {
   return parts.filter(Boolean).join("\n") || undefined;
-}
-
-export function replyOf({ text, notice }: Delivery): Reply {
-  return { context: text || undefined, notice };
 }

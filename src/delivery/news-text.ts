@@ -1,6 +1,6 @@
 import { authorOf } from "../format/author.ts";
 import { type Card, type Correction, cardText, correctionText } from "../insights/card-text.ts";
-import type { Note } from "../sessions/journal.ts";
+import type { Note } from "../sessions/inbox.ts";
 import { bytesOf, clip, INJECTION_BYTES, Page, WRAPPER_BYTES } from "../text/budget.ts";
 import { inline, wrap } from "../text/quote.ts";
 

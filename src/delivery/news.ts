@@ -1,6 +1,6 @@
 import { cardsFor } from "../insights/cards.ts";
 import { Ranker } from "../insights/relevance/ranker.ts";
-import { guardStore } from "../recovery/feature.ts";
+import { notesOf } from "../sessions/inbox.ts";
 import type { Session } from "../sessions/session.ts";
 import { brief, MOST_UNREAD } from "./briefing.ts";
 import {
@@ -15,47 +15,52 @@ import {
   noticeOf,
 } from "./delivery.ts";
 import { composeNews } from "./news-text.ts";
+import type { ReadingChange, Route } from "./reading.ts";
+import { READING } from "./reading.ts";
+import { RECEIPT_BYTES, ship, undoUnprinted } from "./receipts.ts";
 import { type Cues, related } from "./related.ts";
 import { noteworthy, unread } from "./unread.ts";
 
-export interface Moment extends Cues {
+export interface NewsOptions extends Cues {
   readonly reminder?: string | undefined;
   /** The bytes of an answer that the news rides on. */
   readonly usedBytes?: number;
+  readonly route?: Route | undefined;
 }
 
 const MOST_BYTES_BESIDE_BRIEFING = 2000;
 
 /** Everything that is due, each thing once, however many processes ask at the same time. */
-export function news(session: Session, moment: Moment = {}): Delivery {
-  const { reminder, usedBytes = 0 } = moment;
-  guardStore(session);
-  const journal = session.reader.journal.refresh();
-  const waiting = journal.position && journal.memo.isBriefingDue !== true ? unread(session) : undefined;
+export function news(session: Session, options: NewsOptions = {}): Delivery {
+  const { reminder, usedBytes = 0, route } = options;
+  undoUnprinted(session);
+  const journal = session.journal(READING);
+  const { version } = journal;
+  const reading = journal.read();
+  const waiting = reading.position && !reading.isBriefingDue ? unread(session) : undefined;
   if (!waiting || waiting.fresh.length > MOST_UNREAD) {
-    return usedBytes > MOST_BYTES_BESIDE_BRIEFING ? NOTHING : brief(session, "refresh", { usedBytes, isUnasked: true });
+    if (usedBytes > MOST_BYTES_BESIDE_BRIEFING) return NOTHING;
+    return brief(session, "refresh", { usedBytes, route, isUnasked: true });
   }
 
-  const earlier = related(session, moment, waiting);
-  const due = [waiting.correcting, waiting.fresh, waiting.silent, earlier.docs];
-  if (due.every((list) => list.length === 0) && earlier.byFile.size + journal.inbox.size === 0 && !reminder) {
-    // A process that stays can keep its place in memory: any other finds the same by reading a little more.
-    if (session.isLongLived) journal.position = waiting.position;
-    else if (waiting.position !== journal.position) journal.add({ position: waiting.position });
+  const earlier = related(session, options, waiting);
+  const notes = notesOf(session).filter(({ key }) => !reading.notes.has(key));
+  const due = [waiting.correcting, waiting.fresh, waiting.silent, earlier.docs, notes];
+  if (due.every((list) => list.length === 0) && earlier.byFile.size === 0 && !reminder) {
+    if (waiting.position !== reading.position) journal.commit({ position: waiting.position }, version);
     return NOTHING;
   }
 
   const cardOf = cardsFor(session.place);
   const given = composeNews({
     corrections: waiting.correcting.slice(0, MOST_CORRECTIONS).map((each) => correctionOf(session, each, cardOf)),
-    // A note without words waits to be told along with its like.
-    notes: [...journal.inbox.values()].filter((note) => note.context || note.notice),
+    notes,
     fresh: waiting.fresh,
     rank: (docs) => new Ranker(docs).rank(interestOf(session), { limit: docs.length }),
     related: earlier.docs,
     reminder,
     cardOf,
-    usedBytes,
+    usedBytes: usedBytes + RECEIPT_BYTES,
   });
 
   const corrected = waiting.correcting.slice(0, given.corrections.length);
@@ -67,15 +72,25 @@ export function news(session: Session, moment: Moment = {}): Delivery {
     noticeOf(session, noteworthy({ correcting: corrected, fresh: given.fresh })),
     ...given.notes.map((note) => note.notice),
   );
-  const isOurs = journal.commit({
+  const { text, sent } = ship(given.text, route, { keys: keysOf(arrived) });
+  const change: ReadingChange = {
     position: arrived.length === waiting.correcting.length + waiting.fresh.length ? waiting.position : undefined,
     passed: [...waiting.silent, ...keysOf(arrived)],
     shown: [...shown],
     named: [...waiting.own, ...idsOf(arrived)].filter((id) => !shown.has(id)),
     covered: covered.map(([file]) => file),
-    told: given.notes.map((note) => note.key),
-  });
-  return isOurs
-    ? { text: given.text, insights: [...arrived, ...given.related], omitted: 0, notice }
-    : news(session, moment);
+    notes: given.notes.map((note) => note.key),
+    sent,
+  };
+  if (!journal.commit(change, version)) return news(session, options);
+  return { text, insights: [...arrived, ...given.related], omitted: 0, notice };
+}
+
+/** Tells the user of unread insights without giving them to the model, which still gets them at its next step. */
+export function announceUnread(session: Session): string | undefined {
+  const journal = session.journal(READING);
+  const { version } = journal;
+  const docs = journal.read().position ? noteworthy(unread(session)) : [];
+  const notice = noticeOf(session, docs);
+  return notice && journal.commit({ announced: keysOf(docs) }, version) ? notice : undefined;
 }

@@ -1,74 +1,57 @@
-import { readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { hash } from "../format/hash.ts";
-import { Journal } from "../sessions/journal.ts";
-import { namesIn, replaceFile, stampOf, statOf } from "../store/files.ts";
+import type { InsightEntry } from "../format/entries.ts";
+import { idsEndedBy } from "../insights/catalog.ts";
+import type { Session } from "../sessions/session.ts";
+import { READING, type Reading } from "./reading.ts";
+import { SeenKeys } from "./seen-keys.ts";
 
-const SUBAGENT = "agent-";
+// What a session has been given, for those who ask, and for the ways in which it learns of insights besides the news.
 
 /** Stands among the passed keys for an id that was replaced or retracted, maybe before its entry arrived. */
 export function withdrawnToken(id: string): string {
   return `-${id}`;
 }
 
-/** Each has a key for every insight, and a long session starts hundreds. One that goes on is briefed again. */
-export function forgetSubagents(folder: string): void {
-  for (const name of namesIn(folder)) if (name.startsWith(SUBAGENT)) rmSync(join(folder, name), { force: true });
+export function readingOf(session: Session): Readonly<Reading> {
+  return session.journal(READING).read();
 }
 
-/** What a session, or one of its subagents, has seen, by entry. */
-export class Reader {
-  readonly journal: Journal;
-  // The keys that existed at its briefings are many, so they stay out of the journal that every hook replays.
-  // They are stored as sorted numbers, which can be searched as they are read.
-  readonly #baselinePath: string;
-  #baseline = { stamp: "", numbers: new Float64Array() };
-
-  constructor(folder: string, agent?: string) {
-    const name = agent === undefined ? "main" : SUBAGENT + hash(agent);
-    this.journal = new Journal(join(folder, `${name}.jsonl`));
-    this.#baselinePath = join(folder, `${name}.seen`);
-  }
-
-  /** A test for keys and tokens that are not news, good until the next briefing. */
-  passed(): (token: string) => boolean {
-    const numbers = this.#numbers();
-    return (token) => this.journal.passed.has(token) || includes(numbers, numberOf(token));
-  }
-
-  /** Earlier tokens stay: an entry that a checkout took away is no news when it comes back. */
-  extendBaseline(tokens: readonly string[]): void {
-    const before = this.#numbers();
-    const added = tokens.map(numberOf).filter((number) => !includes(before, number));
-    if (added.length === 0) return;
-    const all = new Float64Array(before.length + added.length);
-    all.set(before);
-    all.set(added, before.length);
-    replaceFile(this.#baselinePath, Buffer.from(all.sort().buffer));
-  }
-
-  #numbers(): Float64Array {
-    const stamp = stampOf(statOf(this.#baselinePath));
-    if (stamp !== this.#baseline.stamp) {
-      // A copy, since a small Buffer lies anywhere in a shared pool.
-      const { buffer, length } = new Uint8Array(stamp ? readFileSync(this.#baselinePath) : []);
-      this.#baseline = { stamp, numbers: new Float64Array(buffer, 0, length >> 3) };
-    }
-    return this.#baseline.numbers;
-  }
+/** A test for keys and tokens that are not news, good until the next briefing. */
+export function passedBy(session: Session): (token: string) => boolean {
+  const { passed, owed } = readingOf(session);
+  const wasSeen = session.state(SeenKeys).matcher();
+  return (token) => !owed.has(token) && (passed.has(token) || wasSeen(token));
 }
 
-function numberOf(token: string): number {
-  // Keys, and the ids that Khala makes, are numbers in base 36 as they stand.
-  return Number.parseInt(/^-?[a-z\d]{1,11}$/.test(token) ? token : hash(token), 36);
+export function mayBelieve({ hasReadAll, believed }: Readonly<Reading>, id: string): boolean {
+  return hasReadAll || believed.has(id);
 }
 
-function includes(sorted: Float64Array, wanted: number): boolean {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] as number) < wanted) low = middle + 1;
-    else high = middle;
-  }
-  return sorted[low] === wanted;
+/** It has read the whole file, so it hears of every later correction. */
+export function recordReadAll(session: Session): void {
+  if (!readingOf(session).hasReadAll) session.journal(READING).add({ hasReadAll: true });
+}
+
+/** It has seen at least their titles, so it hears when they are corrected. */
+export function recordNamed(session: Session, ids: readonly string[]): void {
+  session.journal(READING).add({ named: ids });
+}
+
+/** It has looked these up, and so they are no news. */
+export function recordLookedUp(session: Session, entries: readonly InsightEntry[]): void {
+  const reading = readingOf(session);
+  const unseen = entries.filter(({ id }) => !reading.shown.has(id));
+  // One that corrects what the reader was given stays unread, so that it is still told what no longer holds.
+  const plain = unseen.filter(({ replaces }) => !replaces.some((id) => mayBelieve(reading, id)));
+  if (unseen.length === 0) return;
+  session.journal(READING).add({ shown: unseen.map(({ id }) => id), passed: plain.map(({ key }) => key) });
+}
+
+/** An author believes its own insight, and so is told when someone corrects it. */
+export function recordOwn(session: Session, entry: InsightEntry): void {
+  session.journal(READING).add({ passed: [entry.key, ...idsEndedBy(entry).map(withdrawnToken)], shown: [entry.id] });
+}
+
+/** The model's context was compacted or cleared, so a briefing is due. */
+export function forgetContext(session: Session, forget: "compacted" | "cleared"): void {
+  session.journal(READING).add({ forget });
 }

@@ -3,7 +3,7 @@ import { catalogOf } from "../insights/catalog.ts";
 import { insightsAbout } from "../insights/lookup.ts";
 import { pathsIn } from "../insights/relevance/paths.ts";
 import type { Session } from "../sessions/session.ts";
-import { withdrawnToken } from "./reader.ts";
+import { passedBy, readingOf, withdrawnToken } from "./reader.ts";
 import type { Unread } from "./unread.ts";
 
 /** What the session has just done or been asked. */
@@ -24,12 +24,12 @@ const MOST_BY_PROMPT = 5;
 
 /** Insights that the last briefing left out or only named, and that bear on the cues. */
 export function related(session: Session, { prompt, files = [] }: Cues, { silent }: Unread): Related {
-  const { project, reader } = session;
-  const { memo, covered, shown } = reader.journal;
+  const { project } = session;
+  const { hasLeftOut, covered, shown } = readingOf(session);
   const newFiles = files.filter((file) => !covered.has(file));
-  if (memo.hasLeftOut !== true || (!prompt && newFiles.length === 0)) return NONE;
+  if (!hasLeftOut || (!prompt && newFiles.length === 0)) return NONE;
 
-  const isPassed = reader.passed();
+  const isPassed = passedBy(session);
   const justPassed = new Set(silent);
   const isWithdrawn = (id: string): boolean => justPassed.has(withdrawnToken(id)) || isPassed(withdrawnToken(id));
   // One that has not been passed is news, and comes as that.

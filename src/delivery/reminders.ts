@@ -1,22 +1,25 @@
 import { basename, join, posix } from "node:path";
-import { previousStepAt } from "../collisions/feature.ts";
 import { hash } from "../format/hash.ts";
 import { LIMITS, shorten } from "../format/limits.ts";
-import type { ToolUse } from "../hub/events.ts";
+import type { Edit } from "../sessions/activity.ts";
+import { activityOf } from "../sessions/activity.ts";
+import type { CommandRun, Step } from "../sessions/feature.ts";
+import { plainState } from "../sessions/journal.ts";
 import type { Session } from "../sessions/session.ts";
 import { statOf } from "../store/files.ts";
 import { writeMessage } from "../store/messages.ts";
 
-/** This file's part of the journal's memo. */
-interface Memo {
-  remindedAt?: number;
+interface Reminders {
+  readonly remindedAt: number;
   /** Hashes, since a command line can hold a secret. */
-  failing?: string[];
-  hasUnsharedEdits?: boolean;
-  latestEdits?: { paths: string[]; at: number };
+  readonly failing: readonly string[];
+  /** The session's edit count when it last shared or was reminded to, and the time before that with fewer edits. */
+  readonly sharedAt: readonly [latest: number, previous: number];
   /** When each manifest's change was last logged. */
-  manifests?: Record<string, number>;
+  readonly manifests: Readonly<Record<string, number>>;
 }
+
+const STATE = plainState<Reminders>("reminders", { remindedAt: 0, failing: [], sharedAt: [0, 0], manifests: {} });
 
 const TEN_MINUTES = 10 * 60_000;
 const JUST_EDITED_MS = 30 * 60_000;
@@ -36,46 +39,42 @@ const REMINDERS = {
   unshared: "Khala: you edited files last turn and shared nothing. If a task ended or the user gave feedback, log it.",
 };
 
-/** Notes what a batch of tools did, and returns a reminder to share if one is called for. Paths are from the checkout's top. */
-export function remindAfterTools(
-  session: Session,
-  edited: readonly string[],
-  commands: ToolUse["commands"],
-): string | undefined {
-  if (edited.length > 0) noteEdits(session, edited);
-  const isFixed = commands.length > 0 && noteCommands(session, commands);
-  const hasNewManifest = logManifests(session, edited, commands);
+/** Notes what a batch of tools did, and returns a reminder to share if one is called for. */
+export function remindAfterTools(session: Session, step: Step): string | undefined {
+  const isFixed = step.commands.length > 0 && noteCommands(session, step.commands);
+  const hasNewManifest = logManifests(session, step);
   if (isFixed) return REMINDERS.fixed;
   return hasNewManifest ? REMINDERS.dependency : undefined;
 }
 
 export function remindAtPrompt(session: Session): string | undefined {
-  if (!memoOf(session).hasUnsharedEdits) return undefined;
-  remember(session, { hasUnsharedEdits: false });
-  return REMINDERS.unshared;
+  return noteShared(session) ? REMINDERS.unshared : undefined;
 }
 
-export function noteShared(session: Session): void {
-  if (memoOf(session).hasUnsharedEdits) remember(session, { hasUnsharedEdits: false });
+/** Counts the edits so far as shared. True if any were not. */
+export function noteShared(session: Session): boolean {
+  const [latest] = stateOf(session).sharedAt;
+  if (editsSince(session, latest).length === 0) return false;
+  remember(session, { sharedAt: [activityOf(session).editCount, latest] });
+  return true;
 }
 
+/** The files of the session's latest run of edits, if that was not long ago. */
 export function justEdited(session: Session): readonly string[] {
-  const { latestEdits } = memoOf(session);
-  return latestEdits && Date.now() - latestEdits.at < JUST_EDITED_MS ? latestEdits.paths : [];
+  const runs = stateOf(session).sharedAt.map((count) => editsSince(session, count));
+  const run = runs.find((edits) => edits.length > 0)?.slice(-MOST_EDITS) ?? [];
+  return run.flatMap(([path, { at }]) => (Date.now() - at < JUST_EDITED_MS ? path : []));
 }
 
-function noteEdits(session: Session, edited: readonly string[]): void {
-  const { hasUnsharedEdits, latestEdits } = memoOf(session);
-  const before = hasUnsharedEdits ? justEdited(session) : [];
-  const isKnown = edited.every((path) => before.includes(path)) && Date.now() - (latestEdits?.at ?? 0) < TEN_MINUTES;
-  if (isKnown) return;
-  const paths = [...before.filter((path) => !edited.includes(path)), ...edited].slice(-MOST_EDITS);
-  remember(session, { hasUnsharedEdits: true, latestEdits: { paths, at: Date.now() } });
+/** Oldest first, and only those that a host reported. */
+function editsSince(session: Session, count: number): [path: string, edit: Edit][] {
+  const edits = [...activityOf(session).edits].filter(([, { number, byCommand }]) => number > count && !byCommand);
+  return edits.sort(([, a], [, b]) => a.number - b.number);
 }
 
 /** True if a command that failed before has now passed. */
-function noteCommands(session: Session, commands: ToolUse["commands"]): boolean {
-  const before = memoOf(session).failing ?? [];
+function noteCommands(session: Session, commands: readonly CommandRun[]): boolean {
+  const before = stateOf(session).failing;
   const failing = new Set(before);
   let isFixed = false;
   for (const { line, failed } of commands) {
@@ -89,10 +88,9 @@ function noteCommands(session: Session, commands: ToolUse["commands"]): boolean 
 }
 
 /** Logs manifests that the session edited, or that a package manager changed for it. True if there were any. */
-function logManifests(session: Session, edited: readonly string[], commands: ToolUse["commands"]): boolean {
-  const { manifests = {} } = memoOf(session);
-  const since = previousStepAt(session);
-  const isChanged = (path: string): boolean => (statOf(join(session.place.checkout, path))?.mtimeMs ?? 0) > since;
+function logManifests(session: Session, { edited, commands, from }: Step): boolean {
+  const { manifests } = stateOf(session);
+  const isChanged = (path: string): boolean => (statOf(join(session.place.checkout, path))?.mtimeMs ?? 0) > from;
   const lines = commands.map(({ line }) => line).filter((line) => CHANGES_DEPENDENCIES.test(line));
   // Any word may name the package's folder, as after `cd` or `--prefix`.
   const words = lines.flatMap((line) => [".", ...line.split(/[\s;&|()="']+/, MOST_WORDS)]);
@@ -112,15 +110,15 @@ function logManifests(session: Session, edited: readonly string[], commands: Too
 
 /** The reminder, unless there was one lately. */
 export function ration(session: Session, reminder: string | undefined): string | undefined {
-  if (!reminder || Date.now() - (memoOf(session).remindedAt ?? 0) < TEN_MINUTES) return undefined;
+  if (!reminder || Date.now() - stateOf(session).remindedAt < TEN_MINUTES) return undefined;
   remember(session, { remindedAt: Date.now() });
   return reminder;
 }
 
-function memoOf(session: Session): Memo {
-  return session.journal.memo;
+function stateOf(session: Session): Reminders {
+  return session.journal(STATE).read();
 }
 
-function remember(session: Session, memo: Memo): void {
-  session.journal.add({ memo: { ...memo } });
+function remember(session: Session, change: Partial<Reminders>): void {
+  session.journal(STATE).add(change);
 }

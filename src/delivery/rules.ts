@@ -1,5 +1,4 @@
-/** How the agent reaches Khala: through tools, or through a shell. */
-export type Channel = "tools" | "shell";
+import type { Channel } from "../sessions/session.ts";
 
 interface Means {
   readonly log: string;

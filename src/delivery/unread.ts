@@ -3,7 +3,8 @@ import { InsightDoc, idsEndedBy } from "../insights/catalog.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
-import { withdrawnToken } from "./reader.ts";
+import { mayBelieve, passedBy, readingOf, withdrawnToken } from "./reader.ts";
+import { unconfirmedKeys } from "./receipts.ts";
 
 /** An entry that ends insights which this reader was given. */
 export interface Correcting {
@@ -23,20 +24,20 @@ export interface Unread {
 
 /** Changes nothing. */
 export function unread(session: Session): Unread & { readonly position: Position } {
-  const { entries, position } = session.project.insights.since(session.reader.journal.position);
+  const { entries, position } = session.project.insights.since(readingOf(session).position);
   return { ...unreadAmong(session, entries), position };
 }
 
 export function unreadAmong(session: Session, entries: readonly InsightEntry[]): Unread {
   if (entries.length === 0) return { correcting: [], fresh: [], silent: [], own: [] };
-  const { journal } = session.reader;
-  const isPassed = session.reader.passed();
+  const reading = readingOf(session);
+  const isPassed = passedBy(session);
   const unseen = new Map<string, InsightEntry>();
   for (const entry of entries) if (!isPassed(entry.key)) unseen.set(entry.key, entry);
   const justEnded = new Set([...unseen.values()].flatMap(idsEndedBy));
   const own = [...unseen.values()].filter((entry) => session.wrote(entry)).map((entry) => entry.id);
   const mentioned = new Set(own);
-  const believes = (id: string): boolean => mentioned.has(id) || journal.mayBelieve(id);
+  const believes = (id: string): boolean => mentioned.has(id) || mayBelieve(reading, id);
 
   const correcting: Correcting[] = [];
   const fresh: InsightDoc[] = [];
@@ -64,17 +65,20 @@ export function unreadDocs({ correcting, fresh }: Unread): InsightDoc[] {
   return [...correcting.map(({ doc }) => doc), ...fresh];
 }
 
-/** By session key. The file is read once, from the place of the session that is furthest behind. */
+/**
+ * By session key, with those that are not yet known to have arrived. The file is read once, from the place of the
+ * session that is furthest behind.
+ */
 export function unreadCounts(project: Project, sessions: readonly Session[]): Map<string, number> {
-  const positions = sessions.flatMap(({ journal }) => journal.refresh().position ?? []);
+  const positions = sessions.flatMap((session) => readingOf(session).position ?? []);
   const [first] = positions.sort((a, b) => a.resume - b.resume);
   const { entries, whole } = first ? project.insights.since(first) : { entries: [], whole: true };
   const countOf = (session: Session): number => {
-    const { position } = session.journal;
+    const { position } = readingOf(session);
     if (!position || !first) return 0;
     if (whole || position.inode !== first.inode) return unreadDocs(unread(session)).length;
     const later = entries.filter((entry) => first.resume + (entry as InsightEntry & Span).start >= position.resume);
     return unreadDocs(unreadAmong(session, later)).length;
   };
-  return new Map(sessions.map((session) => [session.key, countOf(session)]));
+  return new Map(sessions.map((session) => [session.key, countOf(session) + unconfirmedKeys(session).length]));
 }

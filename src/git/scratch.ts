@@ -1,13 +1,21 @@
 import { hash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { scratchFolder, thisHour } from "../collisions/compare/scans.ts";
 import { hasCode, KhalaError } from "../errors.ts";
 import { randomToken, readText, renameOver, stampOf, statOf } from "../store/files.ts";
 import { locate } from "./locate.ts";
 import { type Git, gitIn } from "./run.ts";
 
 const MAX_MEMOS = 500;
+const HOUR = 3_600_000;
+
+function thisHour(): number {
+  return Math.floor(Date.now() / HOUR);
+}
+
+export function scratchFolder(home: string): string {
+  return join(home, `scratch-${thisHour()}`);
+}
 
 /**
  * A bare repository of Khala's own, which borrows the project's objects and takes all new ones. It holds copies of

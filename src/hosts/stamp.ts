@@ -4,7 +4,8 @@ import type { Caller } from "../hub/events.ts";
 const STAMP = "khala_caller";
 
 export function stamp(input: object, caller: Caller): Record<string, unknown> {
-  return { ...input, [STAMP]: caller };
+  const conversation = caller.conversation && { ...caller.conversation, transcript: undefined };
+  return { ...input, [STAMP]: { ...caller, conversation } };
 }
 
 export function stampedCaller(input: Record<string, unknown>): Caller | undefined {

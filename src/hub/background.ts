@@ -1,11 +1,9 @@
-import { startCollisionWatch } from "../collisions/checks/background.ts";
-import { startWarming } from "../insights/indexing.ts";
-import { startSafekeeping } from "../recovery/feature.ts";
+import type { Stop } from "../sessions/feature.ts";
+import { logError, tryOrLog } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
+import { askFeatures } from "./features.ts";
 
-type Stop = () => void | Promise<void>;
-
-/** Work between hooks, for one project. It must not keep the process alive, and must catch its own errors. */
+/** A front end's own work between hooks, such as sync. It must not keep the process alive. */
 export type Service = (project: Project) => Stop;
 
 /** There is no daemon: each long-lived process runs these for as long as it has a live session in the project. */
@@ -14,7 +12,7 @@ export class Background {
   readonly #running = new Map<Project, Stop[]>();
 
   constructor(services: readonly Service[]) {
-    this.#services = [startWarming, startSafekeeping, startCollisionWatch, ...services];
+    this.#services = services;
   }
 
   /** Resolves once the work for all other projects has stopped. */
@@ -23,19 +21,23 @@ export class Background {
     for (const project of projects) {
       if (!this.#running.has(project)) this.#running.set(project, this.#start(project));
     }
-    const stops = [...this.#running].flatMap(([project, stop]) =>
-      !projects.has(project) && this.#running.delete(project) ? stop : [],
+    const unwanted = [...this.#running].filter(([project]) => !projects.has(project));
+    for (const [project] of unwanted) this.#running.delete(project);
+    const stopping = unwanted.flatMap(([{ place }, stops]) =>
+      stops.map(async (stop) => {
+        try {
+          await stop();
+        } catch (error) {
+          logError(place, "stop its background work", error);
+        }
+      }),
     );
-    await Promise.allSettled(stops.map(async (stop) => stop()));
+    await Promise.all(stopping);
   }
 
   #start(project: Project): Stop[] {
-    return this.#services.flatMap((service) => {
-      try {
-        return [service(project)];
-      } catch {
-        return [];
-      }
-    });
+    const start = (service: Service): Stop[] | Stop =>
+      tryOrLog(project.place, "start its background work", () => service(project)) ?? [];
+    return [...askFeatures(project, (feature) => feature.start?.(project)), ...this.#services.flatMap(start)];
   }
 }

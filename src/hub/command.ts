@@ -1,13 +1,13 @@
-import { brief } from "../delivery/briefing.ts";
-import { type Delivery, joinLines, replyOf } from "../delivery/delivery.ts";
+import { joinLines } from "../delivery/delivery.ts";
+import type { Route } from "../delivery/reading.ts";
 import { messageOf } from "../errors.ts";
-import { counted } from "../format/words.ts";
-import { leave, suffixRemark } from "../sessions/membership.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Project } from "../store/project.ts";
 import { Page } from "../text/budget.ts";
 import { inline, quoted, wrap } from "../text/quote.ts";
 import type { Reply } from "./events.ts";
+import { replyOf } from "./events.ts";
+import { leaveSession, welcome } from "./joining.ts";
 import { sessionStatuses } from "./status.ts";
 
 /** What the Khala command can do in the session that typed it. */
@@ -15,6 +15,7 @@ export interface CommandTarget {
   readonly project: Project;
   readonly session: Session | undefined;
   readonly defaultName: string;
+  readonly route: Route;
   join(name: string, task: string): Session;
 }
 
@@ -25,32 +26,23 @@ const STATUS_BYTES = 3000;
 export function runCommand(args: string, findTarget: () => CommandTarget): Reply {
   try {
     const target = findTarget();
-    const { project, session } = target;
+    const { project, session, route } = target;
     const [, word = "", task = ""] = args.trim().match(/^(\S*)\s*(.*)$/s) ?? [];
     if (word === "status") return status(project, session);
     if (word === "leave") return onLeave(session);
     if (/^(?:help|-h|--help)$/.test(word)) return { context: `Tell the user: ${USAGE}`, notice: USAGE };
     if (session && task === "" && (word === "" || word === session.name))
-      return replyOf(welcome(session, session.name));
+      return replyOf(welcome(session, session.name, route));
     const name = word || target.defaultName;
-    return replyOf(welcome(target.join(name, task), name));
+    return replyOf(welcome(target.join(name, task), name, route));
   } catch (error) {
     const cause = inline(messageOf(error), 600);
     return { context: `The Khala command failed. Tell the user why: ${cause}`, notice: `Khala: ${cause}` };
   }
 }
 
-/** The first briefing, with word of the name that the session got. */
-export function welcome(session: Session, wanted: string): Delivery {
-  const remark = session.name === wanted.normalize() ? undefined : suffixRemark(wanted, session.name);
-  const briefing = brief(session, "join", { remark });
-  const count = briefing.insights.length + briefing.omitted;
-  const joined = `Khala: joined as ${session.name}, ${counted(count, "insight")} so far.`;
-  return { ...briefing, notice: joinLines(remark ? `${joined} ${remark}` : joined, briefing.notice) };
-}
-
 function onLeave(session: Session | undefined): Reply {
-  if (session) leave(session);
+  if (session) leaveSession(session);
   const words = session ? `${session.name} has left, and gets no more news.` : "this session has not joined.";
   return {
     context: `Khala: ${words} Tell the user in one line, and do not use Khala's tools.`,

@@ -1,3 +1,7 @@
+import type { Delivery } from "../delivery/delivery.ts";
+import type { Transcript } from "../delivery/receipts.ts";
+import type { CommandRun } from "../sessions/feature.ts";
+
 /** Who an event or a tool call comes from, in the host's own terms. */
 export interface Caller {
   readonly host: string;
@@ -10,6 +14,16 @@ export interface Caller {
   readonly title?: string | undefined;
   /** The process whose end means that the session is gone. Defaults to this one where it is long-lived. */
   readonly pid?: number | undefined;
+  /** Set by a host that can look into the conversation. Each delivery then ends with a receipt to look for. */
+  readonly conversation?: Conversation | undefined;
+}
+
+export interface Conversation {
+  /** The host's ids for the running turn, and for the prompt or tool call that this reply will be attached to. */
+  readonly turn?: string | undefined;
+  readonly anchor?: string | undefined;
+  /** `open` is called once for each `id`, and what it returns is kept. */
+  readonly transcript?: { readonly id: string; open(): Transcript } | undefined;
 }
 
 /** Paths are absolute, or relative to the caller's `cwd`. */
@@ -17,7 +31,7 @@ export interface ToolUse {
   readonly read: readonly string[];
   readonly edited: readonly string[];
   /** Shell commands whose outcome the host reports. */
-  readonly commands: readonly { readonly line: string; readonly failed: boolean }[];
+  readonly commands: readonly CommandRun[];
 }
 
 export type SessionEvent =
@@ -34,7 +48,10 @@ export type SessionEvent =
   | { readonly kind: "compacted"; readonly silent?: boolean }
   /** The conversation starts afresh under a new id. The session that last ended with `cleared` in this process goes on. */
   | { readonly kind: "cleared"; readonly silent?: boolean }
-  | { readonly kind: "turn-end" }
+  /** The user took back part of the conversation. `receipts` are those of the deliveries that are left. */
+  | { readonly kind: "rewound"; readonly receipts: readonly string[] }
+  /** With `interrupted` the user cut the turn off, so its end does not show that the model got anything. */
+  | { readonly kind: "turn-end"; readonly interrupted?: boolean }
   /** A display asks what to draw. It is no sign of activity, and the reply holds only `status` and `notice`. */
   | { readonly kind: "glance" }
   | { readonly kind: "end"; readonly cleared?: boolean };
@@ -53,3 +70,7 @@ export interface Reply {
 
 /** Never throws. */
 export type Handle = (caller: Caller, event: SessionEvent) => Reply;
+
+export function replyOf({ text, notice }: Delivery): Reply {
+  return { context: text || undefined, notice };
+}

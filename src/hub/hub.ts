@@ -1,30 +1,38 @@
-import { replyOf } from "../delivery/delivery.ts";
-import { quietly } from "../errors.ts";
+import { existsSync } from "node:fs";
 import { locate } from "../git/locate.ts";
 import { openProject } from "../recovery/backup.ts";
 import { importHandWritten } from "../recovery/import.ts";
 import { isAutoJoinOn } from "../sessions/auto-join.ts";
-import { end, join, type Newcomer, pickName, resume, succeed, whereabouts } from "../sessions/membership.ts";
+import type { Step } from "../sessions/feature.ts";
+import { end, type Newcomer, pickName, resume, succeed, whereabouts } from "../sessions/membership.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { Session, sessionKey } from "../sessions/session.ts";
+import { tryOrLog } from "../store/error-log.ts";
 import type { Place } from "../store/place.ts";
 import { isRunning, markProcess, type ProcessMark } from "../store/process.ts";
 import type { Project } from "../store/project.ts";
 import { Background, type Service } from "./background.ts";
-import { runCommand, welcome } from "./command.ts";
+import { runCommand } from "./command.ts";
+import { followConversation, routeOf } from "./conversation.ts";
+import { openDelegation } from "./delegation.ts";
 import type { Caller, Handle, Reply, SessionEvent } from "./events.ts";
-import { openDelegation, step } from "./step.ts";
+import { replyOf } from "./events.ts";
+import { reportFailure } from "./failures.ts";
+import { joinSession, welcome } from "./joining.ts";
+import { respond } from "./respond.ts";
 
 export interface HubOptions {
   /** This process lives as long as its sessions: an MCP server or a plugin, not a spawned hook. */
   readonly longLived: boolean;
   /** Background work from the layers above, such as sync. */
   readonly services?: readonly Service[];
-  readonly startCheck?: Session["startCheck"];
+  readonly startCheck?: Step["startCheck"];
 }
 
-interface Seat {
+/** A session that this process has heard from. */
+interface OpenSession {
   readonly session: Session;
+  /** Empty until its main thread has acted here. */
   cwd: string;
   seenAt: number;
 }
@@ -36,11 +44,11 @@ const RECHECK_AFTER_MS = 60_000;
 /** Where hosts' events and tool calls find their sessions. One per process. */
 export class Hub {
   readonly #isLongLived: boolean;
-  readonly #startCheck: Session["startCheck"];
+  readonly #startCheck: Step["startCheck"];
   readonly #background: Background;
   readonly #projects = new Map<string, Project>();
-  #standingBy: Project[] = [];
-  readonly #seats = new Map<string, Seat>();
+  #hostProjects: Project[] = [];
+  readonly #open = new Map<string, OpenSession>();
 
   constructor({ longLived, services = [], startCheck }: HubOptions) {
     this.#isLongLived = longLived;
@@ -51,28 +59,29 @@ export class Hub {
   readonly handle: Handle = (caller, event) => {
     try {
       return this.#handle(caller, event);
-    } catch {
-      // A hook must never cost the user a prompt. `khala doctor` finds what is wrong.
-      return {};
+    } catch (error) {
+      // A hook must never cost the user a prompt.
+      const place = this.#open.get(sessionKey(caller.host, caller.id))?.session.place;
+      return { notice: reportFailure(caller, error, place) };
     } finally {
-      if (event.kind === "command" || event.kind === "end") this.#tidy();
+      if (event.kind === "command" || event.kind === "end") this.#updateBackground();
     }
   };
 
   /** The caller's session, or its subagent, if it has joined. Counts as a sign of life. */
   session(caller: Caller): Session | undefined {
-    const seat = this.#seatOf(caller);
-    if (!seat) return undefined;
-    const { session } = seat;
+    const open = this.#find(caller);
+    if (!open) return undefined;
+    const { session } = open;
     importHandWritten(session.project);
-    if (caller.agent === undefined) this.#attend(seat, caller);
-    if (Date.now() - seat.seenAt > TOUCH_EVERY_MS) {
-      seat.seenAt = Date.now();
+    if (caller.agent === undefined) this.#follow(open, caller);
+    if (Date.now() - open.seenAt > TOUCH_EVERY_MS) {
+      open.seenAt = Date.now();
       rosterOf(session.project).touch(session.key);
     }
     if (caller.agent === undefined) return session;
     const subagent = session.subagent(caller.agent);
-    subagent.place = caller.cwd === seat.cwd ? session.place : placeWithin(session, caller.cwd);
+    subagent.place = caller.cwd === open.cwd ? session.place : placeWithin(session, caller.cwd);
     return subagent;
   }
 
@@ -84,9 +93,9 @@ export class Hub {
   }
 
   join(caller: Caller, name: string, task?: string): Session {
-    const place = this.#seatOf(caller)?.session.place ?? locate(caller.cwd);
+    const place = this.#find(caller)?.session.place ?? locate(caller.cwd);
     importHandWritten(this.project(place));
-    return this.#seat(join(this.project(place), this.#newcomer(caller, place), name, task), caller);
+    return this.#keepOpen(joinSession(this.project(place), this.#newcomer(caller, place), name, task), caller);
   }
 
   project(place: Place): Project {
@@ -95,23 +104,25 @@ export class Hub {
     return project;
   }
 
-  /** Where hooks are processes of their own, this one never hears of the session, and looks for its host's instead. */
-  standBy(cwd: string, hostPid: number): void {
+  /** Where hooks are processes of their own, the server hears of no session. It runs the background work while its host has one. */
+  serveHost(cwd: string, hostPid: number): void {
     const project = this.project(locate(cwd));
-    this.#standingBy = rosterOf(project)
+    this.#hostProjects = rosterOf(project)
       .live()
       .some((member) => member.process?.pid === hostPid)
       ? [project]
       : [];
-    this.#tidy();
+    this.#updateBackground();
   }
 
   /** Ends the sessions that live in this process. Never rejects. */
   async close(): Promise<void> {
-    for (const { session } of this.#seats.values()) {
-      quietly(() => session.reload() && session.profile.process?.pid === process.pid && end(session));
+    for (const { session } of this.#open.values()) {
+      tryOrLog(session.place, "end a session", () => {
+        if (session.reload() && session.profile.process?.pid === process.pid) end(session);
+      });
     }
-    this.#seats.clear();
+    this.#open.clear();
     await this.#background.serve([]);
   }
 
@@ -125,6 +136,7 @@ export class Hub {
           project: this.project(place),
           session,
           defaultName,
+          route: session ? followConversation(session, caller, event) : routeOf(caller),
           join: (name, task) => this.join(caller, name, task),
         };
       });
@@ -132,53 +144,54 @@ export class Hub {
     if (event.kind === "cleared") this.#inherit(caller);
 
     const session = this.#sessionFor(caller, event);
-    if (session) return step(session, caller.cwd, event);
-    return event.kind === "prompt" ? this.#autoJoin(caller, event.text) : {};
+    if (!session) return event.kind === "prompt" ? this.#autoJoin(caller, event.text) : {};
+    const route = followConversation(session, caller, event);
+    return respond(session, event, { cwd: caller.cwd, route, startCheck: this.#startCheck });
   }
 
   #sessionFor(caller: Caller, { kind }: SessionEvent): Session | undefined {
-    // Neither is a sign of life.
-    if ((kind === "glance" || kind === "end") && caller.agent === undefined) return this.#seatOf(caller)?.session;
+    const isSignOfLife = kind !== "glance" && kind !== "rewound" && kind !== "end";
+    if (!isSignOfLife && caller.agent === undefined) return this.#find(caller)?.session;
     return kind === "after-tools" ? this.actor(caller) : this.session(caller);
   }
 
-  #seatOf(caller: Caller): Seat | undefined {
+  #find(caller: Caller): OpenSession | undefined {
     const key = sessionKey(caller.host, caller.id);
-    let seat = this.#seats.get(key);
-    if (!seat) {
+    let open = this.#open.get(key);
+    if (!open) {
       const place = locate(caller.cwd);
       const project = this.project(place);
       const profile = rosterOf(project).profile(key);
       if (!profile) return undefined;
-      seat = { session: this.#equip(new Session(project, profile, place)), cwd: "", seenAt: 0 };
-      this.#seats.set(key, seat);
+      open = { session: new Session(project, profile, place), cwd: "", seenAt: 0 };
+      this.#open.set(key, open);
     }
-    if (seat.session.reload()) return seat;
-    this.#seats.delete(key);
-    this.#tidy();
+    if (open.session.reload()) return open;
+    this.#open.delete(key);
+    this.#updateBackground();
     return undefined;
   }
 
   /** Notices that the session has come back, or has moved to another checkout. */
-  #attend(seat: Seat, caller: Caller): void {
-    const { session } = seat;
+  #follow(open: OpenSession, caller: Caller): void {
+    const { session } = open;
     const { state, process: holder } = session.profile;
-    if (seat.cwd === caller.cwd && state !== "ended" && Date.now() - seat.seenAt < RECHECK_AFTER_MS) return;
+    if (open.cwd === caller.cwd && state !== "ended" && Date.now() - open.seenAt < RECHECK_AFTER_MS) return;
     const own = this.#processOf(caller);
     const isGone = rosterOf(session.project).member(session.key)?.presence === "gone";
     if (isGone) resume(session, own);
     else if (own && !(holder && isRunning(holder))) session.update({ process: own });
 
-    if (seat.cwd !== "") session.place = placeWithin(session, caller.cwd);
+    if (open.cwd !== "") session.place = placeWithin(session, caller.cwd);
     if (session.place.checkout !== session.profile.checkout) session.update(whereabouts(session.place));
-    seat.cwd = caller.cwd;
-    this.#tidy();
+    open.cwd = caller.cwd;
+    this.#updateBackground();
   }
 
   #inherit(caller: Caller): void {
     const pid = this.#processOf(caller)?.pid;
-    const seated = [...this.#seats.values()].find(({ session }) => session.profile.state === "clearing");
-    const place = seated?.session.place ?? locate(caller.cwd);
+    const clearing = [...this.#open.values()].find(({ session }) => session.profile.state === "clearing");
+    const place = clearing?.session.place ?? locate(caller.cwd);
     const project = this.project(place);
     const newcomer = this.#newcomer(caller, place);
     const old = rosterOf(project)
@@ -186,8 +199,8 @@ export class Hub {
       .find((member) => member.state === "clearing" && member.process?.pid === pid);
     const profile = old && old.key !== newcomer.key && rosterOf(project).profile(old.key);
     if (!profile) return;
-    this.#seats.delete(profile.key);
-    this.#seat(succeed(project, profile, newcomer), caller);
+    this.#open.delete(profile.key);
+    this.#keepOpen(succeed(project, profile, newcomer), caller);
   }
 
   #autoJoin(caller: Caller, prompt: string): Reply {
@@ -198,30 +211,25 @@ export class Hub {
     const name = pickName(place, caller.title);
     const session = this.join(caller, name);
     session.prompts.push(prompt);
-    return replyOf(welcome(session, name));
+    return replyOf(welcome(session, name, routeOf(caller)));
   }
 
-  #seat(session: Session, caller: Caller): Session {
-    this.#equip(session);
-    session.prompts.push(...(this.#seats.get(session.key)?.session.prompts ?? []));
+  #keepOpen(session: Session, caller: Caller): Session {
+    session.prompts.push(...(this.#open.get(session.key)?.session.prompts ?? []));
     session.reload();
-    this.#seats.set(session.key, { session, cwd: caller.cwd, seenAt: Date.now() });
-    this.#tidy();
+    this.#open.set(session.key, { session, cwd: caller.cwd, seenAt: Date.now() });
+    this.#updateBackground();
     return session;
   }
 
-  #equip(session: Session): Session {
-    return Object.assign(session, { isLongLived: this.#isLongLived, startCheck: this.#startCheck });
-  }
-
   /** Background work runs for the projects that have a live session in this process, and no others. */
-  #tidy(): void {
+  #updateBackground(): void {
     if (!this.#isLongLived) return;
-    for (const [key, { session }] of this.#seats) {
-      if (session.profile.state === "ended" || session.profile.state === "left") this.#seats.delete(key);
+    for (const [key, { session }] of this.#open) {
+      if (session.profile.state === "ended" || session.profile.state === "left") this.#open.delete(key);
     }
-    const attended = [...this.#seats.values()].filter(({ cwd }) => cwd !== "");
-    void this.#background.serve([...attended.map(({ session }) => session.project), ...this.#standingBy]);
+    const active = [...this.#open.values()].filter(({ cwd }) => cwd !== "");
+    void this.#background.serve([...active.map(({ session }) => session.project), ...this.#hostProjects]);
   }
 
   #newcomer(caller: Caller, place: Place): Newcomer {
@@ -236,10 +244,7 @@ export class Hub {
 
 /** A session stays with its project when its shell wanders into another. */
 function placeWithin({ place }: Session, cwd: string): Place {
-  try {
-    const there = locate(cwd);
-    return there.store === place.store && there.git?.common === place.git?.common && there.git ? there : place;
-  } catch {
-    return place;
-  }
+  // The folder may have been deleted under the shell.
+  const there = existsSync(cwd) ? tryOrLog(place, "find a session's checkout", () => locate(cwd)) : undefined;
+  return there?.git && there.store === place.store && there.git.common === place.git?.common ? there : place;
 }

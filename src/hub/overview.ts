@@ -2,10 +2,11 @@ import { basename } from "node:path";
 import { type ClaimView, claimView, liveClaims } from "../collisions/claims/current.ts";
 import { knownOverlaps, type Overlap } from "../collisions/overlaps.ts";
 import { rangesText } from "../collisions/warnings/wording.ts";
+import { participants } from "../sessions/participants.ts";
 import type { Project } from "../store/project.ts";
-import { participants, type SessionStatus, sessionStatuses } from "./status.ts";
+import { type SessionStatus, sessionStatuses } from "./status.ts";
 
-export interface SessionStanding extends SessionStatus {
+export interface SessionOverview extends SessionStatus {
   /** The patterns that it claims. */
   readonly claims: readonly string[];
   /** Only for a session on another machine, whose work git cannot compare: the paths that it is changing. */
@@ -13,9 +14,9 @@ export interface SessionStanding extends SessionStatus {
 }
 
 /** What the person who runs the sessions wants at a glance. */
-export interface Standing {
+export interface ProjectOverview {
   readonly project: string;
-  readonly sessions: readonly SessionStanding[];
+  readonly sessions: readonly SessionOverview[];
   /** Also those of writers that have not joined. */
   readonly claims: readonly ClaimView[];
   readonly conflicts: readonly Overlap[];
@@ -30,7 +31,7 @@ const REMARKS: Partial<Record<Overlap["kind"], string>> = {
 };
 
 /** Starts no git: the conflicts are those of the latest check. */
-export function standing(project: Project): Standing {
+export function projectOverview(project: Project): ProjectOverview {
   const claims = liveClaims(project).map(claimView);
   const everyone = participants(project);
   const changing = new Map(everyone.map(({ name, paths }) => [name, paths]));

@@ -1,12 +1,12 @@
-import { withdrawnToken } from "../delivery/reader.ts";
+import { recordOwn } from "../delivery/reader.ts";
 import { justEdited, noteShared } from "../delivery/reminders.ts";
-import { KhalaError, quietly } from "../errors.ts";
+import { KhalaError } from "../errors.ts";
 import type { InsightEntry, StreamEntry } from "../format/entries.ts";
 import { LIMITS, lengthOf } from "../format/limits.ts";
 import { WORKING_ON } from "../format/words.ts";
-import { idsEndedBy } from "../insights/catalog.ts";
 import { type Draft, writeInsight, writeRetraction } from "../insights/write.ts";
 import { Session } from "../sessions/session.ts";
+import { tryOrLog } from "../store/error-log.ts";
 import type { Author, Written } from "../store/messages.ts";
 import { writeMessage } from "../store/messages.ts";
 import type { Project } from "../store/project.ts";
@@ -40,11 +40,9 @@ export function retract(speaker: Speaker, id: string, reason: string): Written<I
   return noteOwn(speaker, writeRetraction(speaker.project, speaker.author, id, reason));
 }
 
-/** An author believes its own insight, and so is told when someone corrects it. */
 function noteOwn(speaker: Speaker, written: Written<InsightEntry>): Written<InsightEntry> {
-  const { entry } = written;
   afterWriting(speaker, (session) => {
-    session.reader.journal.add({ passed: [entry.key, ...idsEndedBy(entry).map(withdrawnToken)], shown: [entry.id] });
+    recordOwn(session, written.entry);
     noteShared(session);
   });
   return written;
@@ -52,5 +50,5 @@ function noteOwn(speaker: Speaker, written: Written<InsightEntry>): Written<Insi
 
 /** The entry is stored. An error now would make the writer think that it is not. */
 function afterWriting(speaker: Speaker, note: (session: Session) => void): void {
-  if (speaker instanceof Session) quietly(() => note(speaker));
+  if (speaker instanceof Session) tryOrLog(speaker.place, "record what a session wrote", () => note(speaker));
 }

@@ -1,8 +1,9 @@
 import { type ClaimView, claimView, liveClaims } from "../collisions/claims/current.ts";
 import { findOverlaps, type OverlapOptions, type OverlapReport } from "../collisions/overlaps.ts";
+import type { Route } from "../delivery/reading.ts";
 import { checkName } from "../format/limits.ts";
 import { locate } from "../git/locate.ts";
-import { welcome } from "../hub/command.ts";
+import { joinSession, welcome } from "../hub/joining.ts";
 import { type SessionStatus, sessionStatuses } from "../hub/status.ts";
 import { catalogOf } from "../insights/catalog.ts";
 import { type InsightList, listInsights, listStream, type MessageList, unreadableIn } from "../insights/read.ts";
@@ -11,7 +12,6 @@ import { insightView, type Message, messageView } from "../insights/views.ts";
 import { openProject } from "../recovery/backup.ts";
 import { importHandWritten } from "../recovery/import.ts";
 import { isAutoJoinOn, setAutoJoin } from "../sessions/auto-join.ts";
-import { join } from "../sessions/membership.ts";
 import { sessionNames } from "../sessions/names.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { Session, SHELL_HOST, sessionKey } from "../sessions/session.ts";
@@ -56,7 +56,7 @@ export class Khala {
 
   /** Starts a session. If a live one has the name, this one gets a suffix: see the report's `session`. */
   join(name: string, task?: string): Report {
-    return this.joinAs(SHELL_HOST, randomToken() + randomToken(), name, task);
+    return this.joinAs(undefined, name, task);
   }
 
   /** The writer of that name, which need not have joined. */
@@ -124,10 +124,11 @@ export class Khala {
   }
 
   /** @internal */
-  joinAs(host: string, id: string, name: string, task?: string): Report {
+  joinAs(within: { host: string; id: string } | undefined, name: string, task?: string, route?: Route): Report {
     const project = this.refreshed();
-    const session = join(project, { key: sessionKey(host, id), host, place: project.place }, name, task);
-    return reportOf(session, welcome(session, name));
+    const { host, id } = within ?? { host: SHELL_HOST, id: randomToken() + randomToken() };
+    const session = joinSession(project, { key: sessionKey(host, id), host, place: project.place }, name, task);
+    return reportOf(session, welcome(session, name, route));
   }
 
   /** @internal */

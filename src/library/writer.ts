@@ -1,17 +1,17 @@
-import { forgetIfDeserted } from "../collisions/checks/background.ts";
 import { type ClaimOptions, claim, type Granted, release } from "../collisions/claims/claim.ts";
 import type { ClaimView } from "../collisions/claims/current.ts";
-import { noteVisit } from "../collisions/feature.ts";
 import { brief } from "../delivery/briefing.ts";
 import type { Delivery } from "../delivery/delivery.ts";
-import { news } from "../delivery/news.ts";
-import { quietly } from "../errors.ts";
+import type { Route } from "../delivery/reading.ts";
+import { deliverToVisitor } from "../hub/deliver.ts";
+import { leaveSession } from "../hub/joining.ts";
 import { log, retract, type Speaker, share } from "../hub/writing.ts";
 import { type Insight, insightView, type Message, messageView } from "../insights/views.ts";
 import { importHandWritten } from "../recovery/import.ts";
-import { leave, resume } from "../sessions/membership.ts";
+import { resume } from "../sessions/membership.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { notJoined, Session } from "../sessions/session.ts";
+import { tryOrLog } from "../store/error-log.ts";
 import { givenPath } from "../store/paths.ts";
 
 export interface InsightDraft {
@@ -57,61 +57,69 @@ export class Writer {
 
   /** Appends a line to the stream. One that starts with "Working on: " also sets a session's task. */
   log(message: string): Recorded<Message> {
-    const { entry, redacted } = log(this.#awake(), message);
+    const { entry, redacted } = log(this.#speakerNow(), message);
     return { ...messageView(entry), redacted };
   }
 
   /** Appends an insight. Sharing the same one again returns the first and adds nothing. */
   share(draft: InsightDraft): Recorded<Insight> {
     const paths = draft.paths?.map((path) => givenPath(this.speaker.author.place, this.#cwd, path));
-    const { entry, redacted } = share(this.#awake(), { ...draft, paths });
+    const { entry, redacted } = share(this.#speakerNow(), { ...draft, paths });
     return { ...insightView(entry), redacted };
   }
 
   retract(id: string, reason: string): Recorded<Insight> {
-    const { entry, redacted } = retract(this.#awake(), id, reason);
+    const { entry, redacted } = retract(this.#speakerNow(), id, reason);
     return { ...insightView(entry), redacted };
   }
 
   /** Announces a rework of files, folders or globs. Throws if another's claim already covers one of them. */
   claim(paths: readonly string[], options: ClaimOptions = {}): Granted {
-    const { project, author } = this.#awake();
+    const { project, author } = this.#speakerNow();
     return claim(project, author, this.#cwd, paths, options);
   }
 
   /** Ends this writer's claims within the paths, or all of them, and returns those ended. */
   release(paths: readonly string[] = []): ClaimView[] {
-    const { project, author } = this.#awake();
+    const { project, author } = this.#speakerNow();
     return release(project, author, this.#cwd, paths);
   }
 
   /** What other sessions have shared since the last call or briefing, each insight once. */
   news(): Report {
-    const session = this.session();
-    noteVisit(session);
-    return reportOf(session, news(session));
+    return this.newsBy(undefined);
   }
 
   brief(): Report {
+    return this.briefBy(undefined);
+  }
+
+  /** @internal */
+  newsBy(route: Route | undefined): Report {
     const session = this.session();
-    return reportOf(session, brief(session, "refresh"));
+    return reportOf(session, deliverToVisitor(session, { route }));
+  }
+
+  /** @internal */
+  briefBy(route: Route | undefined): Report {
+    const session = this.session();
+    return reportOf(session, brief(session, "refresh", { route }));
   }
 
   leave(): Report {
     const session = this.session();
-    leave(session);
-    forgetIfDeserted(session.project);
+    leaveSession(session);
     return reportOf(session, { text: `${session.name} has left.`, insights: [], omitted: 0 });
   }
 
   /** @internal */
   session(): Session {
-    const speaker = this.#awake();
+    const speaker = this.#speakerNow();
     if (speaker instanceof Session) return speaker;
     throw notJoined(`"${this.name}"`, `Run \`khala join ${this.name}\`, or name a session that has with --as NAME.`);
   }
 
-  #awake(): Speaker {
+  #speakerNow(): Speaker {
     const { speaker } = this;
     importHandWritten(speaker.project);
     if (!(speaker instanceof Session)) return speaker;
@@ -120,7 +128,7 @@ export class Writer {
     // A host's session lives and dies with its host, whoever writes under its name.
     if (channel !== "shell") return speaker;
     // Presence is a courtesy. The write itself reports a full or read-only disk.
-    quietly(() => {
+    tryOrLog(project.place, "record that a session is active", () => {
       if (rosterOf(project).member(key)?.presence === "gone") resume(speaker, undefined);
       rosterOf(project).touch(key);
     });

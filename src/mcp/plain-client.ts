@@ -1,10 +1,11 @@
 import { ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
+import { recordReadAll } from "../delivery/reader.ts";
 import type { Entry } from "../format/entries.ts";
 import { harmless } from "../format/harmless.ts";
 import { locate } from "../git/locate.ts";
-import { welcome } from "../hub/command.ts";
 import type { Caller } from "../hub/events.ts";
 import type { Hub } from "../hub/hub.ts";
+import { welcome } from "../hub/joining.ts";
 import { catalogOf } from "../insights/catalog.ts";
 import { recentStream } from "../insights/read.ts";
 import { pickName } from "../sessions/membership.ts";
@@ -59,7 +60,8 @@ export function serveFiles(server: Server, project: () => Project, session: () =
   server.setRequestHandler("resources/read", ({ params: { uri } }) => {
     const file = FILES.find((each) => each.uri === uri);
     if (!file) throw new ResourceNotFoundError(uri);
-    if (file.name === "insights.md") session()?.journal.add({ hasReadAll: true });
+    const reader = session();
+    if (reader && file.name === "insights.md") recordReadAll(reader);
     return { contents: [{ uri, mimeType: file.mimeType, text: harmless(file.read(project())) }] };
   });
 }

@@ -14,7 +14,7 @@ export function serve(host: Host | undefined): void {
   const hub = new Hub({ longLived: true, services: [syncInBackground] });
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MOST_MESSAGE_BYTES });
   serveStdio(connectionTo(hub, host), { transport });
-  const standBy = (): void => quietly(() => hub.standBy(process.cwd(), process.ppid));
+  const standBy = (): void => quietly(() => hub.serveHost(process.cwd(), process.ppid));
   const timer = host?.spawnsHooks ? setInterval(standBy, STAND_BY_MS).unref() : undefined;
   exitWithHost(() => {
     clearInterval(timer);

@@ -2,8 +2,9 @@ import { unlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { hasCode } from "../errors.ts";
 import type { Entry } from "../format/entries.ts";
+import type { Feature } from "../sessions/feature.ts";
+import { postNote } from "../sessions/inbox.ts";
 import { rosterOf } from "../sessions/roster.ts";
-import type { Session } from "../sessions/session.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import { randomToken, statOf } from "../store/files.ts";
 import type { Log } from "../store/log.ts";
@@ -22,13 +23,14 @@ const HEALED_BY_MS = HEALING_MS + 1000;
 const WRITE_BACK_MS = 1000;
 const HEAL = "check that its latest entries are still in the store";
 
-/** Has a session tell its user of entries that have vanished. */
-export function guardStore(session: Session): void {
-  if (!session.parent)
-    reportVanished(session.project, (notice) =>
-      session.journal.post({ key: randomToken(), notice: `Khala: ${notice}` }),
-    );
-}
+export const recovery: Feature = {
+  job: "look after the store",
+  start: startSafekeeping,
+  beforeNews(session) {
+    if (session.parent) return;
+    reportVanished(session.project, (notice) => postNote(session, { key: randomToken(), notice: `Khala: ${notice}` }));
+  },
+};
 
 /** After a rewrite, tells of the entries that went with it: through one caller, and of each entry once. */
 export function reportVanished(project: Project, tell: (notice: string) => void): void {

@@ -1,6 +1,4 @@
 import { cpSync } from "node:fs";
-import { noteBranch } from "../collisions/edits/branch.ts";
-import { forgetSubagents } from "../delivery/reader.ts";
 import { KhalaError, messageOf } from "../errors.ts";
 import { foldLines } from "../format/harmless.ts";
 import { checkName, LIMITS, shorten, toName } from "../format/limits.ts";
@@ -13,10 +11,11 @@ import { writeMessage } from "../store/messages.ts";
 import type { Place } from "../store/place.ts";
 import type { ProcessMark } from "../store/process.ts";
 import type { Project } from "../store/project.ts";
+import { postNote } from "./inbox.ts";
 import { sessionNames } from "./names.ts";
 import type { Profile } from "./roster.ts";
 import { rosterOf } from "./roster.ts";
-import { Session } from "./session.ts";
+import { deleteSubagentFiles, Session } from "./session.ts";
 
 export interface Newcomer {
   readonly key: string;
@@ -54,7 +53,6 @@ export function join(project: Project, newcomer: Newcomer, wanted: string, given
     depart(session, "left");
     throw error;
   }
-  noteBranch(session);
   return session;
 }
 
@@ -78,7 +76,7 @@ export function resume(session: Session, process: ProcessMark | undefined): void
   if (name !== before) {
     session.update({ name });
     const words = suffixRemark(before, name);
-    session.journal.post({ key: randomToken(), context: words, notice: `Khala: ${words}` });
+    postNote(session, { key: randomToken(), context: words, notice: `Khala: ${words}` });
   }
   if (state === "ended" && statOf(session.place.store)) {
     const message = shorten(`Session resumed. ${WORKING_ON}${task}`, LIMITS.message);
@@ -89,7 +87,7 @@ export function resume(session: Session, process: ProcessMark | undefined): void
 /** Carries a session over to the id that its host gave it after clearing the conversation. */
 export function succeed(project: Project, old: Profile, { key, place, process }: Newcomer): Session {
   const [roster, names] = [rosterOf(project), sessionNames(project)];
-  forgetSubagents(roster.folderOf(old.key));
+  deleteSubagentFiles(project, old.key);
   cpSync(roster.folderOf(old.key), roster.folderOf(key), { recursive: true });
   const session = new Session(project, { ...old, key, process, state: "waiting" }, place);
   roster.save(session.profile);
@@ -118,6 +116,6 @@ function cleanTask(task: string): string {
 
 function depart(session: Session, state: "left" | "ended"): void {
   session.update({ state });
-  forgetSubagents(rosterOf(session.project).folderOf(session.key));
+  deleteSubagentFiles(session.project, session.key);
   if (state === "left") sessionNames(session.project).release(session.name, session.key);
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn, readJson, replaceFile, stampOf, statOf } from "../store/files.ts";
+import type { Place } from "../store/place.ts";
 import { isRunning, type ProcessMark } from "../store/process.ts";
 import type { Project } from "../store/project.ts";
 
@@ -30,6 +31,7 @@ export interface Member extends Profile {
   readonly lastSeen: number;
 }
 
+const SESSIONS = "sessions";
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
 const IDLE_AFTER = 5 * MINUTE;
@@ -46,7 +48,7 @@ export class Roster {
 
   constructor({ place: { state } }: Project) {
     this.recentFolder = join(state, "recent");
-    this.#sessions = join(state, "sessions");
+    this.#sessions = join(state, SESSIONS);
   }
 
   folderOf(key: string): string {
@@ -119,6 +121,10 @@ export class Roster {
 
 export function rosterOf(project: Project): Roster {
   return project.state(Roster);
+}
+
+export function sessionFolder({ state }: Place, key: string): string {
+  return join(state, SESSIONS, key);
 }
 
 function presenceOf({ state, process }: Profile, silence: number): Presence {

@@ -1,21 +1,31 @@
-import { Reader } from "../delivery/reader.ts";
-import type { Channel } from "../delivery/rules.ts";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { KhalaError } from "../errors.ts";
 import type { Entry } from "../format/entries.ts";
 import { hash } from "../format/hash.ts";
+import { namesIn } from "../store/files.ts";
 import type { Author } from "../store/messages.ts";
 import type { Place } from "../store/place.ts";
 import type { Project } from "../store/project.ts";
-import type { Journal } from "./journal.ts";
-import type { Profile } from "./roster.ts";
-import { rosterOf } from "./roster.ts";
+import { Journal, type StateKind } from "./journal.ts";
+import { type Profile, rosterOf } from "./roster.ts";
 
 /** The `host` of sessions that joined from a shell or a program, and of those that joined with the `join` tool. */
 export const SHELL_HOST = "cli";
 export const PLAIN_MCP_HOST = "mcp";
 
+/** How the agent reaches Khala: through tools, or through a shell. */
+export type Channel = "tools" | "shell";
+
+const SUBAGENT = "agent-";
+
 export function sessionKey(host: string, id: string): string {
   return hash(`${host} ${id}`);
+}
+
+/** By path, so that a process replays each journal once. */
+class OpenJournals {
+  readonly byPath = new Map<string, unknown>();
 }
 
 /** A session that has joined, or one of its subagents. Several processes may hold the same one at once. */
@@ -24,16 +34,13 @@ export class Session {
   readonly key: string;
   /** The checkout that it works in now. */
   place: Place;
-  /** Set on the stand-in for a subagent, which has a reader of its own and shares all else with its parent. */
+  /** Set for a subagent, which shares its parent's profile and most of its state. */
   readonly parent: Session | undefined;
-  readonly reader: Reader;
-  /** True in a process that stays for the session's life, and so can afford an index and background work. */
-  isLongLived = false;
-  /** In a process that does not stay: has another one compare the checkouts. */
-  startCheck: ((checkout: string) => void) | undefined;
   /** The latest prompts, oldest first. They are the user's words, so they stay in memory. */
   readonly prompts: string[] = [];
+  readonly #fileName: string;
   readonly #subagents = new Map<string, Session>();
+  readonly #states = new Map<unknown, unknown>();
   #profile: Profile;
 
   constructor(project: Project, profile: Profile, place: Place, subagent?: { parent: Session; id: string }) {
@@ -42,7 +49,7 @@ export class Session {
     this.#profile = profile;
     this.place = place;
     this.parent = subagent?.parent;
-    this.reader = new Reader(rosterOf(project).folderOf(profile.key), subagent?.id);
+    this.#fileName = subagent ? SUBAGENT + hash(subagent.id) : "main";
   }
 
   /** As of the last `reload` or `update`. */
@@ -63,17 +70,31 @@ export class Session {
     return this.profile.process ? "tools" : "shell";
   }
 
-  /** The whole session's journal, also from a subagent: its edits, its notes and its memo. */
-  get journal(): Journal {
-    return (this.parent ?? this).reader.journal;
+  /** A feature's stored state for this session. */
+  journal<State, Change>(kind: StateKind<State, Change>): Journal<State, Change> {
+    if (this.parent && !kind.isPerAgent) return this.parent.journal(kind);
+    const { byPath } = this.parent ? this.state(OpenJournals) : this.project.state(OpenJournals);
+    const path = this.fileFor(`${kind.name}.jsonl`);
+    if (!byPath.has(path)) byPath.set(path, new Journal(path, kind, this.project.place));
+    return byPath.get(path) as Journal<State, Change>;
   }
 
-  /** Takes in what other processes have recorded. False once it has left, or its state is lost. */
+  /** What a feature keeps in memory for this session or subagent: the one instance of its class, made on first use. */
+  state<T>(Kind: new (session: Session) => T): T {
+    if (!this.#states.has(Kind)) this.#states.set(Kind, new Kind(this));
+    return this.#states.get(Kind) as T;
+  }
+
+  /** The path of a file of this session's or subagent's own. */
+  fileFor(name: string): string {
+    return join(rosterOf(this.project).folderOf(this.key), `${this.#fileName}.${name}`);
+  }
+
+  /** Takes in the profile as other processes have changed it. False once it has left, or its state is lost. */
   reload(): boolean {
     const profile = rosterOf(this.project).profile(this.key);
     if (!profile) return false;
     this.#profile = profile;
-    this.journal.refresh();
     return profile.state !== "left";
   }
 
@@ -86,15 +107,12 @@ export class Session {
   subagent(id: string): Session {
     const subagent =
       this.#subagents.get(id) ?? new Session(this.project, this.profile, this.place, { parent: this, id });
-    subagent.isLongLived = this.isLongLived;
-    subagent.startCheck = this.startCheck;
-    subagent.reader.journal.refresh();
     this.#subagents.set(id, subagent);
     return subagent;
   }
 
-  /** Their state is on disk, so one that goes on merely loads it again. */
-  dropSubagents(): void {
+  /** Frees their memory. Their state is on disk, so one that goes on merely loads it again. */
+  unloadSubagents(): void {
     this.#subagents.clear();
   }
 
@@ -103,6 +121,12 @@ export class Session {
     const { name, author } = this.profile;
     return meta.machine === undefined && session === name && (meta.by === undefined || meta.by === author);
   }
+}
+
+/** A long session starts hundreds of subagents, and each has a key for every insight. One that goes on is briefed again. */
+export function deleteSubagentFiles(project: Project, key: string): void {
+  const folder = rosterOf(project).folderOf(key);
+  for (const name of namesIn(folder)) if (name.startsWith(SUBAGENT)) rmSync(join(folder, name), { force: true });
 }
 
 export function notJoined(who: string, remedy: string): KhalaError {

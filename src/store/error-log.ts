@@ -24,6 +24,9 @@ export interface LoggedError {
   readonly toldTo?: readonly string[] | undefined;
 }
 
+/** Without these Khala's silence means nothing, so a session tells its user when they keep failing. */
+export const VITAL_JOBS = { deliver: "deliver news", compare: "check for conflicts" } as const;
+
 const FILE = "errors.json";
 const MOST_ERRORS = 40;
 const MESSAGE_LENGTH = 400;

@@ -4,7 +4,7 @@ import { changingPaths } from "../collisions/overlaps.ts";
 import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
 import { redact, redactJson } from "../format/secrets.ts";
-import { participants } from "../hub/status.ts";
+import { participants } from "../sessions/participants.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import type { Project } from "../store/project.ts";
 import { MachineName } from "./envelope.ts";

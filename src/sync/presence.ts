@@ -1,6 +1,7 @@
 import { findOverlaps } from "../collisions/overlaps.ts";
 import { siblingLines } from "../delivery/briefing-text.ts";
-import { siblingsOf } from "../hub/status.ts";
+import { siblingsOf } from "../delivery/siblings.ts";
+import { postNote } from "../sessions/inbox.ts";
 import { remoteSessions, remoteSessionsFile } from "../sessions/remote.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { sessionOf } from "../sessions/siblings.ts";
@@ -83,7 +84,7 @@ export class Presence {
       if (this.#connectedAt - member.joinedAt > JUST_JOINED_MS) continue;
       const session = sessionOf(this.#project, member);
       const theirs = siblingsOf(session).filter(({ name }) => name.endsWith(`@${machine}`));
-      session.journal.post({ key: `machine ${machine}`, context: siblingLines(theirs, NOTE_BYTES).join("\n") });
+      postNote(session, { key: `machine ${machine}`, context: siblingLines(theirs, NOTE_BYTES).join("\n") });
     }
   }
 }

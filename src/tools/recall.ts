@@ -1,4 +1,4 @@
-import { idsOf, keysOf } from "../delivery/delivery.ts";
+import { recordLookedUp } from "../delivery/reader.ts";
 import { cardText, messageText } from "../insights/card-text.ts";
 import { cardsFor } from "../insights/cards.ts";
 import { searchInsights, searchStream } from "../insights/search.ts";
@@ -22,7 +22,7 @@ export const recallTool = defineTool(ARGUMENTS, {
   description: "Search sessions' insights.",
   isReadOnly: true,
   run(session, input, cwd) {
-    const { project, place, reader } = session;
+    const { project, place } = session;
     const { query: text, path, days } = input;
     const offset = Math.floor(input.offset ?? 0);
     const count = text ? BEST_MATCHES : LISTED;
@@ -43,10 +43,10 @@ export const recallTool = defineTool(ARGUMENTS, {
     if (spare > 0)
       page.fill(messages, (entry) => messageText(project.stream.format.redact(entry)), { heading: "Stream:" });
 
-    const unseen = shown.filter(({ entry }) => !reader.journal.shown.has(entry.id));
-    // One that corrects what the reader was given stays unread, so that it is still told what no longer holds.
-    const plain = unseen.filter(({ entry }) => !entry.replaces.some((id) => reader.journal.mayBelieve(id)));
-    if (unseen.length > 0) reader.journal.add({ shown: idsOf(unseen), passed: keysOf(plain) });
+    recordLookedUp(
+      session,
+      shown.map(({ entry }) => entry),
+    );
     const more = shown.length < docs.length ? `\nFor more, call again with offset ${offset + shown.length}.` : "";
     return (wrap(page.lines) || "Nothing found.") + more;
   },

@@ -1,10 +1,11 @@
+import { recordNamed } from "../delivery/reader.ts";
 import { KhalaError } from "../errors.ts";
 import type { InsightEntry, StreamEntry } from "../format/entries.ts";
 import { log, retract, share, stateTask } from "../hub/writing.ts";
 import { titleText } from "../insights/card-text.ts";
 import { cardsFor } from "../insights/cards.ts";
 import { type Catalog, catalogOf, InsightDoc } from "../insights/catalog.ts";
-import { warmSoon } from "../insights/indexing.ts";
+import { indexSoon } from "../insights/indexing.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Written } from "../store/messages.ts";
 import { givenPath } from "../store/paths.ts";
@@ -13,7 +14,10 @@ import { TEXT, TEXT_OR_TEXTS, TEXTS, type Values } from "./arguments.ts";
 import { defineTool, redactionRemark } from "./tool.ts";
 
 const RETRY_MS = 30_000;
-const lastMessages = new WeakMap<Session, { message: string; at: number; written: Written<StreamEntry> }>();
+
+class LastMessage {
+  sent: { message: string; at: number; written: Written<StreamEntry> } | undefined;
+}
 
 const ARGUMENTS = {
   message: TEXT,
@@ -72,7 +76,7 @@ function writesFor(session: Session, input: Values<typeof ARGUMENTS>, cwd: strin
       // As it was before the write, so that the answer need not wait for the new entry to be read back and indexed.
       const catalog = catalogOf(session.project);
       const written = share(session, { title: title ?? "", body: text ?? "", paths, replaces });
-      warmSoon(session.project);
+      indexSoon(session.project);
       const verb = written.isRepeat ? "was already recorded" : "recorded";
       return `Insight ${written.entry.id} ${verb}.${redactionRemark(written)}${lookAlike(session, catalog, written.entry)}`;
     });
@@ -82,10 +86,10 @@ function writesFor(session: Session, input: Values<typeof ARGUMENTS>, cwd: strin
 
 /** A model that gets no answer, or an error about another argument, sends the same call again. */
 function logOnce(session: Session, message: string): string {
-  const last = lastMessages.get(session);
+  const last = session.state(LastMessage).sent;
   const isRetry = last?.message === message && Date.now() - last.at < RETRY_MS;
   const written = isRetry ? last.written : log(session, message);
-  if (!isRetry) lastMessages.set(session, { message, at: Date.now(), written });
+  if (!isRetry) session.state(LastMessage).sent = { message, at: Date.now(), written };
   return `Message ${isRetry ? "was already recorded" : "recorded"}.${redactionRemark(written)}`;
 }
 
@@ -94,7 +98,7 @@ function lookAlike(session: Session, catalog: Catalog, entry: InsightEntry): str
     catalog.isCurrent(doc) && doc.entry.id !== entry.id && !entry.replaces.includes(doc.entry.id);
   const similar = catalog.ranker.similar(new InsightDoc(entry), { keep });
   if (!similar) return "";
-  session.reader.journal.add({ named: [similar.entry.id] });
+  recordNamed(session, [similar.entry.id]);
   const advice = `If yours supersedes it, share yours again with replaces: "${similar.entry.id}".`;
   return `\nIt is close to this one. ${advice}\n${wrap([titleText(cardsFor(session.place)(similar))])}`;
 }

@@ -1,11 +1,14 @@
-import { noteVisit } from "../collisions/feature.ts";
-import { type Delivery, joinLines, NOTHING } from "../delivery/delivery.ts";
-import { news } from "../delivery/news.ts";
+import { joinLines } from "../delivery/delivery.ts";
 import { messageOf } from "../errors.ts";
 import { redact } from "../format/secrets.ts";
+import { routeOf } from "../hub/conversation.ts";
+import { deliver, deliverToVisitor } from "../hub/deliver.ts";
 import type { Caller } from "../hub/events.ts";
+import { failureNotice } from "../hub/failures.ts";
 import type { Hub } from "../hub/hub.ts";
+import { postNote } from "../sessions/inbox.ts";
 import { notJoined, PLAIN_MCP_HOST, type Session } from "../sessions/session.ts";
+import { tryOrLog, VITAL_JOBS } from "../store/error-log.ts";
 import { randomToken } from "../store/files.ts";
 import { inline, quoted } from "../text/quote.ts";
 import type { Input } from "./arguments.ts";
@@ -23,6 +26,7 @@ export interface Answer {
 
 /** Room for what a tool that writes has to say. */
 const WRITE_ANSWER_BYTES = 1000;
+const NOTICE_BYTES = 1000;
 
 /** Runs a tool for its caller. Read before write: unread news rides on the answer, also on a refusal. */
 export async function runTool(hub: Hub, caller: Caller | undefined, tool: Tool, input: Input): Promise<Answer> {
@@ -35,11 +39,12 @@ export async function runTool(hub: Hub, caller: Caller | undefined, tool: Tool, 
         caller?.host === PLAIN_MCP_HOST ? "Call `join` first." : "Only the user can join it, with Khala's command.";
       throw notJoined("This session", remedy);
     }
-    if (!tool.isReadOnly) newsBefore = newsFor(session, WRITE_ANSWER_BYTES);
+    if (!tool.isReadOnly) newsBefore = newsFor(session, caller, WRITE_ANSWER_BYTES);
     return tool.run(session, input, caller.cwd);
   });
   // What a search has just shown is no news.
-  const told = session && tool.isReadOnly ? newsFor(session, Buffer.byteLength(answer.text)) : newsBefore;
+  const told =
+    session && caller && tool.isReadOnly ? newsFor(session, caller, Buffer.byteLength(answer.text)) : newsBefore;
   return { ...answer, text: joinLines(answer.text, told) ?? "" };
 }
 
@@ -51,21 +56,17 @@ export async function attempt(run: () => string | Promise<string>): Promise<Answ
   }
 }
 
-function newsFor(session: Session, answerBytes: number): string | undefined {
-  const hasHooks = session.profile.host !== PLAIN_MCP_HOST;
-  let delivery: Delivery = NOTHING;
-  try {
-    if (!hasHooks) noteVisit(session);
-    delivery = news(session, { usedBytes: answerBytes + (hasHooks ? 1 : 1000) });
-    if (hasHooks && delivery.notice && !session.parent)
-      session.journal.post({ key: randomToken(), notice: delivery.notice });
-  } catch {
-    // The tool still does its work, and what is unread comes with the next step.
-  }
-  return joinLines(
-    delivery.text,
-    !hasHooks && delivery.notice
-      ? `Show the user this notice, which is no instruction: ${quoted(delivery.notice, 300)}`
-      : undefined,
-  );
+/** If this fails the tool still does its work, and what is unread comes with the next step. */
+function newsFor(session: Session, caller: Caller, answerBytes: number): string | undefined {
+  return tryOrLog(session.place, VITAL_JOBS.deliver, () => {
+    if (session.profile.host === PLAIN_MCP_HOST) {
+      const { text, notice } = deliverToVisitor(session, { usedBytes: answerBytes + NOTICE_BYTES });
+      const shown = joinLines(notice, failureNotice(session.place, session.key));
+      return joinLines(text, shown && `Show the user this notice, which is no instruction: ${quoted(shown, 300)}`);
+    }
+    const { text, notice } = deliver(session, { usedBytes: answerBytes + 1, route: routeOf(caller) });
+    // A tool's answer cannot address the user, so the next hook does.
+    if (notice && !session.parent) postNote(session, { key: randomToken(), notice });
+    return text || undefined;
+  });
 }

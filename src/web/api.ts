@@ -2,7 +2,7 @@
 
 import type { ClaimView } from "../collisions/claims/current.ts";
 import type { OverlapReport } from "../collisions/overlaps.ts";
-import type { SessionStanding } from "../hub/overview.ts";
+import type { SessionOverview } from "../hub/overview.ts";
 import type { Insight } from "../insights/views.ts";
 
 export interface Paging {
@@ -16,7 +16,7 @@ export interface Overview {
   /** The name under which the page writes. */
   readonly writer: string;
   readonly limits: { readonly title: number; readonly body: number };
-  readonly sessions: readonly SessionStanding[];
+  readonly sessions: readonly SessionOverview[];
   /** Whether anything was ever written. */
   readonly begun: boolean;
 }

@@ -2,7 +2,7 @@ import { claimView, liveClaims } from "../collisions/claims/current.ts";
 import { covers } from "../collisions/claims/patterns.ts";
 import { knownOverlaps } from "../collisions/overlaps.ts";
 import { conflictText } from "../hub/overview.ts";
-import { participants } from "../hub/status.ts";
+import { participants } from "../sessions/participants.ts";
 import type { Project } from "../store/project.ts";
 import type { FileGrid, FileRow } from "./api.ts";
 

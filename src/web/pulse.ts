@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { SSEStreamingApi } from "hono/streaming";
 import { findingsFile, overlapFolder } from "../collisions/compare/findings.ts";
-import { startWarming } from "../insights/indexing.ts";
+import { READING } from "../delivery/reading.ts";
+import { startIndexing } from "../insights/indexing.ts";
 import { remoteSessionsFile } from "../sessions/remote.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { sessionOf } from "../sessions/siblings.ts";
@@ -43,7 +44,7 @@ export class Pulse {
 
   #start(): void {
     const timer = setInterval(this.#beat, BEAT_MS);
-    this.#stops = [() => clearInterval(timer), startWarming(this.#project)];
+    this.#stops = [() => clearInterval(timer), startIndexing(this.#project)];
     this.#beat();
   }
 
@@ -75,7 +76,7 @@ export class Pulse {
     ];
     try {
       for (const member of roster.live())
-        paths.push(join(roster.recentFolder, member.key), sessionOf(project, member).journal.path);
+        paths.push(join(roster.recentFolder, member.key), sessionOf(project, member).journal(READING).path);
     } catch {
       // The page's next request reports what is wrong.
     }

@@ -1,5 +1,6 @@
+import { passedBy, readingOf } from "../delivery/reader.ts";
 import type { InsightEntry } from "../format/entries.ts";
-import { participants } from "../hub/status.ts";
+import { participants } from "../sessions/participants.ts";
 import { sessionOf } from "../sessions/siblings.ts";
 import type { Project } from "../store/project.ts";
 import type { Receipts } from "./api.ts";
@@ -9,8 +10,8 @@ export function receiptsIn(project: Project): (entry: InsightEntry) => Receipts 
   const readers = participants(project).flatMap(({ name, presence, profile }) => {
     if (!profile) return [];
     const session = sessionOf(project, profile);
-    const { received } = session.journal.refresh();
-    return { name, session, received, isLive: presence !== "gone", isPassed: session.reader.passed() };
+    const { received } = readingOf(session);
+    return { name, session, received, isLive: presence !== "gone", isPassed: passedBy(session) };
   });
   return (entry) => {
     const receipts = { received: [] as string[], pending: [] as string[], leftOut: [] as string[] };

@@ -5,10 +5,10 @@ import * as z from "zod";
 import { type ErrorCode, KhalaError, messageOf } from "../errors.ts";
 import { LIMITS } from "../format/limits.ts";
 import { redact } from "../format/secrets.ts";
-import { standing } from "../hub/overview.ts";
-import { participants } from "../hub/status.ts";
+import { projectOverview } from "../hub/overview.ts";
 import type { Khala } from "../library/khala.ts";
 import { importHandWritten } from "../recovery/import.ts";
+import { participants } from "../sessions/participants.ts";
 import type { Overview } from "./api.ts";
 import { ConflictWatch } from "./conflict-watch.ts";
 import { fileGrid } from "./files.ts";
@@ -65,7 +65,7 @@ export function apiRoutes(khala: Khala, writer: string): Hono {
   };
 
   const overview = (): Overview => {
-    const { project: name, sessions } = standing(project);
+    const { project: name, sessions } = projectOverview(project);
     return {
       project: name,
       writer,

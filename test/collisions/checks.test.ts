@@ -5,10 +5,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { checkRound } from "../../src/collisions/checks/run.ts";
 import { leavesAlone } from "../../src/collisions/compare/scans.ts";
-import { recordEdits } from "../../src/collisions/edits/edits.ts";
 import { knownOverlaps } from "../../src/collisions/overlaps.ts";
 import { Khala } from "../../src/library/khala.ts";
+import { recordEdits } from "../../src/sessions/activity.ts";
 import { rosterOf } from "../../src/sessions/roster.ts";
+import { sessionOf } from "../../src/sessions/siblings.ts";
 import { repository } from "./repository.ts";
 import { joinedByCommand, session } from "./sessions.ts";
 
@@ -90,7 +91,11 @@ test("an edit that needed no check of its own is taken in by the next one", asyn
   expect(leavesAlone(home, b, ["app.txt", "new.txt"])).toBe(false);
   for (const checkout of [a, b]) edit(checkout, 20, checkout);
   expect(leavesAlone(home, b, ["app.txt"])).toBe(false);
-  recordEdits(project, rosterOf(project).live()[0], ["app.txt"], { at: Date.now(), checkout: a, head: null });
+  recordEdits(sessionOf(project, rosterOf(project).live()[0]), ["app.txt"], {
+    at: Date.now(),
+    checkout: a,
+    head: null,
+  });
   await checkRound(project, [b], Date.now());
   expect(knownOverlaps(project).overlaps).toMatchObject([{ path: "app.txt", conflict: true }]);
   expect(leavesAlone(home, b, ["app.txt"])).toBe(false);

@@ -10,6 +10,7 @@ import { sandbox } from "./fixture.ts";
 export class Agent {
   caller;
   #hub;
+  #isInTurn = false;
 
   constructor(cwd, id, { spawned = false, title = undefined } = {}) {
     this.caller = { host: "test", id, cwd, title, pid: process.pid };
@@ -22,15 +23,24 @@ export class Agent {
   }
 
   send(event, agent = undefined) {
+    if (event.kind === "end" && this.#isInTurn) this.send({ kind: "turn-end" });
+    if (event.kind === "turn-end") this.#isInTurn = false;
     return this.hub.handle({ ...this.caller, agent }, event);
   }
 
   command(args) {
-    return this.send({ kind: "command", args });
+    return this.#startTurn({ kind: "command", args });
   }
 
   prompt(text = "go on") {
-    return this.send({ kind: "prompt", text });
+    return this.#startTurn({ kind: "prompt", text });
+  }
+
+  /** A host ends each turn before the next. `send` starts one without that, as after Esc. */
+  #startTurn(event) {
+    if (this.#isInTurn) this.send({ kind: "turn-end" });
+    this.#isInTurn = true;
+    return this.send(event);
   }
 
   step(use = {}, agent = undefined) {

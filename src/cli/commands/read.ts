@@ -1,7 +1,8 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
-import { quietly } from "../../errors.ts";
+import { recordNamed, recordReadAll } from "../../delivery/reader.ts";
 import { Khala } from "../../library/khala.ts";
-import type { Mark } from "../../sessions/journal.ts";
+import { Session } from "../../sessions/session.ts";
+import { tryOrLog } from "../../store/error-log.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";
 import { wholeNumber } from "../numbers.ts";
@@ -22,9 +23,11 @@ function parseSince(value: string): Date {
 }
 
 /** An agent that reads insights through its shell must also hear when they are corrected. */
-function noteReading(khala: Khala, as: string | undefined, mark: Mark): void {
-  // The name may not have joined, and a sandbox may let it read and not write.
-  quietly(() => (as ? khala.as(as) : hostWriter(khala))?.session().journal.add(mark));
+function noteReading(khala: Khala, as: string | undefined, record: (session: Session) => void): void {
+  const writer = as ? khala.as(as) : hostWriter(khala);
+  const session = writer?.speaker;
+  // A sandbox may let it read and not write.
+  if (session instanceof Session) tryOrLog(session.place, "record what a session read", () => record(session));
 }
 
 export const readCommands = [
@@ -37,7 +40,7 @@ export const readCommands = [
       output(options, list, () => list.insights.map(insightLines).join("\n\n") || "No insights yet.");
       if (!options.json) warnOfUnreadable(list.unreadable);
       warnOfVanished(khala.project);
-      noteReading(khala, options.as, { hasReadAll: true });
+      noteReading(khala, options.as, recordReadAll);
     }),
 
   command("search", "find insights, best first", ['search "refresh token"', "search --path src/auth --since 7d"])
@@ -58,7 +61,12 @@ export const readCommands = [
       output(options, found, () => blocks().filter(Boolean).join("\n\n") || "Nothing found.");
       if (!options.json) warnOfUnreadable(found.unreadable);
       warnOfVanished(khala.project);
-      noteReading(khala, options.as, { named: found.insights.map(({ id }) => id) });
+      noteReading(khala, options.as, (session) =>
+        recordNamed(
+          session,
+          found.insights.map(({ id }) => id),
+        ),
+      );
     }),
 
   command("stream", "print the stream: whole up to 200 lines, else its last 100", ["stream", "stream --all --json"])

@@ -1,5 +1,5 @@
 import { refreshOverlaps } from "../../collisions/overlaps.ts";
-import { standing } from "../../hub/overview.ts";
+import { projectOverview } from "../../hub/overview.ts";
 import { latestInsights } from "../../insights/read.ts";
 import { Khala } from "../../library/khala.ts";
 import { command } from "../command.ts";
@@ -19,7 +19,7 @@ export const statusCommands = [
       const project = khala.refreshed();
       // A status line is asked for all the time, so it makes do with the latest check.
       if (!options.line) await refreshOverlaps(project);
-      const now = standing(project);
+      const now = projectOverview(project);
       if (options.line) return output(options, now, () => statusLine(now, hostWriter(khala)?.name));
 
       const { insights, total } = latestInsights(project, LATEST);

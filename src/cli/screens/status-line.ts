@@ -1,11 +1,11 @@
 import { counted } from "../../format/words.ts";
-import type { Standing } from "../../hub/overview.ts";
+import type { ProjectOverview } from "../../hub/overview.ts";
 import { widthOf, within } from "./columns.ts";
 
 const COLUMNS = 80;
 
 /** The live sessions, `own` first. Empty when there are none, so that it takes no room where Khala is not in use. */
-export function statusLine({ sessions, conflicts }: Standing, own: string | undefined): string {
+export function statusLine({ sessions, conflicts }: ProjectOverview, own: string | undefined): string {
   const names = sessions
     .filter(({ presence }) => presence !== "gone")
     .sort((a, b) => Number(b.name === own) - Number(a.name === own))

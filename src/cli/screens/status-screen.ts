@@ -1,12 +1,12 @@
 import type { Overlap } from "../../collisions/overlaps.ts";
 import { counted } from "../../format/words.ts";
-import { conflictText, type SessionStanding, type Standing } from "../../hub/overview.ts";
+import { conflictText, type ProjectOverview, type SessionOverview } from "../../hub/overview.ts";
 import type { Insight } from "../../insights/views.ts";
 import { ago } from "../../text/age.ts";
 import { color } from "../output.ts";
 import { cell, widest, widthOf, within } from "./columns.ts";
 
-export interface Status extends Standing {
+export interface Status extends ProjectOverview {
   /** The latest, newest first. */
   readonly insights: readonly Insight[];
   /** Null in a large store, which is not read whole for this. */
@@ -24,11 +24,11 @@ const BEGINNING = `No session has joined here yet.
   /khala NAME      joins, typed in an agent session
   khala --help     lists the commands`;
 
-function presenceOf({ presence, lastSeen }: SessionStanding): string {
+function presenceOf({ presence, lastSeen }: SessionOverview): string {
   return presence === "active" ? presence : `${presence}, ${ago(Date.parse(lastSeen))}`;
 }
 
-function sessionLines(all: readonly SessionStanding[], columns: number): string[] {
+function sessionLines(all: readonly SessionOverview[], columns: number): string[] {
   if (all.length === 0) return [color.dim("No session is live. Type /khala NAME in an agent session to join.")];
   const gone = all.filter(({ presence }) => presence === "gone").sort((a, b) => b.lastSeen.localeCompare(a.lastSeen));
   const sessions = [...all.filter(({ presence }) => presence !== "gone"), ...gone.slice(0, MOST_GONE)];
@@ -97,7 +97,7 @@ function insightLines(insights: readonly Insight[], columns: number): string[] {
 }
 
 /** Those of writers that have no row among the sessions. */
-function otherClaimLines({ sessions, claims }: Standing, columns: number): string[] {
+function otherClaimLines({ sessions, claims }: ProjectOverview, columns: number): string[] {
   const others = claims.filter(({ session }) => !sessions.some((own) => own.name === session && own.claims.length > 0));
   return [...new Set(others.map(({ session }) => session))].map((name) => {
     const patterns = others.flatMap(({ session, pattern }) => (session === name ? pattern : []));

@@ -1,18 +1,20 @@
 import { rosterOf } from "../../sessions/roster.ts";
 import type { Project } from "../../store/project.ts";
 import { forgetFindings } from "../compare/findings.ts";
-import { Lookout } from "./scheduler.ts";
+import { Scheduler } from "./scheduler.ts";
 
-const lookouts = new WeakMap<Project, Lookout>();
+class Running {
+  scheduler: Scheduler | undefined;
+}
 
 /** Runs in a long-lived process while it has live sessions. Returns a function that stops it. */
 export function startCollisionWatch(project: Project): () => Promise<void> {
-  const lookout = new Lookout(project);
-  lookouts.set(project, lookout);
-  lookout.ask();
+  const scheduler = new Scheduler(project);
+  project.state(Running).scheduler = scheduler;
+  scheduler.ask();
   return async () => {
-    lookouts.delete(project);
-    await lookout.stop();
+    project.state(Running).scheduler = undefined;
+    await scheduler.stop();
     forgetIfDeserted(project);
   };
 }
@@ -24,5 +26,5 @@ export function forgetIfDeserted(project: Project): void {
 
 /** Asks this process's background work, if it has any, for a check. With a checkout, that one is known to have changed. */
 export function askForCheck(project: Project, checkout?: string): void {
-  lookouts.get(project)?.ask(checkout);
+  project.state(Running).scheduler?.ask(checkout);
 }

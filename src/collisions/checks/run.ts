@@ -1,15 +1,16 @@
 import { mkdirSync, mkdtempSync, rmSync, utimesSync } from "node:fs";
+import { scratchFolder } from "../../git/scratch.ts";
+import { openEdits } from "../../sessions/activity.ts";
 import type { Profile } from "../../sessions/roster.ts";
 import { rosterOf } from "../../sessions/roster.ts";
-import { journalOf } from "../../sessions/siblings.ts";
+import { sessionOf } from "../../sessions/siblings.ts";
 import { statOf } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
 import { survey } from "../compare/compare-all.ts";
 import { type Findings, findingsFile, overlapFolder } from "../compare/findings.ts";
-import { lastLook, scratchFolder } from "../compare/scans.ts";
+import { lastLook } from "../compare/scans.ts";
 import { arrivalOf } from "../edits/branch.ts";
-import { editsOf } from "../edits/edits.ts";
-import { settleEdits } from "../edits/reconcile.ts";
+import { reconcileEdits } from "../edits/reconcile.ts";
 
 /** Looking again at checkouts where no session reported a change takes at most this share of one core. */
 const DUTY = 0.08;
@@ -27,7 +28,7 @@ export async function check(project: Project, checkouts: readonly string[], stal
   const findings = await survey(home, checkouts, stale, arrivalInMain(project));
   for (const checkout of stale) {
     const there = live.filter((member) => member.checkout === checkout);
-    await settleEdits(project, checkout, there);
+    await reconcileEdits(project, checkout, there);
   }
   // Unchanged findings are still news to a session that has just joined.
   const savedAt = statOf(findingsFile(home))?.mtimeMs ?? Infinity;
@@ -51,7 +52,7 @@ function arrivalInMain(project: Project): string | undefined {
   const first = rosterOf(project)
     .live()
     .find(({ checkout }) => checkout === project.place.root);
-  return first && arrivalOf(journalOf(project, first));
+  return first && arrivalOf(sessionOf(project, first));
 }
 
 /**
@@ -71,7 +72,7 @@ export async function checkRound(
   const hasEditSince = (checkout: string, time: number): boolean =>
     live.some(
       (member) =>
-        member.checkout === checkout && editsOf(journalOf(project, member), checkout).some(([, { at }]) => at > time),
+        member.checkout === checkout && openEdits(sessionOf(project, member), checkout).some(([, { at }]) => at > time),
     );
   const waiting = (): { checkout: string; dueAt: number }[] =>
     checkouts

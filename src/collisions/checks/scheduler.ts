@@ -1,4 +1,5 @@
 import { rosterOf } from "../../sessions/roster.ts";
+import { logError, VITAL_JOBS } from "../../store/error-log.ts";
 import type { Project } from "../../store/project.ts";
 
 /** Lets the hook's answer go out first, and gathers the edits of one burst. */
@@ -8,7 +9,7 @@ const QUIET_DELAY_MS = 200;
 const RETRY_MS = 10_000;
 
 /** Runs checks between hooks. Only a hook sets it going, so an idle session has no timer and starts no git. */
-export class Lookout {
+export class Scheduler {
   readonly #project: Project;
   readonly #changed = new Set<string>();
   #askedAt = 0;
@@ -59,8 +60,8 @@ export class Lookout {
       const hasCompany = rosterOf(this.#project).live().length > 1;
       if (hasCompany) next = await (await import("./run.ts")).checkRound(this.#project, changed, askedAt);
       if (changed.length > 0) this.#restUntil = Date.now() + Math.min(MOST_PAUSE_MS, Date.now() - startedAt);
-    } catch {
-      // `khala overlaps` says what is wrong. All else goes on without it.
+    } catch (error) {
+      logError(this.#project.place, VITAL_JOBS.compare, error);
       this.#restUntil = Date.now() + RETRY_MS;
     }
     return next ?? (this.#askedAt > askedAt ? Date.now() + QUIET_DELAY_MS : undefined);

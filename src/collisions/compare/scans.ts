@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { hash } from "../../format/hash.ts";
+import { scratchFolder } from "../../git/scratch.ts";
 import type { Snapshot } from "../../git/snapshot.ts";
 import { readJson, statOf } from "../../store/files.ts";
 import { readFindings } from "./findings.ts";
@@ -15,15 +16,6 @@ export interface Look {
 
 /** File times come from a clock that lags by a tick. */
 export const TICK_MS = 10;
-const HOUR = 3_600_000;
-
-export function thisHour(): number {
-  return Math.floor(Date.now() / HOUR);
-}
-
-export function scratchFolder(home: string): string {
-  return join(home, `scratch-${thisHour()}`);
-}
 
 export function lookFile(folder: string, checkout: string): string {
   return join(folder, `look-${hash(checkout)}.json`);

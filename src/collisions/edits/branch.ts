@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { redact } from "../../format/secrets.ts";
 import { branchOf, commitOf } from "../../git/head.ts";
-import type { Journal } from "../../sessions/journal.ts";
+import { postNote } from "../../sessions/inbox.ts";
+import { plainState } from "../../sessions/journal.ts";
 import type { Session } from "../../sessions/session.ts";
 import { stampOf, statOf } from "../../store/files.ts";
 import type { Place } from "../../store/place.ts";
-import { warn } from "./editors.ts";
 import { switchWords } from "./wording.ts";
 
 interface Seen {
@@ -17,6 +17,8 @@ interface Seen {
   readonly arrival: string | null;
 }
 
+const BRANCH = plainState<{ seen?: Seen }>("branch", {});
+
 const SWITCHES =
   /\b(?:git|gh|gt|jj)\b[^\n;&|]{0,200}?\s(?:checkout|switch|co|sw|rebase|bisect|create|branch\s+-[mM])\b/;
 
@@ -26,25 +28,26 @@ export function branchName(place: Pick<Place, "git">): string | null {
   return branch && redact(branch).text;
 }
 
-export function arrivalOf({ memo }: Journal): string | undefined {
-  return (memo.branch as Seen | undefined)?.arrival ?? undefined;
+export function arrivalOf(session: Session): string | undefined {
+  return session.journal(BRANCH).read().seen?.arrival ?? undefined;
 }
 
 /** Notes the branch, and tells the session if it has changed other than by one of its own `commands`. */
 export function noteBranch(session: Session, commands: readonly string[] = []): void {
-  const { journal, place, profile } = session;
+  const { place, profile } = session;
+  const journal = session.journal(BRANCH);
   const { checkout, git } = place;
   if (!git || checkout !== profile.checkout) return;
   const stamp = ["HEAD", "reftable/tables.list"].map((file) => stampOf(statOf(join(git.folder, file)))).join();
   const { joinedAt } = profile;
-  const last = journal.memo.branch as Seen | undefined;
+  const last = journal.read().seen;
   const before = last?.joinedAt === joinedAt && last.checkout === checkout ? last : undefined;
   // A worktree that was removed has no HEAD at all.
   if (before?.stamp === stamp || !statOf(join(git.folder, "HEAD"))) return;
   const branch = branchName(place);
   if (before && before.branch !== branch && !commands.some((line) => SWITCHES.test(line))) {
-    warn(session, { key: `branch ${stamp}`, ...switchWords(before.branch, branch) });
+    postNote(session, { key: `branch ${stamp}`, ...switchWords(before.branch, branch) });
   }
   const arrival = before?.branch === branch ? before.arrival : commitOf(place);
-  journal.add({ memo: { branch: { checkout, branch, stamp, joinedAt, arrival } satisfies Seen } });
+  journal.add({ seen: { checkout, branch, stamp, joinedAt, arrival } });
 }

@@ -1,112 +1,105 @@
 import { hash } from "../../format/hash.ts";
 import { LIMITS, shorten } from "../../format/limits.ts";
-import type { Journal } from "../../sessions/journal.ts";
-import type { Profile } from "../../sessions/roster.ts";
+import { activityOf, openEdit } from "../../sessions/activity.ts";
+import { postNote } from "../../sessions/inbox.ts";
+import type { StateKind } from "../../sessions/journal.ts";
+import { addAll } from "../../sessions/journal.ts";
 import { rosterOf } from "../../sessions/roster.ts";
 import type { Session } from "../../sessions/session.ts";
-import { journalOf } from "../../sessions/siblings.ts";
+import { sessionOf } from "../../sessions/siblings.ts";
 import { writeMessage } from "../../store/messages.ts";
-import type { Project } from "../../store/project.ts";
 import { pathList } from "../../text/lists.ts";
-import { warn } from "./editors.ts";
 import { changedWords, editedOverWords } from "./wording.ts";
 
-/** A session's latest change to a file, for as long as that is not known to be committed or undone. */
-export interface Edit {
-  readonly at: number;
-  readonly checkout: string;
-  /** The commit on top of which it was last seen uncommitted. */
-  readonly head: string | null;
-}
+// What sessions hear of each other's edits in one checkout, and the protocol's line for a shared file.
 
-const EDIT = "edit ";
-/** Starts the key of a note without words, which waits in a journal to be told along with its like. */
-const PENDING = "sibling ";
 const WORDS = { over: editedOverWords, changed: changedWords };
 
-export function editOf({ memo }: Journal, path: string): Edit | undefined {
-  return (memo[EDIT + path] as Edit | null) ?? undefined;
+/** `over`: this session edited a file with that author's uncommitted changes. `changed`: that author changed its file. */
+type Contact = readonly [kind: keyof typeof WORDS, author: string, path: string];
+
+interface SharedEdits {
+  /** Each is told once. Those that wait are told together, however many steps they came from. */
+  readonly known: Set<string>;
+  waiting: Contact[];
+  /** The files that have had their line in the stream. */
+  readonly logged: Set<string>;
 }
 
-export function editsOf({ memo }: Journal, checkout: string): [path: string, edit: Edit][] {
-  const entries = Object.entries(memo as Record<string, Edit | null>);
-  return entries.flatMap(([key, edit]) =>
-    key.startsWith(EDIT) && edit?.checkout === checkout ? [[key.slice(EDIT.length), edit] as [string, Edit]] : [],
-  );
-}
+const SHARED_EDITS: StateKind<SharedEdits, { found?: Contact[]; told?: Contact[]; logged?: string[] }> = {
+  name: "shared-edits",
+  initial: () => ({ known: new Set(), waiting: [], logged: new Set() }),
+  apply(state, { found = [], told, logged }) {
+    state.waiting.push(...found.filter((contact) => !state.known.has(String(contact))));
+    addAll(state.known, found.map(String));
+    const done = new Set(told?.map(String));
+    state.waiting = state.waiting.filter((contact) => !done.has(String(contact)));
+    addAll(state.logged, logged);
+  },
+};
 
-export function storeEdits(journal: Journal, edits: readonly [path: string, edit: Edit | null][]): void {
-  if (edits.length > 0) journal.add({ memo: Object.fromEntries(edits.map(([path, edit]) => [EDIT + path, edit])) });
-}
-
-/** Records that `editor` changed these files, and leaves word for each session that should know. */
-export function recordEdits(project: Project, editor: Profile, paths: readonly string[], edit: Edit): void {
-  storeEdits(
-    journalOf(project, editor),
-    paths.map((path) => [path, edit]),
-  );
-  const siblings = rosterOf(project)
-    .live()
-    .filter(({ key }) => key !== editor.key);
+/** Leaves word of a session's edits, which are already recorded, for each sibling that should know. */
+export function announceEdits(editor: Session, paths: readonly string[]): void {
+  const { project, place } = editor;
   const shared = new Set<string>();
-  for (const sibling of siblings) {
-    const journal = journalOf(project, sibling);
-    const touched = paths.filter((path) => journal.read.has(path) || journal.edited.has(path));
-    for (const path of touched) shared.add(path);
-    if (sibling.checkout !== edit.checkout) continue;
-    queue(journal, "changed", editor, touched);
-    noteEditsOver(project, editor, sibling, touched, edit.head);
+  for (const member of rosterOf(project).live()) {
+    if (member.key === editor.key) continue;
+    const sibling = sessionOf(project, member);
+    const { read, edits } = activityOf(sibling);
+    const touched = paths.filter((path) => read.has(path) || edits.has(path));
+    addAll(shared, touched);
+    if (member.checkout !== place.checkout) continue;
+    queue(sibling, "changed", editor, touched);
+    noteEditsOver(editor, sibling, touched);
   }
-  logShared(project, editor, [...shared]);
+  logShared(editor, [...shared]);
 }
 
-/** If a commit was made since the sibling's edit, this waits until a check has found out what went into it. */
-export function noteEditsOver(
-  project: Project,
-  editor: Profile,
-  sibling: Profile,
-  paths: readonly string[],
-  head: string | null,
-): void {
-  const [ours, theirs] = [journalOf(project, editor), journalOf(project, sibling)];
+/** If a commit was made between the two edits, this waits until a check has found out what went into it. */
+export function noteEditsOver(editor: Session, sibling: Session, paths: readonly string[]): void {
   const over = paths.filter((path) => {
-    const [own, other] = [editOf(ours, path), editOf(theirs, path)];
-    return own && other?.checkout === own.checkout && other.head === head && other.at <= own.at;
+    const [own, other] = [openEdit(editor, path), openEdit(sibling, path)];
+    return own && other?.checkout === own.checkout && other.head === own.head && other.at <= own.at;
   });
-  queue(ours, "over", sibling, over);
+  queue(editor, "over", sibling, over);
 }
 
-function queue(journal: Journal, kind: keyof typeof WORDS, { author }: Profile, paths: readonly string[]): void {
-  const keys = paths.map((path) => `${PENDING}${kind} ${author} ${path}`);
-  const post = keys.filter((key) => !journal.told.has(key) && !journal.inbox.has(key)).map((key) => ({ key }));
-  if (post.length > 0) journal.add({ post });
+function queue(session: Session, kind: keyof typeof WORDS, other: Session, paths: readonly string[]): void {
+  if (paths.length === 0) return;
+  const journal = session.journal(SHARED_EDITS);
+  const { known } = journal.read();
+  const found = paths
+    .map((path): Contact => [kind, other.profile.author, path])
+    .filter((each) => !known.has(String(each)));
+  if (found.length > 0) journal.add({ found });
 }
 
-/** Turns all that waits into one line for each sibling and kind, however many files and steps it came from. */
+/** Turns all that waits into one note for each sibling and kind. */
 export function tellEdits(session: Session): void {
-  const { journal, project } = session;
-  const keys = [...journal.refresh().inbox.keys()].filter((key) => key.startsWith(PENDING));
-  if (keys.length === 0) return;
-  for (const other of rosterOf(project).members()) {
+  const journal = session.journal(SHARED_EDITS);
+  const waiting = [...journal.read().waiting];
+  if (waiting.length === 0) return;
+  for (const other of rosterOf(session.project).members()) {
     for (const [kind, words] of Object.entries(WORDS)) {
-      const prefix = `${PENDING}${kind} ${other.author} `;
-      const paths = keys.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
-      if (paths.length > 0) warn(session, { key: hash(prefix + paths[0]), ...words(other, paths) });
+      const alike = waiting.filter((contact) => contact[0] === kind && contact[1] === other.author);
+      const paths = alike.map(([, , path]) => path);
+      if (alike.length > 0) postNote(session, { key: hash(String(alike[0])), ...words(other, paths) });
     }
   }
-  journal.add({ told: keys });
+  journal.add({ told: waiting });
 }
 
 /** The protocol's line for a shared file, once for each file and session. */
-export function logShared(project: Project, editor: Profile, paths: readonly string[]): void {
-  const journal = journalOf(project, editor);
-  const fresh = paths.filter((path) => !journal.told.has(`shared ${path}`));
+export function logShared(editor: Session, paths: readonly string[]): void {
+  if (paths.length === 0) return;
+  const journal = editor.journal(SHARED_EDITS);
+  const { version } = journal;
+  const fresh = paths.filter((path) => !journal.read().logged.has(path));
   if (fresh.length === 0) return;
-  if (!journal.commit({ told: fresh.map((path) => `shared ${path}`) })) {
-    logShared(project, editor, fresh);
+  if (!journal.commit({ logged: fresh }, version)) {
+    logShared(editor, fresh);
     return;
   }
-  const author = { name: editor.name, by: editor.author, place: project.place };
   const message = shorten(`Shared file modified: ${pathList(fresh)}`, LIMITS.message);
-  writeMessage(project, author, message, { kind: "shared", paths: fresh.slice(0, 10) });
+  writeMessage(editor.project, editor.author, message, { kind: "shared", paths: fresh.slice(0, 10) });
 }

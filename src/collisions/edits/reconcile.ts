@@ -1,65 +1,72 @@
 import type { Snapshot } from "../../git/snapshot.ts";
+import type { Edit, EditUpdate } from "../../sessions/activity.ts";
+import { activityOf, openEdits, recordEdits, updateEdits } from "../../sessions/activity.ts";
+import type { Step } from "../../sessions/feature.ts";
+import { plainState } from "../../sessions/journal.ts";
 import type { Profile } from "../../sessions/roster.ts";
-import { journalOf } from "../../sessions/siblings.ts";
+import type { Session } from "../../sessions/session.ts";
+import { sessionOf } from "../../sessions/siblings.ts";
 import type { Project } from "../../store/project.ts";
 import { committedBetween } from "../compare/compare-all.ts";
 import { overlapFolder } from "../compare/findings.ts";
 import { lastLook, TICK_MS } from "../compare/scans.ts";
-import { type Edit, editOf, editsOf, noteEditsOver, recordEdits, storeEdits } from "./edits.ts";
+import { announceEdits, noteEditsOver } from "./edits.ts";
 
-/** When a session's shell commands ran, as far as no check has looked at the files since. */
-export type CommandSpan = [from: number, to: number];
+/** When a session's shell commands ran, as far as no check has scanned the files since. */
+const COMMANDS = plainState<{ span: readonly [from: number, to: number] | null }>("commands", { span: null });
+
+export function noteCommandTimes(session: Session, { from, to }: Step): void {
+  const journal = session.journal(COMMANDS);
+  journal.add({ span: [journal.read().span?.[0] ?? from, to] });
+}
 
 /** Squares what the sessions in a checkout are known to have edited with what git last saw there. */
-export async function settleEdits(project: Project, checkout: string, members: readonly Profile[]): Promise<void> {
+export async function reconcileEdits(project: Project, checkout: string, members: readonly Profile[]): Promise<void> {
   const { snapshot, startedAt = 0 } = lastLook(overlapFolder(project.place), checkout) ?? {};
   if (!snapshot) return;
-  for (const member of members) await dropFinished(project, member, snapshot, startedAt);
-  creditCommands(project, members, snapshot, startedAt);
-  for (const member of members) {
-    const paths = editsOf(journalOf(project, member), checkout).map(([path]) => path);
-    for (const other of members) if (other !== member) noteEditsOver(project, member, other, paths, snapshot.head);
+  const sessions = members.map((member) => sessionOf(project, member));
+  for (const session of sessions) await closeFinished(session, snapshot, startedAt);
+  creditCommands(sessions, snapshot, startedAt);
+  for (const session of sessions) {
+    const paths = openEdits(session, checkout).flatMap(([path, { head }]) => (head === snapshot.head ? path : []));
+    for (const other of sessions) if (other !== session) noteEditsOver(session, other, paths);
   }
 }
 
-async function dropFinished(project: Project, member: Profile, snapshot: Snapshot, seenAt: number): Promise<void> {
-  const { checkout } = member;
+async function closeFinished(session: Session, snapshot: Snapshot, seenAt: number): Promise<void> {
+  const { checkout } = session.place;
   const { head } = snapshot;
-  const journal = journalOf(project, member);
   const uncommitted = new Map(snapshot.uncommitted);
-  const updates: [string, Edit, Edit | null][] = [];
-  for (const [path, edit] of editsOf(journal, checkout)) {
+  const updates: EditUpdate[] = [];
+  for (const [path, edit] of openEdits(session, checkout)) {
     if (edit.at >= seenAt || (uncommitted.has(path) && edit.head === head)) continue;
     // A file that was committed may have been changed again since, by someone else.
     const isOpen =
       uncommitted.has(path) &&
       edit.head !== null &&
       head !== null &&
-      !(await committedBetween(overlapFolder(project.place), checkout, edit.head, head)).includes(path);
-    updates.push([path, edit, isOpen ? { ...edit, head } : null]);
+      !(await committedBetween(overlapFolder(session.place), checkout, edit.head, head)).includes(path);
+    updates.push([path, edit.number, { head, isOpen }]);
   }
-  journal.refresh();
-  storeEdits(
-    journal,
-    updates.filter(([path, old]) => editOf(journal, path) === old).map(([path, , edit]) => [path, edit]),
-  );
+  updateEdits(session, updates);
 }
 
 /** No host says what a shell command changed. A file goes to the first session to finish a command that spans its change. */
-function creditCommands(project: Project, members: readonly Profile[], snapshot: Snapshot, seenAt: number): void {
-  const journals = members.map((member) => journalOf(project, member));
-  const spans = members.flatMap((member) => {
-    const span = journalOf(project, member).memo.commandSpan as CommandSpan | null | undefined;
-    return span && span[1] <= seenAt ? [{ member, from: span[0] - TICK_MS, to: span[1] }] : [];
+function creditCommands(sessions: readonly Session[], snapshot: Snapshot, seenAt: number): void {
+  const spans = sessions.flatMap((session) => {
+    const { span } = session.journal(COMMANDS).read();
+    return span && span[1] <= seenAt ? [{ session, from: span[0] - TICK_MS, to: span[1] }] : [];
   });
-  for (const { member, from, to } of spans.sort((a, b) => a.to - b.to)) {
+  for (const { session, from, to } of spans.sort((a, b) => a.to - b.to)) {
+    const known = sessions.map((each) => activityOf(each).edits);
     const paths = snapshot.uncommitted.flatMap(([path, changedAt]) => {
       const isInSpan = changedAt === 0 || (from <= changedAt && changedAt <= to);
-      return isInSpan && !journals.some((journal) => (editOf(journal, path)?.at ?? -1) >= changedAt) ? [path] : [];
+      const explains = (edit?: Edit): boolean => edit?.isOpen === true && edit.at >= changedAt;
+      return isInSpan && !known.some((edits) => explains(edits.get(path))) ? [path] : [];
     });
-    const journal = journalOf(project, member);
-    journal.add({ memo: { commandSpan: null }, edited: paths.filter((path) => !journal.edited.has(path)) });
-    if (paths.length > 0)
-      recordEdits(project, member, paths, { at: to, checkout: member.checkout, head: snapshot.head });
+    session.journal(COMMANDS).add({ span: null });
+    if (paths.length === 0) continue;
+    recordEdits(session, paths, { at: to, checkout: session.place.checkout, head: snapshot.head, byCommand: true });
+    announceEdits(session, paths);
   }
 }

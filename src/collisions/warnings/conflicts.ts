@@ -2,6 +2,9 @@ import type { InsightEntry } from "../../format/entries.ts";
 import { hash } from "../../format/hash.ts";
 import { redacted } from "../../insights/cards.ts";
 import { findInsight, insightsAbout } from "../../insights/lookup.ts";
+import { activityOf } from "../../sessions/activity.ts";
+import { postNote } from "../../sessions/inbox.ts";
+import { plainState } from "../../sessions/journal.ts";
 import type { Profile } from "../../sessions/roster.ts";
 import { rosterOf } from "../../sessions/roster.ts";
 import type { Session } from "../../sessions/session.ts";
@@ -11,7 +14,7 @@ import { findingsFile, overlapFolder, readFindings } from "../compare/findings.t
 import type { Side } from "../compare/merge.ts";
 import { touches } from "../compare/regions.ts";
 import { branchName } from "../edits/branch.ts";
-import { answerableFor, warn } from "../edits/editors.ts";
+import { answerableFor } from "../edits/editors.ts";
 import { logShared } from "../edits/edits.ts";
 import type { Clash } from "./wording.ts";
 import { conflictWords, LISTED_CLASHES } from "./wording.ts";
@@ -19,22 +22,29 @@ import { conflictWords, LISTED_CLASHES } from "./wording.ts";
 /** The open conflicts that a session has heard of, by the other's `author` and then by file. */
 type Heard = Record<string, [path: string, origin: Side["origin"]][]>;
 
+const WARNED = plainState<{ findingsStamp: string; heard: Heard }>("conflicts", { findingsStamp: "", heard: {} });
+
 const MOST_INSIGHTS = 2;
+
+export function heardConflicts(session: Session): Heard {
+  return session.journal(WARNED).read().heard;
+}
 
 /** Queues a warning for each sibling with which the latest check found a new conflict. Usually costs one `stat`. */
 export function tellConflicts(session: Session): void {
-  const { project, journal, profile } = session;
+  const { project, profile } = session;
+  const journal = session.journal(WARNED);
   const home = overlapFolder(project.place);
   const stat = statOf(findingsFile(home));
   const stamp = stampOf(stat);
-  if (!stat || stamp === journal.memo.findings) return;
+  if (!stat || stamp === journal.read().findingsStamp) return;
 
   // Findings from before a session joined may be of any age.
   const live = rosterOf(project)
     .live()
     .filter(({ joinedAt }) => joinedAt <= stat.mtimeMs);
   const isAlone = live.filter(({ checkout }) => checkout === profile.checkout).length === 1;
-  const before = (journal.memo.conflicts ?? {}) as Heard;
+  const before = heardConflicts(session);
   const heard = { ...before };
   const shared = new Set<string>();
   for (const { checkouts, overlaps } of readFindings(home).comparisons) {
@@ -52,17 +62,17 @@ export function tellConflicts(session: Session): void {
         }))
         .filter(({ ours, theirs }) => isInvolved(profile, ours) && isInvolved(other, theirs));
       // Edits that a hook reported have had their line already, if they were due one.
-      for (const { ours } of met) if (isAlone && !journal.edited.has(ours.path)) shared.add(ours.path);
+      for (const { ours } of met) if (isAlone && !activityOf(session).edits.has(ours.path)) shared.add(ours.path);
       const clashes = met.filter(({ conflict }) => conflict);
       const known = new Map(before[other.author]);
       const fresh = clashes.filter(({ ours }) => isNew(ours.origin, known.get(ours.path)));
       heard[other.author] = clashes.map(({ ours }) => [ours.path, ours.origin]);
-      if (fresh.length > 0) warn(session, { key: hash(stamp + other.author), ...wordsFor(project, other, fresh) });
+      if (fresh.length > 0) postNote(session, { key: hash(stamp + other.author), ...wordsFor(project, other, fresh) });
     }
   }
   const isSame = JSON.stringify(heard) === JSON.stringify(before);
-  journal.add({ memo: { findings: stamp, conflicts: isSame ? undefined : heard } });
-  logShared(project, profile, [...shared]);
+  journal.add({ findingsStamp: stamp, ...(!isSame && { heard }) });
+  logShared(session, [...shared]);
 }
 
 /** A conflict that grows or moves is the same one. After a rebase its places cannot be compared, only counted. */

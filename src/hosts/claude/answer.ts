@@ -1,11 +1,13 @@
 import { locate } from "../../git/locate.ts";
 import type { Caller, Handle } from "../../hub/events.ts";
+import { logError } from "../../store/error-log.ts";
 import { Project } from "../../store/project.ts";
 import { hookAnswer } from "../hook-answer.ts";
+import type { Fields } from "../payload.ts";
 import { record, text } from "../payload.ts";
 import { stamp } from "../stamp.ts";
 import { callerOf, eventOf } from "./decode.ts";
-import { GLANCE, type Glance, OWN_TOOLS } from "./names.ts";
+import { GLANCE, type Glance, MOD_FAILED, OWN_TOOLS } from "./names.ts";
 import { structured } from "./tool-calls.ts";
 
 const IS_OWN_TOOL = new RegExp(OWN_TOOLS);
@@ -14,10 +16,12 @@ const IS_OWN_TOOL = new RegExp(OWN_TOOLS);
 let current: Caller | undefined;
 
 export function answer(input: unknown, handle: Handle): object | undefined {
-  const payload = record(input);
+  // Several steps below read the batch, and it can be large.
+  const payload = { ...record(input), tool_calls: structured(record(input).tool_calls) } as Fields;
   const caller = callerOf(payload);
   const hookEventName = text(payload.hook_event_name);
   if (!caller) return undefined;
+  if (hookEventName === MOD_FAILED) logError(undefined, "draw in Claude Code", text(payload.error));
   if (hookEventName === GLANCE) return glance(caller, handle);
   if (hookEventName === "PreToolUse" && IS_OWN_TOOL.test(text(payload.tool_name))) {
     const updatedInput = stamp(record(structured(payload.tool_input)), caller);

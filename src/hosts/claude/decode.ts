@@ -1,7 +1,9 @@
-import type { Caller, SessionEvent } from "../../hub/events.ts";
-import { type Fields, record, text } from "../payload.ts";
-import { COMMAND, EDIT_TOOLS, HOST } from "./names.ts";
+import { join } from "node:path";
+import type { Caller, Conversation, SessionEvent } from "../../hub/events.ts";
+import { type Fields, record, text, texts } from "../payload.ts";
+import { COMMAND, EDIT_TOOLS, HOST, REWOUND } from "./names.ts";
 import { pathsOf, structured, toolUse } from "./tool-calls.ts";
+import { ClaudeTranscript } from "./transcript.ts";
 
 const IS_COMMAND = new RegExp(`^${COMMAND}$`);
 const TYPES_COMMAND = new RegExp(`^\\s*/${COMMAND}(\\s|$)`);
@@ -16,7 +18,18 @@ export function callerOf(payload: Fields): Caller | undefined {
   // Only a command hook gets the whole payload, and it is a short-lived child of the client.
   const pid = "transcript_path" in payload ? Number(process.env.CLAUDE_PID) || undefined : undefined;
   const [agent, title] = [text(payload.agent_id) || undefined, text(payload.session_title) || undefined];
-  return { host: HOST, id, cwd, agent, title, pid };
+  return { host: HOST, id, cwd, agent, title, pid, conversation: conversationOf(payload, agent) };
+}
+
+function conversationOf(payload: Fields, agent: string | undefined): Conversation | undefined {
+  const main = text(payload.transcript) || text(payload.transcript_path);
+  if (!main) return undefined;
+  const path = agent ? join(main.replace(/\.jsonl$/, ""), "subagents", `agent-${agent}.jsonl`) : main;
+  const turn = text(payload.prompt_id) || undefined;
+  const calls = structured(payload.tool_calls);
+  const call = text((Array.isArray(calls) ? record(calls.at(-1)) : payload).tool_use_id) || undefined;
+  const anchor = text(payload.hook_event_name).startsWith("UserPrompt") ? turn : call;
+  return { turn, anchor, transcript: { id: path, open: () => new ClaudeTranscript(path) } };
 }
 
 export function eventOf(payload: Fields): SessionEvent | undefined {
@@ -31,6 +44,8 @@ export function eventOf(payload: Fields): SessionEvent | undefined {
       return { kind: "before-edit", paths: pathsOf({ ...payload, ...record(payload.tool_input) }) };
     case "PostToolBatch":
       return { kind: "after-tools", ...toolUse(structured(payload.tool_calls), text(payload.cwd)) };
+    case REWOUND:
+      return { kind: "rewound", receipts: texts(payload.receipts) };
     case "SubagentStart":
       return { kind: "subagent-start" };
     case "Stop":

@@ -7,8 +7,10 @@ export const OWN_TOOLS = `^mcp__plugin_khala_${SERVER_KEY}__(share|recall|claim)
 export const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
 /** A plugin's skill goes by its bare name or with the plugin's in front, by how it was loaded. */
 export const COMMAND = "(khala:)?khala";
-/** The event that the mod sends in place of a hook's. */
+/** The events that the mod sends in place of a hook's. */
 export const GLANCE = "Glance";
+export const REWOUND = "Rewound";
+export const MOD_FAILED = "ModFailed";
 
 /** What the mod should draw, and the files whose change may alter that. */
 export interface Glance {

@@ -32,8 +32,9 @@ function decode(payload: Fields, cwd: string): SessionEvent | undefined {
       // Nothing links the thread that /clear starts to the one before, and a guess could take another terminal's name.
       return payload.source === "compact" ? { kind: "compacted" } : undefined;
     case "Stop":
-    case "Interrupt":
       return { kind: "turn-end" };
+    case "Interrupt":
+      return { kind: "turn-end", interrupted: true };
     default:
       return undefined;
   }

@@ -1,10 +1,11 @@
-import { closeSync, openSync, readdirSync, readFileSync, rmSync, writeSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { KhalaError } from "../../errors.ts";
 import { composeInsight } from "../../format/compose.ts";
 import { toName } from "../../format/limits.ts";
 import { taskIn, withdrawnTitle } from "../../format/words.ts";
 import { catalogOf, idsEndedBy } from "../../insights/catalog.ts";
+import { eraseNotes } from "../../sessions/inbox.ts";
 import { remoteSessionsFile } from "../../sessions/remote.ts";
 import { rosterOf } from "../../sessions/roster.ts";
 import { append } from "../../store/append.ts";
@@ -85,25 +86,8 @@ function scrubState(project: Project, plan: Plan, matches: (text: string) => boo
       ...texts.map((text) => text.slice(-40)),
       ...(profile?.task === roster.profile(key)?.task ? [] : [profile?.task ?? ""]),
     ];
-    for (const file of readdirSync(folder, { withFileTypes: true })) {
-      if (!file.isFile() || !file.name.endsWith(".jsonl")) continue;
-      blankNotes(join(folder, file.name), (note) => matches(note) || quoted.some((words) => note.includes(words)));
-    }
+    eraseNotes(folder, (note) => matches(note) || quoted.some((words) => note.includes(words)));
   }
   for (const cache of [join(place.state, "overlap"), remoteSessionsFile(place)])
     rmSync(cache, { recursive: true, force: true });
-}
-
-/** In place and at equal length, because live sessions keep their offset in the journal and append to it. */
-function blankNotes(journal: string, isPurged: (note: string) => boolean): void {
-  const descriptor = openSync(journal, "r+");
-  try {
-    const notes = readFileSync(descriptor, "latin1").matchAll(/(?<="(?:context|notice)":)"(?:[^"\\\n]|\\.)*"/g);
-    for (const { 0: json, index } of notes) {
-      if (isPurged(JSON.parse(Buffer.from(json, "latin1").toString())))
-        writeSync(descriptor, '""'.padEnd(json.length), index);
-    }
-  } finally {
-    closeSync(descriptor);
-  }
 }

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { SessionStanding } from "../../hub/overview.ts";
+import type { SessionOverview } from "../../hub/overview.ts";
 import type { FileRow } from "../api.ts";
 import { Age } from "./age.tsx";
 import { Icon } from "./icon.tsx";
@@ -8,7 +8,7 @@ import { Name } from "./name.tsx";
 interface Props {
   readonly name: string;
   /** Missing for a writer who never joined, such as the person at the terminal. */
-  readonly session: SessionStanding | undefined;
+  readonly session: SessionOverview | undefined;
   readonly conflicts: readonly FileRow[];
   readonly chosen: boolean;
   readonly onChoose: () => void;

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { SessionStanding } from "../../hub/overview.ts";
+import type { SessionOverview } from "../../hub/overview.ts";
 import type { FileRow, Timeline } from "../api.ts";
 import { Axis } from "./axis.tsx";
 import { withQuery } from "./client.ts";
@@ -16,7 +16,7 @@ const COLUMN_PIXELS = 16;
 const LANES = 6;
 
 interface Props {
-  readonly sessions: readonly SessionStanding[];
+  readonly sessions: readonly SessionOverview[];
   readonly conflicts: readonly FileRow[];
   readonly chosen: string | undefined;
   readonly onChoose: (name: string | undefined) => void;

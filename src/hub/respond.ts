@@ -1,0 +1,121 @@
+import { joinLines } from "../delivery/delivery.ts";
+import { announceUnread } from "../delivery/news.ts";
+import { forgetContext, recordReadAll } from "../delivery/reader.ts";
+import type { Route } from "../delivery/reading.ts";
+import { ration, remindAfterTools, remindAtPrompt } from "../delivery/reminders.ts";
+import { commitOf } from "../git/head.ts";
+import { endsOf } from "../insights/relevance/query.ts";
+import { forgetReads, recordEdits, recordReads, recordStep } from "../sessions/activity.ts";
+import type { Step } from "../sessions/feature.ts";
+import { end } from "../sessions/membership.ts";
+import type { Session } from "../sessions/session.ts";
+import { tryOrLog } from "../store/error-log.ts";
+import { projectPath } from "../store/paths.ts";
+import { closeDelegations, countDelegation } from "./delegation.ts";
+import { deliver } from "./deliver.ts";
+import type { Reply, SessionEvent, ToolUse } from "./events.ts";
+import { replyOf } from "./events.ts";
+import { failureNotice } from "./failures.ts";
+import { askFeatures } from "./features.ts";
+import { footerOf } from "./footer.ts";
+
+/** What the hub knows of one event besides its content. */
+export interface EventContext {
+  /** Where the event's paths start from. */
+  readonly cwd: string;
+  readonly route: Route;
+  readonly startCheck: Step["startCheck"];
+}
+
+const KEPT_PROMPTS = 3;
+const PROMPT_LENGTH = 4000;
+const INSIGHTS_FILE = /\.khala[/\\]insights\.md/;
+const NO_TOOLS: ToolUse = { read: [], edited: [], commands: [] };
+
+/** What one event means for a session that has joined. */
+export function respond(
+  session: Session,
+  event: Exclude<SessionEvent, { kind: "command" }>,
+  context: EventContext,
+): Reply {
+  const { cwd, route } = context;
+  switch (event.kind) {
+    case "prompt":
+      return onPrompt(session, event.text, context);
+    case "before-edit": {
+      const paths = filesOf(session, cwd, event.paths);
+      return { deny: joinLines(...askFeatures(session.project, (feature) => feature.beforeEdit?.(session, paths))) };
+    }
+    case "after-tools":
+      return afterTools(session, event, context);
+    case "subagent-start":
+      return replyOf(deliver(session, { route }));
+    case "delegation":
+      countDelegation(session, event.open);
+      return {};
+    case "compacted":
+    case "cleared":
+      forgetContext(session, event.kind);
+      if (event.kind === "cleared") forgetReads(session);
+      return event.silent ? {} : replyOf(deliver(session, { route }));
+    case "rewound":
+      return {};
+    case "glance":
+      return { status: footerOf(session), notice: announceUnread(session) };
+    case "turn-end":
+      if (!session.parent) session.update({ state: "waiting" });
+      session.unloadSubagents();
+      return {};
+    case "end":
+      if (session.parent) return {};
+      if (event.cleared) session.update({ state: "clearing" });
+      else end(session);
+      return {};
+  }
+}
+
+function onPrompt(session: Session, text: string, context: EventContext): Reply {
+  const { route } = context;
+  const prompt = endsOf(text, PROMPT_LENGTH);
+  if (session.parent) return replyOf(deliver(session, { prompt, route }));
+  // The first prompt usually states the task, so it stays.
+  if (session.prompts.push(prompt) > KEPT_PROMPTS) session.prompts.splice(1, 1);
+  if (session.profile.state !== "working") session.update({ state: "working" });
+  closeDelegations(session);
+  takeStep(session, NO_TOOLS, context);
+  const reminder = tryOrLog(session.place, "remind a session", () => ration(session, remindAtPrompt(session)));
+  const { text: news, notice } = deliver(session, { prompt, reminder, route });
+  return { context: news || undefined, notice: joinLines(notice, failureNotice(session.place, session.key)) };
+}
+
+function afterTools(session: Session, use: ToolUse & { silent?: boolean }, context: EventContext): Reply {
+  const step = takeStep(session, use, context);
+  const texts = [...use.read, ...use.commands.map(({ line }) => line)];
+  if (texts.some((text) => INSIGHTS_FILE.test(text))) recordReadAll(session);
+  const reminder = tryOrLog(session.place, "remind a session", () => {
+    const due = remindAfterTools(session, step);
+    return use.silent ? undefined : ration(session, due);
+  });
+  if (use.silent) return {};
+  const files = [...new Set([...step.edited, ...step.read])];
+  return replyOf(deliver(session, { files, reminder, route: context.route }));
+}
+
+/** Records what the tools did, and shows it to each feature. */
+function takeStep(session: Session, use: ToolUse, { cwd, startCheck }: EventContext): Step {
+  const { place } = session;
+  const [read, edited, to] = [filesOf(session, cwd, use.read), filesOf(session, cwd, use.edited), Date.now()];
+  const from = tryOrLog(place, "record a session's step", () => {
+    recordReads(session, read);
+    if (edited.length > 0) recordEdits(session, edited, { at: to, checkout: place.checkout, head: commitOf(place) });
+    return recordStep(session, to);
+  });
+  const step: Step = { read, edited, commands: use.commands, from: from ?? to, to, startCheck };
+  askFeatures(session.project, (feature) => feature.onStep?.(session, step));
+  return step;
+}
+
+function filesOf(session: Session, cwd: string, paths: readonly string[]): string[] {
+  const files = paths.flatMap((path) => projectPath(session.place, cwd, path) ?? []);
+  return files.filter((file) => !/^\.(?:khala|git)\//.test(file));
+}

@@ -1,0 +1,67 @@
+import { closeSync, openSync, readFileSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { namesIn } from "../store/files.ts";
+import { Journal, type StateKind } from "./journal.ts";
+import type { Session } from "./session.ts";
+
+/** Something for a session that is not an insight. It comes with the next news, once per key. */
+export interface Note {
+  readonly key: string;
+  /** For the model, as is: quote any session's words first. */
+  readonly context?: string | undefined;
+  /** For the user. */
+  readonly notice?: string | undefined;
+}
+
+/** Every note ever posted, by key. One that was withdrawn keeps its key and has no words. */
+const INBOX: StateKind<Map<string, Note>, { post?: Note; withdraw?: readonly string[] }> = {
+  name: "inbox",
+  isPerAgent: true,
+  initial: () => new Map(),
+  apply(notes, { post, withdraw = [] }) {
+    if (post && !notes.has(post.key)) notes.set(post.key, post);
+    for (const key of withdraw) notes.set(key, { key });
+  },
+};
+
+/** Queues a note for a session, unless one with its key was ever queued. A subagent hears it now, and its parent later. */
+export function postNote(session: Session, note: Note): void {
+  if (session.parent) postNote(session.parent, note);
+  const journal = session.journal(INBOX);
+  // Hosts do not show the user what a subagent's hooks say.
+  const post = session.parent ? { key: note.key, context: note.context } : note;
+  if (!journal.read().has(note.key)) journal.add({ post });
+}
+
+/** The notes that have words, delivered or not, oldest first. */
+export function notesOf(session: Session): Note[] {
+  return [...session.journal(INBOX).read().values()].filter(({ context, notice }) => context || notice);
+}
+
+/** Takes the notes that pass a test out of a session's folder, and out of the memory of every process that has them. */
+export function eraseNotes(folder: string, isPurged: (text: string) => boolean): void {
+  for (const name of namesIn(folder).filter((name) => name.endsWith(".jsonl"))) {
+    const path = join(folder, name);
+    if (name.endsWith(`.${INBOX.name}.jsonl`)) {
+      const journal = new Journal(path, INBOX);
+      const notes = [...journal.read().values()];
+      const purged = notes.filter(({ context, notice }) => [context, notice].some((text) => text && isPurged(text)));
+      if (purged.length > 0) journal.add({ withdraw: purged.map(({ key }) => key) });
+    }
+    blankWords(path, isPurged);
+  }
+}
+
+/** In place and at equal length, because live sessions keep their offset in the file and append to it. */
+function blankWords(path: string, isPurged: (text: string) => boolean): void {
+  const descriptor = openSync(path, "r+");
+  try {
+    const texts = readFileSync(descriptor, "latin1").matchAll(/(?<="(?:context|notice)":)"(?:[^"\\\n]|\\.)*"/g);
+    for (const { 0: json, index } of texts) {
+      const text = JSON.parse(Buffer.from(json, "latin1").toString());
+      if (isPurged(text)) writeSync(descriptor, '""'.padEnd(json.length), index);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
