@@ -1,30 +1,26 @@
-import { isSecretValue, looksGenerated, type Setting, type Strength } from "./secret-values.ts";
+import { NOT_A_CREDENTIAL, type Surroundings } from "./secret-context.ts";
+import { isDescription, isSecretValue, type Setting, type Strength } from "./secret-values.ts";
 
-/** Finds the secrets that have no known shape, by the words before them. */
+/** Finds the secrets that have no known shape, by the name that they are given. */
 
 export type Groups = Record<string, string | undefined>;
 
 export const SECRET_WORD =
-  /pass|pw|secret|token|key|cred|auth|sig(?:=|nature)|_pat\b|비밀번호|암호|토큰|パスワード|密码/i;
+  /pass|pw|psk|\bpin\b|secret|token|key|cred|auth|sig(?:=|nature)|_pat\b|mnemonic|seed.phrase|비밀번호|암호|토큰|パスワード|密码/i;
 
 const NAME =
-  /(?<name>pass(?:word|wd|phrase|code)?|pwd|(?<![a-z])pw|비밀번호|암호|パスワード|密码|secret(?:_key_base)?|token|토큰|(?:(?:api|access|secret|private|signing|encryption|master|account|license|auth)[ _-]?)?key|credentials?|auth|(?<=_)pat|(?<=[?&]|amz-|goog-)sig(?:nature)?)(?<suffix>s|(?:_[a-z\d]{1,16}){1,2}|)/;
+  /(?<name>pass(?:word|wd|phrase|code)?|pwd|(?<![a-z])(?:pw|psk|pin(?= is \d|: \d))|mnemonic|seed.phrase|비밀번호|암호|パスワード|密码|secret(?:_key_base)?|token|토큰|(?:(?:api|access|secret|private|signing|encryption|master|account|license|auth)[ _-]?)?key|credentials?|auth|(?<=_)pat|(?<=[?&]|amz-|goog-)sig(?:nature)?)(?<suffix>s|(?:_[a-z\d]{1,16}){1,2}|)/;
 const LINKS = [
   // An assignment, perhaps with a type.
   /(?:\\?["'`]\]?|\*\*)?(?:: ?(?:&?str|string)(?= ?=))?[ \t]{0,8}(?::=|=>|->(?= )|=(?!=)|：|:(?!:)(?:\*\*(?= ))?)[ \t]{0,8}/,
   // A flag's argument, an element's text, a setter's argument, a default, the value of a name.
   /(?<=--[\w-]{1,30}) (?!-)|(?<=<[\w-]{1,30})>(?=[^\s<]{1,256}<\/)|(?:(?<=set\w{1,30})\(| (?:\|\||\?\?) |(?<=(?:env|get|define)\(["']\w{1,40})["'], ?)(?=["'])|(?:",\s{0,12}|\s{1,12})"?value"?: ?/,
   // Prose.
-  /(?: (?:for|of|on)(?: [^\s]{1,40}){1,4}?)?(?: (?:is|was|(?:re)?set to|changed to|rotated to)(?: now)?:?|:) |[는은] |[は是]|(?<=password) /,
+  /(?: (?:for|of|on|to|in|at|that|we|I|\(\S{1,40})(?: [^\s]{0,39}[^\s.;]){0,7}?)?(?: (?:is|was|(?:re)?set to|changed to|rotated to|defaults to)(?: now| still| just)?:?|:) |[는은] |[は是]/,
+  /(?<=(?:change|set|rotate|update)[ds]? [\w -]{0,30}password) to |(?<=password)(?:'s)? /,
 ];
 const VALUE =
-  /(?<quote>\\?["'`])?(?<secret>(?<=")[^"\n]{1,4096}?(?=\\?")|(?<=')[^'\n]{1,4096}(?=')|(?<=`)[^`\n]{1,4096}(?=`)|(?:(?![&;,]\w{1,40}=|<\/)[^\s"'`]|(?<=\w)'(?=\w\w)){0,16384}[^\s"'`.,;:)\]}&\\<])(?=(?<goesOn> [a-z])|)/;
-
-/** Whatever the next pattern matches has this. It spares most text the time that compiling that one takes. */
-export const NAMED_HINT = new RegExp(
-  `(?:${SECRET_WORD.source})(?:[\\w"'\`\\]*\\\\ \\t]{0,48}[=:：>(|?]|\\w{0,36}(?:["'],| ->)|[는은は是]|\\w{0,36}\\s+(?:for|of|on|is|was|value|\\w+ to)\\b)|password |--\\w|sig=`,
-  "i",
-);
+  /(?<quote>\\?["'`])?(?<secret>(?<=")[^"\n]{1,4096}?(?=\\?")|(?<=')[^'\n]{1,4096}(?=')|(?<=`)[^`\n]{1,4096}(?=`)|(?:(?![&;,]\w{1,40}=|<\/)[^\s"'`]|(?<=\w)'(?=\w\w)){0,16384}[^\s"'`.,;:)\]}&\\<])/;
 
 export const NAMED_VALUE = new RegExp(
   `${NAME.source}(?<=(?<prefix>[\\w -]{0,12})\\k<name>\\k<suffix>)(?<link>${LINKS.map((link) => link.source).join("|")})${VALUE.source}`,
@@ -34,56 +30,80 @@ export const NAMED_VALUE = new RegExp(
 /** Says which one it is, and leaves the name's meaning alone. */
 const WHICH = /^(?:_(?:\d+|prod|production|dev|staging|test|live|old|new|admin|root|primary|value))*$/i;
 const NOT_THE_VALUE = /_(?:ids?|hash|sha\d*|digest|commit|name|file|path|url|arn|prefix|version)$/i;
+/** `REQUIRE_PASSWORD` and `useToken` say what to do about a secret, and do not hold it. */
+const SWITCH =
+  /(?:^|[ _-])(?:requires?|use|show|hide|enable|disable|allow|skip|has|is|needs?|ask|prompt|forgot|reset|change|check|validate|remember|no)[_-]$/i;
+/** The tokens of parsers, language models and style sheets, and the secrets that Kubernetes refers to by name. */
+const OTHER_SENSE =
+  /(?:page|next|cancel\w*|expected|unknown|illegal|design|theme|colou?r|css|\b(?:[be]os|pad|unk|sep|cls|mask|stop)|existing|pull|k8s|kubernetes)[ _-]?$/i;
+/** Words and numbers with signs between, as in `color.primary.500`. */
+const WORDS = /^[a-z]+(?:[-._](?:[a-z]+|\d{1,3}))*$/;
+const NAMES_A_SECRET = /[-_](?:credentials|creds|secrets|tls|certs?|auth|config|keys|env)$/;
+/** After a value, the end of its clause, or where it is for. */
+const CLAUSE_ENDS = /^(?:[.,;)|]{1,3}(?:\s|$)|[ \t]{0,8}(?:\r?\n|$)| [(|#]| (?:for|on|and (?:the )?user)\b)/;
 
 function strengthOf(name: string, prefix: string, suffix: string): Strength {
   if (!WHICH.test(suffix)) return "key";
-  if (/^(?:pass|pw)$/i.test(name))
-    return /[_-]$/.test(prefix) && !/(?:first|second|render|single|multi)_$/i.test(prefix) ? "password" : "key";
-  if (/^(?:pass|pwd|비|암|パ|密)/i.test(name)) return "password";
-  return /^(?:key|auth|sig|pat)/i.test(name) || /(?:page|next|cancel\w*|design)_?$/i.test(prefix) ? "key" : "token";
+  if (SWITCH.test(prefix)) return "key";
+  if (/^pin$/i.test(name)) return name === "PIN" ? "password" : "key";
+  if (/^pass$/i.test(name))
+    return /(?:[_-]|store |db |admin |root |user )$/i.test(prefix) &&
+      !/(?:first|second|render|single|multi)_$/i.test(prefix)
+      ? "password"
+      : "key";
+  if (/^(?:pass|pw|psk|mnemonic|seed|비|암|パ|密)/i.test(name)) return "password";
+  return /^(?:key|auth|sig|signature|pat)$/i.test(name) || OTHER_SENSE.test(prefix) ? "key" : "token";
 }
 
-function settingOf({ prefix = "", name = "", link = "", quote, goesOn }: Groups, strength: Strength): Setting {
+function settingOf(secret: string, groups: Groups, strength: Strength, { before, after }: Surroundings): Setting {
+  const { prefix = "", name = "", suffix = "", link = "", quote } = groups;
   const upper = name === name.toUpperCase() && /[A-Z]/.test(name);
   // `PASSWORD 'x'` is SQL, but in `password "reset"` the quotes mark a word.
   if (link === " " && !upper && !prefix.includes("--")) return "prose";
   if (quote === "`" && strength === "password") return "assigned";
   if (quote !== undefined && quote !== "`") return "quoted";
   if (link === ">" || (link === "=" && (upper || strength === "password"))) return "assigned";
-  // `POSTGRES_PASSWORD: swordfish` is YAML, unless a sentence goes on.
-  return upper && strength === "password" && prefix.endsWith("_") && link.endsWith(": ") && !goesOn
+  if (isDescription(secret) || suffix === "s") return "prose";
+  // A plain word is the value where a setting is quoted, or a clause ends: "the root password is swordfish."
+  if (upper && prefix.endsWith("_") && link === ": " && after.startsWith(" in ")) return "assigned";
+  if (!CLAUSE_ENDS.test(after)) return "prose";
+  if (upper && prefix.endsWith("_")) return "assigned";
+  const isFeature = /(?:forgot|reset|change|wrong|invalid|missing|no) password\W*$/i.test(before);
+  return strength === "password" &&
+    !isFeature &&
+    /^(?:\W*:\W*|.*(?: is|:) | = )$/.test(link) &&
+    /^[\p{L}_-]{5,}$/u.test(secret)
     ? "assigned"
     : "prose";
 }
 
-export function isNamedSecret(secret: string, groups: Groups): boolean {
+export function isNamedSecret(secret: string, around: Surroundings, groups: Groups): boolean {
   const { prefix = "", name = "", suffix = "", link = "" } = groups;
-  if (/(?:public|publishable|idempotency|cache|primary|foreign|partition|sort)[ _-]?$/i.test(prefix)) return false;
+  const qualifier = /[A-Z]?[a-z\d]+(?=[ _-]?$)|[A-Z\d]+(?=[ _-]?$)/.exec(prefix)?.[0].toLowerCase() ?? "";
+  // An environment variable such as REDIS_KEY or S3_KEY may well hold a credential.
+  const isVariable = /(?:REDIS|S3|PROJECT|GPG|HOST|PRIMARY)_$/.test(prefix);
+  if (/^key$/i.test(name) && NOT_A_CREDENTIAL.test(qualifier) && !isVariable) return false;
   if (NOT_THE_VALUE.test(suffix)) return false;
   const strength = strengthOf(name, prefix, suffix);
   // Prose says "the cache key is <hash>" far more often than it gives a key away.
-  if (/^(?:key|auth|pass)$/i.test(name) && !/^\S*\s*[=:]/.test(link)) return false;
+  if (/^(?:key|auth|pass)$/i.test(name) && strength === "key" && !/^\S*\s*[=:]/.test(link)) return false;
+  // A long link may have moved on to something else: "the token of the user whose id is …".
+  if (/(?:\bid|Id|hash|commit)(?::| is) $/.test(link)) return false;
   const isHash = /^(?:[\da-f]{12}|[\da-f]{40}|[\da-f]{64})$/.test(secret);
   if (isHash && (strength === "key" || link === " ") && !/[A-Z]_$|--/.test(prefix)) return false;
-  const setting = settingOf(groups, strength);
-  // In "the password e2e-tests", a word follows.
-  if (link === " " && setting === "prose" && !prefix.includes("--") && /[-/_]/.test(secret)) return false;
+  if (WORDS.test(secret)) {
+    if (/^secret$/i.test(name) && NAMES_A_SECRET.test(secret)) return false;
+    // A bare "token" that a sentence goes on about is a lexer's or a style sheet's.
+    if (
+      name === "token" &&
+      !/[_-]$|(?:api|auth|access|admin|bearer|bot) $/i.test(prefix) &&
+      /^["'] [a-z]/.test(around.after)
+    )
+      return false;
+  }
+  const setting = settingOf(secret, groups, strength, around);
+  // "The password e2e-tests" names tests, but in "password plum-orchard-42" a number closes the value.
+  const isCompound = /[-/_]/.test(secret) && !/^[^/]*[-_]\d{2,}$/.test(secret);
+  if (link === " " && setting === "prose" && !prefix.includes("--") && isCompound) return false;
   return isSecretValue(secret, strength, setting);
-}
-
-/** A long word that is no part of a path, or Base64, with what stands before it. */
-export const LONE_VALUE =
-  /(?<![\w+/~.$%#\\-])(?=[\w+/~.$-]{16})(?<=(?<before>[\s\S]{0,48}))(?<secret>[A-Za-z\d+/]{40}(?![\w+/=.-])|[A-Za-z\d+/]{20,4096}==?|[\w+~.$-]{15,4096}[\w-](?![\w/-]))/g;
-
-const PUBLIC_LABEL =
-  /(?:(?:\b|_|uu?)ids?|hash|digest|checksum|integrity|sha\d*|h1|etag|nonce|cursor|base64|fingerprint|address|user|(?:public|publishable|idempotency|cache|site)[ _-]?key|(?:page|next)_?token|ssh-\w+|nistp\d+)(?: is)?\W{0,4}$/i;
-const PUBLIC_SHAPE = /^(?:sha\d+-|pk[_.]|phc_|cs_|price_|Qm|0x)|\.[a-z]{2,4}$/;
-const TELLING =
-  /pass(?:w|code|phrase)|\bpw\b|secret|token|(?:api|access|private)[ _-]?key|key-data|cred|authorization|토큰| 키/i;
-
-/** So many vendors make tokens that no list is complete. Ids are shorter, and short tokens need a telling word. */
-export function isLoneSecret(secret: string, { before = "" }: Groups): boolean {
-  if (PUBLIC_SHAPE.test(secret) || PUBLIC_LABEL.test(before) || /[a-z]Id\W{0,4}$/.test(before)) return false;
-  const bare = secret.replace(/^[a-z]{2,10}[_-]/, "");
-  return (bare.length >= 32 || (bare === secret && TELLING.test(before))) && looksGenerated(bare);
 }

@@ -5,20 +5,36 @@ const STAND_IN =
 const STAND_IN_WORD =
   /x{5}|[-_]x{3,4}$|^(?:your|insert|enter|replace)[-_ ][a-z_ -]+$|^(?:my|some|the)[-_ ][a-z_ -]*(?:key|token|secret|password)$|[-_ ]here$|(?:^|[-_ ])(?:placeholder|redacted|example|dummy|fake)(?:$|[-_ ])|^change[-_]?me$|^passwords? \w+ | password$/i;
 const KEYWORD =
-  /^(?:true|false|null|nil|none|undefined|unset|empty|required|optional|missing|string|number|boolean|include|omit|same-origin|todo|value|test|pass|pwd|password|secret|token|bearer|basic|enabled|disabled|await)$/i;
+  /^(?:true|false|null|nil|none|undefined|unset|empty|required|optional|missing|string|number|boolean|include|omit|same-origin|todo|value|test|pass|pwd|password|passwort|contraseña|mot de passe|senha|wachtwoord|пароль|secret|token|bearer|basic|enabled|disabled|await)$/i;
 const LOCATION = /^(?:[a-z][a-z\d+]*:\/\/|~\/|\.\.?\/|[A-Z]:[\\/]|\/[a-z\d._-]+(?:\/|$)|\/Users\/|arn:)/;
 const CALL_OR_MEMBER =
-  /^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:\((?:$|[)"'`{]|[\w$.]*(?:$|[,(]|\)(?!\w)))|\[(?:$|\w*\])|<[A-Za-z]+[>,])/;
+  /^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:\((?:$|[)"'`{]|[\w$.]*(?:$|[,(]|\)(?!\w)))|\[(?:$|:|\w*\])|<[A-Za-z]+[>,])/;
 const MEMBER = /^[A-Za-z_$][A-Za-z_$]*\d{0,2}(?:(?:\??\.|::|->)[A-Za-z_$]+\d{0,2}[A-Za-z_$]*)+!?$/;
+const RULE_LIST = /^[a-z_]+(?:\|[a-z_]+(?::\d+)?)+$/;
 const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 const VARIABLE =
   /^[a-z][A-Za-z\d]{0,20}(?:Token|Secret|Password|Key|Hash)$|^[a-z][a-z\d_]{0,20}_(?:token|secret|password|key|hash)$/;
 /** Words with a digit in them that describe a secret and are not one. */
 const TERM =
-  /^(?:(?:sha|md|aes|rsa|[her]s|ed|base|utf|argon|pbkdf|oauth|u?int|v|x)-?\d+[a-z]{0,2}|\d+\+?-?(?:bits?|bytes?|chars?|characters?|digits?|min|minutes?|hours?|days?))(?:[-/][a-z\d]{1,10})*$|^\d{4}-\d\d-\d\d/i;
+  /^(?:(?:sha|md|aes|rsa|[her]s|ed|base|utf|argon|pbkdf|oauth|u?int|v|x)-?\d+(?:[a-z]{0,3}|mb\d)|(?:min|max)[a-z_]{0,12}[=:]?\d+|\d+\+?-?(?:hex|bits?|bytes?|chars?|characters?|digits?|min|minutes?|hours?|days?))(?:[-/][a-z\d]{1,10})*$|^\d{4}-\d\d-\d\d/i;
 
 export function isStandIn(value: string): boolean {
   return STAND_IN.test(value) || STAND_IN_WORD.test(value) || KEYWORD.test(value);
+}
+
+/** What a sentence says about a password, or the type that a schema gives it. */
+const DESCRIPTION =
+  /(?:^|[-_])(?:[a-z]{2,}(?:ed|ly|ble|less|ive|ory|ous|ful|ent|ant)|[a-z]{3,}ing|wrong|(?:in)?correct|(?:in)?valid|weak(?:er)?|strong(?:er)?|short(?:er)?|long(?:er)?|blank|plain(?:text)?|clear(?:text)?|text|varchar|bytea|bytes|[bs]crypt|hash|hidden|shown|known|unknown|written|given|forgotten|broken|stale|fine|okay|good|safe|unsafe|(?:in)?secure|random|same|unique|static|public|private|there|here|gone|lost|sent|kept|read|reset|only|below|above|elsewhere|again|enough|default|ready|done|input|field|vault|local|never|always|necessary|temporary|null|also|\w+(?:like|type|string|schema|field)|pass(?:wd|word)_\w+|passwd|creds|credentials)$/i;
+
+export function isDescription(word: string): boolean {
+  return DESCRIPTION.test(word);
+}
+
+/** Made up by a person to pass a strength check: both cases, and signs or digits where no identifier has them. */
+export function looksLikePassword(value: string): boolean {
+  if (!/[a-z]/.test(value) || TERM.test(value) || /^[$@#%*&!]|^\w+@[v^~]?\d|\*\*/.test(value)) return false;
+  if (/[!@#$%^&*]/.test(value)) return /\d/.test(value) && /[A-Z!]/.test(value);
+  return /^[A-Za-z\d]{8,15}$/.test(value) && /[A-Z]/.test(value) && /[A-Za-z]\d+[a-z]+\d/.test(value);
 }
 
 /** Long, and made neither of words nor of digits alone. */
@@ -51,10 +67,13 @@ export function isSecretValue(value: string, strength: Strength, setting: Settin
   if (value.length >= 12 && looksRandom(value) && !(strength === "key" && /^[\da-f]{8}-[\da-f-]{27}$/i.test(value))) {
     return true;
   }
-  if (strength === "key" || CONSTANT.test(value) || TERM.test(value)) return false;
+  if (strength === "key" || RULE_LIST.test(value) || CONSTANT.test(value) || TERM.test(value)) return false;
   if (!(setting === "quoted" && strength === "password") && (MEMBER.test(value) || VARIABLE.test(value))) return false;
   if (setting !== "prose")
-    return strength === "password" || (value.length >= 6 && !value.includes(" ") && !/^\d{1,9}$/.test(value));
+    return (
+      strength === "password" ||
+      (value.length >= 6 && !/^\d{1,9}$|^\D* \D*$/.test(value) && value.split(" ").length <= 4)
+    );
   const mixed =
     /[A-Za-z]/.test(value) &&
     /\d|[!@#$%^&*+].*[A-Za-z]/.test(value) &&

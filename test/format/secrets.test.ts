@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are shell placeholders
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { insightFormat } from "../../src/format/insights.ts";
@@ -154,6 +155,24 @@ test.each([
   expect(redact(text)).toEqual({ text, found: [] });
 });
 
+const HARD_CASES = JSON.parse(readFileSync(new URL("../fixtures/secrets.json", import.meta.url), "utf8"));
+
+test.each(HARD_CASES.secrets)("redacts $text, and an entry that holds it keeps its id", ({ text, secret }) => {
+  const written = text.replace("%", () => secret);
+  const redacted = redact(written).text;
+  expect(redacted).not.toContain(secret);
+  expect(redacted.endsWith(`[redacted]${text.split("%")[1]}`)).toBe(true);
+  expect(redact(redacted).found).toEqual([]);
+  const read = (record) => insightFormat.parse(Buffer.from(record)).entries[0];
+  const entry = read(`### [09:10] db — Access\n\n${written}\n\n---\n`);
+  const copy = read(insightFormat.serialize(insightFormat.redact(entry)));
+  expect([copy.id, copy.key, copy.body.includes(secret)]).toEqual([entry.id, entry.key, false]);
+});
+
+test.each(HARD_CASES.harmless)("leaves %j", (text) => {
+  expect(redact(text)).toEqual({ text, found: [] });
+});
+
 test("redacting twice changes nothing", () => {
   const piece = fc.constantFrom(
     ...TOKENS.slice(0, 4),
@@ -169,6 +188,9 @@ test("redacting twice changes nothing", () => {
     "@",
     "h",
     "hunter22",
+    "Gl4cier!88",
+    hex(32),
+    " is ",
     "Bearer ",
     "&",
     "]",
