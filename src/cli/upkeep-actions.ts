@@ -1,18 +1,19 @@
-import { basename } from "node:path";
 import { createInterface } from "node:readline";
 import { KhalaError, messageOf } from "../errors.ts";
 import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
 import { redactEntry } from "../format/records.ts";
-import { isTracked } from "../git/worktrees.ts";
 import { Khala } from "../library/khala.ts";
-import { type Choice, FIRST_FEW, type Plan, planPurge, textsOf } from "../recovery/purge/plan.ts";
+import { isStoreTracked } from "../recovery/ignore.ts";
+import { textsOf } from "../recovery/purge/matching.ts";
+import { type Choice, FIRST_FEW, type Plan, planPurge } from "../recovery/purge/plan.ts";
 import { purge } from "../recovery/purge/purge.ts";
-import { inWords, restore } from "../recovery/restore.ts";
+import { restore } from "../recovery/restore.ts";
+import { inWords } from "../recovery/vanished.ts";
 import { isTerminal, output, warn } from "./output.ts";
 
-export function runRestore(options: { json?: true }): void {
-  const restored = restore(new Khala().project);
+export async function runRestore(options: { json?: true }): Promise<void> {
+  const restored = await restore(new Khala().refreshed());
   const isNothing = restored.insights + restored.stream === 0;
   output(options, { restored }, () =>
     isNothing ? "Nothing to restore: no entry has vanished." : `Restored ${inWords(restored)}.`,
@@ -28,7 +29,7 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
   const { project } = new Khala();
   const plan = planPurge(project, { ids, matching, all });
   const purged = plan.counts;
-  if (purged.insights + purged.stream === 0 && !all && matching === undefined) {
+  if (purged.insights + purged.stream === 0 && plan.isLocal) {
     return output(
       options,
       { purged },
@@ -38,6 +39,9 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
   if (!options.yes) await confirm(plan);
 
   await purge(project, plan);
+  if (plan.isLocal) {
+    return output(options, { purged }, () => `Forgot ${describe(plan)} in this clone. Any synced copies stay.`);
+  }
   await (await import("../sync/foreground.ts")).syncOnce(project).catch((error) => {
     warn(`The sync server and the other machines keep their copies until the next connection. ${messageOf(error)}`);
   });
@@ -46,7 +50,7 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
     { purged },
     () => `Purged ${describe(plan)}. If any held a secret, change it: sessions may have read it.`,
   );
-  if ([project.insights, project.stream].some(({ path }) => isTracked(project.place.root, basename(path)))) {
+  if (isStoreTracked(project, project.place.store)) {
     warn("Git tracks .khala/, so its history and other branches keep what was committed.");
   }
 }
@@ -63,7 +67,10 @@ async function confirm(plan: Plan): Promise<void> {
     return `  ${entry.id} ${oneLine(shorten(`${entry.session}: ${textsOf(entry)[0]}`, 100))}`;
   });
   if (plan.keys.size > FIRST_FEW) lines.push(`  and ${plan.keys.size - FIRST_FEW} more`);
-  const summary = [`This removes ${describe(plan)} for good, from every copy, synced ones included.`, ...lines];
+  const reach = plan.isLocal
+    ? "from this clone and its backup. Any synced copies stay"
+    : "from every copy, synced ones included";
+  const summary = [`This removes ${describe(plan)} for good, ${reach}.`, ...lines];
   if (!isTerminal(0)) {
     throw new KhalaError(
       "bad-input",

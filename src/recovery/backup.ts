@@ -8,13 +8,17 @@ import { Log } from "../store/log.ts";
 import type { Place } from "../store/place.ts";
 import { isUnchanged, type Position } from "../store/position.ts";
 import { Project } from "../store/project.ts";
-import { compareGains, compareWhole, type Pair } from "./backup-comparison.ts";
+import { copyGains, copyWhole, type Pair } from "./backup-comparison.ts";
+import { keepOutOfGit } from "./ignore.ts";
+import { restrictState } from "./permissions.ts";
 import { notPurged } from "./purge/purged.ts";
 
 /** During a burst of appends, the file is compared with its backup this often and not after each one. */
 const CATCH_UP_EVERY_MS = 500;
 /** How far back a stream is compared with its backup unasked, so that a hook costs the same at any size. */
 const STREAM_WINDOW_BYTES = 2 * 1024 * 1024;
+/** Past this, what a file has gained is not held in memory at once, and the file is compared as if it were new. */
+const MOST_GAINED_BYTES = 8 * 1024 * 1024;
 
 /** How far the file has been compared, and how large the copy was then. */
 type Progress = Position & { readonly copySize: number };
@@ -54,7 +58,14 @@ export class Backup<T extends Entry> implements Pair<T> {
   }
 
   add(entries: readonly T[]): void {
-    this.copy.appendMany(entries.map((entry) => this.log.format.redact(entry)));
+    const wanted = notPurged(this.#project, entries);
+    if (wanted.length === 0) return;
+    if (!this.copy.stat()) {
+      // Its permissions are set while it is still empty.
+      this.copy.append([]);
+      restrictBackups(this.#project);
+    }
+    this.copy.appendMany(wanted.map((entry) => this.log.format.redact(entry)));
   }
 
   /** Copies what was written into the file by hand, and flags a loss. While the file is unchanged it costs one stat. */
@@ -70,15 +81,25 @@ export class Backup<T extends Entry> implements Pair<T> {
     const copySize = this.copy.stat()?.size ?? 0;
     const from = stored && stored.copySize <= copySize ? stored : undefined;
     this.#caughtUpAt = Date.now();
-    const { entries, position, whole } = this.log.since(from, { lastBytes: this.windowBytes });
-    if (position !== from || copySize !== from.copySize) {
-      const { unkept, hasLost } =
-        from && !whole ? compareGains(this, entries, from.copySize) : compareWhole(this, entries);
-      if (hasLost) writeFileSync(rewriteFlag(this.#project.place), "");
-      this.add(notPurged(this.#project, unkept));
-      replaceFile(file, JSON.stringify({ ...position, copySize: this.copy.stat()?.size ?? 0 } satisfies Progress));
+    const growth = from ? (stat?.size ?? 0) - from.size : 0;
+    const gained = from && growth <= MOST_GAINED_BYTES ? this.log.since(from, { lastBytes: 0 }) : undefined;
+    if (from && gained?.position === from && copySize === from.copySize) {
+      this.#position = from;
+      return;
     }
+    const { position, hasLost } =
+      from && gained && !gained.whole
+        ? { position: gained.position, hasLost: copyGains(this, gained.entries, from.copySize) }
+        : copyWhole(this, this.windowBytes + Math.max(0, growth));
+    if (hasLost) writeFileSync(rewriteFlag(this.#project.place), "");
+    replaceFile(file, JSON.stringify({ ...position, copySize: this.copy.stat()?.size ?? 0 } satisfies Progress));
     this.#position = position;
+  }
+
+  /** For the command that has rewritten the file or its copy. Otherwise the next hook would have to do this work. */
+  compareAnew(): void {
+    this.#position = undefined;
+    this.catchUp();
   }
 }
 
@@ -96,6 +117,14 @@ class Backups {
 /** The insights' backup, then the stream's. */
 export function backupsOf(project: Project): readonly [Backup<Entry>, Backup<Entry>] {
   return project.state(Backups).both;
+}
+
+/** Keeps the backups, and the state folder around them, no more readable than the store. */
+export function restrictBackups(project: Project): void {
+  restrictState(
+    project,
+    backupsOf(project).map(({ copy }) => copy.path),
+  );
 }
 
 /** A project whose backup follows each append. Whatever may write opens its project with this. */
@@ -118,4 +147,5 @@ function backUp(project: Project, log: Log<Entry>, entries: readonly Entry[]): v
   mkdirSync(backupFolder(project.place), { recursive: true });
   for (const each of backups) each.catchUp();
   backup.add(backup.copy.lacking(entries));
+  keepOutOfGit(project, project.place);
 }

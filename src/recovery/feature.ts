@@ -12,7 +12,8 @@ import type { AppendListener, Project } from "../store/project.ts";
 import { type Backup, backupsOf, rewriteFlag } from "./backup.ts";
 import { deliberateErasure, HEALING_MS, Healer } from "./healing.ts";
 import { importHandWritten } from "./import.ts";
-import { inWords, reported, vanished } from "./restore.ts";
+import { reported } from "./restore.ts";
+import { inWords, readVanished, VANISHED_ADVICE, type Vanished, vanished } from "./vanished.ts";
 
 /** While a write of this process may still need healing. */
 const CHECK_EVERY_MS = 250;
@@ -21,6 +22,7 @@ const REST_MS = 900;
 /** Healing, plus the second that a stored time is rounded down by. */
 const HEALED_BY_MS = HEALING_MS + 1000;
 const WRITE_BACK_MS = 1000;
+const MOST_HEALED = 10_000;
 const HEAL = "check that its latest entries are still in the store";
 
 export const recovery: Feature = {
@@ -48,7 +50,7 @@ export function reportVanished(project: Project, tell: (notice: string) => void)
     if (insights.length + stream.length === 0) return;
     const isPartial = stream.length > 0 && (backups[1].copy.stat()?.size ?? 0) > backups[1].windowBytes;
     const what = `${isPartial ? "at least " : ""}${inWords({ insights: insights.length, stream: stream.length })}`;
-    tell(`${what} vanished from .khala/. \`khala restore\` brings them back, and \`khala purge\` forgets them.`);
+    tell(`${what} vanished from .khala/. ${VANISHED_ADVICE}`);
     reported(project.place).add(lost.flat().map(({ id }) => id));
   });
 }
@@ -65,10 +67,13 @@ function removeIfPresent(path: string): boolean {
 }
 
 /** Whether the file is in the middle of being written back, or an author's server is about to heal it. */
-function mayComeBack(project: Project, { log, copy }: Backup<Entry>, lost: readonly Entry[]): boolean {
+function mayComeBack(project: Project, { log, copy }: Backup<Entry>, missing: readonly Vanished[]): boolean {
   const stat = log.stat();
-  if (!stat || lost.length === 0) return false;
+  if (!stat || missing.length === 0) return false;
   if (stat.size === 0) return Date.now() - stat.mtimeMs < WRITE_BACK_MS;
+  // Only the latest writes are healed, and so many at once are no accident.
+  if (missing.length > MOST_HEALED) return false;
+  const lost = [...readVanished(copy, missing)].flat();
   const served = new Set(
     rosterOf(project)
       .live()

@@ -3,6 +3,7 @@ import type { Entry } from "../format/entries.ts";
 import { isTracked } from "../git/worktrees.ts";
 import { statOf } from "../store/files.ts";
 import type { Log } from "../store/log.ts";
+import { ignoreFile } from "../store/place.ts";
 import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
 import { notPurged } from "./purge/purged.ts";
@@ -21,7 +22,7 @@ export function deliberateErasure({ place }: Project, path: string): number {
   // Where birth times are not kept, Node may give the time of the last change instead.
   const born = folder.birthtimeMs === folder.ctimeMs ? 0 : folder.birthtimeMs;
   const index = place.git && isTracked(place.root, basename(path)) && join(place.git.common, "index");
-  const witnesses = [join(place.store, ".gitignore"), ...(index ? [index, `${index}.lock`] : [])];
+  const witnesses = [ignoreFile(place.store), ...(index ? [index, `${index}.lock`] : [])];
   return Math.max(born, ...witnesses.map((file) => statOf(file)?.mtimeMs ?? 0));
 }
 

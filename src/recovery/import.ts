@@ -12,7 +12,8 @@ import { Log } from "../store/log.ts";
 import { isUnchanged, type Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
 import { TokenList } from "../store/token-list.ts";
-import { backupsOf } from "./backup.ts";
+import { backupsOf, restrictBackups } from "./backup.ts";
+import { keepOutOfGit } from "./ignore.ts";
 import { notPurged } from "./purge/purged.ts";
 
 /** The worktree's own file of the same kind as a shared one. */
@@ -21,15 +22,19 @@ export function counterpart(worktree: Worktree, shared: Log<Entry>): Log<Entry> 
 }
 
 /**
- * Imports what was written by hand: from the store into the backup, and from worktrees into both. Each entry point (a
- * hub event or tool call, a library call, the dashboard, sync) runs this once before its work. It never throws.
+ * Imports what was written by hand: from the store into the backup, and from worktrees into both. It also follows up on
+ * a `mkdir` or `chmod` of the store. Each entry point (a hub event or tool call, a library call, the dashboard, sync)
+ * runs this once before its work. It never throws.
  * With `now`, a file that was compared with its backup a moment ago is compared again.
  */
 export function importHandWritten(project: Project, { now = false } = {}): void {
   const { place } = project;
   const backups = backupsOf(project);
+  tryOrLog(place, `make ${place.state} as private as the store`, () => restrictBackups(project));
+  tryOrLog(place, `have git ignore ${place.store}`, () => keepOutOfGit(project, place));
   for (const backup of backups) tryOrLog(place, `back up ${backup.log.path}`, () => backup.catchUp({ now }));
   for (const worktree of tryOrLog(place, "list the worktrees", () => worktreesWithStore(place)) ?? []) {
+    tryOrLog(place, `have git ignore ${worktree.store}`, () => keepOutOfGit(project, worktree));
     for (const { log } of backups) {
       tryOrLog(place, `import from ${worktree.store}`, () => importFrom(project, worktree, log));
     }

@@ -1,50 +1,57 @@
 import { join } from "node:path";
 import type { Entry } from "../format/entries.ts";
-import { counted } from "../format/words.ts";
 import { prepareStore } from "../store/append.ts";
 import type { Place } from "../store/place.ts";
 import type { Project } from "../store/project.ts";
 import { TokenList } from "../store/token-list.ts";
 import { type Backup, backupFolder, backupsOf } from "./backup.ts";
-import { notPurged } from "./purge/purged.ts";
-
-export interface Counts {
-  readonly insights: number;
-  readonly stream: number;
-}
-
-export function inWords({ insights, stream }: Counts): string {
-  const count = (number: number, noun: string): string[] => (number > 0 ? [counted(number, noun)] : []);
-  return [...count(insights, "insight"), ...count(stream, "stream line")].join(" and ") || "nothing";
-}
+import { narrowMode } from "./permissions.ts";
+import { rewrite, whileLocked } from "./rewrite.ts";
+import { type Counts, readVanished, type Vanished, vanished } from "./vanished.ts";
 
 /** The ids of vanished entries that the user has been told of. */
 export function reported(place: Place): TokenList {
   return new TokenList(join(backupFolder(place), "reported"));
 }
 
-/** What the backup holds and the file does not, each entry once and in its latest wording. */
-export function vanished<T extends Entry>(project: Project, backup: Backup<T>, lastBytes = Infinity): T[] {
-  if (!backup.exists()) return [];
-  // The backup is read first. An append reaches it last, so one that is under way is not taken for lost.
-  const latest = new Map<unknown, T>();
-  for (const entry of backup.copy.since(undefined, { lastBytes }).entries) {
-    latest.delete(entry.meta.edits);
-    latest.set(entry.id, entry);
-  }
-  return notPurged(project, backup.log.lacking([...latest.values()]));
+/**
+ * Puts the vanished entries back where they were, in front of those written since: a claim must come before its
+ * release. They keep their keys, so no session is told of one twice.
+ */
+export async function restore(project: Project): Promise<Counts> {
+  const [insights, stream] = backupsOf(project);
+  if (!insights.exists()) return { insights: 0, stream: 0 };
+  return whileLocked(project, async () => {
+    const counts = { insights: await restoreFile(project, insights), stream: await restoreFile(project, stream) };
+    reported(project.place).clear();
+    return counts;
+  });
 }
 
-/** Appends the vanished entries again. They keep their keys, so no session is told of one twice. */
-export function restore(project: Project): Counts {
-  const [insights = 0, stream = 0] = backupsOf(project).map((backup) => {
-    backup.catchUp({ now: true });
-    const entries = vanished(project, backup);
-    if (entries.length === 0) return 0;
-    prepareStore(project);
-    backup.log.appendMany(entries);
-    return entries.length;
-  });
-  reported(project.place).clear();
-  return { insights, stream };
+async function restoreFile(project: Project, backup: Backup<Entry>): Promise<number> {
+  const { log, copy } = backup;
+  backup.catchUp({ now: true });
+  const lost = vanished(project, backup);
+  if (lost.length === 0) return 0;
+  prepareStore(project);
+  // A file that was created anew has default permissions, which may be wider than the lost one's.
+  log.append([]);
+  narrowMode(log.path, copy.stat()?.mode ?? 0o777);
+
+  const waiting = new Map<string | undefined, Vanished[]>();
+  for (const each of lost) {
+    if (!waiting.has(each.before)) waiting.set(each.before, []);
+    waiting.get(each.before)?.push(each);
+  }
+  if (lost.some(({ before }) => before !== undefined)) {
+    await rewrite(log, {
+      insertBefore({ id }) {
+        const group = waiting.get(id);
+        return waiting.delete(id) ? readVanished(copy, group ?? []) : undefined;
+      },
+    });
+  }
+  for (const group of waiting.values()) for (const batch of readVanished(copy, group)) log.append(batch);
+  backup.compareAnew();
+  return lost.length;
 }

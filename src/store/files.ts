@@ -20,7 +20,7 @@ import { dirname } from "node:path";
 import { hasCode } from "../errors.ts";
 
 // A repository can ship a link or a pipe in place of any of our files.
-const GUARDS = (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
+export const GUARDS = (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
 export function statOf(path: string): Stats | undefined {
   try {

@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
 import { hasCode, KhalaError, messageOf } from "../errors.ts";
-import type { Entry, Format, Scan, Unreadable } from "../format/entries.ts";
+import type { Entry, Format, Scan, Span, Unreadable } from "../format/entries.ts";
 import { LIMITS } from "../format/limits.ts";
 import { eachEntry } from "../format/slices.ts";
 import { appendRecord, readRange, stampOf, statOf } from "./files.ts";
@@ -14,6 +14,7 @@ import {
   positionAt,
   readAppended,
 } from "./position.ts";
+import { slicesOf } from "./slices.ts";
 import { settle } from "./unfinished.ts";
 
 export interface Reading<T> {
@@ -95,10 +96,28 @@ export class Log<T extends Entry> {
     return this.since(undefined, { eager: true });
   }
 
-  /** Every entry in turn, for a caller that keeps few of them. */
-  *each(): Generator<T> {
-    const stat = this.stat();
-    if (stat) for (const { entry } of eachEntry(this.format, readRange(this.path, 0, stat.size))) yield entry;
+  /** Every entry in turn, or those in `lastBytes` at the file's end, for a caller that keeps few of them. */
+  *each(lastBytes = Infinity): Generator<T> {
+    for (const { entry } of this.spans(lastBytes)) yield entry;
+  }
+
+  /** The same with each entry's place in the file, of which only the first `size` bytes count. */
+  *spans(lastBytes = Infinity, size = this.stat()?.size ?? 0): Generator<{ entry: T } & Span> {
+    if (size === 0) return;
+    for (const slice of slicesOf(this.path, this.format, this.startOfLast(lastBytes, size), size)) {
+      for (const { entry, start, end } of eachEntry(this.format, slice.bytes)) {
+        yield { entry, start: slice.start + start, end: slice.start + end };
+      }
+    }
+  }
+
+  /** Where the record starts that lies `lastBytes` before the end of a file of that size. */
+  startOfLast(lastBytes: number, size: number): number {
+    if (size <= lastBytes) return 0;
+    const cut = size - lastBytes;
+    const from = Math.max(0, cut - LIMITS.recordBytes);
+    const bytes = readRange(this.path, from, Math.min(size, cut + LIMITS.recordBytes));
+    return from + this.format.recordStart(bytes, cut - from);
   }
 
   /** The last `count` entries, at a cost that does not depend on what comes before them. */
@@ -226,7 +245,7 @@ export class Log<T extends Entry> {
   }
 }
 
-function countLines(bytes: Buffer): number {
+export function countLines(bytes: Buffer): number {
   let lines = 0;
   for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, at + 1)) lines++;
   return lines;

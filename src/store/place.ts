@@ -32,10 +32,24 @@ function isFolder(path: string): boolean {
 
 export function createStore(place: Place): void {
   if (checkStore(place).exists) return;
+  // Not recursive by default: a project that was deleted must not come back as an empty shell.
+  unlessExists(() => mkdirSync(place.store, { recursive: dirname(place.store) !== place.root }));
+  writeIgnoreFile(place.store);
+}
+
+export function ignoreFile(store: string): string {
+  return join(store, ".gitignore");
+}
+
+/** Has git ignore the whole folder. */
+export function writeIgnoreFile(store: string): void {
+  unlessExists(() => writeFileSync(ignoreFile(store), "*\n", { flag: "wx" }));
+}
+
+/** Another process may have been quicker. */
+function unlessExists(create: () => void): void {
   try {
-    // Not recursive by default: a project that was deleted must not come back as an empty shell.
-    mkdirSync(place.store, { recursive: dirname(place.store) !== place.root });
-    writeFileSync(join(place.store, ".gitignore"), "*\n", { flag: "wx" });
+    create();
   } catch (error) {
     if (!hasCode(error, "EEXIST")) throw error;
   }

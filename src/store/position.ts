@@ -27,7 +27,7 @@ export interface Position {
 
 export type Checksums = Pick<Position, "sum" | "anchor">;
 
-const ANCHOR_BYTES = 4096;
+export const ANCHOR_BYTES = 4096;
 const AUDIT_ALWAYS_BYTES = 256 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
 

@@ -11,7 +11,11 @@ interface Settled<T> extends Pick<Position, "last" | "heldUntil"> {
 }
 
 /** Decides what becomes of an unfinished last record: held back, taken as it stands, or reported. */
-export function settle<T extends Entry>(scan: Scan<T>, stat: Stats | undefined, eager: boolean): Settled<T> {
+export function settle<T extends Entry>(
+  scan: Scan<T>,
+  stat: Pick<Stats, "mtimeMs"> | undefined,
+  eager: boolean,
+): Settled<T> {
   const { entries, unreadable, unfinished, resume } = scan;
   if (!unfinished || !stat) {
     const last = entries.at(-1);

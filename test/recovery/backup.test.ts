@@ -1,8 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Khala } from "../../src/index.ts";
 import { reportVanished } from "../../src/recovery/feature.ts";
 import { HEALING_MS } from "../../src/recovery/healing.ts";
@@ -10,16 +9,20 @@ import { restore } from "../../src/recovery/restore.ts";
 import { sandbox } from "../support/fixture.ts";
 import { block, byHand, project, SOON, server, titlesOf } from "./project.ts";
 
+// Nothing writes while the restores below run, so their wait for a shell's late write is skipped.
+vi.mock("node:timers/promises", () => ({ setTimeout: async () => {} }));
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 const step = fc.oneof(
   { weight: 4, arbitrary: fc.constant("share") },
   fc.constantFrom("by hand", "read", "remove"),
   fc.nat().map((earlier) => ({ earlier })),
 );
 
-test("whatever commands and writers by hand do in turn, each loss is reported and can be restored", () => {
+test("whatever commands and writers by hand do in turn, each loss is reported and can be restored", async () => {
   const box = sandbox();
   let runs = 0;
-  const property = fc.property(fc.array(step, { minLength: 2, maxLength: 12 }), (steps) => {
+  const property = fc.asyncProperty(fc.array(step, { minLength: 2, maxLength: 12 }), async (steps) => {
     const root = box.folder(`project-${runs++}`);
     const file = join(root, ".khala/insights.md");
     // Each is a process of its own, as far as Khala can tell.
@@ -47,10 +50,10 @@ test("whatever commands and writers by hand do in turn, each loss is reported an
     const notices = [];
     reportVanished(command().project, (notice) => notices.push(notice));
     expect(notices).toEqual(lost.length > 0 ? [expect.stringMatching(`^${lost.length} insights? vanished`)] : []);
-    restore(command().project);
+    await restore(command().project);
     expect(titlesOf(command().insights()).sort()).toEqual([...present, ...lost].sort());
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test("the loss of a file that only one command has written to is reported", () => {

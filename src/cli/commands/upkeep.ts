@@ -11,8 +11,8 @@ export const upkeepCommands = [
     "purge --all --yes",
     "purge",
   ])
-    .argument("[id...]", "insights or stream lines; with no id or option, the entries that have vanished")
-    .option("--matching <text>", "every entry or unreadable line that holds this text")
+    .argument("[id...]", "insights or stream lines; with no id or option, forget vanished ones in this clone")
+    .option("--matching <text>", "every entry or unreadable line whose text holds this")
     .option("--all", "every entry")
     .option("-y, --yes", "do not ask for confirmation")
     .action(async (ids, options) => (await import("../upkeep-actions.ts")).runPurge(ids, options)),

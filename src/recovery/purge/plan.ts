@@ -10,12 +10,13 @@ import type { Log } from "../../store/log.ts";
 import type { Project } from "../../store/project.ts";
 import { type Backup, backupsOf } from "../backup.ts";
 import { counterpart, importHandWritten } from "../import.ts";
-import { type Counts, vanished } from "../restore.ts";
+import { type Counts, vanished } from "../vanished.ts";
+import { entryMatches } from "./matching.ts";
 
 /** With none of these, the entries that have vanished from the store. */
 export interface Choice {
   readonly ids?: readonly string[];
-  /** Every entry that holds this text, and every unreadable line that does. */
+  /** Every entry whose text holds this, and every unreadable line that does. */
   readonly matching?: string | undefined;
   readonly all?: boolean | undefined;
 }
@@ -24,6 +25,8 @@ export interface Plan extends Pick<Choice, "matching" | "all"> {
   /** Of every wording of each entry that goes. */
   readonly keys: ReadonlySet<string>;
   readonly counts: Counts;
+  /** It only forgets what has vanished from this clone, so other machines keep their copies. */
+  readonly isLocal?: boolean;
   /** Those wordings, insights first. With `all`, only the first few: a whole store would not fit in memory. */
   readonly entries: readonly (InsightEntry | StreamEntry)[];
 }
@@ -39,8 +42,8 @@ export function copiesOf(project: Project, backup: Backup<Entry>): Log<Entry>[] 
   return [...own, backup.log, ...(backup.exists() ? [backup.copy] : [])];
 }
 
-function* entriesOf(project: Project, backup: Backup<Entry>): Generator<Entry> {
-  for (const log of copiesOf(project, backup)) yield* log.each();
+function* entriesOf(project: Project, backup: Backup<Entry>): Generator<InsightEntry | StreamEntry> {
+  for (const log of copiesOf(project, backup)) yield* log.each() as Generator<InsightEntry | StreamEntry>;
 }
 
 /** The entries that pass a test, one of each key, from all copies. The first is kept, since the backup's is redacted. */
@@ -49,8 +52,9 @@ export function select(project: Project, test: (entry: InsightEntry | StreamEntr
   const entries: (InsightEntry | StreamEntry)[] = [];
   const [insights = 0, stream = 0] = backupsOf(project).map((backup) => {
     const ids = new Set<string>();
-    for (const entry of entriesOf(project, backup) as Iterable<InsightEntry | StreamEntry>) {
-      if (!test(entry) || keys.size === keys.add(entry.key).size) continue;
+    for (const entry of entriesOf(project, backup)) {
+      if (!test(entry) || keys.has(entry.key)) continue;
+      keys.add(entry.key);
       ids.add(entry.id);
       if (entries.length < most) entries.push(entry);
     }
@@ -59,47 +63,76 @@ export function select(project: Project, test: (entry: InsightEntry | StreamEntr
   return { keys, counts: { insights, stream }, entries };
 }
 
-export function textsOf(entry: InsightEntry | StreamEntry): string[] {
-  return "message" in entry ? [entry.message] : [entry.title, entry.body];
-}
-
 function taskOf({ message, session }: StreamEntry): string | undefined {
   const task = taskIn(message);
   return task && task !== session ? `${session}\n${task}` : undefined;
 }
 
 /** The chosen entries, and those that repeat their words. Changes no entry. */
-export function planPurge(project: Project, { ids = [], matching, all }: Choice): Plan {
+export function planPurge(project: Project, choice: Choice): Plan {
+  const { ids = [], matching, all } = choice;
   importHandWritten(project, { now: true });
   if (all) return { ...select(project, () => true, FIRST_FEW), all };
-  const given = new Set(ids);
-  const inJson = JSON.stringify(matching)?.slice(1, -1);
-  const matches = (entry: InsightEntry | StreamEntry): boolean =>
-    inJson !== undefined && JSON.stringify([entry.time, entry.session, textsOf(entry), entry.meta]).includes(inJson);
-  const named =
-    ids.length === 0 && matching === undefined
-      ? undefined
-      : select(project, (entry) => given.has(entry.id) || matches(entry));
-  const entries = named?.entries ?? backupsOf(project).flatMap((backup) => vanished(project, backup));
-  const chosen = new Set<unknown>(entries.map(({ id }) => id));
+  const isLocal = ids.length === 0 && matching === undefined;
+  const { chosen, oldWordings, tasks } = isLocal ? findVanished(project) : findNamed(project, choice);
   const unknown = ids.find((id) => !chosen.has(id));
   if (unknown !== undefined) {
     const advice = 'See the ids with "khala insights --all" or "khala stream --all --json".';
     throw new KhalaError("not-found", `No entry has the id "${oneLine(shorten(unknown, 40))}". ${advice}`);
   }
 
+  // The backup also holds the earlier wordings of an insight that was edited by hand, each under an id of its own.
   const edits: [id: string, earlier: unknown][] = [];
-  for (const { id, meta } of backupsOf(project)[0].copy.each())
-    if (meta.edits !== undefined) edits.unshift([id, meta.edits]);
-  for (const [id, earlier] of edits) if (chosen.has(id)) chosen.add(earlier);
-  const tasks = new Set(
-    ids.length > 0 ? named?.entries.flatMap((entry) => ("message" in entry && taskOf(entry)) || []) : [],
-  );
+  for (const entry of backupsOf(project)[0].copy.each()) {
+    if (entry.metaMayMatch(/edits/) && entry.meta.edits !== undefined) edits.push([entry.id, entry.meta.edits]);
+  }
+  for (const [id, earlier] of edits.reverse()) if (chosen.has(id)) chosen.add(earlier);
+
   const repeatsChosen = (entry: InsightEntry | StreamEntry): boolean =>
     "message" in entry
       ? chosen.has(entry.meta.insight) || (tasks.size > 0 && tasks.has(taskOf(entry) ?? ""))
       : entry.retracts.length > 0 && entry.retracts.every((id) => chosen.has(id));
   // Insights come first, so a retraction is chosen before the stream line that announces it is looked at.
-  const plan = select(project, (entry) => (repeatsChosen(entry) ? chosen.add(entry.id) : chosen).has(entry.id));
-  return { ...plan, matching };
+  const plan = select(project, (entry) => {
+    if (repeatsChosen(entry)) chosen.add(entry.id);
+    return chosen.has(entry.id) || (oldWordings.size > 0 && oldWordings.has(entry.key));
+  });
+  return { ...plan, matching, isLocal };
+}
+
+interface Found {
+  /** The ids of the entries that go, in every wording. */
+  readonly chosen: Set<unknown>;
+  /** Keys of wordings that match, where the entry has since been edited and no longer does. Only the wording goes. */
+  readonly oldWordings: Set<string>;
+  /** A session's task is in several lines. Naming one of them by id takes them all. */
+  readonly tasks: Set<string>;
+}
+
+function findVanished(project: Project): Found {
+  const ids = backupsOf(project).flatMap((backup) => vanished(project, backup).map(({ id }) => id));
+  return { chosen: new Set(ids), oldWordings: new Set(), tasks: new Set() };
+}
+
+function findNamed(project: Project, { ids, matching }: Choice): Found {
+  const found: Found = { chosen: new Set(), oldWordings: new Set(), tasks: new Set() };
+  const given = new Set(ids);
+  for (const backup of backupsOf(project)) {
+    const onlyInBackup: Entry[] = [];
+    for (const log of copiesOf(project, backup)) {
+      for (const entry of log.each() as Generator<InsightEntry | StreamEntry>) {
+        if (given.has(entry.id)) {
+          found.chosen.add(entry.id);
+          const task = "message" in entry && taskOf(entry);
+          if (task) found.tasks.add(task);
+        } else if (matching !== undefined && !found.chosen.has(entry.id) && entryMatches(entry, matching)) {
+          if (log === backup.copy) onlyInBackup.push(entry);
+          else found.chosen.add(entry.id);
+        }
+      }
+    }
+    for (const { key } of onlyInBackup) found.oldWordings.add(key);
+    for (const { id } of backup.log.lacking(onlyInBackup)) found.chosen.add(id);
+  }
+  return found;
 }

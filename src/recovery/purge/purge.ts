@@ -1,25 +1,27 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { KhalaError } from "../../errors.ts";
 import { composeInsight } from "../../format/compose.ts";
+import type { InsightEntry } from "../../format/entries.ts";
 import { toName } from "../../format/limits.ts";
 import { taskIn, withdrawnTitle } from "../../format/words.ts";
-import { catalogOf, idsEndedBy } from "../../insights/catalog.ts";
+import { idsEndedBy } from "../../insights/catalog.ts";
 import { eraseNotes } from "../../sessions/inbox.ts";
 import { remoteSessionsFile } from "../../sessions/remote.ts";
 import { rosterOf } from "../../sessions/roster.ts";
 import { append } from "../../store/append.ts";
+import { clearErrorLog } from "../../store/error-log.ts";
 import { statOf } from "../../store/files.ts";
-import { Lock } from "../../store/lock.ts";
 import type { Project } from "../../store/project.ts";
 import { backupsOf } from "../backup.ts";
-import { copiesOf, type Plan, select, textsOf } from "./plan.ts";
+import { reported } from "../restore.ts";
+import { type Edit, rewrite, whileLocked } from "../rewrite.ts";
+import { strayLineMatches, textsOf } from "./matching.ts";
+import { copiesOf, type Plan, select } from "./plan.ts";
 import { purgedKeys } from "./purged.ts";
-import { type Cut, rewrite } from "./rewrite.ts";
 
 /** Carries out a plan that a person has confirmed. Entries written since it was made stay. */
 export async function purge(project: Project, plan: Plan): Promise<void> {
-  await remove(project, plan, () => keepWithdrawn(project, plan.keys));
+  await remove(project, plan, () => keepWithdrawn(project, plan));
 }
 
 /** Follows a purge made elsewhere. Keys that no entry has yet are remembered too. */
@@ -29,43 +31,59 @@ export async function purgeKeys(project: Project, given: Iterable<string>): Prom
 }
 
 async function remove(project: Project, plan: Plan, prepare?: () => void): Promise<void> {
-  const { keys } = plan;
+  const { keys, all = false, matching } = plan;
   const { place } = project;
   if (!statOf(place.store) && !statOf(place.state)) return;
-  const lock = Lock.take(join(place.state, "purge.lock"));
-  if (!lock) throw new KhalaError("unavailable", "Another purge is running. Try again when it has ended.");
-  try {
+  await whileLocked(project, async () => {
     prepare?.();
-    // From here on nothing heals, restores, takes in or syncs these entries.
-    const purged = purgedKeys(project);
-    const known = purged.read();
-    purged.add([...keys].filter((key) => !known.has(key)));
-    const matches = (text: string): boolean =>
-      plan.all || (plan.matching !== undefined && text.includes(plan.matching));
-    const cut: Cut = { entry: ({ key }) => keys.has(key), strayLine: matches };
-    for (const backup of backupsOf(project)) for (const log of copiesOf(project, backup)) await rewrite(log, cut);
-    scrubState(project, plan, matches);
-  } finally {
-    lock.release();
-  }
+    if (plan.isLocal) {
+      // Until the backup is rewritten too, a stream line that goes with a forgotten insight looks like a new loss.
+      reported(place).add(plan.entries.map(({ id }) => id));
+    } else {
+      // From here on nothing heals, restores or imports these entries, and sync has the other machines purge them.
+      const known = purgedKeys(project).read();
+      purgedKeys(project).add([...keys].filter((key) => !known.has(key)));
+    }
+    const edit: Edit = {
+      dropsEntry: ({ key }) => keys.has(key),
+      dropsLine: (line) => all || (matching !== undefined && strayLineMatches(line, matching)),
+    };
+    for (const backup of backupsOf(project)) {
+      for (const log of copiesOf(project, backup)) await rewrite(log, edit);
+      backup.compareAnew();
+    }
+    if (plan.isLocal) reported(place).clear();
+    scrubState(project, plan, (text) => all || (matching !== undefined && text.includes(matching)));
+    // An error's message may quote an entry.
+    clearErrorLog(place);
+  });
 }
 
 /** Without its correction an insight would hold again, so a retraction with none of the purged words stands in. */
-function keepWithdrawn(project: Project, keys: ReadonlySet<string>): void {
-  const catalog = catalogOf(project);
-  const entries = catalog.docs.map(({ entry }) => entry);
-  const stillEnded = new Set(entries.filter(({ key }) => !keys.has(key)).flatMap(idsEndedBy));
-  for (const old of entries) {
-    const correction = catalog.endedBy.get(old.id);
-    if (!correction || keys.has(old.key) || stillEnded.has(old.id)) continue;
+function keepWithdrawn(project: Project, { keys, entries, all }: Plan): void {
+  if (!all && !entries.some((entry) => "title" in entry && idsEndedBy(entry).length > 0)) return;
+  const correctors = new Map<string, string>();
+  const stillEnded = new Set<string>();
+  for (const entry of project.insights.each()) {
+    for (const id of idsEndedBy(entry)) {
+      if (keys.has(entry.key)) correctors.set(id, entry.session);
+      else stillEnded.add(id);
+    }
+  }
+  const retractions: InsightEntry[] = [];
+  for (const old of project.insights.each()) {
+    const corrector = correctors.get(old.id);
+    if (corrector === undefined || keys.has(old.key) || stillEnded.has(old.id)) continue;
+    stillEnded.add(old.id);
     const { entry } = composeInsight({
-      session: toName(correction.session) ?? "khala",
+      session: toName(corrector) ?? "khala",
       title: withdrawnTitle(project.insights.format.redact(old).title),
       body: "The entry that withdrew this was purged.",
       meta: { retracts: [old.id] },
     });
-    append(project, project.insights, [entry]);
+    retractions.push(entry);
   }
+  if (retractions.length > 0) append(project, project.insights, retractions);
 }
 
 /** Sessions' tasks and queued notes may repeat an entry's words, and so may the caches. */
