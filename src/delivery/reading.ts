@@ -9,6 +9,8 @@ export interface Route {
   readonly anchor?: string | undefined;
   /** The text ends with its receipt, for a host that can look for that in the conversation. */
   readonly showsReceipt?: boolean | undefined;
+  /** It follows a compaction or a clearing, and waits in the conversation for the next prompt. */
+  readonly awaitsPrompt?: boolean | undefined;
   /** The command that is to print it. */
   readonly process?: ProcessMark | undefined;
 }
@@ -23,7 +25,7 @@ interface Shipment extends Route {
 /** A delivery, with what it takes to undo it. */
 export interface Sent extends Shipment, Pick<ReadingChange, "shown" | "covered" | "notes"> {
   readonly from: Position | undefined;
-  isConfirmed: boolean;
+  readonly isConfirmed: boolean;
 }
 
 /** What one session or subagent has been given. It holds ids, keys and paths, but no insight's text. */
@@ -71,6 +73,8 @@ export interface ReadingChange {
   /** Receipts of deliveries that are known to have arrived, and of those that have not. */
   readonly confirmed?: readonly string[];
   readonly lost?: readonly string[];
+  /** The prompt for which the confirmed deliveries were waiting, if any were. */
+  readonly anchor?: string | undefined;
 }
 
 export const READING: StateKind<Reading, ReadingChange> = {
@@ -94,7 +98,8 @@ export const READING: StateKind<Reading, ReadingChange> = {
   apply(state, change) {
     for (const receipt of change.confirmed ?? []) {
       const sent = state.sent.get(receipt);
-      if (sent) sent.isConfirmed = true;
+      const anchor = sent?.awaitsPrompt ? change.anchor : sent?.anchor;
+      if (sent) state.sent.set(receipt, { ...sent, anchor, isConfirmed: true });
     }
     for (const receipt of change.lost ?? []) undo(state, receipt);
     if (change.forget) forget(state, change.forget);

@@ -21,6 +21,7 @@ export interface Evidence {
   /** `answered`: the model has acted since. `restarted`: a new turn begins, so whatever had no answer was cut off. */
   readonly progress?: "answered" | "restarted" | undefined;
   readonly turn?: string | undefined;
+  readonly anchor?: string | undefined;
   readonly transcript?: Pick<Transcript, "holds"> | undefined;
 }
 
@@ -37,15 +38,16 @@ export function ship(
   return { text: route.showsReceipt ? text + receiptLine(receipt) : text, sent: { ...route, ...content, receipt } };
 }
 
-export function weighEvidence(session: Session, { progress, turn, transcript }: Evidence): void {
-  settle(session, (sent) => {
+export function weighEvidence(session: Session, { progress, turn, anchor, transcript }: Evidence): void {
+  const hasArrived = (sent: Sent): boolean | undefined => {
     if (sent.process) return undefined;
     const found = sent.showsReceipt ? transcript?.holds(sent.receipt, sent.anchor) : undefined;
-    if (found !== undefined || sent.isConfirmed) return found;
-    if (progress === "answered") return true;
+    if (found !== undefined || sent.isConfirmed || !progress) return found;
+    if (progress === "answered" || sent.awaitsPrompt) return true;
     // A prompt that is typed while the model works belongs to the turn that is running.
-    return progress === "restarted" && (turn === undefined || turn !== sent.turn) ? false : undefined;
-  });
+    return turn !== undefined && turn === sent.turn ? undefined : false;
+  };
+  settle(session, hasArrived, anchor);
 }
 
 /** This command has printed its deliveries. */
@@ -63,7 +65,7 @@ export function unconfirmedKeys(session: Session): string[] {
   return [...readingOf(session).sent.values()].flatMap(({ isConfirmed, keys }) => (isConfirmed ? [] : keys));
 }
 
-function settle(session: Session, hasArrived: (sent: Sent) => boolean | undefined): void {
+function settle(session: Session, hasArrived: (sent: Sent) => boolean | undefined, anchor?: string): void {
   const journal = session.journal(READING);
   for (let isStored = false; !isStored; ) {
     const { version } = journal;
@@ -74,6 +76,6 @@ function settle(session: Session, hasArrived: (sent: Sent) => boolean | undefine
       else if (verdict && !sent.isConfirmed) confirmed.push(sent.receipt);
     }
     // A commit, since a command may confirm its delivery and end between our reading and our look at its process.
-    isStored = confirmed.length + lost.length === 0 || journal.commit({ confirmed, lost }, version);
+    isStored = confirmed.length + lost.length === 0 || journal.commit({ confirmed, lost, anchor }, version);
   }
 }

@@ -31,10 +31,16 @@ export function followConversation(session: Session, caller: Caller, event: Sess
   const { conversation } = caller;
   const read = (): Transcript | undefined => session.state(OpenTranscript).of(conversation?.transcript);
   const transcript = tryOrLog(session.place, "read the host's transcript", read);
-  weighEvidence(session, { progress: progressOf(event), turn: conversation?.turn, transcript });
+  weighEvidence(session, {
+    progress: progressOf(event),
+    turn: conversation?.turn,
+    anchor: conversation?.anchor,
+    transcript,
+  });
   // If the model has answered this anchor already, its answer says nothing about the reply that is yet to come.
   const isSpent = transcript?.holds("", conversation?.anchor) === false;
-  return { ...routeOf(caller), ...(isSpent && { anchor: undefined }) };
+  const awaitsPrompt = event.kind === "compacted" || event.kind === "cleared";
+  return { ...routeOf(caller), awaitsPrompt, ...(isSpent && { anchor: undefined }) };
 }
 
 export function routeOf({ conversation }: Caller): Route {

@@ -155,6 +155,48 @@ export class ClaudeTerminal {
     this.#tmux("send-keys", "Enter");
   }
 
+  /** Presses keys by tmux's names for them, such as `Escape` or `C-u`. */
+  press(...keys: string[]) {
+    this.#tmux("send-keys", ...keys);
+  }
+
+  /** Sends a prompt, and presses Esc once its request has arrived and before the model's first token. */
+  async interrupt(prompt: string) {
+    const first = this.model.requests.length;
+    this.model.script.splice(0, Infinity, () => new Promise(() => {}));
+    await this.type(prompt);
+    await until(
+      () => this.model.requests.length > first,
+      () => `"${prompt}" made no request`,
+    );
+    await this.waitFor("esc to interrupt");
+    this.press("Escape");
+    await until(
+      () => !this.screen().includes("esc to interrupt"),
+      () => `Esc did nothing:\n${this.screen()}`,
+    );
+    // The client puts the prompt back into the input box.
+    this.press("C-u");
+    return this.model.requests[first];
+  }
+
+  /** Takes back the last turn with /rewind. */
+  async rewind() {
+    await this.type("/rewind");
+    await this.waitFor("(current)");
+    this.press("Up");
+    await sleep(400);
+    this.press("Enter");
+    await this.waitFor("Restore conversation");
+    await sleep(400);
+    this.press("Enter");
+    await until(
+      () => !this.screen().includes("Restore conversation"),
+      () => `The rewind is stuck:\n${this.screen()}`,
+    );
+    this.press("C-u");
+  }
+
   /** As `ClaudeSession.turn`. */
   async turn(prompt: string, ...steps: Step[]) {
     const first = this.model.requests.length;
