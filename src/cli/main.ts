@@ -3,7 +3,7 @@
 const [command, ...rest] = process.argv.slice(2);
 
 if (command === "hook" && !rest.some((word) => word === "--help" || word === "-h")) {
-  void import("./hook.ts").then(({ runHook }) => runHook(rest[0]));
+  void import("./hook.ts").then(({ runHook }) => runHook(rest[0], rest[1]));
 } else if (command === "mcp" && rest.length === 2 && rest[0] === "--host") {
   void import("./serve.ts").then(({ runServer }) => runServer(rest[1]));
 } else {

@@ -106,15 +106,17 @@ export async function openScratch(home: string, checkout: string): Promise<Scrat
   return scratch;
 }
 
-async function requireMergeTree(git: Git): Promise<void> {
-  const [version, major, minor] = /(\d+)\.(\d+)/.exec(await git(["version"])) ?? [];
+/** Returns its version. */
+export async function requireRecentGit(git: Git): Promise<string> {
+  const [version = "", major, minor] = /(\d+)\.(\d+)/.exec(await git(["version"])) ?? [];
   if (Number(major) === 2 && Number(minor) < 39) {
     throw new KhalaError("unavailable", `git ${version} cannot merge without a checkout. Install git 2.39 or later.`);
   }
+  return version;
 }
 
 async function create({ dir, commonDir, format }: Scratch, home: string): Promise<void> {
-  await requireMergeTree(gitIn(commonDir));
+  await requireRecentGit(gitIn(commonDir));
   try {
     // Not recursive: a project that was deleted must not come back as an empty shell.
     mkdirSync(home, { mode: 0o700 });

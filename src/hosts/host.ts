@@ -13,7 +13,8 @@ export interface Host {
   readonly spawnsHooks?: boolean;
   /**
    * Decodes one hook payload, handles it, and returns the answer in the host's wire format, if there is one.
-   * `meta` is the request's `_meta`, where the hook came as an MCP call.
+   * A list is printed as one line for each item. `meta` is the request's `_meta` where the hook came as an MCP call,
+   * and `{ hook }` where it came as `khala hook NAME HOOK`.
    */
   answer?(payload: unknown, handle: Handle, meta?: Record<string, unknown>): object | undefined;
   /** The caller of a model's tool call, for a host that names it in the request's `_meta` and not by a stamp. */

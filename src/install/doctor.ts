@@ -1,6 +1,8 @@
 import { messageOf } from "../errors.ts";
 import { counted } from "../format/words.ts";
 import { locate } from "../git/locate.ts";
+import { gitIn } from "../git/run.ts";
+import { requireRecentGit } from "../git/scratch.ts";
 import { storeChecks } from "../recovery/health.ts";
 import type { Check } from "../store/check.ts";
 import { loggedErrors } from "../store/error-log.ts";
@@ -11,12 +13,11 @@ import { ago } from "../text/age.ts";
 import { copyState } from "./app-copy.ts";
 import { pathAdvice } from "./command-link.ts";
 import { isExecutable } from "./disk.ts";
+import { checkHost } from "./host-checks.ts";
 import { launcherNode } from "./launcher.ts";
 import { findProgram, type Layout, thisMachine } from "./machine.ts";
-import { plan } from "./plan.ts";
-import { installedEdits, isPresent } from "./presence.ts";
 import { probeServer } from "./probe.ts";
-import { type Receipt, readReceipt } from "./receipt.ts";
+import { readReceipt } from "./receipt.ts";
 import type { NamedSetup } from "./setup.ts";
 
 const REINSTALL = "Run `khala install`, or `npm run setup` in Khala's clone.";
@@ -30,13 +31,24 @@ export async function diagnose(setups: readonly NamedSetup[]): Promise<Check[]> 
   const machine = thisMachine();
   const receipt = readReceipt(machine);
   const checks = [checkCopy(machine), checkLauncher(machine)];
-  if (checks.every(({ status }) => status !== "fail")) {
+  const isSound = (): boolean => checks.every(({ status }) => status !== "fail");
+  if (isSound()) {
     const fault = await probeServer(machine.launch("mcp"));
     checks.push(fault ? fail(`The server does not start: ${fault}`, REINSTALL) : ok("The server starts and answers."));
     const command = findProgram(machine, "khala");
     checks.push(command ? ok(`The khala command is ${command}.`) : warn("khala is not on PATH.", pathAdvice(machine)));
   }
-  return [...checks, ...setups.flatMap((setup) => checkHost(machine, setup, receipt)), ...checkProject()];
+  const hosts = await Promise.all(setups.map((setup) => checkHost(machine, setup, receipt, isSound())));
+  return [...checks, ...hosts.flat(), await checkGit(), ...checkProject()];
+}
+
+/** Without it, sessions still share insights. */
+async function checkGit(): Promise<Check> {
+  try {
+    return ok(`git ${await requireRecentGit(gitIn(process.cwd()))} is new enough.`);
+  } catch (error) {
+    return warn("Khala cannot compare the work of sessions in different checkouts.", messageOf(error));
+  }
 }
 
 function checkProject(): Check[] {
@@ -88,18 +100,4 @@ function checkLauncher(machine: Layout): Check {
   if (!node) return fail(`The launcher ${machine.launcher} is missing or cannot be run.`, REINSTALL);
   if (isExecutable(node)) return ok(`The launcher uses ${node}.`);
   return warn(`${node} is gone, so the launcher looks for another Node at every start.`, "Run `khala install`.");
-}
-
-function checkHost(machine: Layout, setup: NamedSetup, receipt: Receipt): Check[] {
-  const fix = `Run \`khala install ${setup.name}\`.`;
-  try {
-    const had = installedEdits(machine, setup, receipt);
-    if (had.length === 0) return isPresent(machine, setup) ? [warn(`${setup.title} does not have Khala.`, fix)] : [];
-    const faults = plan(had, setup.edits(machine), receipt).map(({ action, file }) =>
-      fail(`${setup.title}: ${file} is ${action === "create" ? "missing" : "not as Khala needs it"}.`, fix),
-    );
-    return [...(faults.length > 0 ? faults : [ok(`${setup.title} has Khala.`)]), ...(setup.checks?.(machine) ?? [])];
-  } catch (error) {
-    return [fail(`${setup.title}: ${messageOf(error)}`)];
-  }
 }

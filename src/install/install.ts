@@ -1,5 +1,6 @@
 import { KhalaError, messageOf } from "../errors.ts";
 import { copyState, installCopy, requireSoundSource } from "./app-copy.ts";
+import { clientVersion, tooOld } from "./client-version.ts";
 import { freeLink, makeLink, pathAdvice } from "./command-link.ts";
 import { removeEmptyFolders } from "./disk.ts";
 import { launcherText } from "./launcher.ts";
@@ -10,7 +11,9 @@ import { installedEdits, isPresent, recordKey } from "./presence.ts";
 import { type Receipt, readReceipt, writeReceipt } from "./receipt.ts";
 import type { Edit } from "./setup.ts";
 
-export function install(machine: Layout, { setups, named, dryRun }: Request): Outcome {
+const AUTO_JOIN_STEP = "So that no session is left out, run `khala auto on` in a project: each then joins by itself.";
+
+export async function install(machine: Layout, { setups, named, dryRun }: Request): Promise<Outcome> {
   requireSoundSource(machine);
   const receipt = readReceipt(machine);
   const copy = copyState(machine);
@@ -21,6 +24,7 @@ export function install(machine: Layout, { setups, named, dryRun }: Request): Ou
   if (link) changes.push({ action: "create", file: link });
   // Decided before any write, since one host's files may lie in another's folder.
   const chosen = setups.filter((setup) => named || isPresent(machine, setup));
+  const versions = await Promise.all(chosen.map((setup) => clientVersion(machine, setup)));
 
   try {
     if (!dryRun) {
@@ -33,6 +37,8 @@ export function install(machine: Layout, { setups, named, dryRun }: Request): Ou
       const key = recordKey(machine, setup);
       const wanted = setup.edits(machine);
       return attempt(setup, () => {
+        const fault = tooOld(setup, versions[chosen.indexOf(setup)]);
+        if (fault) throw new Error(`${fault} Its files were left untouched. Upgrade it, then run this again.`);
         const steps = plan(installedEdits(machine, setup, receipt), wanted, receipt);
         if (!dryRun) {
           carryOut(steps, receipt);
@@ -46,6 +52,7 @@ export function install(machine: Layout, { setups, named, dryRun }: Request): Ou
       writeReceipt(machine, receipt);
     }
     const steps = link || findProgram(machine, "khala") ? [] : [pathAdvice(machine)];
+    if (hosts.some(({ status }) => status === "installed")) steps.push(AUTO_JOIN_STEP);
     if (chosen.length === 0) {
       steps.unshift(`No agent was found. Name one, or give any MCP client this server: ${machine.shellLine("mcp")}`);
     }

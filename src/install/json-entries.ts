@@ -21,10 +21,20 @@ export function reviseJson(state: JsonState, had: readonly JsonEdit[], wanted: r
     if (node) next = dropEmptyParents({ ...next, text: removeChild(next.text, node) });
   }
   for (const edit of wanted) {
+    next = { ...next, text: withoutOtherForms(next.text, edit) };
     const ours = had.some((other) => sameEntry(edit, other));
     next = put(next, edit, ours);
   }
   return dropEmptyParents(next);
+}
+
+function withoutOtherForms(text: string, edit: JsonEdit): string {
+  if (!edit.replaces) return text;
+  const pattern = new RegExp(edit.replaces);
+  const isOther = (value: unknown): boolean => pattern.test(JSON.stringify(value)) && !same(value, edit.value);
+  const list = nodeAt(parseJson(text), edit.path);
+  const other = list?.type === "array" && list.children?.find((item) => isOther(getNodeValue(item)));
+  return other ? withoutOtherForms(removeChild(text, other), edit) : text;
 }
 
 function sameEntry(a: JsonEdit, b: JsonEdit): boolean {

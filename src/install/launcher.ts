@@ -45,8 +45,7 @@ do
   [ -x "$node" ] && "$node" -e '${IS_RECENT}' </dev/null >/dev/null 2>&1 && exec "$node" "$app" "$@"
 done
 echo '${NO_NODE}' >&2
-# Some hosts take a failing hook for a refusal of the tool call.
-[ "$1" = hook ]
+exit 1
 `;
 }
 

@@ -34,6 +34,8 @@ export interface JsonEdit {
   readonly file: string;
   readonly path: readonly string[];
   readonly value: unknown;
+  /** For an item: a pattern for the JSON of its other forms, such as another machine's in synced settings. They go. */
+  readonly replaces?: string;
 }
 
 /** Whole tables, each starting with its `[header]`, kept between two marker comments. At most one for a file. */
@@ -46,17 +48,31 @@ interface TomlEdit {
 /** `file` is absolute. Missing folders, files and JSON parents are made, and go again on uninstall. */
 export type Edit = FileEdit | JsonEdit | TomlEdit;
 
+/** The user's `/khala status`, as the host would pass it to Khala. */
+export interface SampleHook {
+  /** `mcp` calls the `hook` tool of a server. `stdin` gives the payload to a program, which prints the answer. */
+  readonly via: "mcp" | "stdin";
+  readonly program: Invocation;
+  readonly payload: object;
+}
+
 /** The one description of a host's installation, which dry run, install, uninstall and doctor all read. */
 export interface HostSetup {
   /** The product's name, as people know it. */
   readonly title: string;
   /** The host is present if this program is on PATH, or if `folder` exists. */
   readonly program: string;
+  /** `install` refuses an older program, and `doctor` fails it. */
+  readonly leastVersion: string;
+  /** It keeps updates of itself in the user's home folder, so only there does `--version` tell what runs. */
+  readonly updatesItself?: boolean;
   /** The host's user-level configuration folder, after whatever variable moves it. Always absolute. */
   folder(machine: Machine): string;
   edits(machine: Machine): readonly Edit[];
   /** What the user must still do, and how to join. Printed after an install, one sentence each. */
   readonly steps: readonly string[];
+  /** What `doctor` sends, by the command that `edits` installs. */
+  sampleHook(machine: Machine, session: { readonly id: string; readonly cwd: string }): SampleHook;
   /** Whatever else `doctor` should look at, once the host is installed. */
   checks?(machine: Machine): readonly Check[];
 }

@@ -33,11 +33,11 @@ test("an answer holds only the keys that its event allows", () => {
 });
 
 test("the hook definitions that users have trusted do not change", () => {
-  const group = (fields, matcher?) => {
+  const group = (fields, matcher?, timeout = 15) => {
     const input = Object.fromEntries(
       `hook_event_name session_id cwd ${fields}`.match(/\w+/g).map((f) => [f, `\${${f}}`]),
     );
-    return { matcher, hooks: [{ type: "mcp_tool", server: "khala", tool: "hook", input, timeout: 15 }] };
+    return { matcher, hooks: [{ type: "mcp_tool", server: "khala", tool: "hook", input, timeout }] };
   };
   expect(hooks).toEqual({
     SessionStart: group("source"),
@@ -46,6 +46,6 @@ test("the hook definitions that users have trusted do not change", () => {
     PostToolUse: group("tool_name tool_input"),
     SubagentStart: group(""),
     Stop: group(""),
-    Interrupt: group(""),
+    Interrupt: group("", undefined, 3),
   });
 });

@@ -1,9 +1,10 @@
 import { claude } from "../support/clients/claude.ts";
 import { codex } from "../support/clients/codex.ts";
+import { copilot } from "../support/clients/copilot.ts";
 import { gemini } from "../support/clients/gemini.ts";
 import { opencode } from "../support/clients/opencode.ts";
 
-export const drivers = [claude, codex, gemini, opencode];
+export const drivers = [claude, codex, gemini, opencode, copilot];
 
 /** What a host cannot do, and why. The table in docs/hosts.md gives each reason in the same words. */
 export const GAPS = {

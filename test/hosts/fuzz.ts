@@ -19,6 +19,7 @@ const opening = fc.constantFrom(
   "/khala ",
   COMMAND_PREFIX,
   "*** Update File: ",
+  '\n<skill-context name="khala">\n',
   "cat ",
   "cd ",
 );
@@ -46,13 +47,18 @@ const VOCABULARY = {
     events: "BeforeAgent BeforeTool AfterTool AfterAgent PreCompress SessionStart SessionEnd",
     tools: "read_file read_many_files replace run_shell_command invoke_agent",
   },
+  copilot: {
+    events:
+      "userPromptSubmitted preToolUse postToolUse postToolUseFailure preCompact agentStop sessionStart sessionEnd",
+    tools: "bash view edit create apply_patch str_replace_editor khala-share",
+  },
   opencode: { events: "none", tools: "bash read edit write apply_patch" },
 };
 const host = hosts.find(({ name }) => name === process.argv[2]);
 const { events, tools } = VOCABULARY[host.name];
 
 const tool = words(`${tools} __proto__`);
-const inputKeys = "command file_path filePath patchText include dir_path workdir".split(" ");
+const inputKeys = "command path input file_path filePath patchText include dir_path workdir".split(" ");
 const input = usually(fc.record(Object.fromEntries(inputKeys.map((key) => [key, text]))));
 const call = {
   tool_name: usually(tool),
@@ -116,12 +122,21 @@ async function throughPlugin(sample) {
   await plugin.event({ event: { type: "session.idle", properties: args ?? call } });
 }
 
+function inCamelCase(sample) {
+  if (!sample?.session_id) return sample;
+  const { session_id: sessionId, agent_id, tool_name: toolName, tool_input: toolArgs, tool_response } = sample;
+  const parentAgentId = sample.source === "user" ? agent_id : undefined;
+  const toolResult = { textResultForLlm: tool_response?.llmContent };
+  return { ...sample, sessionId, parentAgentId, toolName, toolArgs, toolResult };
+}
+
 await fc.assert(
   fc.asyncProperty(payload, fc.jsonValue({ maxDepth: 1 }), async (sample, threadId) => {
     host.caller?.({ sessionId: sample, threadId });
     if (!host.answer) return throughPlugin(sample);
-    const answer = host.answer(sample, handle, { threadId });
-    assert(answer === undefined || JSON.stringify(answer).startsWith("{"));
+    const meta = { threadId, hook: sample?.hook_event_name };
+    const answer = host.answer(host.name === "copilot" ? inCamelCase(sample) : sample, handle, meta);
+    assert([answer ?? []].flat().every((line) => JSON.stringify(line).startsWith("{")));
   }),
   { seed: 1, numRuns: 6000, endOnFailure: true },
 );

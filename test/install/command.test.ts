@@ -78,6 +78,7 @@ test.each([
   ["claude", "CLAUDE_CONFIG_DIR"],
   ["codex", "CODEX_HOME"],
   ["gemini", "GEMINI_CLI_HOME"],
+  ["copilot", "COPILOT_HOME"],
   ["opencode", "XDG_CONFIG_HOME"],
 ])("%s, installed under a relative %s, is uninstalled from any folder", (host, variable) => {
   const { box, home } = machine();

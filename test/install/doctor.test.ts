@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { machine, snapshot } from "./machine.ts";
@@ -67,4 +67,23 @@ test("a copy that lacks a file which a host's setup reads still diagnoses itself
   const { status, stdout } = spawnSync(launcher, ["doctor"], { env: box.env, cwd: home, encoding: "utf8" });
   expect(status).toBe(1);
   expect(stdout).toContain("are missing or changed.\n  Run `npm run setup`");
+});
+
+test("a hook goes through each host's installed command, and one that gets no answer is a fault", () => {
+  const { box, home, launcher } = machine();
+  const titles = box.json(home, "install").hosts.map(({ host, title }) => {
+    box.json(home, "install", host);
+    return title;
+  });
+  const messages = doctor(box).checks.map(({ message }) => message);
+  expect(messages).toEqual(
+    expect.arrayContaining(titles.map((title) => `${title} has Khala, which answered a test hook.`)),
+  );
+  expect(snapshot(box.folder("project"))).toEqual({});
+
+  // A launcher that serves plain MCP clients, and fails for every host.
+  writeFileSync(launcher, readFileSync(launcher, "utf8").replace("\n", '\n[ "$*" = mcp ] || exit 3\n'));
+  expect(doctor(box).failures.map(({ message }) => message.split(": a test hook failed")[0])).toEqual(
+    titles.filter((title) => title !== "OpenCode"),
+  );
 });

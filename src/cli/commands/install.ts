@@ -20,7 +20,7 @@ async function run(
   const { thisMachine } = await import("../../install/machine.ts");
   const outcome =
     verb === "install"
-      ? (await import("../../install/install.ts")).install(thisMachine(), request)
+      ? await (await import("../../install/install.ts")).install(thisMachine(), request)
       : (await import("../../install/uninstall.ts")).uninstall(thisMachine(), request);
   output(options, outcome, () => outcomeLines(outcome, verb === "install" ? "not found" : "not installed"));
   for (const { title, error } of outcome.hosts.filter(({ status }) => status === "refused")) {

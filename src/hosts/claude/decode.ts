@@ -13,7 +13,7 @@ const MACHINE_MADE = /^\s*<(task-notification|channel|[a-z-]+-message|system-rem
 export function callerOf(payload: Fields): Caller | undefined {
   const id = text(payload.session_id);
   const cwd = text(payload.cwd);
-  // Cursor and Copilot run Claude Code's hooks too, and would misread the answers. These keys are theirs alone.
+  // Other clients run Claude Code's hooks too, and would misread the answers. These keys are theirs alone.
   if (!id || !cwd || "cursor_version" in payload || "timestamp" in payload) return undefined;
   // Only a command hook gets the whole payload, and it is a short-lived child of the client.
   const pid = "transcript_path" in payload ? Number(process.env.CLAUDE_PID) || undefined : undefined;

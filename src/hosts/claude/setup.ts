@@ -44,8 +44,20 @@ function edits(machine: Machine): Edit[] {
 export const setup: HostSetup = {
   title: "Claude Code",
   program: "claude",
+  leastVersion: "2.1.157",
   folder,
   edits,
+  sampleHook: (machine, { id, cwd }) => ({
+    via: "mcp",
+    program: machine.launch("mcp", "--host", HOST),
+    payload: {
+      hook_event_name: "UserPromptExpansion",
+      session_id: id,
+      cwd,
+      command_name: "khala",
+      command_args: "status",
+    },
+  }),
   steps: ["Start a new session in your project and type /khala NAME."],
   checks: (machine) => checkSettings(folder(machine)),
 };

@@ -1,12 +1,12 @@
 export const SERVER = "khala";
 
 /** A call to the running server, so no process starts. Naming a field that a payload lacks fails the hook. */
-function hook(fields: readonly string[], matcher?: string): object {
+function hook(fields: readonly string[], matcher?: string, timeout = 15): object {
   const names = ["hook_event_name", "session_id", "cwd", ...fields];
   const input = Object.fromEntries(names.map((name) => [name, `\${${name}}`]));
   return {
     ...(matcher && { matcher }),
-    hooks: [{ type: "mcp_tool", server: SERVER, tool: "hook", input, timeout: 15 }],
+    hooks: [{ type: "mcp_tool", server: SERVER, tool: "hook", input, timeout }],
   };
 }
 
@@ -18,5 +18,6 @@ export const hooks: Readonly<Record<string, object>> = {
   PostToolUse: hook(["tool_name", "tool_input"]),
   SubagentStart: hook([]),
   Stop: hook([]),
-  Interrupt: hook([]),
+  // Codex allows this one no more than 3 s, and warns at every start of a longer time.
+  Interrupt: hook([], undefined, 3),
 };

@@ -41,8 +41,15 @@ function edits(machine: Machine): Edit[] {
 export const setup: HostSetup = {
   title: "Codex",
   program: "codex",
+  // An older one cannot parse a hook that calls a server, and then drops the user's own hooks in that file too.
+  leastVersion: "0.149.0",
   folder,
   edits,
+  sampleHook: (machine, { id, cwd }) => ({
+    via: "mcp",
+    program: machine.launch("mcp", "--host", HOST),
+    payload: { hook_event_name: "UserPromptSubmit", session_id: id, cwd, prompt: "$khala status" },
+  }),
   steps: [REVIEW_STEP, "Then type $khala NAME."],
   checks: (machine) => [reviewCheck(folder(machine))],
 };

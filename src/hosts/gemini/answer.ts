@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Caller, Handle, SessionEvent, ToolUse } from "../../hub/events.ts";
 import { hookAnswer } from "../hook-answer.ts";
+import { hostPid } from "../host-pid.ts";
 import { type Fields, record, text, texts } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";
 import { stamp } from "../stamp.ts";
@@ -54,8 +55,7 @@ function decode(payload: Fields, cwd: string): SessionEvent | undefined {
 
 function callerOf(payload: Fields): Caller | undefined {
   const [id, cwd] = [text(payload.session_id), text(payload.cwd)];
-  // bash hands its process over to the hook. PowerShell stays in between, and ends with it.
-  return id && cwd ? { host: HOST, id, cwd, pid: process.platform === "win32" ? undefined : process.ppid } : undefined;
+  return id && cwd ? { host: HOST, id, cwd, pid: hostPid() } : undefined;
 }
 
 export function answer(raw: unknown, handle: Handle): object | undefined {

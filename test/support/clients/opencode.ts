@@ -1,10 +1,10 @@
 import { join } from "node:path";
+import { chatCompletions, type ToolAction } from "./chat-completions.ts";
 import { CLIENTS, type Driver } from "./driver.ts";
-import { type Action, type Body, type Dialect, SUBAGENT_TASK, sendEvents, strings } from "./model.ts";
 
 const program = join(CLIENTS, `opencode-${process.platform}-${process.arch}/bin/opencode`);
 
-function toolCall(action: Exclude<Action, { say: string }>): [string, object] {
+function toolCall(action: ToolAction): [string, object] {
   if ("khala" in action) return [`khala_${action.khala}`, action.input];
   if ("shell" in action) return ["bash", { command: action.shell, description: "Run" }];
   if ("read" in action) return ["read", { filePath: action.read }];
@@ -14,27 +14,9 @@ function toolCall(action: Exclude<Action, { say: string }>): [string, object] {
   return ["edit", { filePath: action.edit, oldString: action.from, newString: action.to }];
 }
 
-function delta(action: Action, id: string) {
-  if ("say" in action) return { content: action.say };
-  const [name, input] = toolCall(action);
-  return { tool_calls: [{ index: 0, id, type: "function", function: { name, arguments: JSON.stringify(input) } }] };
-}
-
-const chatCompletions: Dialect = {
-  isAside: (body) => !body.tools?.length,
-  latest: ({ messages }) => messages.slice(messages.findLastIndex(({ role }: Body) => role === "assistant") + 1),
-  isSubagent: ({ messages }) => strings(messages.find(({ role }: Body) => role === "user")).includes(SUBAGENT_TASK),
-  respond: (response, action, { id }) =>
-    sendEvents(response, [
-      { id, choices: [{ index: 0, delta: { role: "assistant", ...delta(action, id) } }] },
-      { id, choices: [{ index: 0, delta: {}, finish_reason: "say" in action ? "stop" : "tool_calls" }] },
-      "[DONE]",
-    ]),
-};
-
 export const opencode: Driver = {
   host: "opencode",
-  dialect: chatCompletions,
+  dialect: chatCompletions(toolCall),
   command: "/khala",
   prepare(box, { url }) {
     const options = { baseURL: `${url}/v1`, apiKey: "dummy" };

@@ -1,0 +1,5 @@
+export const HOST = "copilot";
+export const SERVER = "khala";
+/** A tool is `SERVER-TOOL`. These are approved without asking, so a server called `khala-notes` must not match. */
+export const OWN_TOOLS = `${SERVER}-\\w+`;
+export const EDIT_TOOLS = ["create", "edit", "str_replace_editor", "apply_patch"];
