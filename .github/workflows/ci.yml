@@ -12,7 +12,7 @@ jobs:
   # Everything, with the real agent clients, a browser and NATS.
   full:
     runs-on: ubuntu-latest
-    container: node:${{ matrix.node }}-bookworm
+    container: node:${{ matrix.node }}-trixie
     strategy:
       fail-fast: false
       matrix:

@@ -1,45 +1,60 @@
-import { readText } from "../store/files.ts";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Place } from "../store/place.ts";
-import { askGit } from "./run.ts";
+import { Answers, stampOfFiles } from "./answers.ts";
+import { askGit, runGit } from "./run.ts";
 
 type Git = NonNullable<Place["git"]>;
 
+const BRANCHES = "refs/heads/";
+/** In a repository with reftables, this changes with every ref, and the refs' own files never do. */
+const REFTABLES = "reftable/tables.list";
+
+const answers = new Answers<string | null>();
+
 /** The checked-out branch; null when detached or without git. During a rebase, the branch being rebased. */
 export function branchOf({ git }: Pick<Place, "git">): string | null {
-  return git ? branchAt(git, headOf(git)) : null;
+  if (!git) return null;
+  const ref = headRef(git);
+  return ref?.startsWith(BRANCHES) ? ref.slice(BRANCHES.length) : rebasedBranch(git);
 }
 
-/** The commit of a branch, or of HEAD. */
+/** The commit of a branch, or of HEAD. Null if there is none yet. */
 export function commitOf({ git }: Pick<Place, "git">, branch?: string): string | null {
-  return git ? commitAt(git, branch ? `ref: refs/heads/${branch}` : headOf(git)) : null;
+  // A branch can come from a sibling's entry, and must not be read as a revision such as `main~1` or `main@{1}`.
+  if (!git || (branch && /\.\.|@\{|[\0- ~^:]/.test(branch))) return null;
+  const ref = branch ? BRANCHES + branch : headRef(git);
+  const files = ref ? [ref, "packed-refs", REFTABLES].map((file) => join(git.common, file)) : headFiles(git);
+  return ask(git, files, ["rev-parse", "--quiet", "--verify", ref ?? "HEAD"]);
 }
 
-export function checkedOut({ git }: Pick<Place, "git">): { branch: string | null; commit: string | null } {
-  const head = git && headOf(git);
-  return git ? { branch: branchAt(git, head), commit: commitAt(git, head) } : { branch: null, commit: null };
+export function checkedOut(place: Pick<Place, "git">): { branch: string | null; commit: string | null } {
+  return { branch: branchOf(place), commit: commitOf(place) };
 }
 
-function headOf(git: Git, file = "HEAD"): string | undefined {
-  return readText(`${git.folder}/${file}`)?.trim();
+/** Null when detached. */
+function headRef(git: Git): string | null {
+  return ask(git, headFiles(git), ["symbolic-ref", "--quiet", "HEAD"]);
 }
 
-function branchAt(git: Git, head: string | undefined): string | null {
-  const named = (ref: string | undefined): string | undefined => ref?.match(/refs\/heads\/(.+)$/)?.[1];
-  const branch =
-    named(head) ?? named(headOf(git, "rebase-merge/head-name")) ?? named(headOf(git, "rebase-apply/head-name"));
-  // A repository with reftables keeps this placeholder in HEAD.
-  return (branch === ".invalid" ? askGit(git.folder, ["branch", "--show-current"])?.trim() : branch) || null;
+function rebasedBranch(git: Git): string | null {
+  if (!["rebase-merge", "rebase-apply"].some((folder) => existsSync(join(git.folder, folder)))) return null;
+  // No plumbing command tells this.
+  const listed = ask(git, headFiles(git), ["branch", "--no-column", "--points-at=HEAD", "--format=%(refname)"]);
+  return listed?.match(/^\(no branch, rebasing (\S+)\)$/m)?.[1] ?? null;
 }
 
-function commitAt(git: Git, head: string | undefined): string | null {
-  if (!head?.startsWith("ref: ")) return head ?? null;
-  const ref = head.slice(5);
-  if (ref.includes("..")) return null;
-  const loose = readText(`${git.common}/${ref}`)?.trim();
-  if (loose) return loose;
-  const packed = readText(`${git.common}/packed-refs`) ?? "";
-  const end = packed.indexOf(` ${ref}\n`);
-  return end < 0 ? null : packed.slice(packed.lastIndexOf("\n", end) + 1, end);
+function headFiles({ folder }: Git): string[] {
+  return [join(folder, "HEAD"), join(folder, REFTABLES)];
+}
+
+/** Git's answer, which holds until one of `files` changes. Null if it has none. */
+function ask({ folder }: Git, files: readonly string[], args: readonly string[]): string | null {
+  const answer = answers.get([folder, ...args].join("\0"), stampOfFiles(files), () => {
+    const { output, isCutShort } = runGit(folder, [`--git-dir=${folder}`, ...args]);
+    return isCutShort ? undefined : output?.trim() || null;
+  });
+  return answer ?? null;
 }
 
 /** Files with uncommitted changes, relative to the checkout. Starts git, so it is for briefings only. */

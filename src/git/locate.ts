@@ -2,17 +2,31 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { KhalaError } from "../errors.ts";
-import { readText } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
+import { adoptState } from "./adopt-state.ts";
+import { layoutOf } from "./layout.ts";
 
-/** Reads git's own files, because starting git would cost more than a whole hook. */
+/** The project that a folder belongs to. Throws rather than guess where a worktree's repository is out of reach. */
 export function locate(cwd: string): Place {
   const start = realFolder(cwd);
   const folders = foldersUpFrom(start);
-  const place = inGit(folders) ?? withoutGit(folders, start);
   const chosen = process.env.KHALA_DIR && resolve(process.env.KHALA_DIR);
-  const store = chosen && existsSync(chosen) ? realpathSync.native(chosen) : chosen;
-  return store && store !== place.store ? { ...place, store, state: join(store, "state") } : place;
+  if (!chosen) return inGit(folders) ?? withoutGit(folders, start);
+
+  const place = inReachableGit(folders) ?? withoutGit(folders, start);
+  const store = existsSync(chosen) ? realpathSync.native(chosen) : chosen;
+  return store === place.store ? place : { ...place, store, state: join(store, "state") };
+}
+
+/** Whether this is where programs start that were given no folder: the home folder, or the top of the file system. */
+export function isHomeOrTop(cwd: string): boolean {
+  const folder = realFolder(cwd);
+  return folder === realHome() || folder === dirname(folder);
+}
+
+/** Git's name for a linked worktree, which tells checkouts apart where no branch does. */
+export function worktreeOf({ git }: Place): string | undefined {
+  return git && git.folder !== git.common ? basename(git.folder) : undefined;
 }
 
 function realFolder(cwd: string): string {
@@ -23,9 +37,13 @@ function realFolder(cwd: string): string {
   }
 }
 
+function realHome(): string | undefined {
+  return existsSync(homedir()) ? realpathSync.native(homedir()) : undefined;
+}
+
 /** Stops below the home folder, where other tools keep a `.khala` and people keep a repository of dotfiles. */
 function foldersUpFrom(start: string): string[] {
-  const home = existsSync(homedir()) ? realpathSync.native(homedir()) : undefined;
+  const home = realHome();
   const folders = [start];
   for (let folder = start; folder !== home && dirname(folder) !== folder && dirname(folder) !== home; ) {
     folder = dirname(folder);
@@ -34,29 +52,37 @@ function foldersUpFrom(start: string): string[] {
   return folders;
 }
 
+/** The nearest `.git` is looked for on every call, which is how a running server notices a `git init`. */
 function inGit(folders: string[]): Place | undefined {
-  for (const checkout of folders) {
-    const dotGit = join(checkout, ".git");
-    const pointer = readText(dotGit)?.match(/^gitdir: (.+?)\r?$/m)?.[1];
-    const folder = pointer ? resolve(checkout, pointer) : dotGit;
-    if (existsSync(join(folder, "HEAD"))) return gitPlace(checkout, realpathSync.native(folder));
-  }
-  const bare = folders.find((folder) => ["HEAD", "objects", "refs"].every((name) => existsSync(join(folder, name))));
-  return bare ? gitPlace(bare, bare) : undefined;
+  const withDotGit = folders.find(hasDotGit);
+  const checkout = withDotGit ?? folders.find(isBareRepository);
+  if (!checkout) return undefined;
+  const { root, folder, common } = layoutOf(withDotGit ? join(checkout, ".git") : checkout);
+  const place = { root, checkout, store: join(root, ".khala"), state: join(common, "khala"), git: { folder, common } };
+  adoptState(place);
+  return place;
 }
 
-function gitPlace(checkout: string, folder: string): Place {
-  const common = resolve(folder, readText(join(folder, "commondir"))?.trim() ?? ".");
-  const config = readText(join(common, "config")) ?? "";
-  const isBare = /^\s*bare\s*=\s*true/im.test(config);
-  const submodule = config.match(/^\s*worktree\s*=\s*"?(.+?)"?\s*$/im)?.[1];
-  // A git folder that does not say where its main checkout is holds the store itself, so all worktrees agree.
-  const root = submodule
-    ? resolve(common, submodule)
-    : !isBare && basename(common) === ".git"
-      ? dirname(common)
-      : common;
-  return { root, checkout, store: join(root, ".khala"), state: join(common, "khala"), git: { folder, common } };
+/** KHALA_DIR says where the store is, so a repository that is out of reach can be done without. */
+function inReachableGit(folders: string[]): Place | undefined {
+  try {
+    return inGit(folders);
+  } catch (error) {
+    if (error instanceof KhalaError) return undefined;
+    throw error;
+  }
+}
+
+/** Sandboxes and package caches leave empty files and folders of that name. */
+function hasDotGit(folder: string): boolean {
+  const path = join(folder, ".git");
+  if (!existsSync(path)) return false;
+  const stat = statSync(path);
+  return stat.isFile() ? stat.size > 0 : existsSync(join(path, "HEAD"));
+}
+
+function isBareRepository(folder: string): boolean {
+  return ["HEAD", "objects", "refs"].every((name) => existsSync(join(folder, name)));
 }
 
 function withoutGit(folders: string[], start: string): Place {
@@ -66,9 +92,4 @@ function withoutGit(folders: string[], start: string): Place {
   };
   const root = folders.find(holdsOwnStore) ?? start;
   return { root, checkout: root, store: join(root, ".khala"), state: join(root, ".khala", "state") };
-}
-
-/** Git's name for a linked worktree, which tells checkouts apart where no branch does. */
-export function worktreeOf({ git }: Place): string | undefined {
-  return git && git.folder !== git.common ? basename(git.folder) : undefined;
 }

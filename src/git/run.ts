@@ -1,4 +1,5 @@
 import { execFile, spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { hasCode, KhalaError } from "../errors.ts";
 
 export interface GitOptions {
@@ -41,11 +42,37 @@ function environment(extra: GitOptions["env"]): NodeJS.ProcessEnv {
   };
 }
 
+interface Outcome {
+  /** Undefined if git failed. */
+  readonly output?: string;
+  readonly failure?: string;
+  /** Git ran out of time or was killed, so another try may go better. */
+  readonly isCutShort?: boolean;
+}
+
+/** Runs git and waits for it, by default for as long as a hook may. */
+export function runGit(
+  cwd: string,
+  args: readonly string[],
+  { input = "", timeout = 2000, mayDiffer = false } = {},
+): Outcome {
+  const settings = { ...LIMITS, timeout, cwd, input, env: environment({}), encoding: "utf8" } as const;
+  const { status, stdout, stderr, error } = spawnSync("git", [...OVERRIDES, ...args], settings);
+  if (status === 0 || (mayDiffer && status === 1)) return { output: stdout };
+  return { failure: causeOf(cwd, error, stderr), isCutShort: status === null && !hasCode(error, "ENOENT") };
+}
+
 /** Git's output, or undefined if it fails or takes longer than a hook may wait. */
 export function askGit(cwd: string, args: readonly string[], input = ""): string | undefined {
-  const settings = { ...LIMITS, timeout: 2000, cwd, input, env: environment({}), encoding: "utf8" } as const;
-  const { status, stdout } = spawnSync("git", [...OVERRIDES, ...args], settings);
-  return status === 0 ? stdout : undefined;
+  return runGit(cwd, args, { input }).output;
+}
+
+function causeOf(cwd: string, error: Error | undefined, stderr: string | null): string {
+  if (hasCode(error, "ENOENT")) return existsSync(cwd) ? "git is not on the PATH" : "the folder is gone";
+  return (
+    stderr?.trim().split("\n")[0] ||
+    `git ended with ${(error as NodeJS.ErrnoException | undefined)?.code ?? "no message"}`
+  );
 }
 
 export function gitIn(cwd: string, baseEnv: GitOptions["env"] = {}): Git {
@@ -54,7 +81,7 @@ export function gitIn(cwd: string, baseEnv: GitOptions["env"] = {}): Git {
       const settings = { ...LIMITS, cwd, encoding, env: environment({ ...baseEnv, ...env }) };
       const child = execFile("git", [...OVERRIDES, ...args], settings, (error, stdout, stderr) => {
         if (!error || (mayDiffer && error.code === 1)) return resolve(stdout);
-        const cause = hasCode(error, "ENOENT") ? "git is not on the PATH" : stderr.trim().split("\n")[0] || error.code;
+        const cause = causeOf(cwd, error, stderr);
         reject(new KhalaError("unavailable", `git ${args[0]} failed in ${cwd}: ${cause}`, { cause: error }));
       });
       // A git that exits early closes the pipe, and its exit code tells why.

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hasCode, KhalaError } from "../errors.ts";
-import { randomToken, readText, renameOver, stampOf, statOf } from "../store/files.ts";
+import { randomToken, renameOver, stampOf, statOf } from "../store/files.ts";
 import { locate } from "./locate.ts";
 import { type Git, gitIn } from "./run.ts";
 
@@ -94,7 +94,7 @@ export async function openScratch(home: string, checkout: string): Promise<Scrat
   if (current?.scratch.dir === dir && current.stamp === stamp()) return current.scratch;
   const common = locate(checkout).git?.common;
   if (!common) throw new KhalaError("unavailable", `${checkout} is no longer in a git repository`);
-  const format = /^\s*objectformat\s*=\s*(\w+)/im.exec(readText(join(common, "config")) ?? "")?.[1] ?? "sha1";
+  const format = (await gitIn(common, { GIT_DIR: common })(["rev-parse", "--show-object-format"])).trim();
   const scratch = new Scratch(dir, common, format);
   if (!existsSync(dir)) await create(scratch, home);
   // Another process may still be at work in the last hour's.

@@ -1,35 +1,49 @@
-import { readdirSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { readText, stampOf, statOf } from "../store/files.ts";
+import { join, resolve } from "node:path";
+import { namesIn, statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
-import { askGit } from "./run.ts";
+import { Answers, stampOfFiles } from "./answers.ts";
+import { layoutOf } from "./layout.ts";
+import { askGit, runGit } from "./run.ts";
 
 /** A linked worktree, and where a writer by hand who does not know of the shared store would make one. */
 export type Worktree = Pick<Place, "checkout" | "store" | "git">;
 
-/** `git worktree move` changes nothing that one stat would show. */
-const RELIST_MS = 2000;
+const lists = new Answers<string[]>();
 
-const lists = new Map<string, { stamp: string; until: number; worktrees: Worktree[] }>();
+/** The folders of the linked worktrees, whether or not they still exist. */
+function linkedWorktrees(common: string): string[] {
+  const folder = join(common, "worktrees");
+  // Git writes a worktree's `gitdir` when it adds or moves it.
+  const stamp = stampOfFiles(namesIn(folder).map((name) => join(folder, name, "gitdir")));
+  if (stamp === "") return [];
+  const list = lists.get(common, stamp, () => {
+    // Not with -z, which needs git 2.36.
+    const { output = "", isCutShort } = runGit(common, [`--git-dir=${common}`, "worktree", "list", "--porcelain"]);
+    const paths = Array.from(output.matchAll(/^worktree (.+?)\n(?:HEAD [0-9a-f]+|bare)$/gms), ([, path = ""]) =>
+      resolve(path),
+    );
+    return isCutShort ? undefined : paths.slice(1);
+  });
+  return list ?? [];
+}
 
 /** The linked worktrees that hold a `.khala` folder of their own. A link to the shared one is not such a folder. */
 export function worktreesWithStore({ git, root, store }: Place): Worktree[] {
   if (!git || store !== join(root, ".khala")) return [];
-  const folder = join(git.common, "worktrees");
-  const stamp = stampOf(statOf(folder));
-  if (!stamp) return [];
-  let list = lists.get(folder);
-  if (list?.stamp !== stamp || Date.now() > list.until) {
-    const worktrees = readdirSync(folder).flatMap((name) => {
-      const pointer = readText(join(folder, name, "gitdir"))?.trim();
-      if (!pointer) return [];
-      const checkout = dirname(resolve(folder, name, pointer));
-      return { checkout, store: join(checkout, ".khala"), git: { folder: join(folder, name), common: git.common } };
-    });
-    list = { stamp, until: Date.now() + RELIST_MS, worktrees };
-    lists.set(folder, list);
+  return linkedWorktrees(git.common).flatMap((checkout) => {
+    const own = join(checkout, ".khala");
+    if (own === store || !statOf(own)?.isDirectory()) return [];
+    return { checkout, store: own, git: gitOf(checkout) };
+  });
+}
+
+function gitOf(checkout: string): Place["git"] {
+  try {
+    return layoutOf(join(checkout, ".git"));
+  } catch {
+    // One worktree that has lost its `.git`, or its way back to the repository, must not hide the others.
+    return undefined;
   }
-  return list.worktrees.filter((worktree) => worktree.store !== store && statOf(worktree.store)?.isDirectory());
 }
 
 /** Whether git tracks this file of the checkout's `.khala`. Undefined if git cannot say. */

@@ -99,8 +99,8 @@ export class Hub {
   }
 
   project(place: Place): Project {
-    const project = this.#projects.get(place.store) ?? openProject(place);
-    this.#projects.set(place.store, project);
+    const project = this.#projects.get(place.state) ?? openProject(place);
+    this.#projects.set(place.state, project);
     return project;
   }
 
@@ -158,7 +158,7 @@ export class Hub {
   #find(caller: Caller): OpenSession | undefined {
     const key = sessionKey(caller.host, caller.id);
     let open = this.#open.get(key);
-    if (!open) {
+    if (!open || hasGainedGit(open.session.place)) {
       const place = locate(caller.cwd);
       const project = this.project(place);
       const profile = rosterOf(project).profile(key);
@@ -183,7 +183,9 @@ export class Hub {
     else if (own && !(holder && isRunning(holder))) session.update({ process: own });
 
     if (open.cwd !== "") session.place = placeWithin(session, caller.cwd);
-    if (session.place.checkout !== session.profile.checkout) session.update(whereabouts(session.place));
+    const here = whereabouts(session.place);
+    if (here.checkout !== session.profile.checkout || here.gitFolder !== session.profile.gitFolder)
+      session.update(here);
     open.cwd = caller.cwd;
     this.#updateBackground();
   }
@@ -240,6 +242,10 @@ export class Hub {
     const pid = caller.pid ?? (this.#isLongLived ? process.pid : undefined);
     return pid === undefined ? undefined : markProcess(pid);
   }
+}
+
+function hasGainedGit({ git, root }: Place): boolean {
+  return !git && existsSync(root) && locate(root).git !== undefined;
 }
 
 /** A session stays with its project when its shell wanders into another. */

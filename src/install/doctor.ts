@@ -1,5 +1,6 @@
 import { messageOf } from "../errors.ts";
 import { counted } from "../format/words.ts";
+import { gitChecks } from "../git/health.ts";
 import { locate } from "../git/locate.ts";
 import { gitIn } from "../git/run.ts";
 import { requireRecentGit } from "../git/scratch.ts";
@@ -54,7 +55,7 @@ async function checkGit(): Promise<Check> {
 function checkProject(): Check[] {
   try {
     const project = new Project(locate(process.cwd()));
-    return [...storeChecks(project), ...checkSync(project), ...checkErrors(project.place)];
+    return [...storeChecks(project), ...gitChecks(project.place), ...checkSync(project), ...checkErrors(project.place)];
   } catch (error) {
     return [fail(messageOf(error)), ...checkErrors(undefined)];
   }

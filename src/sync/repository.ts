@@ -3,7 +3,9 @@ import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod/mini";
 import { KhalaError } from "../errors.ts";
-import { gitIn, linesOf } from "../git/run.ts";
+import { commitOf } from "../git/head.ts";
+import { firstCommits, hasCommit, isShallow, remoteUrls } from "../git/history.ts";
+import { locate } from "../git/locate.ts";
 
 /** What tells a repository's clones from other repositories. Both lists are empty for a folder without git. */
 export const Repository = z.object({
@@ -20,19 +22,19 @@ const URL_FORM = /^[\w+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d*)?\/(.*)/;
 const SCP_FORM = /^(?:[^/]*@)?([^/:]{2,}):\/?(.*)/;
 
 export async function identifyRepository(root: string): Promise<Repository> {
-  const first = await git(root, ["rev-list", "--max-parents=0", "HEAD", "--"]);
-  const current = await git(root, ["rev-parse", "--verify", "--quiet", "HEAD"]);
-  const commits = [...new Set([...first.slice(-MOST_LISTED), ...current])];
+  const first = await firstCommits(root);
+  const current = commitOf(locate(root));
+  const commits = [...new Set([...first.slice(-MOST_LISTED), ...(current ? [current] : [])])];
   const remotes = (await remotesOf(root)).slice(0, MOST_LISTED);
   return { commits, origins: commits.length + remotes.length > 0 ? [...remotes, originOf(root, root)] : [] };
 }
 
 /** Throws unless the project at `root` is a clone of the repository that an invite was made in. */
 export async function requireSameRepository(root: string, invited: Repository): Promise<void> {
-  for (const commit of invited.commits) if ((await git(root, ["cat-file", "-t", commit])).includes("commit")) return;
+  for (const commit of invited.commits) if (await hasCommit(root, commit)) return;
   if ((await remotesOf(root)).some((remote) => invited.origins.includes(remote))) return;
   if (invited.origins.length === 0 && (await identifyRepository(root)).origins.length === 0) return;
-  const shallow = (await git(root, ["rev-parse", "--is-shallow-repository"])).includes("true");
+  const shallow = await isShallow(root);
   throw new KhalaError(
     "bad-input",
     `The invite is for another repository: ${root} shares no commit and no remote with it. Nothing was uploaded. ` +
@@ -43,8 +45,7 @@ export async function requireSameRepository(root: string, invited: Repository): 
 }
 
 async function remotesOf(root: string): Promise<string[]> {
-  const lines = await git(root, ["config", "--local", "--get-regexp", String.raw`^remote\..*\.url$`]);
-  return [...new Set(lines.map((line) => originOf(root, line.slice(line.indexOf(" ") + 1))))];
+  return [...new Set((await remoteUrls(root)).map((url) => originOf(root, url)))];
 }
 
 /** One value for every way to write an address: https or ssh, with or without a login, a port or `.git`. */
@@ -62,10 +63,4 @@ function realPath(path: string): string {
     // A remote may name a folder that is gone, or is on another machine.
     return path;
   }
-}
-
-/** The lines that git prints. None where there is no git, no repository or no commit. */
-function git(root: string, args: string[]): Promise<string[]> {
-  // A partial clone would otherwise ask its remote for each commit that it lacks.
-  return gitIn(root)(["-c", "protocol.allow=never", ...args]).then(linesOf, () => []);
 }

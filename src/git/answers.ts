@@ -1,0 +1,29 @@
+import { stampOf, statOf } from "../store/files.ts";
+
+const MOST_ANSWERS = 1000;
+
+/** What git has said. Starting git takes longer than a whole hook, so it is asked again only when its files change. */
+export class Answers<T> {
+  readonly #known = new Map<string, { stamp: string; answer: T }>();
+
+  /**
+   * `stamp` stands for the files that the answer depends on. It is taken before git is asked, so that no change can slip
+   * in between. Where `ask` gives undefined, the last answer stands and git is asked again next time.
+   */
+  get(question: string, stamp: string, ask: () => T): T;
+  get(question: string, stamp: string, ask: () => T | undefined): T | undefined;
+  get(question: string, stamp: string, ask: () => T | undefined): T | undefined {
+    const known = this.#known.get(question);
+    if (known?.stamp === stamp) return known.answer;
+    const answer = ask();
+    if (answer === undefined) return known?.answer;
+    if (this.#known.size >= MOST_ANSWERS) this.#known.clear();
+    this.#known.set(question, { stamp, answer });
+    return answer;
+  }
+}
+
+/** Changes whenever one of these files does. */
+export function stampOfFiles(paths: readonly string[]): string {
+  return paths.map((path) => stampOf(statOf(path))).join();
+}
