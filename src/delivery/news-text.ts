@@ -37,9 +37,7 @@ export function composeNews<T>(parts: NewsParts<T>): NewsText<T> {
   };
 
   const corrections = page.fill(parts.corrections, correctionText);
-  const spoken = parts.notes.filter((note) => note.context);
-  const told = page.fill(spoken, (note) => clip(note.context ?? "", NOTE_BYTES));
-  const notes = parts.notes.filter((note) => !note.context || told.includes(note));
+  const { notes, advice } = fillNotes(page, parts.notes);
 
   const heading = "New insights:";
   const allFit = new Page(page.left).fill(parts.fresh, textOf, { heading }).length === parts.fresh.length;
@@ -53,8 +51,24 @@ export function composeNews<T>(parts: NewsParts<T>): NewsText<T> {
     waiting > 0 && `${waiting} more follow.`,
     unsaid > 0 && `Khala has ${unsaid} more earlier insights on this; look them up by path or words.`,
   ];
-  const text = [wrap(page.lines), ...counts, ...reminder].filter(Boolean).join("\n");
+  const text = [wrap(page.lines), ...advice, ...counts, ...reminder].filter(Boolean).join("\n");
   return { text, corrections, notes, fresh, related };
+}
+
+/** Adds the notes' reports to the page while they fit, and takes the room for their advice, which goes after the quote. */
+export function fillNotes(page: Page, due: readonly Note[]): { notes: Note[]; advice: string[] } {
+  const advice = new Set<string>();
+  const notes = due.filter((note) => {
+    const spare = note.advice && !advice.has(note.advice) ? bytesOf([note.advice]) : 0;
+    const fits = note.context
+      ? page.fill([note.context], (text) => clip(text, NOTE_BYTES), { spare }).length > 0
+      : spare <= page.left;
+    if (!fits) return false;
+    page.reserve(spare);
+    if (note.advice) advice.add(note.advice);
+    return true;
+  });
+  return { notes, advice: [...advice] };
 }
 
 /** One line for the user, however many insights came. */

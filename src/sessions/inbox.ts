@@ -7,8 +7,10 @@ import type { Session } from "./session.ts";
 /** Something for a session that is not an insight. It comes with the next news, once per key. */
 export interface Note {
   readonly key: string;
-  /** For the model, as is: quote any session's words first. */
+  /** For the model, among the quoted reports: quote any session's words first. */
   readonly context?: string | undefined;
+  /** For the model, after the quoted reports: what Khala itself asks it to do. No session's words but names and paths. */
+  readonly advice?: string | undefined;
   /** For the user. */
   readonly notice?: string | undefined;
 }
@@ -29,13 +31,17 @@ export function postNote(session: Session, note: Note): void {
   if (session.parent) postNote(session.parent, note);
   const journal = session.journal(INBOX);
   // Hosts do not show the user what a subagent's hooks say.
-  const post = session.parent ? { key: note.key, context: note.context } : note;
+  const post = session.parent ? { ...note, notice: undefined } : note;
   if (!journal.read().has(note.key)) journal.add({ post });
+}
+
+function wordsOf({ context, advice, notice }: Note): string[] {
+  return [context, advice, notice].flatMap((text) => text || []);
 }
 
 /** The notes that have words, delivered or not, oldest first. */
 export function notesOf(session: Session): Note[] {
-  return [...session.journal(INBOX).read().values()].filter(({ context, notice }) => context || notice);
+  return [...session.journal(INBOX).read().values()].filter((note) => wordsOf(note).length > 0);
 }
 
 /** Takes the notes that pass a test out of a session's folder, and out of the memory of every process that has them. */
@@ -45,7 +51,7 @@ export function eraseNotes(folder: string, isPurged: (text: string) => boolean):
     if (name.endsWith(`.${INBOX.name}.jsonl`)) {
       const journal = new Journal(path, INBOX);
       const notes = [...journal.read().values()];
-      const purged = notes.filter(({ context, notice }) => [context, notice].some((text) => text && isPurged(text)));
+      const purged = notes.filter((note) => wordsOf(note).some(isPurged));
       if (purged.length > 0) journal.add({ withdraw: purged.map(({ key }) => key) });
     }
     blankWords(path, isPurged);
@@ -56,7 +62,7 @@ export function eraseNotes(folder: string, isPurged: (text: string) => boolean):
 function blankWords(path: string, isPurged: (text: string) => boolean): void {
   const descriptor = openSync(path, "r+");
   try {
-    const texts = readFileSync(descriptor, "latin1").matchAll(/(?<="(?:context|notice)":)"(?:[^"\\\n]|\\.)*"/g);
+    const texts = readFileSync(descriptor, "latin1").matchAll(/(?<="(?:context|advice|notice)":)"(?:[^"\\\n]|\\.)*"/g);
     for (const { 0: json, index } of texts) {
       const text = JSON.parse(Buffer.from(json, "latin1").toString());
       if (isPurged(text)) writeSync(descriptor, '""'.padEnd(json.length), index);

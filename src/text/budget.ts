@@ -27,6 +27,11 @@ export class Page {
     return this.#left;
   }
 
+  /** Takes room for text that stands elsewhere. */
+  reserve(bytes: number): void {
+    this.#left -= bytes;
+  }
+
   /** Adds items in order until one does not fit, and returns those added. A heading comes only with an item. */
   fill<T>(items: Iterable<T>, render: (item: T) => string, { heading = "", spare = 0 } = {}): T[] {
     const added: T[] = [];
