@@ -1,8 +1,8 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { KhalaError } from "../errors.ts";
 import { oneLine } from "../format/harmless.ts";
-import { statOf } from "../store/files.ts";
+import { readText, statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
 import { Answers, stampOfFiles } from "./answers.ts";
 import { runGit } from "./run.ts";
@@ -19,23 +19,20 @@ const layouts = new Answers<Layout>();
 export function layoutOf(gitPath: string): Layout {
   const isFolder = statSync(gitPath).isDirectory();
   const stamp = stampOfFiles([isFolder ? join(gitPath, "config") : gitPath]);
-  const ask = (): Layout => askLayout(gitPath, isFolder);
+  const ask = (): Layout => askLayout(gitPath);
   const layout = layouts.get(gitPath, stamp, ask);
   // Pruning a worktree, or unmounting its repository, leaves its `.git` file as it was.
   return statOf(join(layout.folder, "HEAD")) ? layout : ask();
 }
 
-function askLayout(gitPath: string, isFolder: boolean): Layout {
+function askLayout(gitPath: string): Layout {
   const cwd = dirname(gitPath);
   // Git does not search its way into another user's repository, as a container's mount often is, but it takes one by
   // name. These questions run none of the repository's programs.
   const questions = ["--git-dir", "--is-bare-repository", "--git-common-dir"];
   const { output, failure } = runGit(cwd, [`--git-dir=${gitPath}`, "rev-parse", ...questions], PATIENCE);
   const [, own, bare, shared] = output?.match(/^(.+)\n(true|false)\n(.+)\n$/s) ?? [];
-  if (!own || !shared) {
-    if (isFolder) return layoutWithoutGit(realpathSync.native(gitPath));
-    throw unreachable(gitPath, failure);
-  }
+  if (!own || !shared) return layoutWithoutGit(gitPath, failure);
   const [folder, common] = [realpathSync.native(resolve(cwd, own)), realpathSync.native(resolve(cwd, shared))];
   const isOrdinary = folder === common && bare === "false" && basename(common) === ".git";
   return { folder, common, root: isOrdinary ? dirname(common) : askRoot(common) };
@@ -53,19 +50,31 @@ function askRoot(common: string): string {
   return settings["core.bare"] !== "true" && basename(common) === ".git" ? dirname(common) : common;
 }
 
-/** Sharing needs no git. Where that is missing, or too old for the repository, a real git folder explains itself. */
-function layoutWithoutGit(folder: string): Layout {
-  const isBare = basename(folder) !== ".git" || statOf(join(folder, ".khala")) !== undefined;
-  return { folder, common: folder, root: isBare ? folder : dirname(folder) };
+/**
+ * Sharing needs no git. Where that is missing, or too old for the repository, the two files that lead to the git folder
+ * are followed. Settings are never read, so an unusual layout is known only by the store that it already has.
+ */
+function layoutWithoutGit(gitPath: string, failure: string | undefined): Layout {
+  const checkout = dirname(gitPath);
+  const named = statSync(gitPath).isFile() ? readFileSync(gitPath, "utf8").trim().replace("gitdir: ", "") : gitPath;
+  if (!existsSync(resolve(checkout, named, "HEAD"))) throw outOfReach(gitPath, named);
+  const folder = realpathSync.native(resolve(checkout, named));
+  const common = resolve(folder, readText(join(folder, "commondir"))?.trim() ?? ".");
+  const hasStore = (root: string): boolean => existsSync(join(root, ".khala"));
+
+  if (hasStore(common)) return { folder, common, root: common };
+  if (basename(common) === ".git") return { folder, common, root: dirname(common) };
+  if (named === gitPath) return { folder, common, root: common };
+  if (folder === common && hasStore(checkout)) return { folder, common, root: checkout };
+  const message = `Only git can tell where the main checkout of ${common} is, and it failed: ${failure}. Install a recent git, or set KHALA_DIR to the store.`;
+  throw new KhalaError("unavailable", message);
 }
 
-/** The file is quoted because recent versions of git leave the path out of their message. */
-function unreachable(file: string, failure: string | undefined): KhalaError {
-  const says = oneLine(readFileSync(file, "utf8").slice(0, 1000)).trim();
+function outOfReach(file: string, named: string): KhalaError {
   return new KhalaError(
     "unavailable",
-    `${file} says "${says}", and that repository cannot be opened (${failure}). ` +
-      "The shared store is in its main checkout. In a container, install git and mount that checkout at the same path. " +
-      "If it has moved, run `git worktree repair` in it. Or set KHALA_DIR to the store.",
+    `${file} names the repository ${oneLine(named.slice(0, 1000))}, which is not there, so the shared store cannot be found. ` +
+      "In a container, mount the main checkout at that same path. If it has moved, run `git worktree repair` in it. " +
+      "Or set KHALA_DIR to the store.",
   );
 }

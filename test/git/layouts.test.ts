@@ -92,7 +92,7 @@ test("a repository that git refuses as another user's keeps its store, and docto
   expect(box.khala(worktree, ["doctor"]).stdout).toMatch(/dubious ownership[\s\S]*safe\.directory/);
 });
 
-test("without git, a main checkout keeps its store and state, and a worktree is refused", () => {
+test("without git, a checkout and its worktrees keep their store and their sessions", () => {
   const box = sandbox();
   const root = box.repo("project", { "deep/file": "" });
   const worktree = box.worktree(root, "a");
@@ -101,7 +101,7 @@ test("without git, a main checkout keeps its store and state, and a worktree is 
   share(box, join(root, "deep"));
   expect(box.json(root, "news", "--as", "early").text).toContain("Body.");
   expect(box.khala(root, ["doctor"]).stdout).toContain("git is not on the PATH");
-  expect(box.khala(worktree, ["log", "Hi", "--as", "a"]).stderr).toContain("git is not on the PATH");
+  share(box, worktree);
   expect(storesIn(box)).toEqual([root]);
 });
 
@@ -137,6 +137,17 @@ test.for(["the system's", "a recent"])(
     expect(box.json(mounted, "stream").stream).toHaveLength(1);
   },
 );
+
+test("without git, a submodule's store is found if it has one, and never guessed", () => {
+  const box = sandbox();
+  const outer = box.repo("outer");
+  box.git(outer, "-c", "protocol.file.allow=always", "submodule", "add", box.repo("source"), "inner");
+  const inner = join(outer, "inner");
+  const log = () => box.khala(inner, ["log", "Hi", "--as", "a"], { env: { PATH: box.folder("empty") } });
+  expect(log().stderr).toContain("git is not on the PATH");
+  share(box, inner);
+  expect([log().status, box.json(inner, "stream").stream.at(-1).m]).toEqual([0, "Hi"]);
+});
 
 test("an empty .git is no repository", () => {
   const box = sandbox();
