@@ -4,7 +4,7 @@ import { oneLine } from "../format/harmless.ts";
 import { Khala } from "../library/khala.ts";
 import type { Project } from "../store/project.ts";
 import { changeKey, type EnrolOptions, inviteTo, joinSync, startSync, stopSync } from "../sync/enrol.ts";
-import { isUpToDate, syncInForeground, syncOnce } from "../sync/foreground.ts";
+import { isStuck, isUpToDate, syncInForeground, syncOnce } from "../sync/foreground.ts";
 import type { Report } from "../sync/report.ts";
 import { describeServer } from "../sync/server.ts";
 import { machineName, requireSettings, type Settings } from "../sync/settings.ts";
@@ -72,12 +72,12 @@ export async function run(options: Options & { once?: true }): Promise<void> {
   let isCatchingUp = true;
   const everyMs = (): number => (isCatchingUp ? 100 : 500);
   const isStillOn = await syncInForeground(project, everyMs, (report) => {
-    if (report?.connected === false) isCatchingUp = true;
+    if (report && isStuck(report)) isCatchingUp = true;
     if (report && isCatchingUp) {
       isCatchingUp = !isUpToDate(report);
       drawBar(isCatchingUp ? report : undefined);
       if (!isCatchingUp) upToDate();
-      else if (report.lastError && !report.connected) say("error", report.lastError.message);
+      else if (report.lastError && isStuck(report)) say("error", report.lastError.message);
     }
     return isInterrupted;
   });

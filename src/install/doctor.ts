@@ -75,6 +75,7 @@ function checkSync(project: Project): Check[] {
     if (!status.enabled) return [];
     const message = ["Sync is on.", ...describeSync(status)].join("\n  ");
     if (status.connection === "retired") return [fail(message, "Run `khala sync join` with the project's new invite.")];
+    if (status.full) return [fail(message, "Raise the storage limit at the server. The backlog then goes out.")];
     if (status.connection === "stopped" && status.backlog > 0) return [warn(message, "Run `khala sync run --once`.")];
     if (status.connection !== "disconnected") return [ok(message)];
     return [fail(message, "Check that the server is up and can be reached. The backlog goes out once it is.")];

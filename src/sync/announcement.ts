@@ -7,7 +7,7 @@ import { redact, redactJson } from "../format/secrets.ts";
 import { participants } from "../sessions/participants.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import type { Project } from "../store/project.ts";
-import { MachineName } from "./envelope.ts";
+import { MachineName, Time } from "./envelope.ts";
 import type { Keyring } from "./keyring.ts";
 
 const MOST = { sessions: 100, paths: 2000, text: 400, bytes: 900_000 };
@@ -23,6 +23,7 @@ const Announcement = z.object({
   machine: MachineName,
   /** Asks the others to announce themselves now. */
   isNew: z.boolean(),
+  sentAt: z.optional(Time),
   sessions: z
     .array(
       z.object({

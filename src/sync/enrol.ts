@@ -4,13 +4,15 @@ import { hasCode, KhalaError, messageOf } from "../errors.ts";
 import { oneLine } from "../format/harmless.ts";
 import { remoteSessionsFile } from "../sessions/remote.ts";
 import { prepareStore } from "../store/append.ts";
+import { logError } from "../store/error-log.ts";
 import type { Place } from "../store/place.ts";
 import type { Project } from "../store/project.ts";
-import { connectTo, explainRefusal, withServerInfo } from "./connect.ts";
+import { connectTo } from "./connect.ts";
 import { openEnvelope, RETIRED, RETIRED_NOTICE } from "./envelope.ts";
 import { syncFolder } from "./folder.ts";
 import { decodeInvite, encodeInvite } from "./invite.ts";
 import { Keyring, newKey } from "./keyring.ts";
+import { explainRefusal } from "./remedies.ts";
 import { Replica } from "./replica.ts";
 import { identifyRepository, requireSameRepository } from "./repository.ts";
 import { type AccessOptions, type Credentials, credentialsOf, parseServer, type Server, withAccess } from "./server.ts";
@@ -65,6 +67,7 @@ export async function changeKey(project: Project): Promise<Settings> {
         "Delete that stream at the server once the others have joined with `khala sync invite`'s new invite.";
       throw new KhalaError("sync-failed", `${cause} ${step}`, { cause: error });
     });
+    await serverStream.releaseRoom().catch((error) => logError(project.place, "shrink the old key's stream", error));
     return settings;
   });
 }
@@ -108,9 +111,9 @@ async function withServerStream<T>(
 ): Promise<T> {
   const disconnect = new AbortController();
   try {
-    const connection = await connectTo(draft.server, draft.credentials, disconnect.signal);
+    const { connection, server } = await connectTo(draft.server, draft.credentials, disconnect.signal);
     const serverStream = await ServerStream.open(connection, new Keyring(draft.key).streamName, draft.replicas);
-    return await work(serverStream, withServerInfo(connection, draft.server));
+    return await work(serverStream, server);
   } catch (error) {
     throw explainRefusal(draft.server, error);
   } finally {

@@ -11,9 +11,17 @@ import type { Stored } from "./server-stream.ts";
 export const FILES = ["insights", "stream"] as const;
 export type FileName = (typeof FILES)[number];
 
+export const MachineName = z.string().check(z.regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u));
+
+/** A reading of a machine's clock, from which the others learn how far it is from theirs. */
+export const Time = z.number().check(z.minimum(0), z.maximum(1e14));
+
+/** Who uploaded a message, and when. That need not be who wrote the entry. */
+const Sent = z.object({ machine: MachineName, at: Time });
+
 /** What a slot holds once it is opened. */
 const Envelope = z.discriminatedUnion("kind", [
-  z.object({ kind: z.enum(FILES), record: z.string() }),
+  z.object({ kind: z.enum(FILES), record: z.string(), sent: z.optional(Sent) }),
   z.object({ kind: z.literal("tombstone"), key: z.string().check(z.refine(isKey)) }),
   z.object({ kind: z.literal("retired") }),
 ]);
@@ -26,13 +34,16 @@ export const RETIRED_NOTICE =
   "The project's key was changed, so nothing is sent or received with the old one. " +
   "Ask a teammate for the new invite, and run `khala sync join` with it.";
 
-export const MachineName = z.string().check(z.regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u));
-
 /** Room for a record whose every byte JSON has to escape. */
 const MAX_SEALED_BYTES = 7 * LIMITS.recordBytes;
 
 export type Received =
-  | { readonly kind: FileName; readonly key: string; readonly entry: Entry }
+  | {
+      readonly kind: FileName;
+      readonly key: string;
+      readonly entry: Entry;
+      readonly sent: z.infer<typeof Sent> | undefined;
+    }
   | { readonly kind: "tombstone" | "retired"; readonly key: string };
 
 /** Undefined for a message that is to be dropped. */
@@ -46,7 +57,7 @@ function unpack(envelope: Envelope): Received | undefined {
   if (envelope.kind === "retired") return { kind: "retired", key: RETIRED };
   if (envelope.kind === "tombstone") return envelope;
   const entry = fromRecord(envelope.kind === "insights" ? insightFormat : streamFormat, envelope.record);
-  return entry && { kind: envelope.kind, key: entry.key, entry };
+  return entry && { kind: envelope.kind, key: entry.key, entry, sent: envelope.sent };
 }
 
 /** An entry as other machines store it: redacted, and marked with where it was written. Undefined if they would not. */

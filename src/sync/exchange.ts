@@ -1,10 +1,11 @@
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { nonceOf } from "./keyring.ts";
 import type { Replica } from "./replica.ts";
-import type { ServerStream, Stored } from "./server-stream.ts";
+import type { Delivered, ServerStream } from "./server-stream.ts";
 
 /** Enough at a time to hide the round trips, and few enough that a hook in this process is not kept waiting. */
 const BATCH = 200;
+const RETRY_FULL_MS = 5000;
 
 /** Gives a replica and the server's stream the same entries, and keeps them so, for as long as one connection lasts. */
 export class Exchange {
@@ -12,11 +13,13 @@ export class Exchange {
   done = 0;
   readonly #serverStream: ServerStream;
   readonly #replica: Replica;
-  readonly #inbox: Stored[] = [];
+  readonly #inbox: Delivered[] = [];
   /** Keys that were sent and have not been read back yet. */
   readonly #sent = new Set<string>();
   /** The last position that the server is known to have. */
   #end = Infinity;
+  /** When the server last had no room. Downloads and presence go on meanwhile. */
+  #fullAt: number | undefined;
   #isIdle = false;
   #failure: Error | undefined;
   #wake = (): void => {};
@@ -29,6 +32,10 @@ export class Exchange {
   /** At most this many messages are still to be read. Infinite until the server has said. */
   get behind(): number {
     return Math.max(this.#inbox.length, this.#end - (this.#replica.ledger.cursor?.seq ?? 0));
+  }
+
+  get isFull(): boolean {
+    return this.#fullAt !== undefined;
   }
 
   /** Says that the files may have changed. */
@@ -89,15 +96,19 @@ export class Exchange {
   }
 
   async #upload(): Promise<boolean> {
+    if (this.#replica.backlog === 0) this.#fullAt = undefined;
+    if (this.#fullAt !== undefined && performance.now() - this.#fullAt < RETRY_FULL_MS) return false;
     const batch = this.#replica.outgoing(BATCH, this.#sent);
+    if (batch.length === 0) return false;
     for (const { key } of batch) this.#sent.add(key);
-    await Promise.all(
-      batch.map(({ slot, data, over }) =>
-        over === "anything" ? this.#serverStream.replace(slot, data) : this.#serverStream.offer(slot, data, over),
-      ),
-    );
-    this.done += batch.length;
-    return batch.length > 0;
+    if (await this.#serverStream.upload(batch)) {
+      this.#fullAt = undefined;
+      this.done += batch.length;
+    } else {
+      this.#fullAt = performance.now();
+      this.#sent.clear();
+    }
+    return true;
   }
 
   /** Notices messages that an operator or a failing disk took from the middle of the stream. */

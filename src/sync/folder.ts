@@ -11,6 +11,10 @@ export function leaderLock(place: Place): string {
   return join(syncFolder(place), "lease");
 }
 
+export function ledgerFile(place: Place, enrolment: string): string {
+  return join(syncFolder(place), `ledger-${enrolment}`);
+}
+
 /** Holds a random id from the first time that sync is turned on. */
 export function cloneIdFile(place: Place): string {
   return join(syncFolder(place), "clone");

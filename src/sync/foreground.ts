@@ -41,6 +41,10 @@ export async function syncInForeground(
   }
 }
 
+export function isStuck({ connected, isFull }: Report): boolean {
+  return !connected || isFull;
+}
+
 export function isUpToDate({ connected, behind, backlog }: Report): boolean {
   return connected && behind + backlog === 0;
 }
@@ -53,7 +57,7 @@ export async function syncOnce(project: Project, onProgress?: (report: Report) =
     project,
     () => POLL_MS,
     (report) => {
-      if (report?.lastError && !report.connected) throw new KhalaError("sync-failed", report.lastError.message);
+      if (report?.lastError && isStuck(report)) throw new KhalaError("sync-failed", report.lastError.message);
       if (report && report.done !== progress.done) progress = { done: report.done, at: Date.now() };
       if (Date.now() - progress.at > STALL_MS) {
         throw new KhalaError("sync-failed", `Sync has not moved for ${STALL_MS / 1000} s. See \`khala sync status\`.`);

@@ -5,10 +5,13 @@ import { tryOrLog } from "../store/error-log.ts";
 import type { Lock } from "../store/lock.ts";
 import type { Project } from "../store/project.ts";
 import { watchFiles } from "../store/watch.ts";
-import { connectTo, explainRefusal, withServerInfo } from "./connect.ts";
+import { connectTo } from "./connect.ts";
+import { RETIRED_NOTICE } from "./envelope.ts";
 import { Exchange } from "./exchange.ts";
+import { OutageNotices } from "./outage.ts";
 import { pause } from "./pause.ts";
 import { Presence } from "./presence.ts";
+import { explainFull, explainRefusal } from "./remedies.ts";
 import { Replica } from "./replica.ts";
 import { type Report, readReport, writeReport } from "./report.ts";
 import type { Server } from "./server.ts";
@@ -27,6 +30,7 @@ export class Leader {
   readonly #settings: Settings;
   readonly #lock: Lock;
   readonly #replica: Replica;
+  readonly #outages: OutageNotices;
   readonly #ended = new AbortController();
   #server: Server;
   #link: { exchange: Exchange; presence: Presence; flush(): Promise<void> } | undefined;
@@ -39,6 +43,7 @@ export class Leader {
     this.#settings = settings;
     this.#lock = lock;
     this.#replica = new Replica(project, settings);
+    this.#outages = new OutageNotices(project, settings.enrolment);
     this.#server = settings.server;
     const earlier = readReport(project.place, settings);
     this.#dropped = earlier?.dropped ?? 0;
@@ -73,8 +78,8 @@ export class Leader {
     const end = (): void => disconnect.abort();
     this.#ended.signal.addEventListener("abort", end);
     try {
-      const connection = await connectTo(this.#server, this.#settings.credentials, disconnect.signal);
-      this.#server = withServerInfo(connection, this.#server);
+      const { connection, server } = await connectTo(this.#server, this.#settings.credentials, disconnect.signal);
+      this.#server = server;
       const serverStream = await ServerStream.open(
         connection,
         this.#replica.keyring.streamName,
@@ -113,6 +118,18 @@ export class Leader {
     // A connected exchange does this itself, once it is notified.
     if (!this.#link) this.#replica.refresh();
     this.#report();
+    this.#tellOfOutage();
+  }
+
+  #tellOfOutage(): void {
+    const reason = this.#lastError?.message ?? "";
+    if (this.#replica.isRetired) this.#outages.update("retired", RETIRED_NOTICE);
+    else if (this.#link?.exchange.isFull) this.#outages.update("full", reason);
+    else this.#outages.update(this.#isConnected() ? undefined : "disconnected", reason);
+  }
+
+  #isConnected(): boolean {
+    return this.#link !== undefined && this.#link.exchange.behind < Infinity;
   }
 
   /** Waits until the stream is read, since it may hold the notice that the key was changed. */
@@ -126,7 +143,7 @@ export class Leader {
     try {
       this.#replica.refresh();
       this.#link?.exchange.notify();
-      while (this.#replica.backlog > 0 && !this.#isUnreachable()) await sleep(10, undefined, this.#ended);
+      while (this.#replica.backlog > 0 && !this.#cannotUpload()) await sleep(10, undefined, this.#ended);
       this.#announce();
       await this.#link?.flush();
     } catch (error) {
@@ -137,8 +154,9 @@ export class Leader {
     this.#ended.abort();
   }
 
-  #isUnreachable(): boolean {
-    return !this.#link && Date.now() - (this.#lastError?.at ?? 0) < 2 * RETRY_MS.longest;
+  #cannotUpload(): boolean {
+    if (this.#link) return this.#link.exchange.isFull;
+    return Date.now() - (this.#lastError?.at ?? 0) < 2 * RETRY_MS.longest;
   }
 
   #attempt(work: () => void): void {
@@ -157,10 +175,13 @@ export class Leader {
 
   #report(): void {
     const exchange = this.#link?.exchange;
-    const connected = exchange !== undefined && exchange.behind < Infinity;
+    const connected = this.#isConnected();
+    const isFull = exchange?.isFull ?? false;
+    if (isFull)
+      this.#lastError = { message: explainFull(this.#server, this.#replica.keyring.streamName), at: Date.now() };
     const { backlog, unsendable } = this.#replica;
-    const behind = connected ? exchange.behind + this.#replica.purges.pending : 0;
-    const progress = { connected, done: exchange?.done ?? 0, behind, backlog };
+    const behind = connected && exchange ? exchange.behind + this.#replica.purges.pending : 0;
+    const progress = { connected, done: exchange?.done ?? 0, behind, backlog, isFull };
     const state = { ...progress, unsendable, dropped: this.#dropped, lastError: this.#lastError };
     const text = JSON.stringify(state);
     const at = Date.now();

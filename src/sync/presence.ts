@@ -3,6 +3,7 @@ import { siblingLines } from "../delivery/briefing-text.ts";
 import { siblingsOf } from "../delivery/siblings.ts";
 import { postNote } from "../sessions/inbox.ts";
 import { remoteSessions, remoteSessionsFile } from "../sessions/remote.ts";
+import { noteClockOffsets } from "../sessions/remote-clocks.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { sessionOf } from "../sessions/siblings.ts";
 import { logError } from "../store/error-log.ts";
@@ -42,7 +43,9 @@ export class Presence {
     const told = JSON.stringify(sessions.map(({ silentMs: _silentMs, ...session }) => session));
     if (told === this.#last.told && Math.abs(Date.now() - this.#last.at) < REPEAT_MS) return;
     const { keyring, machine } = this.#replica;
-    this.#serverStream.announce(sealAnnouncement(keyring, { machine, isNew: this.#last.told === "", sessions }));
+    this.#serverStream.announce(
+      sealAnnouncement(keyring, { machine, isNew: this.#last.told === "", sentAt: Date.now(), sessions }),
+    );
     this.#last = { told, at: Date.now() };
   }
 
@@ -53,6 +56,7 @@ export class Presence {
     if (heard.isNew) this.#last.at = 0;
     const { machine } = heard;
     const { place } = this.#project;
+    if (heard.sentAt) noteClockOffsets(place, new Map([[machine, heard.sentAt - Date.now()]]));
     const known = remoteSessions(place);
     const theirs = heard.sessions.map(({ silentMs, ...session }) => {
       return { ...session, machine, lastSeen: Date.now() - silentMs, expires: Date.now() + FORGET_MS };

@@ -1,6 +1,6 @@
-import { join } from "node:path";
 import { KhalaError } from "../errors.ts";
 import type { Entry } from "../format/entries.ts";
+import { noteClockOffsets } from "../sessions/remote-clocks.ts";
 import { append } from "../store/append.ts";
 import type { Log } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
@@ -15,19 +15,15 @@ import {
   type Received,
   toRecord,
 } from "./envelope.ts";
-import { syncFolder } from "./folder.ts";
+import { ledgerFile } from "./folder.ts";
 import { Keyring, nonceOf } from "./keyring.ts";
 import { Ledger, type SlotRecord } from "./ledger.ts";
 import { Purges } from "./purges.ts";
-import type { Stored } from "./server-stream.ts";
+import type { Delivered, Stored, Upload } from "./server-stream.ts";
 import { machineName, type Settings } from "./settings.ts";
 
-export interface Outgoing {
+export interface Outgoing extends Upload {
   readonly key: string;
-  readonly slot: string;
-  readonly data: Buffer;
-  /** The position of the message that it may take the place of; 0 for none. */
-  readonly over: number | "anything";
 }
 
 interface Tracked {
@@ -53,7 +49,7 @@ export class Replica {
     this.#project = project;
     this.#files = { insights: track(project.insights), stream: track(project.stream) };
     this.keyring = new Keyring(settings.key);
-    this.ledger = new Ledger(join(syncFolder(project.place), `ledger-${settings.enrolment}`));
+    this.ledger = new Ledger(ledgerFile(project.place, settings.enrolment));
     this.purges = new Purges(project, this.ledger);
     this.machine = machineName(project.place, settings);
   }
@@ -111,7 +107,7 @@ export class Replica {
         if (batch.length >= most) return batch;
         if (skip.has(key)) continue;
         const record = toRecord(log.format, entry, this.machine);
-        if (record) batch.push(this.#seal(key, { kind, record }));
+        if (record) batch.push(this.#seal(key, { kind, record, sent: { machine: this.machine, at: Date.now() } }));
         else if (unsent.delete(key)) unsendable.add(key);
       }
     }
@@ -119,8 +115,9 @@ export class Replica {
   }
 
   /** Stores what is new among the messages. Returns each one's key, or its slot if it was dropped. */
-  receive(batch: readonly Stored[]): string[] {
+  receive(batch: readonly Delivered[]): string[] {
     const opened = batch.map((message) => openEnvelope(this.keyring, message));
+    this.#noteClocks(batch, opened);
     this.purges.receive(opened.flatMap((received) => (received?.kind === "tombstone" ? received.key : [])));
     this.refresh();
     for (const kind of FILES) {
@@ -135,6 +132,17 @@ export class Replica {
     // The files come first. After a kill in between, the same messages come again and are found there.
     this.#record(batch, opened);
     return batch.map(({ slot }, index) => opened[index]?.key ?? slot);
+  }
+
+  /** The sender may be offline by now, so its entries tell its clock as well as its announcements do. */
+  #noteClocks(batch: readonly Delivered[], opened: readonly (Received | undefined)[]): void {
+    const offsets = new Map<string, number>();
+    for (const [index, { storedAt }] of batch.entries()) {
+      const received = opened[index];
+      const sent = received && "sent" in received ? received.sent : undefined;
+      if (sent && sent.machine !== this.machine) offsets.set(sent.machine, sent.at - storedAt);
+    }
+    noteClockOffsets(this.#project.place, offsets);
   }
 
   #record(batch: readonly Stored[], opened: readonly (Received | undefined)[]): void {

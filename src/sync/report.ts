@@ -15,6 +15,8 @@ export interface Report {
   readonly done: number;
   readonly behind: number;
   readonly backlog: number;
+  /** The server has no room for the backlog. */
+  readonly isFull: boolean;
   readonly unsendable: number;
   /** Presence messages that were dropped. The ledger counts the stored ones. */
   readonly dropped: number;

@@ -11,6 +11,8 @@ export const Server = z.object({
   /** The other nodes of a cluster, as the server announced them. */
   peers: z.array(z.string()),
   tls: z.boolean(),
+  /** The server expects the TLS handshake before its greeting. Only says which way to try first. */
+  tlsFirst: z.optional(z.boolean()),
   ca: z.optional(z.string()),
   token: z.optional(z.string()),
   user: z.optional(z.string()),

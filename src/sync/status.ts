@@ -18,6 +18,8 @@ export type SyncStatus =
       readonly keyFile: string;
       /** `stopped`: no process runs the sync. `retired`: the project has moved to another key. */
       readonly connection: "connected" | "disconnected" | "stopped" | "retired";
+      /** The server has no room for the backlog. */
+      readonly full: boolean;
       /** The id of the leader's process. */
       readonly carrier: number | null;
       /** Entries and purges still to upload, and messages still to download. */
@@ -47,6 +49,7 @@ export function syncStatus(project: Project): SyncStatus {
     stream: replica.keyring.streamName,
     keyFile: settingsFile(place),
     connection: replica.isRetired ? "retired" : leader === null ? "stopped" : link,
+    full: report?.isFull === true && replica.backlog > 0,
     carrier: leader,
     backlog: Math.max(0, replica.backlog - (report?.unsendable ?? 0)),
     behind: current?.behind ?? 0,
@@ -70,7 +73,7 @@ export function describeSync(status: SyncStatus): string[] {
     Server: server,
     Machine: machine,
     Connection: connections[connection],
-    Backlog: `${backlog} to upload${behind > 0 ? `, ${behind} to download` : ""}`,
+    Backlog: `${backlog} to upload${status.full ? " once the server has room" : ""}${behind > 0 ? `, ${behind} to download` : ""}`,
     Elsewhere: status.remoteSessions.join(", "),
     Dropped: dropped > 0 ? `${dropped} tampered, foreign or oversized` : "",
     "Kept here": unsendable > 0 ? `${unsendable} too large to send` : "",

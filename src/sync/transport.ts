@@ -1,4 +1,5 @@
 import { createConnection, type Socket } from "node:net";
+import type { TLSSocket } from "node:tls";
 import {
   type NatsConnection,
   NatsConnectionImpl,
@@ -20,6 +21,12 @@ class AbortableTransport extends NodeTransport {
       socket.on("error", reject).on("close", () => reject(signal.reason));
       signal.addEventListener("abort", () => socket.destroy());
     });
+  }
+
+  override async tlsFirst(address: { hostname: string; port: number }): Promise<TLSSocket> {
+    // The client runs the handshake over this socket if there is one.
+    this.socket = await this.dial(address);
+    return super.tlsFirst(address);
   }
 }
 

@@ -163,3 +163,17 @@ test("init with another address keeps the key and fills the new server", async (
     decodeInvite(a.json("sync", "invite").invite).server,
   );
 });
+
+test("a server that wants the TLS handshake first is reached, and later also when it no longer does", async (context) => {
+  const team = newTeam(context, "nats-server-recent");
+  const { ca, tls } = certificates(context, team, "IP:127.0.0.1");
+  const server = await team.server(`tls { ${tls}, handshake_first: true }`);
+  const a = team.machine();
+  expectRefusal(a, ["init", server.url.replace("nats:", "tls:")], /certificate.*--ca/);
+  const invite = await expectToWork(team, a, [server.url, "--ca", ca]);
+  expect(decodeInvite(invite).server).toMatchObject({ tls: true, tlsFirst: true });
+
+  const usual = await team.server(`tls { ${tls} }`);
+  team.machine().json("sync", "join", invite, "--server", usual.url);
+  expectRefusal(team.machine(), ["join", invite, "--server", (await team.server()).url], /does not support 'tls'/);
+});

@@ -9,8 +9,11 @@ import { type Machine, Team } from "./team.ts";
 
 export const FILES = ["insights.md", "stream.jsonl"];
 
-export function newTeam(context: TestContext) {
-  const team = new Team(requireProgram(context, "nats-server"));
+/** The oldest version that Khala supports, and one of 2.11 or later, which `.ci/recent-nats` installs. */
+export const NATS_PROGRAMS = ["nats-server", "nats-server-recent"];
+
+export function newTeam(context: TestContext, program = "nats-server") {
+  const team = new Team(requireProgram(context, program));
   onTestFinished(() => team.close());
   return team;
 }
