@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { defineConfig, type RolldownOptions } from "rolldown";
-import { commandBundle } from "./scripts/bundles/command.ts";
+import { commandBundles } from "./scripts/bundles/command.ts";
 import { hostBundles } from "./scripts/bundles/hosts.ts";
 import { webBundles } from "./scripts/bundles/web.ts";
 import { notices } from "./scripts/notices.ts";
@@ -8,7 +8,7 @@ import { notices } from "./scripts/notices.ts";
 rmSync("dist", { recursive: true, force: true });
 
 const bundles: RolldownOptions[] = [
-  commandBundle,
+  ...commandBundles,
   { input: "src/index.ts", output: { file: "dist/index.js", codeSplitting: false } },
   ...hostBundles,
   ...webBundles,

@@ -1,6 +1,9 @@
+import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { SERVER_NODE_OPTION } from "../src/install/launcher.ts";
+import { BIN } from "../test/support/sandbox.ts";
 import { Rpc, stop } from "./rpc.ts";
 import type { Site } from "./site.ts";
 
@@ -15,7 +18,9 @@ export class Hosted {
   #stamp: object | undefined;
 
   static async start({ box, cwd }: Site): Promise<Hosted> {
-    return new Hosted(await Rpc.connect(box.start(cwd, ["mcp", "--host", "claude"])), cwd);
+    // As the launcher starts it.
+    const child = spawn(process.execPath, [SERVER_NODE_OPTION, BIN, "mcp", "--host", "claude"], { cwd, env: box.env });
+    return new Hosted(await Rpc.connect(child), cwd);
   }
 
   private constructor(rpc: Rpc, cwd: string) {

@@ -1,12 +1,15 @@
 import type { RolldownOptions } from "rolldown";
 
 // CommonJS, because Node starts it sooner. Whatever is behind an `import()` is a chunk that loads on demand.
-export const commandBundle: RolldownOptions = {
+const command: RolldownOptions = {
   input: { khala: "src/cli/main.ts" },
+  external: ["picomatch"],
   output: {
     dir: "dist",
+    paths: { picomatch: "./picomatch.cjs" },
     format: "cjs",
     minify: true,
+    charset: "ascii",
     entryFileNames: "[name].cjs",
     chunkFileNames: "chunks/[name].cjs",
     dynamicImportInCjs: false,
@@ -16,3 +19,11 @@ export const commandBundle: RolldownOptions = {
     },
   },
 };
+
+// It is behind a `require` that few commands reach, and bundlers split only at `import()`.
+const picomatch: RolldownOptions = {
+  input: "picomatch",
+  output: { file: "dist/chunks/picomatch.cjs", format: "cjs", minify: true },
+};
+
+export const commandBundles = [command, picomatch];

@@ -1,5 +1,5 @@
-import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
+import { childProcess } from "../builtins.ts";
 import { hosts } from "../hosts/registry.ts";
 import { Hub } from "../hub/hub.ts";
 import { logError } from "../store/error-log.ts";
@@ -11,14 +11,8 @@ export function runHook(hostName: string | undefined, hook?: string): void {
     const answer = hosts
       .find(({ name }) => name === hostName)
       ?.answer?.(payload, new Hub({ longLived: false, startCheck }).handle, { hook });
-    if (answer)
-      writeFileSync(
-        1,
-        [answer]
-          .flat()
-          .map((line) => JSON.stringify(line))
-          .join("\n"),
-      );
+    const lines = [answer ?? []].flat().map((line) => JSON.stringify(line));
+    if (lines.length > 0) writeFileSync(1, lines.join("\n"));
   } catch (error) {
     logError(undefined, `answer a hook of ${hostName}`, error);
   }
@@ -26,7 +20,8 @@ export function runHook(hostName: string | undefined, hook?: string): void {
 
 function startCheck(cwd: string): void {
   const options = { cwd, detached: true, stdio: "ignore", windowsHide: true } as const;
-  spawn(process.execPath, [process.argv[1] as string, "overlaps", "--background"], options)
+  childProcess()
+    .spawn(process.execPath, [process.argv[1] as string, "overlaps", "--background"], options)
     .on("error", (error) => logError(undefined, "start the check for conflicts", error))
     .unref();
 }

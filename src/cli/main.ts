@@ -1,4 +1,9 @@
 #!/usr/bin/env node
+import { Module } from "node:module";
+
+// Node 22 and later keep compiled code between runs.
+(Module as { enableCompileCache?(): unknown }).enableCompileCache?.();
+
 // Hosts start `hook` and `mcp` all day, so those skip the argument parser.
 const [command, ...rest] = process.argv.slice(2);
 

@@ -4,8 +4,8 @@ import { askForCheck, forgetIfDeserted, startCollisionWatch } from "./checks/bac
 import { checkFromHook } from "./checks/from-hook.ts";
 import { stopEdit } from "./claims/guard.ts";
 import { noteBranch } from "./edits/branch.ts";
+import { noteCommandTimes } from "./edits/command-times.ts";
 import { announceEdits, tellEdits } from "./edits/edits.ts";
-import { noteCommandTimes } from "./edits/reconcile.ts";
 import { tellConflicts } from "./warnings/conflicts.ts";
 
 export const collisions: Feature = {

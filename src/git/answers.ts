@@ -21,6 +21,11 @@ export class Answers<T> {
     this.#known.set(question, { stamp, answer });
     return answer;
   }
+
+  /** It may be out of date. */
+  last(question: string): T | undefined {
+    return this.#known.get(question)?.answer;
+  }
 }
 
 /** Changes whenever one of these files does. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Place } from "../store/place.ts";
 import { Answers, stampOfFiles } from "./answers.ts";
-import { askGit, runGit } from "./run.ts";
+import { askGit, linesOf, runGit } from "./run.ts";
 
 type Git = NonNullable<Place["git"]>;
 
@@ -24,12 +24,19 @@ export function commitOf({ git }: Pick<Place, "git">, branch?: string): string |
   // A branch can come from a sibling's entry, and must not be read as a revision such as `main~1` or `main@{1}`.
   if (!git || (branch && /\.\.|@\{|[\0- ~^:]/.test(branch))) return null;
   const ref = branch ? BRANCHES + branch : headRef(git);
-  const files = ref ? [ref, "packed-refs", REFTABLES].map((file) => join(git.common, file)) : headFiles(git);
+  const files = ref ? refFiles(git, ref) : headFiles(git);
   return ask(git, files, ["rev-parse", "--quiet", "--verify", ref ?? "HEAD"]);
 }
 
-export function checkedOut(place: Pick<Place, "git">): { branch: string | null; commit: string | null } {
-  return { branch: branchOf(place), commit: commitOf(place) };
+/** Both in one question, since a command that writes an insight has time for only one. */
+export function checkedOut({ git }: Pick<Place, "git">): { branch: string | null; commit: string | null } {
+  if (!git) return { branch: null, commit: null };
+  const question = ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"];
+  // The last answer says which ref to watch. After a switch that is another file, so git is asked once more.
+  const [, lastRef] = linesOf(answers.last(keyOf(git, question)) ?? "");
+  const [commit, ref] = linesOf(ask(git, [...headFiles(git), ...refFiles(git, lastRef ?? "HEAD")], question) ?? "");
+  if (commit && ref?.startsWith(BRANCHES)) return { branch: ref.slice(BRANCHES.length), commit };
+  return { branch: branchOf({ git }), commit: commitOf({ git }) };
 }
 
 /** Null when detached. */
@@ -48,10 +55,18 @@ function headFiles({ folder }: Git): string[] {
   return [join(folder, "HEAD"), join(folder, REFTABLES)];
 }
 
+function refFiles({ common }: Git, ref: string): string[] {
+  return [ref, "packed-refs", REFTABLES].map((file) => join(common, file));
+}
+
+function keyOf({ folder }: Git, args: readonly string[]): string {
+  return [folder, ...args].join("\0");
+}
+
 /** Git's answer, which holds until one of `files` changes. Null if it has none. */
-function ask({ folder }: Git, files: readonly string[], args: readonly string[]): string | null {
-  const answer = answers.get([folder, ...args].join("\0"), stampOfFiles(files), () => {
-    const { output, isCutShort } = runGit(folder, [`--git-dir=${folder}`, ...args]);
+function ask(git: Git, files: readonly string[], args: readonly string[]): string | null {
+  const answer = answers.get(keyOf(git, args), stampOfFiles(files), () => {
+    const { output, isCutShort } = runGit(git.folder, [`--git-dir=${git.folder}`, ...args]);
     return isCutShort ? undefined : output?.trim() || null;
   });
   return answer ?? null;

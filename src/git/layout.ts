@@ -27,6 +27,8 @@ export function layoutOf(gitPath: string): Layout {
 
 function askLayout(gitPath: string): Layout {
   const cwd = dirname(gitPath);
+  // The usual case, in which a spawned hook cannot afford git and has nothing to learn from it.
+  if (statOf(gitPath)?.isDirectory() && hasStoreBeside(gitPath)) return { folder: gitPath, common: gitPath, root: cwd };
   // Git does not search its way into another user's repository, as a container's mount often is, but it takes one by
   // name. These questions run none of the repository's programs.
   const questions = ["--git-dir", "--is-bare-repository", "--git-common-dir"];
@@ -35,7 +37,17 @@ function askLayout(gitPath: string): Layout {
   if (!own || !shared) return layoutWithoutGit(gitPath, failure);
   const [folder, common] = [realpathSync.native(resolve(cwd, own)), realpathSync.native(resolve(cwd, shared))];
   const isOrdinary = folder === common && bare === "false" && basename(common) === ".git";
-  return { folder, common, root: isOrdinary ? dirname(common) : askRoot(common) };
+  return { folder, common, root: isOrdinary || hasStoreBeside(common) ? dirname(common) : askRoot(common) };
+}
+
+/** Whether this is a `.git` that Khala has used before as that of a main checkout. */
+function hasStoreBeside(folder: string): boolean {
+  const isUsed = basename(folder) === ".git" && existsSync(join(folder, "khala"));
+  return isUsed && hasStore(dirname(folder)) && !hasStore(folder);
+}
+
+function hasStore(root: string): boolean {
+  return existsSync(join(root, ".khala"));
 }
 
 /** A git folder that does not say where its main checkout is holds the store itself, so that all worktrees agree. */
@@ -60,7 +72,6 @@ function layoutWithoutGit(gitPath: string, failure: string | undefined): Layout 
   if (!existsSync(resolve(checkout, named, "HEAD"))) throw outOfReach(gitPath, named);
   const folder = realpathSync.native(resolve(checkout, named));
   const common = resolve(folder, readText(join(folder, "commondir"))?.trim() ?? ".");
-  const hasStore = (root: string): boolean => existsSync(join(root, ".khala"));
 
   if (hasStore(common)) return { folder, common, root: common };
   if (basename(common) === ".git") return { folder, common, root: dirname(common) };

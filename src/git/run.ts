@@ -1,5 +1,5 @@
-import { execFile, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { childProcess } from "../builtins.ts";
 import { hasCode, KhalaError } from "../errors.ts";
 
 export interface GitOptions {
@@ -57,7 +57,7 @@ export function runGit(
   { input = "", timeout = 2000, mayDiffer = false } = {},
 ): Outcome {
   const settings = { ...LIMITS, timeout, cwd, input, env: environment({}), encoding: "utf8" } as const;
-  const { status, stdout, stderr, error } = spawnSync("git", [...OVERRIDES, ...args], settings);
+  const { status, stdout, stderr, error } = childProcess().spawnSync("git", [...OVERRIDES, ...args], settings);
   if (status === 0 || (mayDiffer && status === 1)) return { output: stdout };
   return { failure: causeOf(cwd, error, stderr), isCutShort: status === null && !hasCode(error, "ENOENT") };
 }
@@ -79,7 +79,7 @@ export function gitIn(cwd: string, baseEnv: GitOptions["env"] = {}): Git {
   return (args, { input = "", env, encoding = "utf8", mayDiffer = false } = {}) =>
     new Promise((resolve, reject) => {
       const settings = { ...LIMITS, cwd, encoding, env: environment({ ...baseEnv, ...env }) };
-      const child = execFile("git", [...OVERRIDES, ...args], settings, (error, stdout, stderr) => {
+      const child = childProcess().execFile("git", [...OVERRIDES, ...args], settings, (error, stdout, stderr) => {
         if (!error || (mayDiffer && error.code === 1)) return resolve(stdout);
         const cause = causeOf(cwd, error, stderr);
         reject(new KhalaError("unavailable", `git ${args[0]} failed in ${cwd}: ${cause}`, { cause: error }));

@@ -1,6 +1,6 @@
-import { hash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { crypto } from "../builtins.ts";
 import { hasCode, KhalaError } from "../errors.ts";
 import { randomToken, renameOver, stampOf, statOf } from "../store/files.ts";
 import { locate } from "./locate.ts";
@@ -137,5 +137,5 @@ async function create({ dir, commonDir, format }: Scratch, home: string): Promis
 }
 
 export function digest(content: string | Buffer, algorithm = "sha1"): string {
-  return hash(algorithm, content);
+  return crypto().hash(algorithm, content);
 }

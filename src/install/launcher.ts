@@ -7,6 +7,9 @@ const NO_NODE = "khala: found no Node.js 20.16 or newer. Install one and start a
 /** The newest part of Node that Khala needs. */
 const IS_RECENT = "process.exit(process.getBuiltinModule ? 0 : 1)";
 
+/** Every session has a server, which does little at a time. By default V8 would give it over half again the memory. */
+export const SERVER_NODE_OPTION = "--optimize-for-size";
+
 /** Where version managers and system packages keep Node. A host started from a desktop icon has none on its PATH. */
 const NODE_PLACES = [
   '"${NVM_DIR:-$HOME/.nvm}"/versions/node/*/bin/node',
@@ -37,12 +40,14 @@ function shellScript(app: string, node: string): string {
 # Written by \`khala install\`.
 app=${shellQuote(app)}
 node=${shellQuote(node)}
-[ -x "$node" ] && exec "$node" "$app" "$@"
+option=
+[ "$1" = mcp ] && option=${SERVER_NODE_OPTION}
+[ -x "$node" ] && exec "$node" $option "$app" "$@"
 
 for node in "$(command -v node)" \\
   ${NODE_PLACES.join(" \\\n  ")}
 do
-  [ -x "$node" ] && "$node" -e '${IS_RECENT}' </dev/null >/dev/null 2>&1 && exec "$node" "$app" "$@"
+  [ -x "$node" ] && "$node" -e '${IS_RECENT}' </dev/null >/dev/null 2>&1 && exec "$node" $option "$app" "$@"
 done
 echo '${NO_NODE}' >&2
 exit 1
@@ -57,8 +62,10 @@ function batchScript(node: string): string {
     ...(/[^ -~]/.test(node) ? ["chcp 65001 >nul"] : []),
     `set "khala_node=${node.replaceAll("%", "%%")}"`,
     'if not exist "%khala_node%" set "khala_node=node"',
+    'set "khala_option="',
+    `if "%~1"=="mcp" set "khala_option=${SERVER_NODE_OPTION}"`,
     // On one line, because cmd reads on from the file after an upgrade or uninstall has changed it.
-    '"%khala_node%" "%~dp0..\\app\\khala.cjs" %* & call exit /b %%errorlevel%%',
+    '"%khala_node%" %khala_option% "%~dp0..\\app\\khala.cjs" %* & call exit /b %%errorlevel%%',
   ];
   return `${lines.join("\r\n")}\r\n`;
 }

@@ -70,7 +70,7 @@ test("git is not started again while nothing changes", (context) => {
       expect([checkedOut(place).commit, worktreesWithStore(place)]).toEqual([expect.any(String), []]);
     return readFileSync(calls, "utf8").length;
   };
-  const first = count(root, worktree);
+  const first = count(root, root, worktree, worktree);
   box.write(worktree, { "new.txt": "" });
   box.git(worktree, "add", "-A");
   expect(count(root, worktree, join(root, "deep"))).toBe(first);

@@ -1,4 +1,4 @@
-import picomatch from "picomatch";
+import type Picomatch from "picomatch";
 
 /** Matching time grows with the power of their number. */
 export const MAX_WILDCARDS = 6;
@@ -24,6 +24,8 @@ export function covers(pattern: string, path: string): boolean {
 }
 
 function compile(pattern: string): (path: string) => boolean {
+  // Few hooks meet a glob. An import would take every spawned one past two Node starts, and none can wait for `import()`.
+  const picomatch: typeof Picomatch = require("picomatch");
   const glob = pattern.replace(/[[\]()!+@|]/g, "\\$&");
   const matches = picomatch(glob, { dot: true, windows: false, fastpaths: false });
   return (path) => path.split("/").some((_, index, parts) => matches(parts.slice(0, index + 1).join("/")));

@@ -1,8 +1,6 @@
 import type { Snapshot } from "../../git/snapshot.ts";
 import type { Edit, EditUpdate } from "../../sessions/activity.ts";
 import { activityOf, openEdits, recordEdits, updateEdits } from "../../sessions/activity.ts";
-import type { Step } from "../../sessions/feature.ts";
-import { plainState } from "../../sessions/journal.ts";
 import type { Profile } from "../../sessions/roster.ts";
 import type { Session } from "../../sessions/session.ts";
 import { sessionOf } from "../../sessions/siblings.ts";
@@ -10,15 +8,8 @@ import type { Project } from "../../store/project.ts";
 import { committedBetween } from "../compare/compare-all.ts";
 import { overlapFolder } from "../compare/findings.ts";
 import { lastLook, TICK_MS } from "../compare/scans.ts";
+import { COMMANDS } from "./command-times.ts";
 import { announceEdits, noteEditsOver } from "./edits.ts";
-
-/** When a session's shell commands ran, as far as no check has scanned the files since. */
-const COMMANDS = plainState<{ span: readonly [from: number, to: number] | null }>("commands", { span: null });
-
-export function noteCommandTimes(session: Session, { from, to }: Step): void {
-  const journal = session.journal(COMMANDS);
-  journal.add({ span: [journal.read().span?.[0] ?? from, to] });
-}
 
 /** Squares what the sessions in a checkout are known to have edited with what git last saw there. */
 export async function reconcileEdits(project: Project, checkout: string, members: readonly Profile[]): Promise<void> {

@@ -1,0 +1,5 @@
+// A spawned hook should take two Node starts at most, and a quiet one needs neither of these modules. Importing them
+// would add a sixth of a start, and a hook cannot wait for `import()`.
+
+export const childProcess = (): typeof import("node:child_process") => process.getBuiltinModule("node:child_process");
+export const crypto = (): typeof import("node:crypto") => process.getBuiltinModule("node:crypto");
