@@ -1,4 +1,6 @@
 import type { Feature } from "../sessions/feature.ts";
+import { sessionOf } from "../sessions/siblings.ts";
+import { subagentWorkers } from "../sessions/workers.ts";
 import { VITAL_JOBS } from "../store/error-log.ts";
 import { askForCheck, forgetIfDeserted, startCollisionWatch } from "./checks/background.ts";
 import { checkFromHook } from "./checks/from-hook.ts";
@@ -32,8 +34,12 @@ export const collisions: Feature = {
   },
 
   beforeNews(session) {
-    tellEdits(session);
-    tellConflicts(session);
+    // A subagent may have finished before the check did, so its parent does not wait for it to hear first.
+    const subagents = subagentWorkers(session.project).filter(({ subagent }) => subagent?.parentKey === session.key);
+    for (const each of [session, ...(session.parent ? [] : subagents.map((one) => sessionOf(session.project, one)))]) {
+      tellEdits(each);
+      tellConflicts(each);
+    }
   },
 
   onLeave: ({ project }) => forgetIfDeserted(project),

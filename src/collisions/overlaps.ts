@@ -55,12 +55,13 @@ export async function findOverlaps(project: Project, { all, here }: OverlapOptio
   const more = place.git ? [...(all ? worktreesOf(project) : []), ...(here ? [place.checkout] : [])] : [];
   const live = rosterOf(project).live();
   const checkouts = [...new Set([...checkoutsOf(live), ...more])];
-  let findings: Findings = { work: [], comparisons: [] };
+  let findings: Findings = { sides: [], comparisons: [] };
   try {
     if (more.length > 0 && live.length < 2) findings = await checkApart(project, checkouts);
     else if (checkouts.length > 0) findings = await check(project, checkouts);
   } catch (error) {
-    findings.work.push(...checkouts.map((checkout) => ({ checkout, files: [], problem: messageOf(error) })));
+    const skipped = checkouts.map((checkout) => ({ checkout, reason: messageOf(error) }));
+    return { ...report(project, findings, () => true), skipped };
   }
   return report(project, findings, (checkout) => !here || checkout === place.checkout);
 }
@@ -70,12 +71,12 @@ export function knownOverlaps(project: Project): OverlapReport {
   const occupied = new Set(
     rosterOf(project)
       .live()
-      .map(({ checkout }) => checkout),
+      .map(({ checkoutId }) => checkoutId),
   );
-  const { work, comparisons } = readFindings(overlapFolder(project.place));
+  const { sides, comparisons } = readFindings(overlapFolder(project.place));
   const findings = {
-    work: work.filter(({ checkout }) => occupied.has(checkout)),
-    comparisons: comparisons.filter(({ checkouts }) => checkouts.every((checkout) => occupied.has(checkout))),
+    sides: sides.filter(({ id }) => occupied.has(id)),
+    comparisons: comparisons.filter(({ sides }) => sides.every((id) => occupied.has(id))),
   };
   return report(project, findings, () => true);
 }
@@ -87,7 +88,9 @@ function report(project: Project, findings: Findings, isWanted: (checkout: strin
     paths: changingPaths(project, member, live, findings),
   }));
   const wanted = live.filter(({ checkout }) => isWanted(checkout));
-  const comparisons = findings.comparisons.filter(({ checkouts }) => checkouts.some(isWanted));
+  const comparisons = findings.comparisons.filter(({ sides }) =>
+    findings.sides.some(({ id, checkout = "" }) => sides.includes(id) && isWanted(checkout)),
+  );
   const overlaps = [
     ...comparisons.flatMap((comparison) => across(project, live, comparison)),
     ...[...new Set(wanted.map(({ checkout }) => checkout))].flatMap((checkout) => within(project, live, checkout)),
@@ -100,7 +103,7 @@ function report(project: Project, findings: Findings, isWanted: (checkout: strin
   return {
     overlaps,
     changes,
-    skipped: findings.work.flatMap(({ checkout, problem }) => (problem ? [{ checkout, reason: problem }] : [])),
+    skipped: findings.sides.flatMap(({ checkout = "", problem }) => (problem ? [{ checkout, reason: problem }] : [])),
   };
 }
 
@@ -124,7 +127,7 @@ export function changingPaths(
   live: readonly Profile[],
   findings: Findings,
 ): string[] {
-  const files = findings.work.find(({ checkout }) => checkout === member.checkout)?.files ?? [];
+  const files = findings.sides.find(({ checkout }) => checkout === member.checkout)?.files ?? [];
   const session = sessionOf(project, member);
   const edited = activityOf(session).edits;
   const isAlone = live.every(({ key, checkout }) => key === member.key || checkout !== member.checkout);
@@ -132,7 +135,7 @@ export function changingPaths(
   return [...new Set([...edits, ...files.filter((path) => isAlone || edited.has(path))])];
 }
 
-function across(project: Project, live: Profile[], { checkouts, overlaps }: Comparison): Overlap[] {
+function across(project: Project, live: Profile[], { sides: checkouts, overlaps }: Comparison): Overlap[] {
   return overlaps.map(({ conflict, kind, sides }) => {
     const named = sides.flatMap((side, index) => {
       const checkout = checkouts[index] as string;

@@ -11,7 +11,7 @@ export type Worktree = Pick<Place, "checkout" | "store" | "git">;
 const lists = new Answers<string[]>();
 
 /** The folders of the linked worktrees, whether or not they still exist. */
-function linkedWorktrees(common: string): string[] {
+export function linkedWorktrees(common: string): string[] {
   const folder = join(common, "worktrees");
   // Git writes a worktree's `gitdir` when it adds or moves it.
   const stamp = stampOfFiles(namesIn(folder).map((name) => join(folder, name, "gitdir")));

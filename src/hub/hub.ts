@@ -4,9 +4,10 @@ import { openProject } from "../recovery/backup.ts";
 import { importHandWritten } from "../recovery/import.ts";
 import { isAutoJoinOn } from "../sessions/auto-join.ts";
 import type { Step } from "../sessions/feature.ts";
-import { end, type Newcomer, pickName, resume, succeed, whereabouts } from "../sessions/membership.ts";
-import { rosterOf } from "../sessions/roster.ts";
+import { end, type Newcomer, pickName, resume, succeed } from "../sessions/membership.ts";
+import { rosterOf, whereabouts } from "../sessions/roster.ts";
 import { Session, sessionKey } from "../sessions/session.ts";
+import { followSubagent } from "../sessions/workers.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import type { Place } from "../store/place.ts";
 import { isRunning, markProcess, type ProcessMark } from "../store/process.ts";
@@ -82,6 +83,7 @@ export class Hub {
     if (caller.agent === undefined) return session;
     const subagent = session.subagent(caller.agent);
     subagent.place = caller.cwd === open.cwd ? session.place : placeWithin(session, caller.cwd);
+    followSubagent(subagent, caller.agent);
     return subagent;
   }
 

@@ -42,6 +42,7 @@ export type EditUpdate = [path: string, number: number, update: Partial<Pick<Edi
 
 const ACTIVITY: StateKind<Activity, Change> = {
   name: "activity",
+  isPerWorker: true,
   initial: () => ({ read: new Set(), edits: new Map(), editCount: 0 }),
   apply(state, { read, forgetReads, edited, updated = [] }) {
     if (forgetReads) state.read.clear();
@@ -88,9 +89,9 @@ export function updateEdits(session: Session, updated: readonly EditUpdate[]): v
 
 /** Records that a step ended at `now`, and returns when the one before it did. A file's time keeps the journal short. */
 export function recordStep(session: Session, now: number): number {
-  const file = (session.parent ?? session).fileFor("step");
+  const file = (session.ownProfile ? session : (session.parent ?? session)).fileFor("step");
   const previous = statOf(file)?.mtimeMs;
   if (previous === undefined) writeFileSync(file, "");
   utimesSync(file, now / 1000, now / 1000);
-  return Math.round(previous ?? session.profile.joinedAt);
+  return Math.round(previous ?? session.worker.joinedAt);
 }

@@ -28,11 +28,23 @@ const INBOX: StateKind<Map<string, Note>, { post?: Note; withdraw?: readonly str
 
 /** Queues a note for a session, unless one with its key was ever queued. A subagent hears it now, and its parent later. */
 export function postNote(session: Session, note: Note): void {
-  if (session.parent) postNote(session.parent, note);
+  if (session.parent) postNote(session.parent, session.ownProfile ? forParent(session, note) : note);
   const journal = session.journal(INBOX);
   // Hosts do not show the user what a subagent's hooks say.
   const post = session.parent ? { ...note, notice: undefined } : note;
   if (!journal.read().has(note.key)) journal.add({ post });
+}
+
+/** Its "you" is the subagent, whose worktree is not the parent's. */
+function forParent({ worker }: Session, { key, context, advice, notice }: Note): Note {
+  const addressed = (text: string | undefined): string | undefined =>
+    text && `For your subagent ${worker.name}, in its own worktree: ${text}`;
+  return {
+    key: `${worker.author} ${key}`,
+    context: addressed(context),
+    advice: addressed(advice),
+    notice: notice && `${notice} (for ${worker.name})`,
+  };
 }
 
 function wordsOf({ context, advice, notice }: Note): string[] {

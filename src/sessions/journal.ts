@@ -8,6 +8,8 @@ export interface StateKind<State, Change> {
   readonly name: string;
   /** Each subagent has one of its own. Otherwise subagents share their parent's. */
   readonly isPerAgent?: boolean;
+  /** Only a subagent with a worktree of its own has one of its own. */
+  readonly isPerWorker?: boolean;
   initial(): State;
   apply(state: State, change: Change): void;
 }
@@ -15,6 +17,11 @@ export interface StateKind<State, Change> {
 /** State that is a few plain fields, where a change replaces those that it names. */
 export function plainState<State extends object>(name: string, initial: State): StateKind<State, Partial<State>> {
   return { name, initial: () => ({ ...initial }), apply: (state, change) => void Object.assign(state, change) };
+}
+
+/** For state about the work in a checkout. */
+export function perWorker<State, Change>(kind: StateKind<State, Change>): StateKind<State, Change> {
+  return { ...kind, isPerWorker: true };
 }
 
 /** A change, and for a `commit` the version that it builds on and who made it. */

@@ -14,7 +14,7 @@ import type { Project } from "../store/project.ts";
 import { postNote } from "./inbox.ts";
 import { sessionNames } from "./names.ts";
 import type { Profile } from "./roster.ts";
-import { rosterOf } from "./roster.ts";
+import { rosterOf, whereabouts } from "./roster.ts";
 import { deleteSubagentFiles, Session } from "./session.ts";
 
 export interface Newcomer {
@@ -95,10 +95,6 @@ export function succeed(project: Project, old: Profile, { key, place, process }:
   roster.save({ ...old, state: "ended" });
   roster.unlist(old.key);
   return session;
-}
-
-export function whereabouts(place: Place): Pick<Profile, "checkout" | "gitFolder"> {
-  return { checkout: place.checkout, gitFolder: place.git?.folder };
 }
 
 export function pickName(place: Place, title?: string): string {

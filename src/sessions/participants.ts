@@ -5,8 +5,9 @@ import { remoteSessions } from "./remote.ts";
 import type { Presence, Profile } from "./roster.ts";
 import { rosterOf } from "./roster.ts";
 import { placeOf } from "./siblings.ts";
+import { subagentWorkers } from "./workers.ts";
 
-/** A session here or on another machine. */
+/** A session here or on another machine, or a subagent with a worktree of its own. */
 export interface Participant {
   /** `name@machine` for a session on another machine. */
   readonly name: string;
@@ -18,7 +19,7 @@ export interface Participant {
   readonly lastSeen: string;
   /** What its entries hold as `by`. */
   readonly author: string;
-  /** Only for a session on this machine. */
+  /** Only for a session on this machine, and not for a subagent. */
   readonly profile?: Profile;
   /** Only for a session on another machine: the paths that it is changing. */
   readonly paths?: readonly string[];
@@ -26,24 +27,22 @@ export interface Participant {
 
 /** Live sessions and those lately gone: this machine's in the order they joined, then the others. */
 export function participants(project: Project): Participant[] {
-  const local = rosterOf(project)
-    .members()
-    .map((profile) => {
-      const { name, host, task, presence, author } = profile;
-      const stored = branchOf(placeOf(project, profile));
-      const branch = stored && redact(stored).text;
-      return {
-        name,
-        host,
-        machine: null,
-        branch,
-        task,
-        presence,
-        lastSeen: isoTime(profile.lastSeen),
-        author,
-        profile,
-      };
-    });
+  const local = [...rosterOf(project).members(), ...subagentWorkers(project)].map((profile) => {
+    const { name, host, task, presence, author } = profile;
+    const stored = branchOf(placeOf(project, profile));
+    const branch = stored && redact(stored).text;
+    return {
+      name,
+      host,
+      machine: null,
+      branch,
+      task,
+      presence,
+      lastSeen: isoTime(profile.lastSeen),
+      author,
+      profile: profile.subagent ? undefined : profile,
+    };
+  });
   const remote = remoteSessions(project.place).map(
     ({ name, machine, host, branch, task, presence, author, paths, lastSeen }) => {
       return {

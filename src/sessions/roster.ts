@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { checkoutAt, checkoutId } from "../git/checkout-id.ts";
 import { namesIn, readJson, replaceFile, stampOf, statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
 import { isRunning, type ProcessMark } from "../store/process.ts";
@@ -16,7 +17,11 @@ export interface Profile {
   readonly task: string;
   readonly host: string;
   readonly checkout: string;
+  /** The same for all who work in one checkout, wherever each has it mounted. */
+  readonly checkoutId: string;
   readonly gitFolder?: string | undefined;
+  /** Only in the profile of a subagent with a worktree of its own: see `workers`. */
+  readonly subagent?: { readonly parentKey: string; readonly id: string };
   readonly joinedAt: number;
   /**
    * `clearing`: it is about to go on under a new id. `ended`: its host has let go of it and may resume it.
@@ -43,10 +48,13 @@ const RESUMABLE_FOR = 90 * DAY;
 export class Roster {
   /** One empty file per recent session, touched when it acts. Listing these spares reading every past session. */
   readonly recentFolder: string;
+  readonly #place: Place;
   readonly #sessions: string;
   readonly #profiles = new Map<string, { stamp: string; profile: Profile | undefined }>();
 
-  constructor({ place: { state } }: Project) {
+  constructor({ place }: Project) {
+    const { state } = place;
+    this.#place = place;
     this.recentFolder = join(state, "recent");
     this.#sessions = join(state, SESSIONS);
   }
@@ -63,10 +71,21 @@ export class Roster {
     if (cached?.stamp !== stamp) {
       const profile = readJson<Profile>(path);
       const isSound = profile?.key === key && [profile.name, profile.task, profile.checkout].every(isText);
-      cached = { stamp, profile: isSound ? profile : undefined };
+      cached = { stamp, profile: isSound ? this.asSeenHere(profile) : undefined };
       this.#profiles.set(key, cached);
     }
     return cached.profile;
+  }
+
+  /** With the paths that this process has for its checkout, which a container may have mounted elsewhere. */
+  asSeenHere(profile: Profile): Profile {
+    const { git, root } = this.#place;
+    // The last release stored no id.
+    const { checkoutId: id = checkoutId(placeIn(this.#place, profile)) } = profile;
+    const checkout = checkoutAt(this.#place, id);
+    if (!git || !profile.gitFolder || !checkout || checkout === profile.checkout) return { ...profile, checkoutId: id };
+    const gitFolder = checkout === root ? git.common : join(git.common, "worktrees", basename(profile.gitFolder));
+    return { ...profile, checkoutId: id, checkout, gitFolder };
   }
 
   save(profile: Profile): void {
@@ -121,6 +140,19 @@ export class Roster {
 
 export function rosterOf(project: Project): Roster {
   return project.state(Roster);
+}
+
+export function whereabouts(place: Place): Pick<Profile, "checkout" | "checkoutId" | "gitFolder"> {
+  return { checkout: place.checkout, checkoutId: checkoutId(place), gitFolder: place.git?.folder };
+}
+
+/** `place` is any place of the project. */
+export function placeIn(place: Place, { checkout, gitFolder }: Pick<Profile, "checkout" | "gitFolder">): Place {
+  return {
+    ...place,
+    checkout,
+    git: gitFolder && place.git ? { folder: gitFolder, common: place.git.common } : undefined,
+  };
 }
 
 export function sessionFolder({ state }: Place, key: string): string {

@@ -36,6 +36,8 @@ export class Session {
   place: Place;
   /** Set for a subagent, which shares its parent's profile and most of its state. */
   readonly parent: Session | undefined;
+  /** Set for a subagent in a worktree of its own. */
+  ownProfile: Profile | undefined;
   /** The latest prompts, oldest first. They are the user's words, so they stay in memory. */
   readonly prompts: string[] = [];
   readonly #fileName: string;
@@ -57,6 +59,11 @@ export class Session {
     return this.parent?.profile ?? this.#profile;
   }
 
+  /** Who answers for its changes: the session, or a subagent with a worktree of its own. See `workers`. */
+  get worker(): Profile {
+    return this.ownProfile ?? this.profile;
+  }
+
   get name(): string {
     return this.profile.name;
   }
@@ -72,7 +79,8 @@ export class Session {
 
   /** A feature's stored state for this session. */
   journal<State, Change>(kind: StateKind<State, Change>): Journal<State, Change> {
-    if (this.parent && !kind.isPerAgent) return this.parent.journal(kind);
+    const isOwn = kind.isPerAgent || (kind.isPerWorker && this.ownProfile !== undefined);
+    if (this.parent && !isOwn) return this.parent.journal(kind);
     const { byPath } = this.parent ? this.state(OpenJournals) : this.project.state(OpenJournals);
     const path = this.fileFor(`${kind.name}.jsonl`);
     if (!byPath.has(path)) byPath.set(path, new Journal(path, kind, this.project.place));

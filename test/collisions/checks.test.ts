@@ -58,14 +58,6 @@ test("khala news starts no check for a session whose hooks do", async () => {
   expect(existsSync(join(main, ".git/khala/overlap"))).toBe(false);
 });
 
-test("khala overlaps leaves no copy of a lone session's files", () => {
-  const { a, box, main } = repository();
-  box.json(a, "join", "auth");
-  box.write(a, { "notes.txt": "private" });
-  expect(box.json(a, "overlaps").changes).toEqual([{ session: "auth", paths: ["notes.txt"] }]);
-  expect(readdirSync(join(main, ".git/khala/overlap")).sort()).toEqual([".gitignore", "findings.json"]);
-});
-
 test("several runs of khala overlaps --all at once each find the conflict, and leave nothing", async () => {
   const { a, b, box, main, edit } = repository();
   for (const checkout of [a, b]) edit(checkout, 20, checkout);

@@ -138,9 +138,9 @@ test("a checkout in a rebase, a missing one and an unborn one leave the others c
   }
   expect(() => git(rebasing, "rebase", "main")).toThrow();
   git(unborn, "checkout", "--orphan", "fresh");
-  const { work, comparisons } = await survey(home, [join(box.dir, "gone"), a, b, rebasing, unborn]);
+  const { sides: work, comparisons } = await survey(home, [join(box.dir, "gone"), a, b, rebasing, unborn]);
   expect(work.flatMap(({ problem }) => problem ?? [])).toEqual(["its folder is gone", "a rebase is in progress"]);
-  expect(comparisons.filter(({ overlaps }) => overlaps.length > 0).map(({ checkouts }) => checkouts)).toEqual([[a, b]]);
+  expect(comparisons.filter(({ overlaps }) => overlaps.length > 0).map(({ sides }) => sides)).toEqual([[a, b]]);
 });
 
 test("surveys at the same time agree", async () => {

@@ -9,9 +9,9 @@ export function surveyed(files = {}) {
   const home = join(repo.box.folder("project/.git/khala"), "overlap");
   /** Each overlap as "conflict edit app.txt:5-5 app.txt:5-5", with the sides in the order given. */
   async function compare(first = repo.a, second = repo.b) {
-    const { work, comparisons } = await survey(home, [first, second]);
+    const { sides: work, comparisons } = await survey(home, [first, second]);
     expect(work.map(({ problem }) => problem)).toEqual([undefined, undefined]);
-    return comparisons.flatMap(({ checkouts, overlaps }) =>
+    return comparisons.flatMap(({ sides: checkouts, overlaps }) =>
       overlaps.map(({ conflict, kind, sides }) => {
         const places = sides.map(({ path, lines }) => [path, ...lines.map((range) => range.join("-"))].join(":"));
         return [conflict ? "conflict" : "clean", kind, ...(checkouts[0] === first ? places : places.reverse())].join(

@@ -1,7 +1,6 @@
 import { Option } from "@commander-js/extra-typings";
 import type { ClaimView } from "../../collisions/claims/current.ts";
 import { claimText, timeLeft } from "../../collisions/claims/wording.ts";
-import { forgetCopies } from "../../collisions/compare/findings.ts";
 import { KhalaError } from "../../errors.ts";
 import { oneLine } from "../../format/harmless.ts";
 import { Khala } from "../../library/khala.ts";
@@ -31,7 +30,6 @@ export const collisionCommands = [
         return;
       }
       const report = await khala.overlaps(options);
-      if (report.changes.length < 2) forgetCopies(khala.project.place);
       const claims = khala.claims();
       for (const { checkout, reason } of report.skipped) warn(`${checkout} was not fully compared: ${reason}`);
       output(options, { ...report, claims }, () =>

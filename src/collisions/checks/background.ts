@@ -1,6 +1,7 @@
+import { rmSync } from "node:fs";
 import { rosterOf } from "../../sessions/roster.ts";
 import type { Project } from "../../store/project.ts";
-import { forgetFindings } from "../compare/findings.ts";
+import { overlapFolder } from "../compare/findings.ts";
 import { Scheduler } from "./scheduler.ts";
 
 class Running {
@@ -21,7 +22,8 @@ export function startCollisionWatch(project: Project): () => Promise<void> {
 
 /** Copies of uncommitted files are kept no longer than someone needs them. */
 export function forgetIfDeserted(project: Project): void {
-  if (rosterOf(project).live().length < 2) forgetFindings(project.place);
+  if (rosterOf(project).live().length < 2)
+    rmSync(overlapFolder(project.place), { recursive: true, force: true, maxRetries: 3 });
 }
 
 /** Asks this process's background work, if it has any, for a check. With a checkout, that one is known to have changed. */

@@ -1,13 +1,13 @@
-import { mkdirSync, mkdtempSync, rmSync, utimesSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { scratchFolder } from "../../git/scratch.ts";
 import { openEdits } from "../../sessions/activity.ts";
 import type { Profile } from "../../sessions/roster.ts";
 import { rosterOf } from "../../sessions/roster.ts";
 import { sessionOf } from "../../sessions/siblings.ts";
-import { statOf } from "../../store/files.ts";
+import { workers } from "../../sessions/workers.ts";
 import type { Project } from "../../store/project.ts";
 import { survey } from "../compare/compare-all.ts";
-import { type Findings, findingsFile, overlapFolder } from "../compare/findings.ts";
+import { type Findings, overlapFolder } from "../compare/findings.ts";
 import { lastLook } from "../compare/scans.ts";
 import { arrivalOf } from "../edits/branch.ts";
 import { reconcileEdits } from "../edits/reconcile.ts";
@@ -24,15 +24,12 @@ export function checkoutsOf(members: readonly Profile[]): string[] {
 /** Has git compare the checkouts, after a fresh look at the `stale` ones. */
 export async function check(project: Project, checkouts: readonly string[], stale = checkouts): Promise<Findings> {
   const home = overlapFolder(project.place);
-  const live = rosterOf(project).live();
-  const findings = await survey(home, checkouts, stale, arrivalInMain(project));
+  const live = workers(project);
+  const findings = await survey(home, checkouts, stale, arrivalInMain(project), live);
   for (const checkout of stale) {
     const there = live.filter((member) => member.checkout === checkout);
     await reconcileEdits(project, checkout, there);
   }
-  // Unchanged findings are still news to a session that has just joined.
-  const savedAt = statOf(findingsFile(home))?.mtimeMs ?? Infinity;
-  if (live.some(({ joinedAt }) => joinedAt > savedAt)) utimesSync(findingsFile(home), new Date(), new Date());
   return findings;
 }
 
@@ -42,7 +39,7 @@ export async function checkApart(project: Project, checkouts: readonly string[])
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const folder = mkdtempSync(`${scratchFolder(home)}-`);
   try {
-    return await survey(folder, checkouts, checkouts, arrivalInMain(project));
+    return await survey(folder, checkouts, checkouts, arrivalInMain(project), workers(project));
   } finally {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
@@ -64,7 +61,7 @@ export async function checkRound(
   changed: readonly string[],
   askedAt: number,
 ): Promise<number | undefined> {
-  const live = rosterOf(project).live();
+  const live = workers(project);
   const checkouts = checkoutsOf(live);
   if (live.length < 2 || checkouts.length === 0) return undefined;
   const joinedAt = Math.max(...live.map((member) => member.joinedAt));

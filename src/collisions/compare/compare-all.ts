@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "../../errors.ts";
 import { baselineOf, changesBetween, readMainLine, tipsFor } from "../../git/baseline.ts";
+import { branchOf } from "../../git/head.ts";
+import { locate } from "../../git/locate.ts";
 import { ownCommits } from "../../git/own-commits.ts";
 import { digest, openScratch, type Scratch } from "../../git/scratch.ts";
 import { type Snapshot, takeSnapshot } from "../../git/snapshot.ts";
 import { MAX_NEW_FILES } from "../../git/status.ts";
+import type { Profile } from "../../sessions/roster.ts";
 import { readJson } from "../../store/files.ts";
-import { type CheckoutWork, type Comparison, type Findings, findingsFile, readFindings } from "./findings.ts";
+import { type Comparison, type Findings, findingsFile, readFindings, type Side } from "./findings.ts";
 import { mergeWork } from "./merge.ts";
 import { type Look, lookFile } from "./scans.ts";
 
@@ -23,6 +26,7 @@ export async function survey(
   checkouts: readonly string[],
   stale = checkouts,
   arrival?: string,
+  live: readonly Profile[] = [],
 ): Promise<Findings> {
   const scratch = await openScratch(home, checkouts.find(existsSync) ?? home);
   const lookOf = (checkout: string): Look | undefined => readJson(lookFile(scratch.dir, checkout));
@@ -40,7 +44,7 @@ export async function survey(
     [...looks.values()].map((look) => look?.snapshot?.fingerprint).join();
   for (let round = 1; ; round++) {
     const looks = readLooks();
-    const result = await compareAll(scratch, looks, readFindings(home), arrival);
+    const result = await compareAll(scratch, looks, readFindings(home), arrival, live);
     if (state(readLooks()) !== state(looks)) {
       if (round < 4) continue;
     } else if (JSON.stringify(result) !== JSON.stringify(readFindings(home))) scratch.save(findingsFile(home), result);
@@ -64,51 +68,57 @@ async function lookAt(scratch: Scratch, checkout: string, last: Look | undefined
   return { startedAt, cost: last ? Date.now() - startedAt : 0, ...outcome };
 }
 
-type Seen = Snapshot & { readonly checkout: string };
+type Seen = Snapshot & { readonly checkout: string; readonly id: string };
 
 async function compareAll(
   scratch: Scratch,
   looks: Map<string, Look | undefined>,
   last: Findings,
   arrival: string | undefined,
+  live: readonly Profile[],
 ): Promise<Findings> {
   const mainLine = await readMainLine(scratch);
-  const states = [...looks].map(([checkout, look]) => {
-    const { head, tree, overflows } = look?.snapshot ?? {};
-    return [checkout, head, tree, overflows];
-  });
-  const key = digest(JSON.stringify([mainLine, arrival, states.sort()]));
-  if (key === last.key && last.work.every(({ problem }) => !problem)) return last;
-
   const head = [...looks.values()].find((look) => look?.snapshot?.isMain)?.snapshot?.head;
-  let own: Findings["own"];
-  if (head && arrival && head !== arrival && tipsFor(mainLine, true).includes(head)) {
-    const isKnown = last.own?.arrival === arrival && last.own.commits[0] === head;
-    own = isKnown ? last.own : { arrival, commits: await ownCommits(scratch, head, arrival) };
-  }
+  const isOnMain = head && arrival && head !== arrival && tipsFor(mainLine, true).includes(head);
+  const own = isOnMain ? await scratch.memo(["own", head, arrival], () => ownCommits(scratch, head, arrival)) : [];
   const tipsOf = (...sides: Seen[]): string[] =>
     tipsFor(
       mainLine,
       sides.some(({ isMain }) => isMain),
-      own?.commits,
+      own,
     );
   const seen: Seen[] = [];
-  const work: CheckoutWork[] = [];
+  const sides: Side[] = [];
   const comparisons: Comparison[] = [];
   for (const checkout of [...looks.keys()].sort()) {
     const { snapshot, problem = "it was not looked at" } = looks.get(checkout) ?? {};
+    const there = live.filter((member) => member.checkout === checkout);
+    const id = there[0]?.checkoutId ?? checkout;
+    const sessions = there.map(({ author, name, task, joinedAt }) => ({ author, name, task, joinedAt }));
+    const side = { id, kind: there.length > 0 ? "live" : "worktree", checkout, sessions, uncopied: [] } as const;
     try {
       if (!snapshot) throw new Error(problem);
-      const current = { ...snapshot, checkout };
+      const current = { ...snapshot, checkout, id };
       const files = await filesOf(scratch, tipsOf(current), current);
       for (const other of seen) comparisons.push(await compare(scratch, tipsOf(other, current), other, current, last));
-      work.push({ checkout, files, problem: snapshot.overflows ? OVERFLOW : undefined });
+      const { head, tree, overflows } = snapshot;
+      const baseline = (head && (await baselineOf(scratch, head, tipsOf(current)))?.tree) ?? null;
+      const branch = branchOf(locate(checkout));
+      sides.push({ ...side, branch, head, baseline, tree, files, problem: overflows ? OVERFLOW : undefined });
       seen.push(current);
     } catch (error) {
-      work.push({ checkout, files: [], problem: messageOf(error) });
+      sides.push({
+        ...side,
+        branch: null,
+        head: null,
+        baseline: null,
+        tree: null,
+        files: [],
+        problem: messageOf(error),
+      });
     }
   }
-  return { work, comparisons, key, own };
+  return { sides, comparisons };
 }
 
 async function filesOf(scratch: Scratch, tips: string[], seen: Seen): Promise<string[]> {
@@ -119,18 +129,23 @@ async function filesOf(scratch: Scratch, tips: string[], seen: Seen): Promise<st
 }
 
 async function compare(scratch: Scratch, tips: string[], a: Seen, b: Seen, last: Findings): Promise<Comparison> {
-  const key = digest([a.checkout, a.head, a.tree, b.checkout, b.head, b.tree, ...tips].join(" "));
+  const key = digest([a.id, a.head, a.tree, b.id, b.head, b.tree, ...tips].join(" "));
   const known = last.comparisons.find((comparison) => comparison.key === key);
   if (known) return known;
   const fromA = a.head && b.head && (await baselineOf(scratch, a.head, tips, b.head));
   const fromB = a.head && b.head && (await baselineOf(scratch, b.head, tips, a.head));
-  if (!fromA || !fromB) return { checkouts: [a.checkout, b.checkout], overlaps: [], key };
+  if (!fromA || !fromB) return { sides: [a.id, b.id], baselines: null, overlaps: [], key };
   const [workA, workB] = [
     { ...a, baseline: fromA.tree },
     { ...b, baseline: fromB.tree },
   ];
   const [later, earlier] = (await isBehind(scratch, fromA.fork, fromB.fork)) ? [workB, workA] : [workA, workB];
-  return { checkouts: [later.checkout, earlier.checkout], overlaps: await mergeWork(scratch, later, earlier), key };
+  return {
+    sides: [later.id, earlier.id],
+    baselines: [later.baseline, earlier.baseline],
+    overlaps: await mergeWork(scratch, later, earlier),
+    key,
+  };
 }
 
 function isBehind(scratch: Scratch, commit: string, other: string): Promise<boolean> {

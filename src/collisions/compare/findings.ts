@@ -1,33 +1,62 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { namesIn, readJson } from "../../store/files.ts";
+import type { Profile } from "../../sessions/roster.ts";
+import { readJson } from "../../store/files.ts";
 import type { Place } from "../../store/place.ts";
 import type { FileOverlap } from "./merge.ts";
 
-export interface CheckoutWork {
-  readonly checkout: string;
-  /** Every file that its commits and uncommitted changes touch. */
-  readonly files: string[];
+/**
+ * - `live`: the checkout of a live session, or of a subagent with a worktree of its own.
+ * - `main`: a branch of the main line, local or remote.
+ * - `finished`: what a session that has ended left in its checkout or on its branch, and that has not landed.
+ * - `worktree`: a checkout with changes in which nobody has joined.
+ */
+export type SideKind = "live" | "main" | "finished" | "worktree";
+
+export type SideSession = Pick<Profile, "author" | "name" | "task" | "joinedAt">;
+
+/** One body of work that takes part in comparisons. Its objects are in the scratch repository. */
+export interface Side {
+  /** A checkout's id, which is `checkoutId` in a profile. Without a checkout, the full name of the ref. */
+  readonly id: string;
+  readonly kind: SideKind;
+  /** As the process that checked saw it. Absent for the main line, and where only a branch is left. */
+  readonly checkout?: string | undefined;
+  /** Such as `db` or `origin/main`. Redact it before it is shown. */
+  readonly branch: string | null;
+  /** Who works there, or for finished work who did it. */
+  readonly sessions: readonly SideSession[];
+  readonly head: string | null;
+  /** The tree that its own work starts from. Null for the main line, and without history in common with that. */
+  readonly baseline: string | null;
+  /** Its files as they are, committed or not. Null if they could not be read. */
+  readonly tree: string | null;
+  /** Every file that its own work touches. */
+  readonly files: readonly string[];
+  /** Secret or huge files. `tree` has an entry of mode 160000 for each, without its content. */
+  readonly uncopied: readonly string[];
   /** Why some or all of it was not compared. */
   readonly problem?: string | undefined;
+  /** Its first scan is yet to come, which is its only `problem`. */
+  readonly isPending?: boolean | undefined;
 }
 
+/** Two sides, merged on the first one's baseline. */
 export interface Comparison {
-  /** In the order of each overlap's sides. */
-  readonly checkouts: [string, string];
+  /** Their ids, in the order of each overlap's sides. The main line comes second. */
+  readonly sides: [string, string];
+  /** Where each side's work starts as against the other: what the two share is neither's. Null if they share nothing. */
+  readonly baselines: [string, string] | null;
   readonly overlaps: FileOverlap[];
+  /** What was not compared, and why. */
+  readonly problem?: string | undefined;
   /** All that the result depends on. */
   readonly key: string;
 }
 
-/** What the checkouts change, and where they meet. Pairs that could not be compared are absent. */
+/** All the work there is, and where it meets. A side without a `tree` is in no comparison. */
 export interface Findings {
-  readonly work: CheckoutWork[];
+  readonly sides: Side[];
   readonly comparisons: Comparison[];
-  /** All that they depend on. */
-  readonly key?: string;
-  /** Kept because they take long to find: see `ownCommits`. */
-  readonly own?: { readonly arrival: string; readonly commits: string[] } | undefined;
 }
 
 /** All that is in it can be made again from the checkouts. */
@@ -39,22 +68,15 @@ export function findingsFile(home: string): string {
   return join(home, "findings.json");
 }
 
-/** The result of the latest survey, by whichever process. */
+/** The result of the latest check, by whichever process. */
 export function readFindings(home: string): Findings {
   const findings = readJson<Findings>(findingsFile(home));
-  return Array.isArray(findings?.work) && Array.isArray(findings.comparisons)
+  return Array.isArray(findings?.sides) && Array.isArray(findings.comparisons)
     ? findings
-    : { work: [], comparisons: [] };
+    : { sides: [], comparisons: [] };
 }
 
-/** Removes the shared copies of uncommitted files, and keeps what was found. */
-export function forgetCopies(place: Place): void {
-  const home = overlapFolder(place);
-  for (const name of namesIn(home)) {
-    if (/^scratch-\d+$/.test(name)) rmSync(join(home, name), { recursive: true, force: true, maxRetries: 3 });
-  }
-}
-
-export function forgetFindings(place: Place): void {
-  rmSync(overlapFolder(place), { recursive: true, force: true, maxRetries: 3 });
+/** Whether the check that found this side knew of the worker. Findings from before it joined may be of any age. */
+export function worksIn(side: Side, { author, joinedAt, checkoutId }: Profile): boolean {
+  return side.id === checkoutId && side.sessions.some((each) => each.author === author && each.joinedAt === joinedAt);
 }

@@ -13,7 +13,8 @@ export interface Work {
 
 export type OverlapKind = "edit" | "add" | "delete" | "rename" | "binary" | "type";
 
-export interface Side {
+/** One side's part in an overlap. */
+export interface FileSide {
   /** The file's name in this checkout. */
   readonly path: string;
   readonly action: "edits" | "adds" | "deletes" | "renames";
@@ -26,17 +27,17 @@ export interface Side {
 export interface FileOverlap {
   readonly conflict: boolean;
   readonly kind: OverlapKind;
-  readonly sides: [Side, Side];
+  readonly sides: [FileSide, FileSide];
 }
 
-interface Meeting {
+interface Pairing {
   readonly ours: Change;
   readonly theirs: Change;
   /** Git's names for the conflicts, such as "contents" and "modify/delete". */
   readonly faults: string[];
 }
 
-const ACTIONS: Record<string, Side["action"]> = { A: "adds", D: "deletes", R: "renames" };
+const ACTIONS: Record<string, FileSide["action"]> = { A: "adds", D: "deletes", R: "renames" };
 
 /** Merges two checkouts' work as `git merge` would, on the baseline of `ours`, which should be the later one. */
 export async function mergeWork(scratch: Scratch, ours: Work, theirs: Work): Promise<FileOverlap[]> {
@@ -50,11 +51,11 @@ export async function mergeWork(scratch: Scratch, ours: Work, theirs: Work): Pro
     if (change && !theirChanges.has(from)) theirChanges.set(from, change);
   }
 
-  const meetings = new Map<string, Meeting>();
+  const pairings = new Map<string, Pairing>();
   const meet = (ours?: Change, theirs?: Change, ...faults: string[]): void => {
     if (!ours || !theirs) return;
     const key = `${ours.path}\0${theirs.path}`;
-    meetings.set(key, { ours, theirs, faults: [...(meetings.get(key)?.faults ?? []), ...faults] });
+    pairings.set(key, { ours, theirs, faults: [...(pairings.get(key)?.faults ?? []), ...faults] });
   };
   for (const [path, change] of ourChanges) meet(change, theirChanges.get(path));
   for (const { fault, paths } of await conflictsOf(scratch, ours, theirs.tree)) {
@@ -65,15 +66,15 @@ export async function mergeWork(scratch: Scratch, ours: Work, theirs: Work): Pro
     const names = [...paths, ...oldNames];
     meet(involved(ourChanges, fault, names), involved(theirChanges, fault, names), fault);
   }
-  if (meetings.size === 0) return [];
+  if (pairings.size === 0) return [];
 
-  const paths = [...meetings.values()].flatMap(({ ours, theirs }) => [ours.from, ours.path, theirs.from, theirs.path]);
+  const paths = [...pairings.values()].flatMap(({ ours, theirs }) => [ours.from, ours.path, theirs.from, theirs.path]);
   const patches = new Map([
     ...(await patchesBetween(scratch, ours.baseline, ours.tree, paths)),
     ...(await patchesBetween(scratch, theirs.baseline, theirs.tree, paths)),
     ...(await patchesBetween(scratch, ours.baseline, theirs.baseline, paths)),
   ]);
-  return [...meetings.values()].map((meeting) => describe(meeting, patches));
+  return [...pairings.values()].map((pairing) => describe(pairing, patches));
 }
 
 function byPath(changes: readonly Change[]): Map<string, Change> {
@@ -115,7 +116,7 @@ async function patchesBetween(scratch: Scratch, from: string, to: string, paths:
   return parsePatches(await scratch.git(["diff-tree", "-M", ...PATCH, from, to, "--", ...only]));
 }
 
-function describe({ ours, theirs, faults }: Meeting, patches: Patches): FileOverlap {
+function describe({ ours, theirs, faults }: Pairing, patches: Patches): FileOverlap {
   const kind = kindOf(ours, theirs, faults);
   let hunks = [hunksOf(patches, ours), hunksOf(patches, theirs)] as const;
   let conflict = faults.length > 0;
@@ -125,7 +126,7 @@ function describe({ ours, theirs, faults }: Meeting, patches: Patches): FileOver
     if (clashes[0].length > 0) hunks = clashes;
     else conflict = drift.length === 0;
   }
-  const side = (change: Change, index: 0 | 1): Side => ({
+  const side = (change: Change, index: 0 | 1): FileSide => ({
     path: change.path,
     action: ACTIONS[change.status] ?? "edits",
     lines: change.modeAfter.startsWith("100") ? lineRanges(hunks[index]) : [],

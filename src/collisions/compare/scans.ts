@@ -28,7 +28,7 @@ export function lastLook(home: string, checkout: string): Look | undefined {
 /** Whether a checkout is sure to have these files, and no change of its own to them. Starts no git. */
 export function leavesAlone(home: string, checkout: string, paths: readonly string[]): boolean {
   const { snapshot, startedAt = 0 } = lastLook(home, checkout) ?? {};
-  const work = readFindings(home).work.find((each) => each.checkout === checkout);
+  const work = readFindings(home).sides.find((each) => each.checkout === checkout);
   if (!snapshot || !work || work.problem) return false;
   const changed = new Set(
     [...work.files, ...snapshot.uncommitted.map(([path]) => path)].map((path) => path.normalize()),

@@ -4,25 +4,27 @@ import { redacted } from "../../insights/cards.ts";
 import { findInsight, insightsAbout } from "../../insights/lookup.ts";
 import { activityOf } from "../../sessions/activity.ts";
 import { postNote } from "../../sessions/inbox.ts";
-import { plainState } from "../../sessions/journal.ts";
+import { perWorker, plainState } from "../../sessions/journal.ts";
 import type { Profile } from "../../sessions/roster.ts";
-import { rosterOf } from "../../sessions/roster.ts";
 import type { Session } from "../../sessions/session.ts";
+import { workers } from "../../sessions/workers.ts";
 import { stampOf, statOf } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
 import { findingsFile, overlapFolder, readFindings } from "../compare/findings.ts";
-import type { Side } from "../compare/merge.ts";
+import { meetingsOf } from "../compare/meetings.ts";
+import type { FileSide } from "../compare/merge.ts";
 import { touches } from "../compare/regions.ts";
 import { branchName } from "../edits/branch.ts";
-import { answerableFor } from "../edits/editors.ts";
 import { logShared } from "../edits/edits.ts";
 import type { Clash } from "./wording.ts";
 import { conflictWords, LISTED_CLASHES } from "./wording.ts";
 
 /** The open conflicts that a session has heard of, by the other's `author` and then by file. */
-type Heard = Record<string, [path: string, origin: Side["origin"]][]>;
+type Heard = Record<string, [path: string, origin: FileSide["origin"]][]>;
 
-const WARNED = plainState<{ findingsStamp: string; heard: Heard }>("conflicts", { findingsStamp: "", heard: {} });
+const WARNED = perWorker(
+  plainState<{ findingsStamp: string; heard: Heard }>("conflicts", { findingsStamp: "", heard: {} }),
+);
 
 const MOST_INSIGHTS = 2;
 
@@ -32,43 +34,26 @@ export function heardConflicts(session: Session): Heard {
 
 /** Queues a warning for each sibling with which the latest check found a new conflict. Usually costs one `stat`. */
 export function tellConflicts(session: Session): void {
-  const { project, profile } = session;
+  const { project, worker } = session;
   const journal = session.journal(WARNED);
   const home = overlapFolder(project.place);
   const stat = statOf(findingsFile(home));
   const stamp = stampOf(stat);
   if (!stat || stamp === journal.read().findingsStamp) return;
 
-  // Findings from before a session joined may be of any age.
-  const live = rosterOf(project)
-    .live()
-    .filter(({ joinedAt }) => joinedAt <= stat.mtimeMs);
-  const isAlone = live.filter(({ checkout }) => checkout === profile.checkout).length === 1;
+  const isAlone = workers(project).filter(({ checkoutId }) => checkoutId === worker.checkoutId).length === 1;
   const before = heardConflicts(session);
   const heard = { ...before };
   const shared = new Set<string>();
-  for (const { checkouts, overlaps } of readFindings(home).comparisons) {
-    const side = checkouts.indexOf(profile.checkout);
-    if (side < 0) continue;
-    const isInvolved = ({ key, checkout }: Profile, { path }: Side): boolean =>
-      answerableFor(project, live, checkout, path).some((member) => member.key === key);
-    for (const other of live.filter(({ checkout }) => checkout === checkouts[1 - side])) {
-      const met = overlaps
-        .map(({ conflict, kind, sides }) => ({
-          conflict,
-          kind,
-          ours: sides[side] as Side,
-          theirs: sides[1 - side] as Side,
-        }))
-        .filter(({ ours, theirs }) => isInvolved(profile, ours) && isInvolved(other, theirs));
-      // Edits that a hook reported have had their line already, if they were due one.
-      for (const { ours } of met) if (isAlone && !activityOf(session).edits.has(ours.path)) shared.add(ours.path);
-      const clashes = met.filter(({ conflict }) => conflict);
-      const known = new Map(before[other.author]);
-      const fresh = clashes.filter(({ ours }) => isNew(ours.origin, known.get(ours.path)));
-      heard[other.author] = clashes.map(({ ours }) => [ours.path, ours.origin]);
-      if (fresh.length > 0) postNote(session, { key: hash(stamp + other.author), ...wordsFor(project, other, fresh) });
-    }
+  for (const { other, overlaps } of meetingsOf(session, readFindings(home))) {
+    if (!other) continue;
+    // Edits that a hook reported have had their line already, if they were due one.
+    for (const { ours } of overlaps) if (isAlone && !activityOf(session).edits.has(ours.path)) shared.add(ours.path);
+    const clashes = overlaps.filter(({ conflict }) => conflict);
+    const known = new Map(before[other.author]);
+    const fresh = clashes.filter(({ ours }) => isNew(ours.origin, known.get(ours.path)));
+    heard[other.author] = clashes.map(({ ours }) => [ours.path, ours.origin]);
+    if (fresh.length > 0) postNote(session, { key: hash(stamp + other.author), ...wordsFor(project, other, fresh) });
   }
   const isSame = JSON.stringify(heard) === JSON.stringify(before);
   journal.add({ findingsStamp: stamp, ...(!isSame && { heard }) });
@@ -76,7 +61,7 @@ export function tellConflicts(session: Session): void {
 }
 
 /** A conflict that grows or moves is the same one. After a rebase its places cannot be compared, only counted. */
-function isNew(now: Side["origin"], before: Side["origin"] | undefined): boolean {
+function isNew(now: FileSide["origin"], before: FileSide["origin"] | undefined): boolean {
   if (!before) return true;
   if (now.blob !== before.blob) return now.spans.length > before.spans.length;
   return now.spans.some((span) => !before.spans.some((old) => touches(span, old)));

@@ -1,15 +1,15 @@
 import type { InsightEntry } from "../../format/entries.ts";
 import { pathList, shortList } from "../../text/lists.ts";
 import { inline, quote } from "../../text/quote.ts";
-import type { OverlapKind, Side } from "../compare/merge.ts";
+import type { FileSide, OverlapKind } from "../compare/merge.ts";
 import type { LineRange } from "../compare/regions.ts";
 import type { Other, Words } from "../wording.ts";
 import { who } from "../wording.ts";
 
 export interface Clash {
   readonly kind: OverlapKind;
-  readonly ours: Side;
-  readonly theirs: Side;
+  readonly ours: FileSide;
+  readonly theirs: FileSide;
 }
 
 export const LISTED_CLASHES = 5;
@@ -21,7 +21,7 @@ export function rangesText(lines: readonly LineRange[]): string {
   );
 }
 
-function deed({ action, lines, path }: Side, kind: OverlapKind): string {
+function deed({ action, lines, path }: FileSide, kind: OverlapKind): string {
   const range = lines.length > 1 || lines[0]?.[0] !== lines[0]?.[1] ? "lines" : "line";
   const changed = lines.length > 0 ? `changed ${range} ${rangesText(lines)}` : "";
   if (action === "deletes") return "deleted it";
