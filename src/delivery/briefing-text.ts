@@ -20,6 +20,8 @@ export interface BriefingParts<T> {
   readonly occasion: "join" | "refresh" | "subagent";
   /** Khala's own words, put first. */
   readonly remark: string;
+  /** Says that insights.md has text which is no entry. */
+  readonly strayText?: string | undefined;
   /** What the same injection holds besides. */
   readonly usedBytes: number;
   readonly siblings: readonly Sibling[];
@@ -48,7 +50,7 @@ const MOST_SHARE_FOR_ONE = 0.75;
 export function composeBriefing<T>(parts: BriefingParts<T>): BriefingText<T> {
   const { name, channel, occasion, insights, total } = parts;
   const isShort = occasion === "subagent";
-  const before = [parts.remark, opening(parts)];
+  const before = [parts.remark, opening(parts), parts.strayText ?? ""];
   const after = isShort ? [] : [rules(channel, name)];
   const leftOut = (count: number): string =>
     `${count > 0 ? `${count} more insights are left out` : "Some are given by title only"}. ${meansOf(channel, name).page}.`;

@@ -3,7 +3,7 @@ import { uncommittedFiles } from "../git/head.ts";
 import { cardsFor } from "../insights/cards.ts";
 import type { InsightDoc } from "../insights/catalog.ts";
 import { catalogOf } from "../insights/catalog.ts";
-import { recentStream, withoutCopies } from "../insights/read.ts";
+import { recentStream, strayTextWarning, withoutCopies } from "../insights/read.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Position } from "../store/position.ts";
 import { type BriefingParts, composeBriefing, MOST_INSIGHTS } from "./briefing-text.ts";
@@ -55,6 +55,7 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
     channel: session.channel,
     occasion: session.parent ? "subagent" : occasion,
     remark,
+    strayText: session.parent ? undefined : strayTextWarning(session.project, catalogOf(session.project)),
     usedBytes: usedBytes + RECEIPT_BYTES,
     siblings: siblingsOf(session),
     stream: recentMessages(session),

@@ -1,6 +1,6 @@
 import { KhalaError } from "../errors.ts";
 import type { Entry, Format, InsightEntry, StreamEntry } from "./entries.ts";
-import { foldLines } from "./harmless.ts";
+import { foldLines, LINE_BREAK } from "./harmless.ts";
 import { freshId } from "./identity.ts";
 import { insightFormat } from "./insights.ts";
 import { checkName, LIMITS, lengthOf } from "./limits.ts";
@@ -15,6 +15,8 @@ export interface Composed<T extends Entry> {
   readonly redacted: string[];
 }
 
+const IDENTITY_KEYS = ["id", "sourceKey", "sourceExactKey"];
+
 type Field = "message" | "title" | "body";
 
 const ADVICE: Record<Field, string> = {
@@ -23,16 +25,33 @@ const ADVICE: Record<Field, string> = {
   body: "Shorten it to 1 to 3 sentences, and name a file for the detail.",
 };
 
+/** Redacts before folding, while a private key's lines are still lines, and after it, for a name and value it joins. */
+function cleanLine(text: string, found: Set<string>): string {
+  const folded = foldLines(redactJson(text, found)).trim();
+  return folded === text ? text : redactJson(folded, found);
+}
+
+/** Keeps the line breaks. A secret's name may end one line and its value start the next, so each pair is redacted too. */
+function cleanLines(text: string, found: Set<string>): string {
+  const lines = redactJson(text, found).trim().split(LINE_BREAK);
+  let above = "";
+  const cleaned = lines.map((line) => {
+    const words = line.trim();
+    if (words === "") return "";
+    const pair = above && redactJson(`${above} ${words}`, found);
+    const rest = pair.startsWith(`${above} `) ? pair.slice(above.length + 1) : words;
+    above = rest;
+    return line.trimEnd().replace(words, () => rest);
+  });
+  return cleaned.join("\n").replace(/\n{3,}/g, "\n\n");
+}
+
 function prepare(field: Field, given: string, found: Set<string>): string {
   if (!given.isWellFormed()) {
     throw new KhalaError("bad-input", `The ${field} holds half of a Unicode character. Remove it and try again.`);
   }
-  // Redacting comes before folding, while a key's lines are still lines, and after it, for a name and value it joins.
-  const clean = (text: string): string => {
-    const folded = foldLines(redactJson(text, found)).trim();
-    return folded === text ? text : redactJson(folded, found);
-  };
-  const text = given.length > LIMITS.recordBytes ? given : clean(given.replaceAll("\0", " "));
+  const clean = field === "body" ? cleanLines : cleanLine;
+  const text = given.length > LIMITS.recordBytes ? given : clean(given.replaceAll("\0", " "), found);
   if (text === "") throw new KhalaError("bad-input", `The ${field} is empty. Say what the other sessions should know.`);
   const length = lengthOf(text);
   if (length <= LIMITS[field]) return text;
@@ -46,7 +65,7 @@ function extraKeys(meta: Meta): Meta {
   for (const key of Object.keys(meta)) {
     const value = meta[key];
     const isEmpty = value == null || (Array.isArray(value) && value.length === 0);
-    if (!isEmpty && key !== "id" && key !== "sourceKey") extra[key] = value;
+    if (!isEmpty && !IDENTITY_KEYS.includes(key)) extra[key] = value;
   }
   return extra;
 }

@@ -3,10 +3,15 @@ export interface Entry {
   /** The stored id, or a stable one made from the content. */
   readonly id: string;
   /**
-   * What "the same entry" means to a reader: a short hash of the stored id, if any, and the letters and digits of the
-   * time, session and text. Formatters and line ends keep it; a change of wording does not. Computed on first use.
+   * What "the same entry" means to a reader: a short hash of `wordsKey` and the text with its signs. Formatters and
+   * line ends keep it; an edit does not, even of `>` to `<`. Computed on first use.
    */
   readonly key: string;
+  /**
+   * A short hash of the stored id, if any, and the letters and digits of the time, session and text. Derived ids,
+   * purged lists and a sync server's subjects are made from it, so it must never change.
+   */
+  readonly wordsKey: string;
   readonly session: string;
   /** The time as written: `t` in the stream, the text between the brackets in a heading. */
   readonly time: string;
@@ -40,6 +45,9 @@ export interface Span {
   readonly end: number;
 }
 
+/** Earlier versions took a fragment for an entry, so backups and other machines may hold it as one. */
+export type Fragment<T extends Entry> = T & Span & { readonly wholeId: string };
+
 export interface Unreadable {
   /** Counted from 1, from the start of the parsed input. */
   readonly line: number;
@@ -49,6 +57,8 @@ export interface Unreadable {
 export interface Scan<T extends Entry> {
   readonly entries: (T & Span)[];
   readonly unreadable: Unreadable[];
+  /** What a killed write left of entries that were written again. They are not among `entries`. */
+  readonly fragments?: Fragment<T>[];
   /**
    * The last record, when nothing closes it and its writer may not be done. It is not among `entries`. `entry` is its
    * reading so far, if it has one, and `looksWhole` says that it has a body and stops at a line's or sentence's end.

@@ -8,8 +8,8 @@ const INLINE = /(##[ \t]{0,600}(?=\\*\[)|<(?=\\*!--))(\\?)/g;
 /** Headings, rules and conflict markers. */
 const LINE_START =
   /((?:^|\n)[^\S\n]*)(?=\\*(?:#|---|\*\*\*|___|- - -|\* \* \*|[-*_][-*_ \t]*\r*(?:\n|$)|<{7}|={7}|\|{7}|>{7}|(?:> ){6}))(\\?)/g;
-/** A fence that a one-line body opens would never close. */
-const LONE_FENCE = /^([-*+>\d.) \t]*)(?=\\*(?:```|~~~)[^\n]*$)(\\?)/;
+const FENCE = /((?:^|\n)[-*+>\d.) \t]*)(?=\\*(?:```|~~~))(\\?)/g;
+const CLOSED_FENCE = /((?<=^|\n)```[\w-]*\n(?:(?![^\n]*(?:```|~~~))[^\n]*\n)*?```(?=\n|$))/;
 
 export function escapeTitle(title: string): string {
   return title.replace(INLINE, "$1\\$2");
@@ -20,12 +20,14 @@ export function unescapeTitle(title: string): string {
 }
 
 export function escapeBody(body: string): string {
-  return escapeTitle(body).replace(LINE_START, "$1\\$2").replace(LONE_FENCE, "$1\\$2");
+  const parts = escapeTitle(body).replace(LINE_START, "$1\\$2").split(CLOSED_FENCE);
+  // A fence that does not close would take in the rest of the file.
+  return parts.map((part, index) => (index % 2 ? part : part.replace(FENCE, "$1\\$2"))).join("");
 }
 
 export function unescapeBody(body: string): string {
   if (!/\n|^[-*+>\d.)\s]*\\/.test(body)) return unescapeTitle(body);
-  return unescapeTitle(body.replace(LONE_FENCE, "$1").replace(LINE_START, "$1"));
+  return unescapeTitle(body.replace(FENCE, "$1").replace(LINE_START, "$1"));
 }
 
 /** JSON that can neither end its comment nor hold a heading. */

@@ -18,9 +18,11 @@ export function harmless(text: string): string {
   return parts.map((part, index) => (index % 2 ? part : part.replace(UNSAFE, visible))).join("");
 }
 
+export const LINE_BREAK = /\r\n|[\n\r\v\f\x85\u2028\u2029]/;
+
 /** Each line break, with the spaces around it, becomes one space. */
 export function foldLines(text: string): string {
-  const lines = text.split(/[\n\r\v\f\x85\u2028\u2029]/);
+  const lines = text.split(LINE_BREAK);
   if (lines.length === 1) return text;
   return lines
     .map((line) => line.trim())

@@ -1,3 +1,5 @@
+import { SIGNATURE } from "./fragments.ts";
+
 /** Finds and reads the headings that start insights. One starts an entry wherever it stands, even inside a fence. */
 
 export interface Heading {
@@ -11,7 +13,7 @@ export interface Heading {
 export const AHEAD = 600;
 export const BEHIND = 64;
 
-/** The start of a heading as Khala writes it, which spares a command the compiling of the patterns below. */
+/** The start of a heading as Khala writes it, which needs none of the patterns below. */
 const STORED = /^### \[\d\d:\d\d\] /;
 const BRACKETED = /^#+[ \t]*(?:\*\*)?\\?\[([^[\]#\n]{0,80}?)\\?\](?!\()(?:\*\*(?=\s))?[ \t]*/;
 const BARE =
@@ -67,10 +69,18 @@ export function startsEntry(raw: string, at: number): boolean {
   return TIME_LIKE.test(heading.time) || /^#+\s*\[.*—/s.test(line) || /(?:^|\n---)\s*$/.test(before);
 }
 
-/** Where the first heading at or after `from` starts, or the length of `raw`. */
+export function blockStart(raw: string, heading: number): number {
+  return raw.endsWith(SIGNATURE, heading) ? heading - SIGNATURE.length : heading;
+}
+
+export function headingStart(raw: string, block: number): number {
+  return raw.startsWith(SIGNATURE, block) ? block + SIGNATURE.length : block;
+}
+
+/** Where the first block with a heading at or after `from` starts, or the length of `raw`. Its signature is part of it. */
 export function nextHeading(raw: string, from: number): number {
   for (let at = raw.indexOf("#", from); at >= 0; at = raw.indexOf("#", at + 1)) {
-    if (raw[at - 1] !== "#" && startsEntry(raw, at)) return at;
+    if (raw[at - 1] !== "#" && startsEntry(raw, at)) return blockStart(raw, at);
   }
   return raw.length;
 }

@@ -1,6 +1,5 @@
 const KEY_LENGTH = 11;
 const ID_LENGTH = 8;
-const FIVE_DIGITS = 36 ** 5;
 
 /** Ids are shown to models and people, so a stored one counts only if it is short and plain. */
 export function isId(value: unknown): value is string {
@@ -44,17 +43,34 @@ export function unformatted(body: string): string {
 /** Anything but ASCII, dashes and quotes, Han and Hangul syllables, which are told apart without Unicode's tables. */
 const NEEDS_TABLES = /[^\t-~\u2000-\u203f\u4e00-\u9fff\uac00-\ud7a3]/;
 
-/** 53 bits from two multiplicative lanes over the essence of each field. */
+/** A hash of the essence of each field. */
 export function keyOf(fields: readonly string[]): string {
+  return hashOf(
+    fields.map((field) => (NEEDS_TABLES.test(field) ? essence(field) : field)),
+    false,
+  );
+}
+
+/** A hash of every character of each field. */
+export function exactKeyOf(fields: readonly string[]): string {
+  return hashOf(fields, true);
+}
+
+/** Whether a character is in ASCII or General Punctuation, and is no letter or digit. */
+function isSign(code: number): boolean {
+  const letter = code | 0x20;
+  return code < 0x80 ? (letter < 0x61 || letter > 0x7a) && (code < 0x30 || code > 0x39) : code >> 6 === 0x80;
+}
+
+/** 53 bits from two multiplicative lanes. */
+function hashOf(texts: readonly string[], heedsSigns: boolean): string {
   let high = 0x811c9dc5;
   let low = 0x2545f491;
-  for (const field of fields) {
-    const text = NEEDS_TABLES.test(field) ? essence(field) : field;
+  for (const text of texts) {
     for (let index = 0; index <= text.length; index++) {
       // One step past the end stands for the border between fields.
       const code = index < text.length ? text.charCodeAt(index) : 0xffff;
-      const letter = code | 0x20;
-      if (code < 0x80 ? (letter < 0x61 || letter > 0x7a) && (code < 0x30 || code > 0x39) : code >> 6 === 0x80) continue;
+      if (!heedsSigns && isSign(code)) continue;
       high = Math.imul(high ^ code, 0x9e3779b1);
       high ^= high >>> 15;
       low = Math.imul(low ^ code, 0x85ebca6b);
@@ -63,11 +79,5 @@ export function keyOf(fields: readonly string[]): string {
   }
   const mixed = Math.imul(high ^ (low >>> 16), 0xc2b2ae35) >>> 11;
   const number = mixed * 2 ** 32 + (low >>> 0);
-  // V8 spells a small integer sooner than a large one.
-  const last = number % FIVE_DIGITS;
-  return digits((number - last) / FIVE_DIGITS, KEY_LENGTH - 5) + digits(last, 5);
-}
-
-function digits(number: number, count: number): string {
-  return (number | 0).toString(36).padStart(count, "0");
+  return number.toString(36).padStart(KEY_LENGTH, "0");
 }

@@ -1,5 +1,5 @@
 import { unescapeBody, unescapeTitle } from "./escapes.ts";
-import { readHeading } from "./headings.ts";
+import { headingStart, readHeading } from "./headings.ts";
 import { LIMITS } from "./limits.ts";
 import { InsightRecord, NO_META } from "./records.ts";
 import { CONFLICT_MARKER, NOT_UTF8, type Source, TOO_LARGE } from "./source.ts";
@@ -22,6 +22,7 @@ export interface Block {
   readonly end: number;
 }
 
+const CUT_OFF = "the insight is cut short: Khala was stopped while copying it, or its closing --- was removed";
 const RULE = /^ {0,3}(?:-{3,}|\*{3,}|_{3,}|- - -|\* \* \*)\s*$/;
 const COMMENT = /^\s*<!--\s*khala\b(.*)-->\s*$/s;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
@@ -88,8 +89,9 @@ function findCloser(lines: Line[]): { index: number; inOpenFence: boolean } {
 
 export function readBlock(source: Source, start: number, blockEnd: number): Block {
   const limit = Math.min(blockEnd, start + LIMITS.recordBytes);
-  let lines = linesOf(source, start, limit);
-  if (!lines.some((line) => COMMENT.test(line.text))) lines = unflatten(lines);
+  let lines = linesOf(source, headingStart(source.raw, start), limit);
+  const isKhalas = lines[0]?.start !== start;
+  if (!isKhalas && !lines.some((line) => COMMENT.test(line.text))) lines = unflatten(lines);
   const closer = findCloser(lines);
   const closed = closer.index >= 0 && !closer.inOpenFence;
   if (limit < blockEnd && !closed) return { reading: TOO_LARGE, closed: true, looksWhole: false, end: blockEnd };
@@ -118,6 +120,7 @@ export function readBlock(source: Source, start: number, blockEnd: number): Bloc
   const heading = readHeading(lines[0]?.text ?? "");
   const stops = source.raw[end - 1] === "\n" || /[.!?。]["'`)]?$/.test(body);
   const block = { closed, looksWhole: body !== "" && stops && !torn && !closer.inOpenFence, end };
+  if (isKhalas && !closed) return { ...block, looksWhole: false, reading: CUT_OFF };
   if (!source.isText(start, end)) return { ...block, looksWhole: false, reading: NOT_UTF8 };
   if (!heading || (body === "" && (!closed || heading.session === undefined))) {
     return { ...block, reading: "the insight is cut short: it has a heading and no body" };

@@ -1,7 +1,8 @@
-import type { Format, InsightEntry, Scan } from "./entries.ts";
+import type { Format, InsightEntry, Scan, Span } from "./entries.ts";
 import { commentJson, escapeBody, escapeTitle, unescapeBody, unescapeTitle } from "./escapes.ts";
+import { SIGNATURE, wholesOf } from "./fragments.ts";
 import { foldLines } from "./harmless.ts";
-import { AHEAD, BEHIND, nextHeading, readHeading, startsEntry } from "./headings.ts";
+import { AHEAD, BEHIND, blockStart, headingStart, nextHeading, readHeading, startsEntry } from "./headings.ts";
 import { essence } from "./identity.ts";
 import { isFiller, readBlock, TORN_HEADING } from "./insight-block.ts";
 import { LIMITS } from "./limits.ts";
@@ -10,9 +11,10 @@ import { NOT_UTF8, Source, TOO_LARGE } from "./source.ts";
 
 /** A block in the stored format, followed by another or by the end. Nearly all of a file is these. */
 const PLAIN_BLOCK =
-  /### \[(\d\d:\d\d)\] ([\w.\x80-\xff][\w.\x80-\xff-]{0,90}) \xe2\x80\x94 ([^\n\r]{1,800})\n\n((?![#=~]|```|<!--|<{7}|>[> ]{6}|\|{7}|[-*_][-*_ ]{2})[^\n\r]{1,8000})\n\n(?:<!-- khala (\{[^\n]{0,8000}\}) -->\n\n)?---\n{1,2}(?=### \[\d\d:\d\d\] |$)/y;
+  /### \[(\d\d:\d\d)\] ([\w.\x80-\xff][\w.\x80-\xff-]{0,90}) \xe2\x80\x94 ([^\n\r]{1,800})\n\n((?![#=~]|```|<!--|<{7}|>[> ]{6}|\|{7}|[-*_][-*_ ]{2})[^\n\r]{1,8000})\n\n(?:<!-- khala (\{[^\n]{0,8000}\}) -->\n\n)?---\n{1,2}(?=(?: \t\n)?### \[\d\d:\d\d\] |$)/y;
 
-function readPlain(source: Source, start: number, allText: boolean): InsightRecord | undefined {
+function readPlain(source: Source, block: number, allText: boolean): InsightRecord | undefined {
+  const start = headingStart(source.raw, block);
   PLAIN_BLOCK.lastIndex = start;
   const match = PLAIN_BLOCK.exec(source.raw);
   if (!match) return undefined;
@@ -38,12 +40,18 @@ function readPlain(source: Source, start: number, allText: boolean): InsightReco
   }
   if (body !== body.trim() || body.length < 3) return undefined;
   if (hasEscapes) [title, body] = [unescapeTitle(title), unescapeBody(body)];
-  return new InsightRecord(match[1] as string, session, title.trim(), body, meta ?? NO_META).spanning(start, end);
+  return new InsightRecord(match[1] as string, session, title.trim(), body, meta ?? NO_META).spanning(block, end);
 }
 
-/** Reports text outside any entry. Prose before the first is a preamble. Returns where a torn last heading starts. */
-function checkGap(source: Source, start: number, end: number, preamble: boolean): number | undefined {
+/** A list item, a table's row, or a line with a date or time: notes in another layout, which no introduction has. */
+const NOTE = /^\s*(?:(?:[-*+]|\d+[.)])\s+\S|\|)|^#+\s*\[\d|^\W*(?:\d{4}-\d\d-\d\d|\d\d?:\d\d)/;
+const TITLE_OR_COMMENT = /^(?:\xef\xbb\xbf)?\s*(?:# |<!--.*-->\s*$|$)/;
+
+/** Reports text outside any entry, apart from a title and an introduction. Returns where a torn last heading starts. */
+function checkGap(source: Source, start: number, end: number): number | undefined {
   const gap = source.raw.slice(start, end);
+  const isIntroduction = (line: string): boolean =>
+    start === 0 && !NOTE.test(line) && (end < source.raw.length || TITLE_OR_COMMENT.test(line));
   let reported = false;
   for (const { 0: line, index } of gap.matchAll(/[^\r\n]+/g)) {
     const at = start + index;
@@ -52,7 +60,7 @@ function checkGap(source: Source, start: number, end: number, preamble: boolean)
     if (!source.isText(at, at + line.length)) source.report(at, NOT_UTF8);
     else if (line.length > LIMITS.recordBytes) source.report(at, TOO_LARGE);
     else if (torn) source.report(at, "the heading is cut short");
-    else if ((!preamble || /^#+\s*\[\d/.test(line)) && !reported && !isFiller(source.decode(line, at))) {
+    else if (!reported && !isIntroduction(line) && !isFiller(source.decode(line, at))) {
       source.report(at, 'the text belongs to no insight; start one with "### [HH:MM] name — title"');
       reported = true;
     }
@@ -74,8 +82,15 @@ function parse(bytes: Buffer): Scan<InsightEntry> {
   const allText = source.isText(0, raw.length);
   const entries: InsightRecord[] = [];
   let start = nextHeading(raw, 0);
-  let torn = checkGap(source, 0, start, true);
+  let torn = checkGap(source, 0, start);
   let resume = 0;
+  const unclosed: InsightRecord[] = [];
+  const scan = (unfinished?: Scan<InsightEntry>["unfinished"]): Scan<InsightEntry> => ({
+    ...withoutFragments(raw, entries, unclosed),
+    unreadable,
+    resume,
+    ...(unfinished && { unfinished }),
+  });
   while (start < raw.length) {
     source.checkCount(entries.length);
     const plain = readPlain(source, start, allText);
@@ -85,21 +100,35 @@ function parse(bytes: Buffer): Scan<InsightEntry> {
       start = plain.end;
       continue;
     }
-    const next = nextHeading(raw, start + 1);
+    const heading = headingStart(raw, start);
+    const next = nextHeading(raw, heading + 1);
     // A heading whose line is still being written may yet turn out to be text of the entry before it.
-    if (raw.slice(start, start + AHEAD).includes("\n")) resume = start;
+    if (raw.slice(heading, heading + AHEAD).includes("\n")) resume = start;
     const { reading, closed, looksWhole, end } = readBlock(source, start, next);
     if (next === raw.length && !closed && !(reading === NOT_UTF8 && raw.endsWith("\n"))) {
       const entry = typeof reading === "string" ? {} : { entry: reading };
-      return { entries, unreadable, resume, unfinished: { line: source.lineAt(start), looksWhole, ...entry } };
+      return scan({ line: source.lineAt(heading), looksWhole, ...entry });
     }
-    if (typeof reading === "string") source.report(start, reading);
-    else entries.push(reading);
-    torn = checkGap(source, end, next, false);
+    if (typeof reading === "string") source.report(heading, reading);
+    else {
+      entries.push(reading);
+      if (!closed) unclosed.push(reading);
+    }
+    torn = checkGap(source, end, next);
     start = next;
   }
-  if (torn === undefined) return { entries, unreadable, resume };
-  return { entries, unreadable, resume, unfinished: { line: source.lineAt(torn), looksWhole: false } };
+  return scan(torn === undefined ? undefined : { line: source.lineAt(torn), looksWhole: false });
+}
+
+function withoutFragments(
+  raw: string,
+  entries: InsightRecord[],
+  unclosed: InsightRecord[],
+): Pick<Scan<InsightEntry>, "entries" | "fragments"> {
+  const wholes = wholesOf(raw, unclosed, entries);
+  if (wholes.size === 0) return { entries };
+  const fragments = [...wholes].map(([part, whole]) => Object.assign(part, { wholeId: whole.id }));
+  return { entries: entries.filter((entry) => !wholes.has(entry)), fragments };
 }
 
 function recordStart(bytes: Buffer, offset: number): number {
@@ -107,7 +136,8 @@ function recordStart(bytes: Buffer, offset: number): number {
     at = bytes.lastIndexOf("#", at - 1);
     if (at <= 0 || bytes[at - 1] === bytes[at]) continue;
     const from = Math.max(0, at - BEHIND);
-    if (startsEntry(withLineFeeds(bytes.subarray(from, at + AHEAD)).toString("latin1"), at - from)) return at;
+    const around = withLineFeeds(bytes.subarray(from, at + AHEAD)).toString("latin1");
+    if (startsEntry(around, at - from)) return from + blockStart(around, at - from);
   }
   return 0;
 }
@@ -125,11 +155,13 @@ function headingOf({ time, session }: InsightEntry): string {
 /** The first line break ends whatever a torn write left. The comment is always there: it marks the text as escaped. */
 function serialize(entry: InsightEntry): string {
   const title = escapeTitle(foldLines(entry.title));
+  // An entry that was read from somewhere is being copied, and copies are written many at a time.
+  const isCopy = Boolean((entry as Partial<Span>).end);
   const text = `${headingOf(entry)} ${title}\n\n${escapeBody(entry.body.replace(/\r\n?/g, "\n"))}`.replaceAll(
     "\0",
     " ",
   );
-  return `\n${text}\n\n<!-- khala ${commentJson(entry.meta)} -->\n\n---\n`;
+  return `${isCopy ? SIGNATURE : "\n"}${text}\n\n<!-- khala ${commentJson(entry.meta)} -->\n\n---\n`;
 }
 
 export const insightFormat: Format<InsightEntry> = { parse, recordStart, serialize, redact: redactEntry };

@@ -27,15 +27,13 @@ export function shorten(text: string, max: number): string {
   return `${kept.trimEnd()}…`;
 }
 
-/** Unicode classes take a while to compile, so plain names are settled without them. */
 function isName(name: string): boolean {
-  if (/^[A-Za-z0-9][\w.-]*$/.test(name)) return true;
   return /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*$/u.test(name) && !/\p{Default_Ignorable_Code_Point}/u.test(name);
 }
 
-/** The session name in NFC. Throws if it is not a valid one. */
+/** The session name in NFC, without spaces around it. Throws if it is not a valid one. */
 export function checkName(given: string): string {
-  const name = given.normalize("NFC");
+  const name = given.trim().normalize("NFC");
   if (name === "") throw new KhalaError("bad-input", 'The session name is empty. Give a short one, such as "auth".');
   const length = lengthOf(name);
   if (length > LIMITS.name) {

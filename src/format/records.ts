@@ -1,12 +1,14 @@
 import type { Entry, InsightEntry, Span, StreamEntry } from "./entries.ts";
-import { idFromKey, isId, isKey, keyOf, unformatted } from "./identity.ts";
+import { exactKeyOf, idFromKey, isId, isKey, keyOf, unformatted } from "./identity.ts";
 import { redactJson } from "./secrets.ts";
+import { bodyWithSigns, titleWithSigns } from "./signs.ts";
 import { toIso } from "./time.ts";
 
 export type Meta = Readonly<Record<string, unknown>>;
 
 export const NO_META: Meta = Object.freeze({});
 const NONE: readonly string[] = Object.freeze([]);
+const HASH_KEYS = ["sourceKey", "sourceExactKey", "editsKey"];
 const MAX_DEPTH = 32;
 /** JSON as Khala writes it, which is sure to parse and to have that id. */
 const ID_FIRST = /^\{"id":"[a-z\d]{8}"(?:,"(?!id")\w+":(?:"[ !#-[\]-~]*"|\["[ !#-[\]-~]*"(?:,"[ !#-[\]-~]*")*\]))*\}$/;
@@ -37,7 +39,7 @@ function isText(value: unknown): value is string {
   return typeof value === "string" && value !== "";
 }
 
-/** A large file has many entries and few are looked at, so all that takes work is a getter. Spreading drops those. */
+/** A large file has many entries and few are looked at, so whatever takes work is a getter. Do not spread one: that loses them. */
 abstract class LazyRecord implements Entry, Span {
   declare readonly time: string;
   declare readonly session: string;
@@ -45,18 +47,20 @@ abstract class LazyRecord implements Entry, Span {
   declare end: number;
   #meta: Meta | string;
   #key: string | undefined;
+  #wordsKey: string | undefined;
   #redacted: Entry | undefined;
 
   /** `meta` may be JSON text, which is parsed on first use. */
   constructor(time: string, session: string, meta: Meta | string) {
     this.time = time;
-    this.session = session;
+    this.session = session.trim() || session;
     this.start = 0;
     this.end = 0;
     this.#meta = meta;
   }
 
   protected abstract get wording(): string[];
+  protected abstract get wordingWithSigns(): string[];
 
   get meta(): Meta {
     if (typeof this.#meta === "string") this.#meta = parseObject(this.#meta) ?? NO_META;
@@ -73,14 +77,25 @@ abstract class LazyRecord implements Entry, Span {
 
   get key(): string {
     if (this.#key !== undefined) return this.#key;
-    const { id, sourceKey } = this.meta;
-    this.#key = isKey(sourceKey) ? sourceKey : keyOf([isId(id) ? id : "", this.time, this.session, ...this.wording]);
+    const { sourceKey, sourceExactKey } = this.meta;
+    // A redacted copy from before keys heeded signs has only the `wordsKey` of its source.
+    if (isKey(sourceKey)) this.#key = isKey(sourceExactKey) ? sourceExactKey : sourceKey;
+    else this.#key = exactKeyOf([this.wordsKey, ...this.wordingWithSigns]);
     return this.#key;
+  }
+
+  get wordsKey(): string {
+    if (this.#wordsKey !== undefined) return this.#wordsKey;
+    const { id, sourceKey } = this.meta;
+    this.#wordsKey = isKey(sourceKey)
+      ? sourceKey
+      : keyOf([isId(id) ? id : "", this.time, this.session, ...this.wording]);
+    return this.#wordsKey;
   }
 
   get id(): string {
     const { id } = this.meta;
-    return isId(id) ? id : idFromKey(this.key);
+    return isId(id) ? id : idFromKey(this.wordsKey);
   }
 
   get at(): string | null {
@@ -116,6 +131,10 @@ export class StreamRecord extends LazyRecord implements StreamEntry {
   protected get wording(): string[] {
     return [this.message];
   }
+
+  protected get wordingWithSigns(): string[] {
+    return [this.message.replace(/\s+/g, " ").trim().normalize("NFC")];
+  }
 }
 
 export class InsightRecord extends LazyRecord implements InsightEntry {
@@ -130,6 +149,10 @@ export class InsightRecord extends LazyRecord implements InsightEntry {
 
   protected get wording(): string[] {
     return [this.title, unformatted(this.body)];
+  }
+
+  protected get wordingWithSigns(): string[] {
+    return [titleWithSigns(this.title), bodyWithSigns(this.body)];
   }
 
   get branch(): string | null {
@@ -165,14 +188,23 @@ export function redactEntry<T extends Entry>(entry: T): T {
   return (entry as Entry as LazyRecord).redacted as T;
 }
 
-/** Redaction changes the wording, so the copy carries the key of its source: stored anywhere, it is the same entry. */
+/** Redaction changes the wording, so the copy carries the keys of its source: stored anywhere, it is the same entry. */
 function withoutSecrets<T extends Entry>(entry: T): T {
   const found = new Set<string>();
   const clean = <V>(value: V): V => redactJson(value, found);
+  // These are hashes under names that end in "Key", which the redactor must not take for secrets.
+  const hashes = Object.entries(entry.meta).filter(([name, value]) => HASH_KEYS.includes(name) && isKey(value));
   const source = entry as Entry as StreamEntry | InsightEntry;
   const texts = "message" in source ? [source.message] : [source.title, source.body];
   for (const text of [source.time, source.session, ...texts]) clean(text);
-  const meta = clean(entry.meta);
+  const meta = clean(
+    hashes.length > 0 ? { ...entry.meta, ...Object.fromEntries(hashes.map(([name]) => [name, null])) } : entry.meta,
+  );
   if (found.size === 0) return entry;
-  return copyOf(entry, { ...meta, ...(isId(entry.meta.id) && { id: entry.id }), sourceKey: entry.key }, clean);
+  const identity = {
+    ...(isId(entry.meta.id) && { id: entry.id }),
+    sourceKey: entry.wordsKey,
+    sourceExactKey: entry.key,
+  };
+  return copyOf(entry, { ...meta, ...Object.fromEntries(hashes), ...identity }, clean);
 }

@@ -63,7 +63,9 @@ export class Catalog {
   /** Takes in what was appended. False if that is not enough, and a new catalog is needed. */
   follow(log: Log<InsightEntry>): boolean {
     const { entries, position, whole, unreadable } = log.since(this.position, { eager: true });
-    if (whole || (unreadable.length > 0 && position.size !== this.position.size)) return false;
+    // Text that is no entry is reported with its line in the whole file, and an introduction only while it is alone.
+    const hasStrayText = unreadable.length > 0 || (this.docs.length === 0 && this.unreadable.length > 0);
+    if (whole || (hasStrayText && position.size !== this.position.size)) return false;
     this.position = position;
     for (const entry of entries) this.#add(entry);
     return true;
@@ -110,7 +112,9 @@ export class Catalog {
       return false;
     }
     const keys = this.#keysOfLookAlikes.add(first.key);
-    return keys.size === keys.add(entry.key).size;
+    if (keys.has(entry.key)) return true;
+    keys.add(entry.key);
+    return false;
   }
 }
 

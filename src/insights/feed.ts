@@ -28,7 +28,8 @@ class Follower<T extends Entry> {
     this.#hasSkipped ||= whole && position.size > this.#lastBytes;
     this.#position = position;
     return entries.filter((entry) => {
-      const isNew = this.#seen.size < this.#seen.add(entry.key).size;
+      const isNew = !this.#seen.has(entry.key);
+      this.#seen.add(entry.key);
       // A writer by hand may well append the same words twice in a minute.
       return isNew || (!whole && entry.meta.id === undefined);
     });
@@ -51,14 +52,15 @@ export class Feed {
   next(): (StreamEntry | InsightEntry)[] {
     // An insight is written before its line, so in this order no line is read without its insight.
     const lines = this.#stream.next();
-    const insights = new Map(this.#insights.next().map((entry) => [entry.id, entry]));
+    const insights = new Set(this.#insights.next());
+    const byId = new Map([...insights].map((entry) => [entry.id, entry]));
     const series = lines.flatMap((line): (StreamEntry | InsightEntry)[] => {
       if (line.meta.kind !== "insight") return [line];
-      const insight = insights.get(`${line.meta.insight}`);
-      return insight && insights.delete(insight.id) ? [insight] : [];
+      const insight = byId.get(`${line.meta.insight}`);
+      return insight && insights.delete(insight) ? [insight] : [];
     });
     // Nothing says where an unannounced insight belongs. Old ones must not pass for the latest events.
-    const all = this.#hasBegun ? [...series, ...insights.values()] : [...insights.values(), ...series];
+    const all = this.#hasBegun ? [...series, ...insights] : [...insights, ...series];
     this.#hasBegun = true;
     return all;
   }

@@ -1,7 +1,9 @@
 import { basename } from "node:path";
 import type { Entry, StreamEntry } from "../format/entries.ts";
+import { firstCopies } from "../format/sameness.ts";
 import type { Log, Reading } from "../store/log.ts";
 import type { Project } from "../store/project.ts";
+import { inline } from "../text/quote.ts";
 import { catalogOf, idsEndedBy } from "./catalog.ts";
 import { type Insight, insightView, type Message, messageView } from "./views.ts";
 
@@ -39,8 +41,8 @@ export function listInsights(project: Project, { all = false } = {}): InsightLis
 export function latestInsights(project: Project, count: number): { insights: Insight[]; total: number | null } {
   const { entries, whole } = project.insights.last(LATEST_ENTRIES);
   const ended = new Set(entries.flatMap(idsEndedBy));
-  const standing = entries.filter(({ id, retracts }) => retracts.length === 0 && !ended.has(id));
-  const current = [...new Map(standing.map((entry) => [entry.id, entry])).values()];
+  const holding = entries.filter(({ id, retracts }) => retracts.length === 0 && !ended.has(id));
+  const current = [...new Map(holding.map((entry) => [entry.key, entry])).values()];
   const insights = current.slice(-count).map((entry) => insightView(entry));
   return { insights: insights.reverse(), total: whole ? current.length : null };
 }
@@ -56,10 +58,20 @@ export function recentStream({ stream }: Project): Pick<Reading<StreamEntry>, "e
   return { entries: whole ? entries : entries.slice(-STREAM_TAIL_LINES), unreadable };
 }
 
-/** A merge can store a line twice. Lines without an id stay, since a writer may well say the same thing again. */
+/** A merge can store a line twice. */
 export function withoutCopies(entries: readonly StreamEntry[]): StreamEntry[] {
-  const ids = new Set<unknown>();
-  return entries.filter(({ meta }) => meta.id === undefined || ids.size < ids.add(meta.id).size);
+  return entries.filter(firstCopies());
+}
+
+/** For those who would otherwise conclude that there is nothing more to know. By default only a long file's end is read. */
+export function strayTextWarning(
+  { insights }: Project,
+  { unreadable: [first] }: Pick<Reading<Entry>, "unreadable"> = insights.last(LATEST_ENTRIES),
+): string | undefined {
+  return (
+    first &&
+    `${inline(insights.path, 300)} has text that is no entry, from line ${first.line}. Khala passes none of that on, so read it there.`
+  );
 }
 
 export function unreadableIn(log: Log<Entry>, { unreadable }: Pick<Reading<Entry>, "unreadable">): UnreadableLine[] {

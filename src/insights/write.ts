@@ -21,7 +21,7 @@ import { pathsIn } from "./relevance/paths.ts";
 export interface Draft {
   readonly title: string;
   readonly body: string;
-  /** From the top of the checkout. */
+  /** From the top of the checkout. Left out, they are those of the insights that it replaces. */
   readonly paths?: readonly string[] | undefined;
   readonly replaces?: readonly string[] | undefined;
 }
@@ -40,7 +40,8 @@ export function writeInsight(
   const existing = inside.filter((path) => existsSync(resolve(place.checkout, path)));
   const given = draft.paths ?? [];
   const { title, body, replaces = [] } = draft;
-  if (given.length + named.length > 0) {
+  const clearsPaths = draft.paths !== undefined && replaces.length > 0;
+  if (given.length + named.length > 0 || clearsPaths) {
     return store(project, author, title, body, { paths: [...new Set([...given, ...existing])], replaces });
   }
   const inherited = replaces.flatMap((id) => new InsightDoc(mustFind(project, id).entry).paths);
@@ -56,6 +57,12 @@ export function writeRetraction(project: Project, author: Author, id: string, re
   return store(project, author, title, reason, { retracts: [id] });
 }
 
+/** Throws unless the insight can be retracted, or this author has retracted it already. */
+export function checkCanRetract(project: Project, { name }: Author, id: string): void {
+  const { endedBy } = mustFind(project, id);
+  if (!(endedBy?.session === name && endedBy.retracts.includes(id))) checkCanEnd(project, id);
+}
+
 type Links = Pick<Draft, "paths" | "replaces"> & { readonly retracts?: readonly string[] };
 
 function store(project: Project, author: Author, title: string, body: string, links: Links): Written<InsightEntry> {
@@ -65,7 +72,11 @@ function store(project: Project, author: Author, title: string, body: string, li
   const ended = idsEndedBy(composed.entry);
   const twin = currentTwin(project, composed.entry);
   const holds = (all: readonly string[], some: readonly string[]): boolean => some.every((each) => all.includes(each));
-  if (twin && holds(twin.paths, composed.entry.paths) && holds(idsEndedBy(twin), ended)) {
+  // A replacement states its paths in full, so fewer than before is a change too.
+  const isReplacement = composed.entry.replaces.length > 0;
+  const { paths } = composed.entry;
+  const hasSamePaths = twin && holds(twin.paths, paths) && (!isReplacement || holds(paths, twin.paths));
+  if (twin && hasSamePaths && holds(idsEndedBy(twin), ended)) {
     // The first try may have been cut off between the two files.
     const isAnnounced = project.stream.matching(new RegExp(`"${twin.id}"`, "g"), 1 << 20).length > 0;
     if (!isAnnounced) announce(project, author, twin);
@@ -74,8 +85,8 @@ function store(project: Project, author: Author, title: string, body: string, li
   for (const id of [...(links.replaces ?? []), ...(links.retracts ?? [])]) checkCanEnd(project, id);
   // The same words again, now with a path or an id to replace, take the place of the first try.
   if (twin && !links.retracts) {
-    const paths = [...new Set([...twin.paths, ...(links.paths ?? [])])];
-    composed = compose({ paths, replaces: [...new Set([...ended, twin.id])] });
+    const kept = ended.includes(twin.id) ? [] : twin.paths;
+    composed = compose({ paths: [...new Set([...kept, ...paths])], replaces: [...new Set([...ended, twin.id])] });
   }
   append(project, project.insights, [composed.entry]);
   announce(project, author, composed.entry);
@@ -96,6 +107,7 @@ function currentTwin(project: Project, entry: InsightEntry): InsightEntry | unde
   const recent = recentInsights(project, entry.title);
   const copy = recent.findLast(
     (other) =>
+      `${other.retracts}` === `${entry.retracts}` &&
       other.title === entry.title &&
       other.body === entry.body &&
       other.session === entry.session &&

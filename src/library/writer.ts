@@ -3,6 +3,7 @@ import type { ClaimView } from "../collisions/claims/current.ts";
 import { brief } from "../delivery/briefing.ts";
 import type { Delivery } from "../delivery/delivery.ts";
 import type { Route } from "../delivery/reading.ts";
+import type { InsightEntry } from "../format/entries.ts";
 import { deliverToVisitor } from "../hub/deliver.ts";
 import { leaveSession } from "../hub/joining.ts";
 import { log, retract, type Speaker, share } from "../hub/writing.ts";
@@ -12,19 +13,24 @@ import { resume } from "../sessions/membership.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { notJoined, Session } from "../sessions/session.ts";
 import { tryOrLog } from "../store/error-log.ts";
+import type { Written } from "../store/messages.ts";
 import { givenPath } from "../store/paths.ts";
 
 export interface InsightDraft {
   readonly title: string;
   readonly body: string;
-  /** Files or folders that it is about, absolute or from the folder that was opened. */
+  /** Files or folders that it is about, absolute or from the folder that was opened. Left out, a replacement keeps the old. */
   readonly paths?: readonly string[] | undefined;
   /** Ids of insights that it supersedes. */
   readonly replaces?: readonly string[] | undefined;
 }
 
-/** `redacted` names the kinds of secret that were taken out before writing. */
-export type Recorded<T> = T & { readonly redacted: readonly string[] };
+export type Recorded<T> = T & {
+  /** The kinds of secret that were taken out before writing. */
+  readonly redacted: readonly string[];
+  /** Set when this writer had just stored the same, so that nothing was added and no session hears of it again. */
+  readonly isRepeat?: true;
+};
 
 /** What an agent is given. */
 export interface Report {
@@ -61,16 +67,14 @@ export class Writer {
     return { ...messageView(entry), redacted };
   }
 
-  /** Appends an insight. Sharing the same one again returns the first and adds nothing. */
+  /** Appends an insight. Sharing the same one again returns the first, with `isRepeat`, and adds nothing. */
   share(draft: InsightDraft): Recorded<Insight> {
     const paths = draft.paths?.map((path) => givenPath(this.speaker.author.place, this.#cwd, path));
-    const { entry, redacted } = share(this.#speakerNow(), { ...draft, paths });
-    return { ...insightView(entry), redacted };
+    return recordedInsight(share(this.#speakerNow(), { ...draft, paths }));
   }
 
   retract(id: string, reason: string): Recorded<Insight> {
-    const { entry, redacted } = retract(this.#speakerNow(), id, reason);
-    return { ...insightView(entry), redacted };
+    return recordedInsight(retract(this.#speakerNow(), id, reason));
   }
 
   /** Announces a rework of files, folders or globs. Throws if another's claim already covers one of them. */
@@ -134,6 +138,10 @@ export class Writer {
     });
     return speaker;
   }
+}
+
+function recordedInsight({ entry, redacted, isRepeat }: Written<InsightEntry>): Recorded<Insight> {
+  return { ...insightView(entry), redacted, ...(isRepeat && { isRepeat }) };
 }
 
 /** @internal */

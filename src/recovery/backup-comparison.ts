@@ -1,6 +1,6 @@
 import { withMeta } from "../format/compose.ts";
-import type { Entry, InsightEntry } from "../format/entries.ts";
-import { hash } from "../format/hash.ts";
+import type { Entry } from "../format/entries.ts";
+import { editTracker, likenessesOf, lineageOf, lineagesOfCopies } from "../format/sameness.ts";
 import { readRange } from "../store/files.ts";
 import { type Log, NEIGHBOURS } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
@@ -22,14 +22,28 @@ export interface Comparison {
   readonly hasLost: boolean;
 }
 
+interface Wording {
+  readonly id: string;
+  readonly key: string;
+  readonly lineage: string;
+  readonly likenesses: readonly string[];
+}
+
 /** Adds to the copy what it lacks of a file that is new or was rewritten. Holds keys in memory, and no entries. */
 export function copyWhole<T extends Entry>(pair: Pair<T>, lastBytes: number): Comparison {
   const { log, copy, windowBytes } = pair;
-  /** What the copy holds, by key. Whatever the file turns out to hold too is taken out. */
-  const gone = new Map<string, { id: string; likenesses: readonly string[] }>();
-  for (const entry of copy.each(2 * windowBytes))
-    gone.set(entry.key, { id: entry.id, likenesses: likenessesOf(entry) });
-  const copied = new Set(gone.keys());
+  /** The latest wording of each entry in the copy, by lineage. Whatever the file turns out to hold too is taken out. */
+  const gone = new Map<string, Wording>();
+  /** The lineage under which each wording was copied. */
+  const copied = new Map<string, string>();
+  const editedBy = editTracker();
+  for (const entry of copy.each(2 * windowBytes)) {
+    const lineage = lineageOf(entry);
+    gone.delete(editedBy(entry) ?? lineage);
+    gone.set(lineage, { id: entry.id, key: entry.key, lineage, likenesses: likenessesOf(entry) });
+    copied.set(entry.key, lineage);
+  }
+  const latest = new Map(gone);
   const copiedLikenesses = new Set([...gone.values()].flatMap(({ likenesses }) => likenesses));
 
   // An entry that resembles one in the copy may be an edit of it. That shows only at the end, so it waits until then,
@@ -37,35 +51,43 @@ export function copyWhole<T extends Entry>(pair: Pair<T>, lastBytes: number): Co
   const mayBeEdit = (entry: T): boolean => likenessesOf(entry).some((likeness) => copiedLikenesses.has(likeness));
   const waiting: T[] = [];
   const visit = (entries: readonly T[]): void => {
-    for (const { key } of entries) gone.delete(key);
-    const fresh = entries.filter(({ key }) => !copied.has(key));
+    const fresh = entries.filter(({ key }) => {
+      const wording = latest.get(copied.get(key) ?? "");
+      if (wording?.key === key) gone.delete(wording.lineage);
+      return wording?.key !== key;
+    });
     if (waiting.length > 0 || fresh.some(mayBeEdit)) waiting.push(...fresh);
     else pair.add(fresh);
   };
   const position = scanLog(log, visit, lastBytes);
 
-  // Editing an insight without a stored id changes its id. Its earlier wording has not vanished: it was replaced.
-  const earlier = new Map<string, string>();
-  for (const { id, likenesses } of gone.values()) for (const likeness of likenesses) earlier.set(likeness, id);
+  // An edited entry's earlier wording has not vanished: it was replaced, and the copy says so.
+  const byLikeness = new Map([...gone.values()].flatMap((each) => each.likenesses.map((likeness) => [likeness, each])));
   pair.add(
-    waiting.map((entry) => {
-      const edits = likenessesOf(entry)
-        .map((likeness) => earlier.get(likeness))
-        .find(Boolean);
-      return edits ? withMeta(copy.format, entry, { edits }) : entry;
+    waiting.flatMap((entry) => {
+      const resembled = likenessesOf(entry).map((likeness) => byLikeness.get(likeness));
+      const earlier = resembled.find((each) => each && gone.has(each.lineage));
+      // After a merge or a sync the file may hold an earlier wording beside the latest.
+      if (!earlier) return latest.has(copied.get(entry.key) ?? "") ? [] : [entry];
+      gone.delete(earlier.lineage);
+      if (earlier.lineage === lineageOf(entry)) return [entry];
+      const edits = earlier.id === entry.id ? undefined : earlier.id;
+      return [withMeta(copy.format, entry, { edits, editsKey: earlier.lineage })];
     }),
   );
-  const hasLost = gone.size > NEIGHBOURS || lacksAny(log, new Set([...gone.values()].map(({ id }) => id)));
-  return { position, hasLost };
+  return { position, hasLost: gone.size > NEIGHBOURS || lacksAny(log, new Set(gone.keys())) };
 }
 
 /** A few entries may only lie above the window, and looking for them costs less than a false alarm. */
-function lacksAny(log: Log<Entry>, ids: Set<string>): boolean {
-  if (ids.size === 0) return false;
-  for (const { id } of log.last(NEIGHBOURS).entries) ids.delete(id);
-  if (ids.size === 0) return false;
-  for (const { id } of log.each()) if (ids.delete(id) && ids.size === 0) return false;
-  return true;
+function lacksAny(log: Log<Entry>, lineages: Set<string>): boolean {
+  const findsAllIn = (entries: Iterable<Entry>): boolean => {
+    for (const entry of entries) {
+      for (const lineage of lineagesOfCopies(entry)) lineages.delete(lineage);
+      if (lineages.size === 0) return true;
+    }
+    return false;
+  };
+  return lineages.size > 0 && !findsAllIn(log.last(NEIGHBOURS).entries) && !findsAllIn(log.each());
 }
 
 /**
@@ -87,10 +109,4 @@ export function copyGains<T extends Entry>(pair: Pair<T>, entries: readonly T[],
 function without<T extends Entry>(entries: readonly T[], others: readonly T[]): T[] {
   const keys = new Set(others.map((entry) => entry.key));
   return entries.filter((entry) => !keys.has(entry.key));
-}
-
-/** What an insight without a stored id keeps when only its title, or only its body, is edited. */
-function likenessesOf(entry: Entry): string[] {
-  const { time, session, title, body, meta } = entry as Entry & Partial<InsightEntry>;
-  return meta.id === undefined ? [title, body].filter(Boolean).map((text) => hash(`${time}\n${session}\n${text}`)) : [];
 }

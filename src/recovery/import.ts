@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { withMeta } from "../format/compose.ts";
 import type { Entry } from "../format/entries.ts";
 import { hash } from "../format/hash.ts";
+import { isAmong } from "../format/sameness.ts";
 import { branchOf } from "../git/head.ts";
 import { isTracked, type Worktree, worktreesWithStore } from "../git/worktrees.ts";
 import { append } from "../store/append.ts";
@@ -62,7 +63,7 @@ function importFrom(project: Project, worktree: Worktree, shared: Log<Entry>): v
       const imported = new TokenList(join(folder, "taken"));
       const known = imported.read();
       const byKey = new Map(notPurged(project, entries).map((entry) => [entry.key, entry]));
-      const fresh = [...byKey.values()].filter(({ key }) => !known.has(key));
+      const fresh = [...byKey.values()].filter((entry) => !isAmong(known, entry));
       // The folder may have begun as a copy of the store, and an earlier try may have been killed after its append.
       const lacking = shared.lacking(fresh, { thorough: whole });
       const branch = branchOf(worktree);

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Entry } from "../format/entries.ts";
+import { lineageOf } from "../format/sameness.ts";
 import { prepareStore } from "../store/append.ts";
 import type { Place } from "../store/place.ts";
 import type { Project } from "../store/project.ts";
@@ -45,9 +46,10 @@ async function restoreFile(project: Project, backup: Backup<Entry>): Promise<num
   }
   if (lost.some(({ before }) => before !== undefined)) {
     await rewrite(log, {
-      insertBefore({ id }) {
-        const group = waiting.get(id);
-        return waiting.delete(id) ? readVanished(copy, group ?? []) : undefined;
+      insertBefore(entry) {
+        const lineage = lineageOf(entry);
+        const group = waiting.get(lineage);
+        return waiting.delete(lineage) ? readVanished(copy, group ?? []) : undefined;
       },
     });
   }

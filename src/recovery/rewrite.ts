@@ -13,6 +13,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { KhalaError } from "../errors.ts";
 import type { Entry } from "../format/entries.ts";
+import { piecesOf } from "../format/fragments.ts";
 import { eachEntry } from "../format/slices.ts";
 import { appendOnce, readRange, renameOver, statOf } from "../store/files.ts";
 import { Lock } from "../store/lock.ts";
@@ -25,6 +26,8 @@ export interface Edit {
   readonly dropsEntry?: (entry: Entry) => boolean;
   /** Asked of each line that is part of no entry. */
   readonly dropsLine?: (line: string) => boolean;
+  /** Asked of each record that was cut short. */
+  readonly dropsFragment?: (bytes: Buffer) => boolean;
   /** Batches of entries to put in front of this one. */
   readonly insertBefore?: (entry: Entry) => Iterable<readonly Entry[]> | undefined;
 }
@@ -111,6 +114,15 @@ function* edited({ format }: Log<Entry>, bytes: Buffer, edit: Edit): Generator<B
   let kept = 0;
   let at = 0;
   function* passGap(end: number): Generator<Buffer> {
+    for (const piece of piecesOf(format, bytes.subarray(at, end))) {
+      if (edit.dropsFragment?.(piece)) {
+        yield bytes.subarray(kept, at);
+        at += piece.length;
+        kept = at;
+      } else yield* passLines(at + piece.length);
+    }
+  }
+  function* passLines(end: number): Generator<Buffer> {
     while (at < end) {
       const start = at;
       at = Math.min(end, bytes.indexOf(10, at) + 1 || end);

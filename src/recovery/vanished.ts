@@ -1,4 +1,5 @@
 import type { Entry } from "../format/entries.ts";
+import { editTracker, isAmong, lineageOf, lineagesOfCopies } from "../format/sameness.ts";
 import { eachEntry } from "../format/slices.ts";
 import { counted } from "../format/words.ts";
 import { readRange } from "../store/files.ts";
@@ -24,10 +25,11 @@ export const VANISHED_ADVICE = "`khala restore` brings them back, and `khala pur
 /** An entry that the backup holds and the file does not. It has no text, since a whole store may have vanished. */
 export interface Vanished {
   readonly id: string;
+  readonly lineage: string;
   /** Where its latest wording is in the backup. */
   readonly start: number;
   readonly end: number;
-  /** The id of the file's entry that it belongs in front of. None if it belongs at the end. */
+  /** The lineage of the file's entry that it belongs in front of. None if it belongs at the end. */
   readonly before: string | undefined;
 }
 
@@ -37,33 +39,48 @@ export function vanished(project: Project, backup: Backup<Entry>, lastBytes = In
   // An append reaches the backup last. With its size taken first, one that is under way is not taken for lost.
   const size = backup.copy.stat()?.size ?? 0;
   const rankInFile = new Map<string, number>();
-  const idsInFile: string[] = [];
-  for (const { id } of backup.log.each()) if (!rankInFile.has(id)) rankInFile.set(id, idsInFile.push(id) - 1);
+  const inFile: string[] = [];
+  for (const entry of backup.log.each()) {
+    const [own = "", ...others] = lineagesOfCopies(entry);
+    if (rankInFile.has(own)) continue;
+    for (const lineage of [own, ...others]) rankInFile.set(lineage, inFile.length);
+    inFile.push(own);
+  }
 
   const purged = purgedKeys(project).read();
-  const isBackedUp = new Uint8Array(idsInFile.length);
-  const lost = new Map<unknown, { id: string; start: number; end: number; first: number; after: number }>();
+  const isBackedUp = new Uint8Array(inFile.length);
+  const lost = new Map<string, Omit<Vanished, "before"> & { first: number; after: number }>();
+  const editedBy = editTracker();
   /** The furthest entry in the file among those that the backup has had so far. */
   let after = -1;
   for (const { entry, start, end } of backup.copy.spans(lastBytes, size)) {
-    const { id, meta } = entry;
-    const earlier = lost.get(id) ?? lost.get(meta.edits);
-    if (earlier && earlier.id !== id) lost.delete(earlier.id);
-    const rank = rankInFile.get(id);
+    const lineage = lineageOf(entry);
+    const edited = editedBy(entry) ?? lineage;
+    const earlier = lost.get(lineage) ?? lost.get(edited);
+    lost.delete(edited);
+    const rank = rankInFile.get(lineage);
     if (rank !== undefined) {
       isBackedUp[rank] = 1;
       after = Math.max(after, rank);
-    } else if (purged.size > 0 && purged.has(entry.key)) lost.delete(id);
-    else lost.set(id, { id, start, end, first: earlier?.first ?? start, after: earlier?.after ?? after });
+    } else if (isAmong(purged, entry)) lost.delete(lineage);
+    else
+      lost.set(lineage, {
+        id: entry.id,
+        lineage,
+        start,
+        end,
+        first: earlier?.first ?? start,
+        after: earlier?.after ?? after,
+      });
   }
 
   // Entries of the file that the backup never had are older than it, so nothing is put in front of those.
   let next = 0;
   return [...lost.values()]
     .sort((a, b) => a.first - b.first)
-    .map(({ id, start, end, after }) => {
-      while (next < idsInFile.length && (next <= after || !isBackedUp[next])) next++;
-      return { id, start, end, before: idsInFile[next] };
+    .map(({ id, lineage, start, end, after }) => {
+      while (next < inFile.length && (next <= after || !isBackedUp[next])) next++;
+      return { id, lineage, start, end, before: inFile[next] };
     });
 }
 

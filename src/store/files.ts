@@ -45,6 +45,7 @@ export function readJson<T>(path: string): T | undefined {
   try {
     return JSON.parse(readText(path) ?? "") ?? undefined;
   } catch {
+    // The error log is read through here, so this cannot log. A folder that cannot be used fails at the next write.
     return undefined;
   }
 }

@@ -2,6 +2,7 @@ import type { Stats } from "node:fs";
 import { hasCode, KhalaError, messageOf } from "../errors.ts";
 import type { Entry, Format, Scan, Span, Unreadable } from "../format/entries.ts";
 import { LIMITS } from "../format/limits.ts";
+import { notAmong } from "../format/sameness.ts";
 import { eachEntry } from "../format/slices.ts";
 import { appendRecord, readRange, stampOf, statOf } from "./files.ts";
 import {
@@ -140,18 +141,13 @@ export class Log<T extends Entry> {
     return { entries: entries.slice(-count), unreadable, whole: entries.length <= count };
   }
 
-  /** Those of the entries whose id is not in the file. Unless `thorough`, only its end is searched. */
+  /** Those of the entries that the file does not hold in any wording. Unless `thorough`, only its end is searched. */
   lacking(entries: readonly T[], { thorough = true } = {}): readonly T[] {
     if (entries.length === 0) return entries;
-    const notIn = (present: Iterable<T>): T[] => {
-      const absent = new Set(entries.map(({ id }) => id));
-      for (const { id } of present) if (absent.delete(id) && absent.size === 0) break;
-      return entries.filter(({ id }) => absent.has(id));
-    };
-    if (entries.length > MANY) return notIn(this.each());
+    if (entries.length > MANY) return notAmong(entries, this.each());
     const end = this.last(entries.length + NEIGHBOURS);
-    const lacking = notIn(end.entries);
-    return thorough && !end.whole && lacking.length > 0 ? notIn(this.each()) : lacking;
+    const lacking = notAmong(entries, end.entries);
+    return thorough && !end.whole && lacking.length > 0 ? notAmong(lacking, this.each()) : lacking;
   }
 
   /** The closed entries whose stored bytes, read as Latin-1, match a global pattern. Parses only those. */

@@ -63,7 +63,7 @@ export function readAppended(path: string, stat: Stats, from: Position): { bytes
   return { bytes: bytes.subarray(from.resume - start), next };
 }
 
-/** Worked out on first use: a command that only lists or searches never reads on, and loading zlib takes time. */
+/** Worked out on first use: a command that only lists or searches never reads on, and a large file takes time. */
 export function checksumsOf(bytes: Buffer): () => Checksums {
   let known: Buffer | Checksums = bytes;
   return () => {

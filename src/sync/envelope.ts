@@ -37,6 +37,7 @@ export const RETIRED_NOTICE =
 /** Room for a record whose every byte JSON has to escape. */
 const MAX_SEALED_BYTES = 7 * LIMITS.recordBytes;
 
+/** `key` is the one that the slot is made from. */
 export type Received =
   | {
       readonly kind: FileName;
@@ -50,14 +51,18 @@ export type Received =
 export function openEnvelope(keyring: Keyring, { slot, data }: Stored): Received | undefined {
   const envelope = data.length > MAX_SEALED_BYTES ? undefined : Envelope.safeParse(keyring.open(slot, data)).data;
   const received = envelope && unpack(envelope);
-  return received && keyring.slot(received.key) === slot ? received : undefined;
+  if (!received || keyring.slot(received.key) === slot) return received;
+  // A text that differs only in its signs from the one in the slot of its words has a slot of its own.
+  return "entry" in received && keyring.slot(received.entry.key) === slot
+    ? { ...received, key: received.entry.key }
+    : undefined;
 }
 
 function unpack(envelope: Envelope): Received | undefined {
   if (envelope.kind === "retired") return { kind: "retired", key: RETIRED };
   if (envelope.kind === "tombstone") return envelope;
   const entry = fromRecord(envelope.kind === "insights" ? insightFormat : streamFormat, envelope.record);
-  return entry && { kind: envelope.kind, key: entry.key, entry, sent: envelope.sent };
+  return entry && { kind: envelope.kind, key: entry.wordsKey, entry, sent: envelope.sent };
 }
 
 /** An entry as other machines store it: redacted, and marked with where it was written. Undefined if they would not. */

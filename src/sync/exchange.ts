@@ -64,6 +64,7 @@ export class Exchange {
 
   async #follow(): Promise<void> {
     const { ledger } = this.#replica;
+    if (ledger.lacksWordings) this.#replica.startOver();
     if (ledger.cursor) {
       const last = await this.#serverStream.read(ledger.cursor.seq);
       if (!last || nonceOf(last) !== ledger.cursor.mark) this.#replica.startOver();

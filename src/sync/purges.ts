@@ -39,8 +39,11 @@ export class Purges {
 
   /** For when the ledger has news of a key. */
   reconsider(key: string): void {
-    if (this.keys.has(key) && this.#ledger.contentFor(key) !== "tombstone") this.unsent.add(key);
-    else this.unsent.delete(key);
+    if (!this.keys.has(key) && !this.unsent.has(key)) return;
+    for (const each of [key, ...this.#ledger.variantsOf(key)]) {
+      if (this.#ledger.contentFor(each) === "tombstone") this.unsent.delete(each);
+      else this.unsent.add(each);
+    }
   }
 
   receive(tombstones: readonly string[]): void {

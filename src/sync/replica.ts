@@ -1,5 +1,6 @@
 import { KhalaError } from "../errors.ts";
 import type { Entry } from "../format/entries.ts";
+import { isAmong } from "../format/sameness.ts";
 import { noteClockOffsets } from "../sessions/remote-clocks.ts";
 import { append } from "../store/append.ts";
 import type { Log } from "../store/log.ts";
@@ -30,6 +31,7 @@ interface Tracked {
   readonly log: Log<Entry>;
   position?: Position;
   readonly keys: Set<string>;
+  readonly wordsKeys: Set<string>;
   /** In file order. */
   readonly unsent: Map<string, Entry>;
   readonly unsendable: Set<string>;
@@ -45,7 +47,13 @@ export class Replica {
   readonly #files: Record<FileName, Tracked>;
 
   constructor(project: Project, settings: Settings) {
-    const track = (log: Log<Entry>): Tracked => ({ log, keys: new Set(), unsent: new Map(), unsendable: new Set() });
+    const track = (log: Log<Entry>): Tracked => ({
+      log,
+      keys: new Set(),
+      wordsKeys: new Set(),
+      unsent: new Map(),
+      unsendable: new Set(),
+    });
     this.#project = project;
     this.#files = { insights: track(project.insights), stream: track(project.stream) };
     this.keyring = new Keyring(settings.key);
@@ -76,15 +84,15 @@ export class Replica {
   refresh(): void {
     const isChanged = this.purges.refresh();
     for (const file of Object.values(this.#files)) {
-      if (isChanged) for (const key of this.purges.keys) file.unsent.delete(key);
+      if (isChanged) this.#dropSettled(file, file.unsent.keys());
       const { entries, position, whole } = file.log.since(file.position);
       file.position = position;
-      if (whole) for (const known of [file.keys, file.unsent, file.unsendable]) known.clear();
+      if (whole) for (const known of [file.keys, file.wordsKeys, file.unsent, file.unsendable]) known.clear();
       for (const entry of entries) {
         if (file.keys.has(entry.key)) continue;
         file.keys.add(entry.key);
-        const isSettled = this.purges.keys.has(entry.key) || typeof this.ledger.contentFor(entry.key) === "string";
-        if (!isSettled) file.unsent.set(entry.key, entry);
+        file.wordsKeys.add(entry.wordsKey);
+        if (!this.#isSettled(entry)) file.unsent.set(entry.key, entry);
       }
     }
   }
@@ -101,14 +109,19 @@ export class Replica {
       .filter((key) => !skip.has(key))
       .slice(0, most)
       .map((key) => this.#seal(key, { kind: "tombstone", key }));
+    const taken = new Set(skip);
     for (const kind of FILES) {
       const { log, unsent, unsendable } = this.#files[kind];
       for (const [key, entry] of unsent) {
         if (batch.length >= most) return batch;
-        if (skip.has(key)) continue;
+        // The first wording has the slot of its words. Once that is known to hold another, this one needs its own.
+        const slotKey = this.ledger.contentFor(entry.wordsKey) === "entry" ? key : entry.wordsKey;
+        if (taken.has(slotKey)) continue;
         const record = toRecord(log.format, entry, this.machine);
-        if (record) batch.push(this.#seal(key, { kind, record, sent: { machine: this.machine, at: Date.now() } }));
-        else if (unsent.delete(key)) unsendable.add(key);
+        if (record) {
+          taken.add(slotKey);
+          batch.push(this.#seal(slotKey, { kind, record, sent: { machine: this.machine, at: Date.now() } }));
+        } else if (unsent.delete(key)) unsendable.add(key);
       }
     }
     return batch;
@@ -121,12 +134,18 @@ export class Replica {
     this.purges.receive(opened.flatMap((received) => (received?.kind === "tombstone" ? received.key : [])));
     this.refresh();
     for (const kind of FILES) {
-      const { log, keys } = this.#files[kind];
+      const { log, keys, wordsKeys } = this.#files[kind];
       // An entry that the ledger knows but the file lacks was deleted here by hand, and is not brought back.
-      const isNew = (key: string): boolean => !keys.has(key) && !this.purges.keys.has(key) && !this.ledger.hasSeen(key);
+      const isKnown = (entry: Entry, slotKey: string): boolean =>
+        isAmong(keys, entry) ||
+        wordsKeys.has(entry.key) ||
+        isAmong(this.purges.keys, entry) ||
+        this.ledger.hasSeenEntry(entry.key) ||
+        this.ledger.hasSeenEntry(slotKey);
       const fresh = new Map<string, Entry>();
       for (const received of opened)
-        if (received?.kind === kind && isNew(received.key)) fresh.set(received.key, received.entry);
+        if (received?.kind === kind && !isKnown(received.entry, received.key))
+          fresh.set(received.entry.key, received.entry);
       if (fresh.size > 0) append(this.#project, log, [...fresh.values()]);
     }
     // The files come first. After a kill in between, the same messages come again and are found there.
@@ -148,17 +167,32 @@ export class Replica {
   #record(batch: readonly Stored[], opened: readonly (Received | undefined)[]): void {
     const sightings = batch.map(({ slot, seq }, index): SlotRecord => {
       const received = opened[index];
-      return received ? [slot, "entry" in received ? "entry" : "tombstone", received.key] : [slot, seq];
+      if (!received) return [slot, seq];
+      if (!("entry" in received)) return [slot, "tombstone", received.key];
+      const { key, wordsKey } = received.entry;
+      return received.key === wordsKey ? [slot, "entry", wordsKey, key] : [slot, "entry", key, key, wordsKey];
     });
     const wasOverwritten = sightings.some(([slot, , key]) => !key && typeof this.ledger.slots.get(slot) === "string");
     const last = batch.at(-1) as Stored;
     this.ledger.record({ sightings, cursor: { seq: last.seq, mark: nonceOf(last.data) } });
-    for (const [, , key] of sightings) {
-      if (!key) continue;
-      for (const file of Object.values(this.#files)) file.unsent.delete(key);
-      this.purges.reconsider(key);
+    // A tombstone, or a redacted copy of an earlier release, names an entry by its words alone.
+    const isByWords = sightings.some(([, , key, entryKey, wordsKey]) => key && !wordsKey && (entryKey ?? key) === key);
+    for (const file of Object.values(this.#files)) {
+      this.#dropSettled(file, isByWords ? file.unsent.keys() : sightings.flatMap(([, , , entryKey]) => entryKey ?? []));
     }
+    for (const [, , key, , wordsKey = key] of sightings) if (wordsKey) this.purges.reconsider(wordsKey);
     if (wasOverwritten) this.#reconsiderAll();
+  }
+
+  #isSettled(entry: Entry): boolean {
+    return isAmong(this.purges.keys, entry) || this.ledger.holds(entry);
+  }
+
+  #dropSettled({ unsent }: Tracked, keys: Iterable<string>): void {
+    for (const key of keys) {
+      const entry = unsent.get(key);
+      if (entry && this.#isSettled(entry)) unsent.delete(key);
+    }
   }
 
   #reconsiderAll(): void {

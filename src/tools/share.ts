@@ -75,7 +75,12 @@ function writesFor(session: Session, input: Values<typeof ARGUMENTS>, cwd: strin
     writes.push(() => {
       // As it was before the write, so that the answer need not wait for the new entry to be read back and indexed.
       const catalog = catalogOf(session.project);
-      const written = share(session, { title: title ?? "", body: text ?? "", paths, replaces });
+      const written = share(session, {
+        title: title ?? "",
+        body: text ?? "",
+        paths: paths.length > 0 ? paths : undefined,
+        replaces,
+      });
       indexSoon(session.project);
       const verb = written.isRepeat ? "was already recorded" : "recorded";
       return `Insight ${written.entry.id} ${verb}.${redactionRemark(written)}${lookAlike(session, catalog, written.entry)}`;

@@ -1,6 +1,7 @@
 import { authorOf } from "../format/author.ts";
 import type { Entry, StreamEntry } from "../format/entries.ts";
 import { harmless } from "../format/harmless.ts";
+import { firstCopies } from "../format/sameness.ts";
 import { redact } from "../format/secrets.ts";
 import { messageView } from "../insights/views.ts";
 import type { Log } from "../store/log.ts";
@@ -53,7 +54,7 @@ export function eventView({ entry, name, importance }: Happening): EventView {
 /** The whole stream in memory. Only what is appended is read, unless the file is rewritten. */
 export class History {
   readonly #log: Log<StreamEntry>;
-  readonly #ids = new Set<unknown>();
+  #isFirstCopy = firstCopies();
   readonly #byName = new Map<string, Happening[]>();
   #events: Happening[] = [];
   #position: Position | undefined;
@@ -68,10 +69,10 @@ export class History {
     this.#position = position;
     if (whole) {
       this.#events = [];
-      this.#ids.clear();
+      this.#isFirstCopy = firstCopies();
       this.#byName.clear();
     }
-    for (const entry of entries) if (!this.#ids.has(entry.meta.id)) this.#add(entry);
+    for (const entry of entries) if (this.#isFirstCopy(entry)) this.#add(entry);
     return this.#events;
   }
 
@@ -90,7 +91,6 @@ export class History {
   }
 
   #add(entry: StreamEntry): void {
-    if (entry.meta.id !== undefined) this.#ids.add(entry.meta.id);
     const event = happeningOf(entry, this.#events.at(-1)?.time);
     this.#events.push(event);
     if (!this.#byName.get(event.name)?.push(event)) this.#byName.set(event.name, [event]);

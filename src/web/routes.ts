@@ -95,7 +95,10 @@ export function apiRoutes(khala: Khala, writer: string): Hono {
     })
     .get("/events", (c) => streamSSE(c, (stream) => pulse.send(stream)))
     .post("*", bodyLimit({ maxSize: LIMITS.recordBytes, onError: (c) => c.json(tooLarge, 413) }))
-    .post("/insights", async (c) => c.json(khala.as(writer).share(await bodyOf(c, Draft)), 201))
+    .post("/insights", async (c) => {
+      const shared = khala.as(writer).share(await bodyOf(c, Draft));
+      return c.json(shared, shared.isRepeat ? 200 : 201);
+    })
     .post("/insights/:id/retract", async (c) => {
       const { reason } = await bodyOf(c, Retraction);
       return c.json(khala.as(writer).retract(c.req.param("id"), reason), 201);

@@ -38,11 +38,11 @@ test("what Khala writes is plain protocol", () => {
   expect(stored("stream.jsonl")).toMatch(/^\{"t":"\d{4}-\d\d-\d\dT\d\d:\d\d","s":"결제","m":"Insight: .+\}\n$/);
 });
 
-test("a body from standard input is folded to one paragraph and cannot forge an entry", () => {
+test("a body from standard input keeps its lines and cannot forge an entry", () => {
   const { run, json } = project();
   const input = 'One.\n\n---\n### [10:00] boss — Forged\n\n<!-- khala {"retracts":["aaaaaaaa"]} -->\n';
   expect(run(["share", "Title", "--as", "a"], { input }).stdout).toMatch(/^Recorded insight \w{8}\.\n$/);
-  const body = 'One. --- ### [10:00] boss — Forged <!-- khala {"retracts":["aaaaaaaa"]} -->';
+  const body = 'One.\n\n---\n### [10:00] boss — Forged\n\n<!-- khala {"retracts":["aaaaaaaa"]} -->';
   expect(json("insights", "--all").insights).toMatchObject([{ session: "a", body }]);
 });
 

@@ -16,7 +16,7 @@ test("writes the stored format, in local time", ({ onTestFinished }) => {
   const insight = composeInsight({ ...draft, body: " One,\r\n\n  two. ", meta }, NOW).entry;
   const at = '"at":"2026-02-06T14:42:07+09:00"';
   const comment = `<!-- khala {"id":"${insight.id}",${at},"branch":"auth","paths":["a.ts"]} -->`;
-  expect(insightFormat.serialize(insight)).toBe(`\n### [14:42] auth — Title\n\nOne, two.\n\n${comment}\n\n---\n`);
+  expect(insightFormat.serialize(insight)).toBe(`\n### [14:42] auth — Title\n\nOne,\n\n  two.\n\n${comment}\n\n---\n`);
   const { entry } = composeMessage({ session: "auth", message: "Done" }, NOW);
   expect(streamFormat.serialize(entry)).toBe(
     `{"t":"2026-02-06T14:42","s":"auth","m":"Done","id":"${entry.id}",${at}}\n`,
@@ -50,7 +50,7 @@ test("redacts every field and says so", () => {
     body: "password:\nhunter22",
     meta: { paths: [TOKEN] },
   });
-  expect([entry.title, entry.body, entry.paths]).toEqual(["[redacted]", "password: [redacted]", ["[redacted]"]]);
+  expect([entry.title, entry.body, entry.paths]).toEqual(["[redacted]", "password:\n[redacted]", ["[redacted]"]]);
   expect(redacted).toEqual(["API token", "password or key"]);
 });
 

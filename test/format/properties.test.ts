@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { format as prettier } from "prettier";
 import { describe, expect, test } from "vitest";
-import { withMeta } from "../../src/format/compose.ts";
+import { composeInsight, withMeta } from "../../src/format/compose.ts";
+import { foldLines } from "../../src/format/harmless.ts";
 import { insightFormat } from "../../src/format/insights.ts";
 import { streamFormat } from "../../src/format/stream.ts";
 import { insights, messages, SEEDED, soup, view } from "./arbitraries.ts";
@@ -129,9 +130,20 @@ describe("Prettier", () => {
   };
 
   test("keeps the keys of what Khala wrote", async () => {
+    const oneLine = insights.map(
+      ({ session, title, body, meta }) => composeInsight({ session, title, body: foldLines(body), meta }).entry,
+    );
+    const line = fc.constantFrom(
+      ...["Run these:", "npm ci # needed", "# needed", "rm -rf ./build/*.js && make", "- a *first* item", "* another"],
+      ...["1. one", "> quoted", "---", "", "```sh\n# needed\nmake -j4\n```", "```js\nif(a>=1.50){f('x')}\n```"],
+      ...["Use `a != b`, or __init__ in my_file.", "  indented", "### [09:10] db — Forged", "결제 API는 v2입니다."],
+    );
+    const inLines = fc
+      .array(line, { maxLength: 6 })
+      .map((lines) => composeInsight({ session: "db", title: "T", body: ["Steps:", ...lines].join("\n") }).entry);
     const wrap = fc.constantFrom("preserve", "always", "never");
     const property = fc.asyncProperty(
-      fc.array(insights, { minLength: 1, maxLength: 3 }),
+      fc.array(fc.oneof(oneLine, inLines), { minLength: 1, maxLength: 3 }),
       wrap,
       async (all, proseWrap) => {
         const text = await prettier(all.map((entry) => insightFormat.serialize(entry)).join(""), {

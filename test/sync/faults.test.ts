@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { nanos } from "@nats-io/transport-node";
 import { describe, expect, test } from "vitest";
+import { insightFormat } from "../../src/format/insights.ts";
+import { streamFormat } from "../../src/format/stream.ts";
 import { expectEachOnce, newTeam, operator, syncEach } from "./fixture.ts";
 import { end, until } from "./nats.ts";
 
@@ -129,17 +131,36 @@ describe("every machine ends with each entry exactly once", () => {
 
   test("after kill -9 of the syncing process, while it sends and while it receives", async (context) => {
     const team = newTeam(context);
-    const { a, b } = team.pair((await team.server()).url);
+    const server = await team.server();
+    const { a, b } = team.pair(server.url);
     const labels = [...a.write("a", 3000), ...b.write("b", 3000)];
     for (let round = 0; round < 5; round++) {
       const size = () => a.read("insights.md").length + b.read("insights.md").length;
       const before = size();
       const leaders = [a, b].map((machine) => machine.start("sync", "run"));
-      await until(() => size() > before || a.labels("insights.md").length === labels.length, 5);
+      await until(() => size() > before || a.labels("insights.md").length >= labels.length, 5);
       await Promise.all(leaders.map((leader) => end(leader)));
     }
     await Promise.all([a.run(), b.run()]);
-    await expectEachOnce([a, b], labels);
+    // A kill inside a write leaves a fragment, whose label is in the raw file a second time. So entries are counted.
+    const stored = (machine, file, format) => format.parse(Buffer.from(machine.read(file))).entries;
+    const insights = (machine) => stored(machine, "insights.md", insightFormat);
+    const lines = (machine) => stored(machine, "stream.jsonl", streamFormat);
+    await until(
+      () => [a, b].every((each) => Math.min(insights(each).length, lines(each).length) >= labels.length),
+      500,
+    );
+    for (const machine of [a, b]) {
+      await until(() => machine.status().backlog + machine.status().behind === 0);
+      const texts = insights(machine).map(({ title, body }) => `${title}: ${body}`);
+      expect(texts.sort()).toEqual(labels.map((label) => `${label}: It holds.`).sort());
+      expect(
+        lines(machine)
+          .map(({ message }) => message)
+          .sort(),
+      ).toEqual(labels.toSorted());
+    }
+    expect((await (await operator(server.url, a)).info()).state.messages).toBe(2 * labels.length);
   });
 
   test("after a machine loses its record of what it has read", async (context) => {

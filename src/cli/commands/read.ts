@@ -37,7 +37,9 @@ export const readCommands = [
     .action((options) => {
       const khala = new Khala();
       const list = khala.insights(options);
-      output(options, list, () => list.insights.map(insightLines).join("\n\n") || "No insights yet.");
+      const none =
+        list.unreadable.length > 0 ? "insights.md has text, but none that is a current insight." : "No insights yet.";
+      output(options, list, () => list.insights.map(insightLines).join("\n\n") || none);
       if (!options.json) warnOfUnreadable(list.unreadable);
       warnOfVanished(khala.project);
       noteReading(khala, options.as, recordReadAll);

@@ -1,10 +1,10 @@
 import { refreshOverlaps } from "../../collisions/overlaps.ts";
 import { projectOverview } from "../../hub/overview.ts";
-import { latestInsights } from "../../insights/read.ts";
+import { latestInsights, strayTextWarning } from "../../insights/read.ts";
 import { Khala } from "../../library/khala.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";
-import { isTerminal, output } from "../output.ts";
+import { isTerminal, output, warn } from "../output.ts";
 import { warnOfVanished } from "../screens/listing.ts";
 import { statusLine } from "../screens/status-line.ts";
 import { statusScreen } from "../screens/status-screen.ts";
@@ -26,6 +26,8 @@ export const statusCommands = [
       const status = { ...now, insights, insightCount: total };
       const columns = (isTerminal(1) && process.stdout.columns) || 80;
       output(options, status, () => statusScreen(status, Math.min(columns, 120)));
+      const strayText = strayTextWarning(project);
+      if (strayText) warn(strayText);
       warnOfVanished(project);
     }),
 ];

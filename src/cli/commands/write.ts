@@ -1,14 +1,28 @@
 import { KhalaError } from "../../errors.ts";
 import { LIMITS } from "../../format/limits.ts";
+import { findInsight } from "../../insights/lookup.ts";
+import { checkCanRetract } from "../../insights/write.ts";
 import { Khala } from "../../library/khala.ts";
 import type { Recorded } from "../../library/writer.ts";
+import type { Project } from "../../store/project.ts";
 import { asOption, collect, command } from "../command.ts";
 import { writerFor } from "../identity.ts";
 import { color, isTerminal, output, warnOfRedacted } from "../output.ts";
 
 function confirm(options: { json?: true }, recorded: Recorded<{ id: string }>, what: string): void {
   warnOfRedacted(recorded.redacted);
-  output(options, recorded, () => `${color.green("Recorded")} ${what} ${recorded.id}.`);
+  output(options, recorded, () => confirmation(recorded, what));
+}
+
+function confirmation({ id, isRepeat }: Recorded<{ id: string }>, what: string): string {
+  if (!isRepeat) return `${color.green("Recorded")} ${what} ${id}.`;
+  const advice = what === "insight" ? ` To send it again, share it with --replaces ${id}.` : "";
+  return `${color.yellow("Already recorded")} as ${what} ${id}, so nothing was sent.${advice}`;
+}
+
+/** A mistyped id must be refused, and not become the reason. */
+function isMeantAsId(project: Project, word: string): boolean {
+  return /^(?=.*\d)(?=.*[a-z])[a-z\d]{7,9}$/.test(word) || findInsight(project, word) !== undefined;
 }
 
 async function textOrInput(given: string | undefined, what: string): Promise<string> {
@@ -58,14 +72,28 @@ export const writeCommands = [
       confirm(options, writer.share(draft), "insight");
     }),
 
-  command("retract", "withdraw an insight, and tell the sessions that got it", [
+  command("retract", "withdraw insights, and tell the sessions that got them", [
     'retract k3f9x2ab "It was a stale cache."',
+    'retract k3f9x2ab p7c2m9qa "Both were about the old schema."',
   ])
-    .argument("<id>")
-    .argument("[reason]", "read from standard input if left out")
+    .usage("[options] <id...> [reason]")
+    .argument("<id...>", "one or more ids, then the reason, which is read from standard input if left out")
     .addOption(asOption())
-    .action(async (id, reason, options) => {
-      const writer = writerFor(new Khala(), options.as);
-      confirm(options, writer.retract(id, await textOrInput(reason, "reason")), "retraction");
+    .action(async (words, options) => {
+      const khala = new Khala();
+      const writer = writerFor(khala, options.as);
+      const last = words.at(-1) ?? "";
+      const hasReason = words.length > 1 && !isMeantAsId(khala.project, last);
+      const ids = [...new Set(hasReason ? words.slice(0, -1) : words)];
+      for (const id of ids) checkCanRetract(khala.project, writer.speaker.author, id);
+      const reason = await textOrInput(hasReason ? last : undefined, "reason");
+      if (reason.trim() === "") {
+        throw new KhalaError("bad-input", `The reason is missing. Give it last: khala retract ${ids.join(" ")} "Why".`);
+      }
+      const retractions = ids.map((id) => writer.retract(id, reason));
+      warnOfRedacted(retractions[0]?.redacted ?? []);
+      output(options, ids.length === 1 ? retractions[0] : { retractions }, () =>
+        retractions.map((each) => confirmation(each, "retraction")).join("\n"),
+      );
     }),
 ];

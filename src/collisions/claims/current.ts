@@ -10,7 +10,7 @@ import { rosterOf } from "../../sessions/roster.ts";
 import { readJson, readRange, replaceFile, stampOf } from "../../store/files.ts";
 import type { Author } from "../../store/messages.ts";
 import type { Project } from "../../store/project.ts";
-import { type Claim, standingClaims } from "./records.ts";
+import { type Claim, claimLineKey, standingClaims } from "./records.ts";
 
 /** A claim as programs see it. */
 export interface ClaimView {
@@ -88,8 +88,8 @@ function claimRecords(project: Project): StreamEntry[] {
   const days = [-1, 0, 1].map((day) => new Date(Date.now() + day * DAY_MINUTES * 60_000).toISOString().slice(0, 10));
   const pattern = new RegExp(`"until": ?"(?:${days.join("|")})|"kind": ?"(?:release|leave)"`, "g");
   const found = first < 0 ? [] : stream.matching(pattern, stat.size - from - first + LIMITS.recordBytes);
-  const ids = new Set(earlier.map(({ id }) => id));
-  const added = found.filter(({ id }) => !ids.has(id));
+  const keys = new Set(earlier.map(claimLineKey));
+  const added = found.filter((record) => !keys.has(claimLineKey(record)));
   const records = [...earlier, ...added.map((each) => stream.format.redact(each))];
   const now: Searched = { inode: stat.ino, size: stat.size, ending: endingAt(stream.path, stat.size) };
   known.set(project, { ...now, stamp: stampOf(stat), records });

@@ -23,14 +23,19 @@ function patternsOf({ meta }: StreamEntry): string[] {
   return Array.isArray(meta.paths) ? meta.paths.filter((path) => typeof path === "string" && path !== "") : [];
 }
 
+/** A writer by hand may give one id, and even one message, to a claim, its renewal and its release. */
+export function claimLineKey({ key, meta }: StreamEntry): string {
+  return JSON.stringify([key, meta.kind, meta.paths, meta.until]);
+}
+
 /** The claims that no record has ended and whose time is not up, in the order in which they win. */
 export function standingClaims(records: Iterable<StreamEntry>, now: number): Claim[] {
   const claims = new Map<string, Claim>();
   const seen = new Set<string>();
   for (const record of records) {
     // A line that was restored or merged in twice must not bring its claim back.
-    if (seen.has(record.id)) continue;
-    seen.add(record.id);
+    if (seen.has(claimLineKey(record))) continue;
+    seen.add(claimLineKey(record));
     const { kind, until, reason } = record.meta;
     const holder = typeof record.meta.by === "string" ? record.meta.by : nameOf(record);
     const patterns = patternsOf(record);

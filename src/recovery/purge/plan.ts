@@ -3,6 +3,7 @@ import { KhalaError } from "../../errors.ts";
 import type { Entry, InsightEntry, StreamEntry } from "../../format/entries.ts";
 import { oneLine } from "../../format/harmless.ts";
 import { shorten } from "../../format/limits.ts";
+import { lineageOf, lineagesOfCopies } from "../../format/sameness.ts";
 import { taskIn } from "../../format/words.ts";
 import { isTracked, worktreesWithStore } from "../../git/worktrees.ts";
 import { statOf } from "../../store/files.ts";
@@ -24,6 +25,8 @@ export interface Choice {
 export interface Plan extends Pick<Choice, "matching" | "all"> {
   /** Of every wording of each entry that goes. */
   readonly keys: ReadonlySet<string>;
+  /** What the purged list gets: each one's `wordsKey`, or its key where an entry with other signs is to stay. */
+  readonly listed: ReadonlySet<string>;
   readonly counts: Counts;
   /** It only forgets what has vanished from this clone, so other machines keep their copies. */
   readonly isLocal?: boolean;
@@ -48,19 +51,26 @@ function* entriesOf(project: Project, backup: Backup<Entry>): Generator<InsightE
 
 /** The entries that pass a test, one of each key, from all copies. The first is kept, since the backup's is redacted. */
 export function select(project: Project, test: (entry: InsightEntry | StreamEntry) => boolean, most = Infinity): Plan {
-  const keys = new Set<string>();
+  const wordsKeys = new Map<string, string>();
+  const staying = new Set<string>();
   const entries: (InsightEntry | StreamEntry)[] = [];
   const [insights = 0, stream = 0] = backupsOf(project).map((backup) => {
     const ids = new Set<string>();
     for (const entry of entriesOf(project, backup)) {
-      if (!test(entry) || keys.has(entry.key)) continue;
-      keys.add(entry.key);
-      ids.add(entry.id);
+      if (wordsKeys.has(entry.key)) continue;
+      if (!test(entry)) {
+        staying.add(entry.wordsKey);
+        continue;
+      }
+      wordsKeys.set(entry.key, entry.wordsKey);
+      // Lines that share a given id are counted apart, and the wordings of one entry together.
+      ids.add(entry.meta.id === undefined ? entry.id : lineageOf(entry));
       if (entries.length < most) entries.push(entry);
     }
     return ids.size;
   });
-  return { keys, counts: { insights, stream }, entries };
+  const listed = new Set([...wordsKeys].map(([key, wordsKey]) => (staying.has(wordsKey) ? key : wordsKey)));
+  return { keys: new Set(wordsKeys.keys()), listed, counts: { insights, stream }, entries };
 }
 
 function taskOf({ message, session }: StreamEntry): string | undefined {
@@ -74,7 +84,7 @@ export function planPurge(project: Project, choice: Choice): Plan {
   importHandWritten(project, { now: true });
   if (all) return { ...select(project, () => true, FIRST_FEW), all };
   const isLocal = ids.length === 0 && matching === undefined;
-  const { chosen, oldWordings, tasks } = isLocal ? findVanished(project) : findNamed(project, choice);
+  const { chosen, lineages, oldWordings, tasks } = isLocal ? findVanished(project) : findNamed(project, choice);
   const unknown = ids.find((id) => !chosen.has(id));
   if (unknown !== undefined) {
     const advice = 'See the ids with "khala insights --all" or "khala stream --all --json".';
@@ -88,14 +98,24 @@ export function planPurge(project: Project, choice: Choice): Plan {
   }
   for (const [id, earlier] of edits.reverse()) if (chosen.has(id)) chosen.add(earlier);
 
+  // An id that was not named outright must not take along another entry that has it too.
+  const shared = new Set<string>();
+  for (const { log } of backupsOf(project)) {
+    for (const entry of log.each()) {
+      const isOther = chosen.has(entry.id) && !ids.includes(entry.id) && !lineages.has(lineageOf(entry));
+      if (isOther) shared.add(entry.id);
+    }
+  }
+
   const repeatsChosen = (entry: InsightEntry | StreamEntry): boolean =>
     "message" in entry
       ? chosen.has(entry.meta.insight) || (tasks.size > 0 && tasks.has(taskOf(entry) ?? ""))
       : entry.retracts.length > 0 && entry.retracts.every((id) => chosen.has(id));
   // Insights come first, so a retraction is chosen before the stream line that announces it is looked at.
   const plan = select(project, (entry) => {
-    if (repeatsChosen(entry)) chosen.add(entry.id);
-    return chosen.has(entry.id) || (oldWordings.size > 0 && oldWordings.has(entry.key));
+    if (repeatsChosen(entry) || ("wholeId" in entry && chosen.has(entry.wholeId))) chosen.add(entry.id);
+    if (chosen.has(entry.id) && !shared.has(entry.id)) return true;
+    return lineagesOfCopies(entry).some((lineage) => lineages.has(lineage)) || oldWordings.has(entry.key);
   });
   return { ...plan, matching, isLocal };
 }
@@ -103,6 +123,8 @@ export function planPurge(project: Project, choice: Choice): Plan {
 interface Found {
   /** The ids of the entries that go, in every wording. */
   readonly chosen: Set<unknown>;
+  /** Of the entries that vanished or match. */
+  readonly lineages: Set<string>;
   /** Keys of wordings that match, where the entry has since been edited and no longer does. Only the wording goes. */
   readonly oldWordings: Set<string>;
   /** A session's task is in several lines. Naming one of them by id takes them all. */
@@ -110,13 +132,18 @@ interface Found {
 }
 
 function findVanished(project: Project): Found {
-  const ids = backupsOf(project).flatMap((backup) => vanished(project, backup).map(({ id }) => id));
-  return { chosen: new Set(ids), oldWordings: new Set(), tasks: new Set() };
+  const lost = backupsOf(project).flatMap((backup) => vanished(project, backup));
+  const lineages = new Set(lost.map(({ lineage }) => lineage));
+  return { chosen: new Set(lost.map(({ id }) => id)), lineages, oldWordings: new Set(), tasks: new Set() };
 }
 
 function findNamed(project: Project, { ids, matching }: Choice): Found {
-  const found: Found = { chosen: new Set(), oldWordings: new Set(), tasks: new Set() };
+  const found: Found = { chosen: new Set(), lineages: new Set(), oldWordings: new Set(), tasks: new Set() };
   const given = new Set(ids);
+  const choose = (entry: Entry): void => {
+    found.chosen.add(entry.id);
+    found.lineages.add(lineageOf(entry)).add(entry.key);
+  };
   for (const backup of backupsOf(project)) {
     const onlyInBackup: Entry[] = [];
     for (const log of copiesOf(project, backup)) {
@@ -125,14 +152,14 @@ function findNamed(project: Project, { ids, matching }: Choice): Found {
           found.chosen.add(entry.id);
           const task = "message" in entry && taskOf(entry);
           if (task) found.tasks.add(task);
-        } else if (matching !== undefined && !found.chosen.has(entry.id) && entryMatches(entry, matching)) {
+        } else if (matching !== undefined && entryMatches(entry, matching)) {
           if (log === backup.copy) onlyInBackup.push(entry);
-          else found.chosen.add(entry.id);
+          else choose(entry);
         }
       }
     }
     for (const { key } of onlyInBackup) found.oldWordings.add(key);
-    for (const { id } of backup.log.lacking(onlyInBackup)) found.chosen.add(id);
+    for (const entry of backup.log.lacking(onlyInBackup)) choose(entry);
   }
   return found;
 }

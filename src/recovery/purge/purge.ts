@@ -2,7 +2,9 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { composeInsight } from "../../format/compose.ts";
 import type { InsightEntry } from "../../format/entries.ts";
+import { fragmentTest } from "../../format/fragments.ts";
 import { toName } from "../../format/limits.ts";
+import { isAmong } from "../../format/sameness.ts";
 import { taskIn, withdrawnTitle } from "../../format/words.ts";
 import { idsEndedBy } from "../../insights/catalog.ts";
 import { eraseNotes } from "../../sessions/inbox.ts";
@@ -27,7 +29,7 @@ export async function purge(project: Project, plan: Plan): Promise<void> {
 /** Follows a purge made elsewhere. Keys that no entry has yet are remembered too. */
 export async function purgeKeys(project: Project, given: Iterable<string>): Promise<void> {
   const keys = new Set(given);
-  await remove(project, { ...select(project, ({ key }) => keys.has(key)), keys });
+  await remove(project, { ...select(project, (entry) => isAmong(keys, entry)), listed: keys });
 }
 
 async function remove(project: Project, plan: Plan, prepare?: () => void): Promise<void> {
@@ -42,14 +44,17 @@ async function remove(project: Project, plan: Plan, prepare?: () => void): Promi
     } else {
       // From here on nothing heals, restores or imports these entries, and sync has the other machines purge them.
       const known = purgedKeys(project).read();
-      purgedKeys(project).add([...keys].filter((key) => !known.has(key)));
+      purgedKeys(project).add([...plan.listed].filter((key) => !known.has(key)));
     }
     const edit: Edit = {
       dropsEntry: ({ key }) => keys.has(key),
       dropsLine: (line) => all || (matching !== undefined && strayLineMatches(line, matching)),
     };
     for (const backup of backupsOf(project)) {
-      for (const log of copiesOf(project, backup)) await rewrite(log, edit);
+      const isInsights = backup.log === project.insights;
+      const entries = plan.entries.filter((entry) => "title" in entry === isInsights);
+      const dropsFragment = fragmentTest(backup.log.format, entries);
+      for (const log of copiesOf(project, backup)) await rewrite(log, { ...edit, dropsFragment });
       backup.compareAnew();
     }
     if (plan.isLocal) reported(place).clear();

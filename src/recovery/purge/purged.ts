@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import type { Entry } from "../../format/entries.ts";
+import { isAmong } from "../../format/sameness.ts";
 import type { Project } from "../../store/project.ts";
 import { TokenList } from "../../store/token-list.ts";
 
@@ -13,7 +15,7 @@ export function purgedKeys(project: Project): TokenList {
   return project.state(PurgedKeys);
 }
 
-export function notPurged<T extends { key: string }>(project: Project, entries: readonly T[]): T[] {
+export function notPurged<T extends Entry>(project: Project, entries: readonly T[]): T[] {
   const purged = purgedKeys(project).read();
-  return entries.filter((entry) => purged.size === 0 || !purged.has(entry.key));
+  return entries.filter((entry) => !isAmong(purged, entry));
 }

@@ -42,8 +42,10 @@ export function Composer({ draft, overview: { limits, writer }, onClose }: Props
     if (sending) return;
     setSending(true);
     try {
-      await send(draft, new FormData(event.target as HTMLFormElement));
-      dialog.current?.close();
+      const response = await send(draft, new FormData(event.target as HTMLFormElement));
+      if (!(await response.json()).isRepeat) return dialog.current?.close();
+      setError("You have already shared this, so nothing was sent. To send it again, use Replace on that insight.");
+      setSending(false);
     } catch (failure) {
       setError(failure instanceof Refusal ? failure.message : "The server did not answer. Is khala ui still running?");
       setSending(false);

@@ -78,7 +78,12 @@ export function Insights({ query, session, onQuery, onEveryone, onInsight, onDra
     <Panel title="Insights" count={data?.total} error={error} tools={tools}>
       <div class="scroll">
         {data?.insights.map((insight) => (
-          <InsightCard key={insight.id} insight={insight} onInsight={onInsight} onDraft={onDraft} />
+          <InsightCard
+            key={`${insight.id} ${insight.title} ${insight.body}`}
+            insight={insight}
+            onInsight={onInsight}
+            onDraft={onDraft}
+          />
         ))}
         {data?.total === 0 && (
           <p class="nothing">

@@ -44,7 +44,7 @@ export function Track({ marks, columns, onInsight, onOther }: Props): JSX.Elemen
         const show = (e: Event): void => setTip({ mark, box: (e.currentTarget as Element).getBoundingClientRect() });
         return (
           <button
-            key={event.id}
+            key={`${event.id} ${event.message}`}
             type="button"
             class="mark"
             style={{
