@@ -31,6 +31,7 @@ test.for(NATS_PROGRAMS)("%s: Khala's own limit grows until the account is full",
 
   a.write("more", 1500);
   expect(a.khala("sync", "run", "--once")).toMatchObject({ status: 1, stderr: expect.stringContaining("has no room") });
+  expect(a.khala("status").stdout).toContain("has no room");
   const { config, state } = await info();
   expect(config.max_bytes).toBeGreaterThan(900_000);
   expect(state.first_seq).toBe(1);

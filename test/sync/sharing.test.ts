@@ -185,3 +185,25 @@ test("after rekey the old invite gets nothing, and the others carry on with the 
   syncEach(a);
   await expectEachOnce([a, b], labels);
 });
+
+test("a machine that a rekey cut off says so in its status, and tells each session's user once", async (context) => {
+  const team = newTeam(context);
+  const { a, b } = team.pair((await team.server()).url);
+  const [own, cutOff] = [await a.session("auth"), await b.session("billing")];
+  const { invite } = a.json("sync", "rekey");
+  const isTold = async (session) => (await session.call("recall", {})).includes("key was changed");
+  await until(() => isTold(cutOff));
+  const later = await b.session("later");
+  await until(async () => later.briefing.includes("key was changed") || (await isTold(later)));
+  expect([await isTold(cutOff), await isTold(own)]).toEqual([false, false]);
+  expect(b.khala("status", "--line").stdout).toContain("not in sync");
+
+  await Promise.all([cutOff.close(), later.close()]);
+  expect(b.khala("status").stdout).toContain("key was changed");
+  expect([a.json("status").syncProblem, b.json("status").syncProblem]).toEqual([
+    null,
+    expect.stringContaining("sync join"),
+  ]);
+  b.json("sync", "join", invite);
+  expect(b.json("status").syncProblem).toBeNull();
+});

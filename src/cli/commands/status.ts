@@ -2,6 +2,9 @@ import { refreshOverlaps } from "../../collisions/overlaps.ts";
 import { projectOverview } from "../../hub/overview.ts";
 import { latestInsights, strayTextWarning } from "../../insights/read.ts";
 import { Khala } from "../../library/khala.ts";
+import { statOf } from "../../store/files.ts";
+import type { Place } from "../../store/place.ts";
+import { cloneIdFile } from "../../sync/folder.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";
 import { isTerminal, output, warn } from "../output.ts";
@@ -11,6 +14,11 @@ import { statusScreen } from "../screens/status-screen.ts";
 
 const LATEST = 5;
 
+/** In a clone that has never synced, nothing of sync is loaded. */
+async function syncProblemOf(place: Place): Promise<string | null> {
+  return statOf(cloneIdFile(place)) ? ((await import("../../sync/problem.ts")).syncProblem(place) ?? null) : null;
+}
+
 export const statusCommands = [
   command("status", "show who is doing what, open conflicts and the latest insights", ["status", "status --line"])
     .option("--line", "print one line, for a status line or a prompt")
@@ -19,7 +27,7 @@ export const statusCommands = [
       const project = khala.refreshed();
       // A status line is asked for all the time, so it makes do with the latest check.
       if (!options.line) await refreshOverlaps(project);
-      const now = projectOverview(project);
+      const now = { ...projectOverview(project), syncProblem: await syncProblemOf(project.place) };
       if (options.line) return output(options, now, () => statusLine(now, hostWriter(khala)?.name));
 
       const { insights, total } = latestInsights(project, LATEST);

@@ -11,6 +11,8 @@ export interface Status extends ProjectOverview {
   readonly insights: readonly Insight[];
   /** Null in a large store, which is not read whole for this. */
   readonly insightCount: number | null;
+  /** Why this clone is out of touch with the other machines. */
+  readonly syncProblem?: string | null;
 }
 
 const MOST_GONE = 3;
@@ -107,12 +109,13 @@ function otherClaimLines({ sessions, claims }: ProjectOverview, columns: number)
 
 export function statusScreen(status: Status, room: number): string {
   const { project, sessions, claims, conflicts, insights, insightCount } = status;
-  if (sessions.length + claims.length + insights.length === 0) return BEGINNING;
+  if (sessions.length + claims.length + insights.length === 0 && !status.syncProblem) return BEGINNING;
   const columns = Math.max(room, NARROWEST);
   const live = sessions.filter(({ presence }) => presence !== "gone").length;
   const counts = ` · ${counted(live, "live session")}${insightCount === null ? "" : ` · ${counted(insightCount, "insight")}`}`;
   return [
     [color.bold(within(project, columns - counts.length)) + color.dim(counts)],
+    status.syncProblem && [`${color.bold(color.red("Not in sync."))} ${status.syncProblem}`],
     [...sessionLines(sessions, columns), ...otherClaimLines(status, columns)],
     conflicts.length > 0 && conflictLines(conflicts, columns),
     insights.length > 0 && insightLines(insights, columns),

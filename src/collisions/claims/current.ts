@@ -5,6 +5,7 @@ import type { StreamEntry } from "../../format/entries.ts";
 import { hash } from "../../format/hash.ts";
 import { LIMITS } from "../../format/limits.ts";
 import { remoteSessions } from "../../sessions/remote.ts";
+import { clockOffsets } from "../../sessions/remote-clocks.ts";
 import type { Profile } from "../../sessions/roster.ts";
 import { rosterOf } from "../../sessions/roster.ts";
 import { readJson, readRange, replaceFile, stampOf } from "../../store/files.ts";
@@ -43,7 +44,7 @@ const known = new WeakMap<Project, Searched & { stamp: string; records: StreamEn
 
 /** The claims in force, in the order in which they win. */
 export function liveClaims(project: Project): Claim[] {
-  const standing = standingClaims(claimRecords(project), Date.now());
+  const standing = standingClaims(claimRecords(project), Date.now(), clockOffsets(project.place));
   if (standing.length === 0) return [];
   const local = rosterOf(project).live();
   return standing.filter(({ record: { meta } }) => {
@@ -80,12 +81,17 @@ function claimRecords(project: Project): StreamEntry[] {
   const isLonger =
     searched?.inode === stat.ino && (searched.size < stat.size || (!last && searched.size === stat.size));
   const hasGrown = isLonger && searched.ending === endingAt(stream.path, searched.size);
-  const earlier = hasGrown && last && standingClaims(last.records, Date.now()).length > 0 ? last.records : [];
+  const earlier =
+    hasGrown && last && standingClaims(last.records, Date.now(), clockOffsets(project.place)).length > 0
+      ? last.records
+      : [];
   // The margin takes in a record that the last size cut in two.
   const from = Math.max(0, stat.size - SEARCHED_BYTES, hasGrown ? searched.size - LIMITS.recordBytes : 0);
   // Nothing before the first claim can end one.
   const first = earlier.length > 0 ? 0 : readRange(stream.path, from, stat.size).indexOf('"until"');
-  const days = [-1, 0, 1].map((day) => new Date(Date.now() + day * DAY_MINUTES * 60_000).toISOString().slice(0, 10));
+  const days = [0, ...clockOffsets(project.place).values()].flatMap((offset) =>
+    [-1, 0, 1].map((day) => new Date(Date.now() + offset + day * DAY_MINUTES * 60_000).toISOString().slice(0, 10)),
+  );
   const pattern = new RegExp(`"until": ?"(?:${days.join("|")})|"kind": ?"(?:release|leave)"`, "g");
   const found = first < 0 ? [] : stream.matching(pattern, stat.size - from - first + LIMITS.recordBytes);
   const keys = new Set(earlier.map(claimLineKey));
@@ -93,7 +99,7 @@ function claimRecords(project: Project): StreamEntry[] {
   const records = [...earlier, ...added.map((each) => stream.format.redact(each))];
   const now: Searched = { inode: stat.ino, size: stat.size, ending: endingAt(stream.path, stat.size) };
   known.set(project, { ...now, stamp: stampOf(stat), records });
-  if (stat.size - from > NOTED_BYTES && standingClaims(records, Date.now()).length === 0) {
+  if (stat.size - from > NOTED_BYTES && standingClaims(records, Date.now(), clockOffsets(project.place)).length === 0) {
     // Only a cache, and a sandbox may forbid writing it.
     quietly(() => replaceFile(note, JSON.stringify(now)));
   }

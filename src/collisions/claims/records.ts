@@ -29,7 +29,11 @@ export function claimLineKey({ key, meta }: StreamEntry): string {
 }
 
 /** The claims that no record has ended and whose time is not up, in the order in which they win. */
-export function standingClaims(records: Iterable<StreamEntry>, now: number): Claim[] {
+export function standingClaims(
+  records: Iterable<StreamEntry>,
+  now: number,
+  clockOffsets?: ReadonlyMap<unknown, number>,
+): Claim[] {
   const claims = new Map<string, Claim>();
   const seen = new Set<string>();
   for (const record of records) {
@@ -55,7 +59,13 @@ export function standingClaims(records: Iterable<StreamEntry>, now: number): Cla
       }
     }
   }
-  return [...claims.values()].filter(({ until }) => Date.parse(until) > now);
+  return [...claims.values()].flatMap((claim) => {
+    // Another machine wrote `until` by its own clock.
+    const offset = clockOffsets?.get(claim.record.meta.machine) ?? 0;
+    const end = Date.parse(claim.until) - offset;
+    if (!(end > now)) return [];
+    return offset === 0 ? claim : { ...claim, until: new Date(end).toISOString() };
+  });
 }
 
 /** The claim that decides a path, or a pattern that lies wholly within it: the first in the log. */
