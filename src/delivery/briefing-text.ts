@@ -1,8 +1,10 @@
 import type { StreamEntry } from "../format/entries.ts";
 import { type Card, type Correction, cardText, correctionText, messageText, titleText } from "../insights/card-text.ts";
+import type { Note } from "../sessions/inbox.ts";
 import type { Channel } from "../sessions/session.ts";
 import { bytesOf, INJECTION_BYTES, Page, WRAPPER_BYTES } from "../text/budget.ts";
 import { inline, quoted, wrap } from "../text/quote.ts";
+import { fillNotes } from "./news-text.ts";
 import { meansOf, rules } from "./rules.ts";
 
 export interface Sibling {
@@ -27,6 +29,7 @@ export interface BriefingParts<T> {
   readonly siblings: readonly Sibling[];
   readonly stream: readonly StreamEntry[];
   readonly corrections: readonly Correction[];
+  readonly notes: readonly Note[];
   /** The best candidates, best first, out of `total` current insights. */
   readonly insights: readonly T[];
   readonly total: number;
@@ -37,6 +40,7 @@ export interface BriefingParts<T> {
 export interface BriefingText<T> {
   readonly text: string;
   readonly corrections: readonly Correction[];
+  readonly notes: readonly Note[];
   readonly full: readonly T[];
   readonly titled: readonly T[];
 }
@@ -58,6 +62,7 @@ export function composeBriefing<T>(parts: BriefingParts<T>): BriefingText<T> {
   const page = new Page((isShort ? SUBAGENT_BYTES : INJECTION_BYTES - parts.usedBytes) - frame);
 
   const corrections = page.fill(parts.corrections, correctionText, { spare: isShort ? 0 : 1000 });
+  const { notes, advice } = fillNotes(page, parts.notes, page.left / 2);
   const siblings = siblingLines(parts.siblings, Math.min(page.left, isShort ? 300 : 1200));
   const stream = isShort ? [] : streamLines(parts.stream, Math.min(page.left - bytesOf(siblings), 700));
   const spare = bytesOf([...siblings, ...stream]);
@@ -81,7 +86,8 @@ export function composeBriefing<T>(parts: BriefingParts<T>): BriefingText<T> {
   const omitted = total - full.length - titled.length;
   const paging = full.length < total ? [leftOut(omitted)] : [];
   const reports = wrap([...page.lines, ...siblings, ...stream]);
-  return { text: [...before, reports, ...paging, ...after].filter(Boolean).join("\n"), corrections, full, titled };
+  const text = [...before, reports, ...advice, ...paging, ...after].filter(Boolean).join("\n");
+  return { text, corrections, notes, full, titled };
 }
 
 function opening<T>({ name, occasion, total }: BriefingParts<T>): string {

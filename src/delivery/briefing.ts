@@ -12,12 +12,13 @@ import {
   type Delivery,
   idsOf,
   interestOf,
+  joinLines,
   keysOf,
   MOST_CORRECTIONS,
   NOTHING,
   noticeOf,
 } from "./delivery.ts";
-import { readingOf, withdrawnToken } from "./reader.ts";
+import { dueNotes, readingOf, withdrawnToken } from "./reader.ts";
 import type { ReadingChange, Route } from "./reading.ts";
 import { READING } from "./reading.ts";
 import { RECEIPT_BYTES, ship } from "./receipts.ts";
@@ -50,7 +51,7 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
   if (journal.read().position && !journal.read().isBriefingDue) journal.add({ isBriefingDue: true });
   const { position, tokens, total, best, owed, flood } = selectInsights(session);
   const cardOf = cardsFor(session.place);
-  const { text, corrections, full, titled } = composeBriefing({
+  const { text, corrections, notes, full, titled } = composeBriefing({
     name: session.name,
     channel: session.channel,
     occasion: session.parent ? "subagent" : occasion,
@@ -60,6 +61,7 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
     siblings: siblingsOf(session),
     stream: recentMessages(session),
     corrections: owed.correcting.slice(0, MOST_CORRECTIONS).map((each) => correctionOf(session, each, cardOf)),
+    notes: dueNotes(session),
     insights: best,
     total,
     bytesOf: ({ title, body }) => Buffer.byteLength(title + body),
@@ -70,7 +72,8 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
   const shownFresh = owed.fresh.filter((doc) => full.includes(doc));
   const arrived = [...corrected.map(({ doc }) => doc), ...shownFresh];
   const stillOwed = new Set(keysOf(unreadDocs(owed).filter((doc) => !arrived.includes(doc))));
-  const notice = noticeOf(session, noteworthy({ correcting: corrected, fresh: [...shownFresh, ...flood] }));
+  const discovered = noticeOf(session, noteworthy({ correcting: corrected, fresh: [...shownFresh, ...flood] }));
+  const notice = joinLines(discovered, ...notes.map((note) => note.notice));
   session.state(SeenKeys).extend(stillOwed.size > 0 ? tokens.filter((token) => !stillOwed.has(token)) : tokens);
   const replacements = corrected.filter(({ isCurrent }) => isCurrent).map(({ doc }) => doc);
   const keys = keysOf(arrived);
@@ -80,6 +83,7 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
     passed: keys,
     shown: idsOf([...replacements, ...full]),
     named: [...owed.own, ...idsOf([...titled, ...corrected.map(({ doc }) => doc)])],
+    notes: notes.map(({ key }) => key),
     isBriefingDue: false,
     hasLeftOut: full.length < total,
     sent: shipped.sent,
@@ -122,11 +126,11 @@ function selectInsights(session: Session): Selection {
   return { position, tokens: [...keysOf(docs), ...[...endedBy.keys()].map(withdrawnToken)], total, best, owed, flood };
 }
 
-/** What sessions said lately, without the lines that the insights and the list of sessions already cover. */
-function recentMessages(session: Session): StreamEntry[] {
-  const { entries } = recentStream(session.project);
-  const isTelling = ({ meta }: StreamEntry): boolean =>
-    !["insight", "join", "resume", "leave"].includes(`${meta.kind}`);
-  const lines = withoutCopies(entries).filter(isTelling).slice(-DIGEST_LINES);
-  return lines.map((entry) => session.project.stream.format.redact(entry));
+/** What sessions said lately. Tasks are in the list of sessions, and Khala's own lines are bookkeeping. */
+function recentMessages({ project }: Session): StreamEntry[] {
+  const isSaid = ({ meta, message }: StreamEntry): boolean =>
+    (meta.kind === undefined || meta.kind === "dependency") &&
+    !/^(?:Session (?:joined|resumed|left|ended)\b|Shared file modified)/.test(message);
+  const lines = withoutCopies(recentStream(project).entries).filter(isSaid).slice(-DIGEST_LINES);
+  return lines.map((entry) => project.stream.format.redact(entry));
 }

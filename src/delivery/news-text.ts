@@ -56,15 +56,16 @@ export function composeNews<T>(parts: NewsParts<T>): NewsText<T> {
 }
 
 /** Adds the notes' reports to the page while they fit, and takes the room for their advice, which goes after the quote. */
-export function fillNotes(page: Page, due: readonly Note[]): { notes: Note[]; advice: string[] } {
+export function fillNotes(page: Page, due: readonly Note[], keptFree = 0): { notes: Note[]; advice: string[] } {
   const advice = new Set<string>();
   const notes = due.filter((note) => {
-    const spare = note.advice && !advice.has(note.advice) ? bytesOf([note.advice]) : 0;
+    const adviceBytes = note.advice && !advice.has(note.advice) ? bytesOf([note.advice]) : 0;
+    const spare = keptFree + adviceBytes;
     const fits = note.context
       ? page.fill([note.context], (text) => clip(text, NOTE_BYTES), { spare }).length > 0
-      : spare <= page.left;
+      : adviceBytes === 0 || spare <= page.left;
     if (!fits) return false;
-    page.reserve(spare);
+    page.reserve(adviceBytes);
     if (note.advice) advice.add(note.advice);
     return true;
   });

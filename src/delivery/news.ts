@@ -1,6 +1,5 @@
 import { cardsFor } from "../insights/cards.ts";
 import { Ranker } from "../insights/relevance/ranker.ts";
-import { notesOf } from "../sessions/inbox.ts";
 import type { Session } from "../sessions/session.ts";
 import { brief, MOST_UNREAD } from "./briefing.ts";
 import {
@@ -15,14 +14,17 @@ import {
   noticeOf,
 } from "./delivery.ts";
 import { composeNews } from "./news-text.ts";
+import { dueNotes } from "./reader.ts";
 import type { ReadingChange, Route } from "./reading.ts";
 import { READING } from "./reading.ts";
 import { RECEIPT_BYTES, ship, undoUnprinted } from "./receipts.ts";
 import { type Cues, related } from "./related.ts";
+import { dueReminders, noteReminded } from "./reminders.ts";
 import { noteworthy, unread } from "./unread.ts";
 
 export interface NewsOptions extends Cues {
-  readonly reminder?: string | undefined;
+  /** Reminders to share are for hooks: they would be out of place in the answer of `share` itself. */
+  readonly reminds?: boolean;
   /** The bytes of an answer that the news rides on. */
   readonly usedBytes?: number;
   readonly route?: Route | undefined;
@@ -32,7 +34,7 @@ const MOST_BYTES_BESIDE_BRIEFING = 2000;
 
 /** Everything that is due, each thing once, however many processes ask at the same time. */
 export function news(session: Session, options: NewsOptions = {}): Delivery {
-  const { reminder, usedBytes = 0, route } = options;
+  const { reminds, usedBytes = 0, route } = options;
   undoUnprinted(session);
   const journal = session.journal(READING);
   const { version } = journal;
@@ -44,7 +46,8 @@ export function news(session: Session, options: NewsOptions = {}): Delivery {
   }
 
   const earlier = related(session, options, waiting);
-  const notes = notesOf(session).filter(({ key }) => !reading.notes.has(key));
+  const notes = dueNotes(session);
+  const reminder = reminds ? joinLines(...dueReminders(session)) : undefined;
   const due = [waiting.correcting, waiting.fresh, waiting.silent, earlier.docs, notes];
   if (due.every((list) => list.length === 0) && earlier.byFile.size === 0 && !reminder) {
     if (waiting.position !== reading.position) journal.commit({ position: waiting.position }, version);
@@ -83,6 +86,7 @@ export function news(session: Session, options: NewsOptions = {}): Delivery {
     sent,
   };
   if (!journal.commit(change, version)) return news(session, options);
+  if (reminder) noteReminded(session);
   return { text, insights: [...arrived, ...given.related], omitted: 0, notice };
 }
 

@@ -1,5 +1,7 @@
 import type { InsightEntry } from "../format/entries.ts";
 import { idsEndedBy } from "../insights/catalog.ts";
+import type { Note } from "../sessions/inbox.ts";
+import { notesOf } from "../sessions/inbox.ts";
 import type { Session } from "../sessions/session.ts";
 import { READING, type Reading } from "./reading.ts";
 import { SeenKeys } from "./seen-keys.ts";
@@ -20,6 +22,11 @@ export function passedBy(session: Session): (token: string) => boolean {
   const { passed, owed } = readingOf(session);
   const wasSeen = session.state(SeenKeys).matcher();
   return (token) => !owed.has(token) && (passed.has(token) || wasSeen(token));
+}
+
+export function dueNotes(session: Session): Note[] {
+  const given = readingOf(session).notes;
+  return notesOf(session).filter(({ key }) => !given.has(key));
 }
 
 export function mayBelieve({ hasReadAll, believed }: Readonly<Reading>, id: string): boolean {

@@ -49,7 +49,7 @@ export function unreadAmong(session: Session, entries: readonly InsightEntry[]):
       correcting.push({ doc: new InsightDoc(entry), ended, isCurrent });
       // If this one has been corrected in turn, the reason is in that correction.
       mentioned.add(entry.id);
-    } else if (isCurrent && !session.wrote(entry)) fresh.push(new InsightDoc(entry));
+    } else if (isCurrent && !session.wroteItself(entry)) fresh.push(new InsightDoc(entry));
     else silent.push(entry.key);
   }
   return { correcting, fresh, silent, own };

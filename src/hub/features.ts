@@ -1,11 +1,12 @@
 import { collisions } from "../collisions/feature.ts";
+import { streamNews } from "../delivery/stream-news.ts";
 import { indexing } from "../insights/indexing.ts";
 import { recovery } from "../recovery/feature.ts";
 import type { Feature } from "../sessions/feature.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
 
-export const features: readonly Feature[] = [indexing, recovery, collisions];
+export const features: readonly Feature[] = [indexing, recovery, collisions, streamNews];
 
 /** Asks each feature in turn, and returns the answers that there are. */
 export function askFeatures<T>({ place }: Project, ask: (feature: Feature) => T | undefined): T[] {

@@ -1,8 +1,9 @@
 import { joinLines } from "../delivery/delivery.ts";
 import { announceUnread } from "../delivery/news.ts";
+import { noteOutsideWork } from "../delivery/outside.ts";
 import { forgetContext, recordReadAll } from "../delivery/reader.ts";
 import type { Route } from "../delivery/reading.ts";
-import { ration, remindAfterTools, remindAtPrompt } from "../delivery/reminders.ts";
+import { remindAfterTools, remindAtPrompt } from "../delivery/reminders.ts";
 import { commitOf } from "../git/head.ts";
 import { endsOf } from "../insights/relevance/query.ts";
 import { forgetReads, recordEdits, recordReads, recordStep } from "../sessions/activity.ts";
@@ -30,6 +31,7 @@ export interface EventContext {
 const KEPT_PROMPTS = 3;
 const PROMPT_LENGTH = 4000;
 const INSIGHTS_FILE = /\.khala[/\\]insights\.md/;
+const REMIND = "remind a session to share";
 const NO_TOOLS: ToolUse = { read: [], edited: [], commands: [] };
 
 /** What one event means for a session that has joined. */
@@ -83,8 +85,8 @@ function onPrompt(session: Session, text: string, context: EventContext): Reply 
   if (session.profile.state !== "working") session.update({ state: "working" });
   closeDelegations(session);
   takeStep(session, NO_TOOLS, context);
-  const reminder = tryOrLog(session.place, "remind a session", () => ration(session, remindAtPrompt(session)));
-  const { text: news, notice } = deliver(session, { prompt, reminder, route });
+  tryOrLog(session.place, REMIND, () => remindAtPrompt(session));
+  const { text: news, notice } = deliver(session, { prompt, reminds: true, route });
   return { context: news || undefined, notice: joinLines(notice, failureNotice(session.place, session.key)) };
 }
 
@@ -92,13 +94,13 @@ function afterTools(session: Session, use: ToolUse & { silent?: boolean }, conte
   const step = takeStep(session, use, context);
   const texts = [...use.read, ...use.commands.map(({ line }) => line)];
   if (texts.some((text) => INSIGHTS_FILE.test(text))) recordReadAll(session);
-  const reminder = tryOrLog(session.place, "remind a session", () => {
-    const due = remindAfterTools(session, step);
-    return use.silent ? undefined : ration(session, due);
-  });
+  tryOrLog(session.place, REMIND, () => remindAfterTools(session, step));
+  tryOrLog(session.place, "tell where a session works", () =>
+    noteOutsideWork(session, context.cwd, use.read, use.edited),
+  );
   if (use.silent) return {};
   const files = [...new Set([...step.edited, ...step.read])];
-  return replyOf(deliver(session, { files, reminder, route: context.route }));
+  return replyOf(deliver(session, { files, reminds: true, route: context.route }));
 }
 
 /** Records what the tools did, and shows it to each feature. */

@@ -56,7 +56,8 @@ export function messageText(entry: StreamEntry): string {
 }
 
 function byline({ entry }: Card): string {
-  return `[${entry.id}] ${inline(authorOf(entry), 80)}, ${dateOf(entry)}`;
+  const subagent = entry.meta.agent === undefined ? "" : " (a subagent)";
+  return `[${entry.id}] ${inline(authorOf(entry), 80)}${subagent}, ${dateOf(entry)}`;
 }
 
 function cautions({ entry, isElsewhere, missing }: Card): string[] {

@@ -67,7 +67,12 @@ type Links = Pick<Draft, "paths" | "replaces"> & { readonly retracts?: readonly 
 
 function store(project: Project, author: Author, title: string, body: string, links: Links): Written<InsightEntry> {
   const compose = (final: Links): Composed<InsightEntry> =>
-    composeInsight({ session: author.name, title, body, meta: { ...originOf(author.place), ...final, by: author.by } });
+    composeInsight({
+      session: author.name,
+      title,
+      body,
+      meta: { ...originOf(author.place), ...final, by: author.by, agent: author.agent },
+    });
   let composed = compose(links);
   const ended = idsEndedBy(composed.entry);
   const twin = currentTwin(project, composed.entry);

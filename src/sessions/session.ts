@@ -40,7 +40,8 @@ export class Session {
   ownProfile: Profile | undefined;
   /** The latest prompts, oldest first. They are the user's words, so they stay in memory. */
   readonly prompts: string[] = [];
-  readonly #fileName: string;
+  /** A short name for the subagent, safe in files. */
+  readonly #agent: string | undefined;
   readonly #subagents = new Map<string, Session>();
   readonly #states = new Map<unknown, unknown>();
   #profile: Profile;
@@ -51,7 +52,7 @@ export class Session {
     this.#profile = profile;
     this.place = place;
     this.parent = subagent?.parent;
-    this.#fileName = subagent ? SUBAGENT + hash(subagent.id) : "main";
+    this.#agent = subagent && hash(subagent.id);
   }
 
   /** As of the last `reload` or `update`. */
@@ -69,7 +70,7 @@ export class Session {
   }
 
   get author(): Author {
-    return { name: this.name, by: this.profile.author, place: this.place };
+    return { name: this.name, by: this.profile.author, agent: this.#agent, place: this.place };
   }
 
   get channel(): Channel {
@@ -95,7 +96,7 @@ export class Session {
 
   /** The path of a file of this session's or subagent's own. */
   fileFor(name: string): string {
-    return join(rosterOf(this.project).folderOf(this.key), `${this.#fileName}.${name}`);
+    return join(rosterOf(this.project).folderOf(this.key), `${this.#agent ? SUBAGENT + this.#agent : "main"}.${name}`);
   }
 
   /** Takes in the profile as other processes have changed it. False once it has left, or its state is lost. */
@@ -128,6 +129,11 @@ export class Session {
   wrote({ session, meta }: Entry): boolean {
     const { name, author } = this.profile;
     return meta.machine === undefined && session === name && (meta.by === undefined || meta.by === author);
+  }
+
+  /** Whether this very agent wrote it, and not its parent or another of the session's subagents. */
+  wroteItself(entry: Entry): boolean {
+    return this.wrote(entry) && entry.meta.agent === this.#agent;
   }
 }
 

@@ -9,6 +9,8 @@ export interface Author {
   readonly name: string;
   /** Set for a session that has joined. */
   readonly by?: string;
+  /** Set when one of its subagents writes. */
+  readonly agent?: string | undefined;
   readonly place: Place;
 }
 

@@ -16,7 +16,7 @@ export function receiptsIn(project: Project): (entry: InsightEntry) => Receipts 
   return (entry) => {
     const receipts = { received: [] as string[], pending: [] as string[], leftOut: [] as string[] };
     for (const { name, session, received, isLive, isPassed } of readers) {
-      if (session.wrote(entry)) continue;
+      if (session.wroteItself(entry)) continue;
       if (received.has(entry.id)) receipts.received.push(name);
       else if (isLive) receipts[isPassed(entry.key) ? "leftOut" : "pending"].push(name);
     }

@@ -5,6 +5,12 @@ import { claimTool } from "../../src/tools/claim.ts";
 import { runTool } from "../../src/tools/tools.ts";
 import { repository } from "./repository.ts";
 
+/** Sessions here join one after another, so the earlier ones hear of the later ones' tasks. That is not under test. */
+function withoutTasks(reply) {
+  const context = reply.context?.replace(/^\S+ now works on .*\n/gm, "");
+  return { ...reply, context: /^<khala-reports>\n.*\n<\/khala-reports>$/.test(context) ? undefined : context };
+}
+
 /** A session with a long-lived server of its own, driven by the events that a host's hooks send. */
 export function session(cwd: string, name: string, task = `${name}'s task`) {
   const hub = new Hub({ longLived: true });
@@ -12,7 +18,7 @@ export function session(cwd: string, name: string, task = `${name}'s task`) {
   onTestFinished(() => hub.close());
   const briefing = hub.handle(caller, { kind: "command", args: `${name} ${task}` }).context;
   const step = (use = {}, agent?: string) =>
-    hub.handle({ ...caller, agent }, { kind: "after-tools", read: [], edited: [], commands: [], ...use });
+    withoutTasks(hub.handle({ ...caller, agent }, { kind: "after-tools", read: [], edited: [], commands: [], ...use }));
   step();
   return {
     hub,

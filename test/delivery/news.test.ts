@@ -72,7 +72,7 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     await auth.tool("share", { title: "From below", body: "Found it." }, "helper");
     expect(khala.insights().insights.at(-1).session).toBe("auth");
     const { context } = auth.step();
-    expect([occurrences(context, "Staging is down"), occurrences(context, "From below")]).toEqual([1, 0]);
+    expect([occurrences(context, "Staging is down"), occurrences(context, "From below")]).toEqual([1, 1]);
   });
 
   test("steps inside a delegation leave the parent's news alone", () => {

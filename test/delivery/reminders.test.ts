@@ -31,6 +31,21 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     expect(auth.prompt().context).toContain("shared nothing");
   });
 
+  test("the general reminder does not hide the one about a dependency", () => {
+    const auth = project().agent("auth", { spawned });
+    auth.step({ edited: ["a.ts"] });
+    expect(auth.prompt().context).toContain("shared nothing");
+    expect(auth.step({ edited: ["package.json"] }).context).toContain("dependency manifest changed");
+  });
+
+  test("a reminder whose place a briefing takes comes with the next step", () => {
+    const auth = project().agent("auth", { spawned });
+    auth.send({ kind: "compacted", silent: true });
+    expect(auth.step({ edited: ["package.json"] }).context).toContain("fresh briefing");
+    expect(auth.step().context).toContain("dependency manifest changed");
+    expect(auth.step()).toEqual({});
+  });
+
   test("an edited manifest is logged once, with a reminder", () => {
     const { agent, messages } = project();
     const auth = agent("auth", { spawned });

@@ -1,0 +1,58 @@
+import { subjectOf } from "../insights/relevance/query.ts";
+import { postNote } from "../sessions/inbox.ts";
+import type { Participant } from "../sessions/participants.ts";
+import type { Session } from "../sessions/session.ts";
+import { inline, quoted } from "../text/quote.ts";
+
+/** `JIRA-12`, `#123`, `issue 123`, or the end of a link to one. */
+const TICKET =
+  /(?<![\w-])([A-Za-z][A-Za-z\d]{1,9})-(\d{1,7})(?![\w.-]\w)|(?:#|\b(?:issue|ticket|bug|pr|gh)s?[ /#-]{1,2}|\/pull\/)(\d{1,7})\b/gi;
+/** What has a ticket's shape and is a standard, a version or a size. */
+const NO_PROJECT =
+  /^(?:utf|ucs|sha|md|aes|rsa|crc|iso|rfc|pep|ecma|es|http|tls|ipv|base|gpt|node|python|java|php|react|vue|x|h|top|step|phase|part|level|v)$/i;
+
+function ticketsIn(task: string): Set<string> {
+  const tickets = Array.from(task.matchAll(TICKET), ([, project, number, bare]) => {
+    if (!project || /^(?:issue|ticket|bug|pr|gh)$/i.test(project)) return `#${Number(bare ?? number)}`;
+    return NO_PROJECT.test(project) ? [] : `${project.toUpperCase()}-${Number(number)}`;
+  });
+  return new Set(tickets.flat());
+}
+
+/** Tasks that differ in a single telling word, as "export to CSV" and "export to PDF", are usually meant to. */
+const SHARE_OF_WORDS = 0.75;
+
+/** What shows that two tasks are one: a ticket that both name, or "words". Different tickets settle it the other way. */
+export function sameTask(ours: string, theirs: string): string | undefined {
+  const [ourTickets, theirTickets] = [ticketsIn(ours), ticketsIn(theirs)];
+  if (ourTickets.size > 0 && theirTickets.size > 0) return [...ourTickets].find((ticket) => theirTickets.has(ticket));
+  const [fewer, more] = [subjectOf(ours), subjectOf(theirs)].sort((a, b) => a.size - b.size) as [
+    Set<string>,
+    Set<string>,
+  ];
+  const shared = [...fewer].filter((term) => more.has(term)).length;
+  if (shared < 2) return shared > 0 && ours.toLowerCase() === theirs.toLowerCase() ? "words" : undefined;
+  return shared >= SHARE_OF_WORDS * fewer.size && shared >= more.size / 2 ? "words" : undefined;
+}
+
+/** Tells a session, once for each sibling, that the two have the same task. */
+export function noteSameTasks(session: Session, siblings: readonly Participant[]): void {
+  const { task, name } = session.profile;
+  for (const other of task === name ? [] : siblings) {
+    const sign = hasTask(other) && sameTask(task, other.task);
+    if (!sign) continue;
+    const who = inline(other.name, 80);
+    const fact = `${who} ${sign === "words" ? "seems to have the same task" : `also works on ${sign}`}`;
+    postNote(session, {
+      key: `same task ${other.author} ${sign}`,
+      context: `${fact}: ${quoted(other.task)}`,
+      advice: `You and ${who} may be doing the same work. Unless the user split it between you, tell the user before you build it twice.`,
+      notice: `Khala: ${fact}: ${quoted(other.task, 100)}`,
+    });
+  }
+}
+
+/** A session that has stated no task has its name in that place. */
+export function hasTask({ name, task, machine }: Participant): boolean {
+  return task !== "" && name !== (machine ? `${task}@${machine}` : task);
+}
