@@ -7,7 +7,7 @@ import { harmless } from "../format/harmless.ts";
 export const isTerminal: (descriptor: number) => boolean = isatty;
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-const hasColor = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal(1) && TERM !== "dumb");
+export const hasColor = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal(1) && TERM !== "dumb");
 
 const STYLES = ["bold", "dim", "red", "green", "yellow", "blue", "magenta", "cyan"] as const;
 
