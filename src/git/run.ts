@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { childProcess } from "../builtins.ts";
 import { hasCode, KhalaError } from "../errors.ts";
+import { logError } from "../store/error-log.ts";
 
 export interface GitOptions {
   readonly input?: string;
@@ -59,7 +60,11 @@ export function runGit(
   const settings = { ...LIMITS, timeout, cwd, input, env: environment({}), encoding: "utf8" } as const;
   const { status, stdout, stderr, error } = childProcess().spawnSync("git", [...OVERRIDES, ...args], settings);
   if (status === 0 || (mayDiffer && status === 1)) return { output: stdout };
-  return { failure: causeOf(cwd, error, stderr), isCutShort: status === null && !hasCode(error, "ENOENT") };
+  const failure = causeOf(cwd, error, stderr);
+  const isCutShort = status === null && !hasCode(error, "ENOENT");
+  // Callers take a failure for "no", which a git that never finished has not said.
+  if (isCutShort) logError(undefined, `get an answer from git in ${cwd}`, failure);
+  return { failure, isCutShort };
 }
 
 /** Git's output, or undefined if it fails or takes longer than a hook may wait. */
