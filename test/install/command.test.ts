@@ -145,3 +145,12 @@ test("a plugin that came with the dotfiles of another machine is recognised and 
   expect(statuses(here.box.json(here.home, "install")).claude).toBe("installed");
   expect(JSON.parse(fs.readFileSync(join(here.plugin, ".mcp.json"), "utf8")).mcpServers.k.command).toBe(here.launcher);
 });
+
+test("the launcher gives the server a small heap, and no other command", () => {
+  const { box, home, launcher } = machine();
+  box.json(home, "install", "claude");
+  box.write(box.dir, { "options.cjs": "console.error(process.execArgv.join())" });
+  const env = { ...box.env, NODE_OPTIONS: `--require "${join(box.dir, "options.cjs")}"` };
+  const optionsOf = (command) => spawnSync(launcher, [command], { env, input: "", encoding: "utf8" }).stderr;
+  expect(["mcp", "--version"].map(optionsOf)).toEqual(["--optimize-for-size\n", "\n"]);
+});

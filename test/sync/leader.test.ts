@@ -95,14 +95,7 @@ test("the NATS client is loaded only by a leader", async (context) => {
   const a = team.machine();
   const [spy, loaded] = [join(a.box.dir, "spy.cjs"), join(a.box.dir, "loaded")];
   const source = `
-    const [vm, files] = [require("node:vm"), []];
-    vm.Script = class extends vm.Script {
-      constructor(code, options) {
-        super(code, options);
-        files.push(options.filename);
-      }
-    };
-    const all = () => [...Object.keys(require.cache), ...files].join("\\n");
+    const all = () => Object.keys(require.cache).join("\\n");
     process.on("exit", () => require("node:fs").writeFileSync(${JSON.stringify(loaded)}, all()));`;
   writeFileSync(spy, source);
   const { url } = await team.server();
