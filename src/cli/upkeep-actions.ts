@@ -1,19 +1,23 @@
 import { createInterface } from "node:readline";
+import { repositionReaders } from "../delivery/reposition.ts";
 import { KhalaError, messageOf } from "../errors.ts";
 import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
 import { redactEntry } from "../format/records.ts";
 import { Khala } from "../library/khala.ts";
 import { isStoreTracked } from "../recovery/ignore.ts";
+import type { Choice } from "../recovery/purge/find.ts";
 import { textsOf } from "../recovery/purge/matching.ts";
-import { type Choice, FIRST_FEW, type Plan, planPurge } from "../recovery/purge/plan.ts";
+import { type Plan, planPurge } from "../recovery/purge/plan.ts";
 import { purge } from "../recovery/purge/purge.ts";
 import { restore } from "../recovery/restore.ts";
 import { inWords } from "../recovery/vanished.ts";
 import { isTerminal, output, warn } from "./output.ts";
 
 export async function runRestore(options: { json?: true }): Promise<void> {
-  const restored = await restore(new Khala().refreshed());
+  const project = new Khala().refreshed();
+  const restored = await restore(project);
+  repositionReaders(project);
   const isNothing = restored.insights + restored.stream === 0;
   output(options, { restored }, () =>
     isNothing ? "Nothing to restore: no entry has vanished." : `Restored ${inWords(restored)}.`,
@@ -39,6 +43,7 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
   if (!options.yes) await confirm(plan);
 
   await purge(project, plan);
+  repositionReaders(project);
   if (plan.isLocal) {
     return output(options, { purged }, () => `Forgot ${describe(plan)} in this clone. Any synced copies stay.`);
   }
@@ -62,11 +67,11 @@ function describe({ all, matching, counts }: Plan): string {
 }
 
 async function confirm(plan: Plan): Promise<void> {
-  const lines = plan.entries.slice(0, FIRST_FEW).map((source) => {
+  const lines = plan.preview.map((source) => {
     const entry = redactEntry(source);
     return `  ${entry.id} ${oneLine(shorten(`${entry.session}: ${textsOf(entry)[0]}`, 100))}`;
   });
-  if (plan.keys.size > FIRST_FEW) lines.push(`  and ${plan.keys.size - FIRST_FEW} more`);
+  if (plan.wordings > lines.length) lines.push(`  and ${plan.wordings - lines.length} more`);
   const reach = plan.isLocal
     ? "from this clone and its backup. Any synced copies stay"
     : "from every copy, synced ones included";

@@ -75,19 +75,15 @@ export function copyWhole<T extends Entry>(pair: Pair<T>, lastBytes: number): Co
       return [withMeta(copy.format, entry, { edits, editsKey: earlier.lineage })];
     }),
   );
-  return { position, hasLost: gone.size > NEIGHBOURS || lacksAny(log, new Set(gone.keys())) };
+  return { position, hasLost: lacksAny(pair, new Set(gone.keys())) };
 }
 
-/** A few entries may only lie above the window, and looking for them costs less than a false alarm. */
-function lacksAny(log: Log<Entry>, lineages: Set<string>): boolean {
-  const findsAllIn = (entries: Iterable<Entry>): boolean => {
-    for (const entry of entries) {
-      for (const lineage of lineagesOfCopies(entry)) lineages.delete(lineage);
-      if (lineages.size === 0) return true;
-    }
-    return false;
-  };
-  return lineages.size > 0 && !findsAllIn(log.last(NEIGHBOURS).entries) && !findsAllIn(log.each());
+/** The entries may only lie above the window. A false alarm would have a hook read both files whole. */
+function lacksAny({ log, windowBytes }: Pair<Entry>, lineages: Set<string>): boolean {
+  if (lineages.size === 0) return false;
+  for (const entry of log.each(4 * windowBytes))
+    for (const lineage of lineagesOfCopies(entry)) lineages.delete(lineage);
+  return lineages.size > 0;
 }
 
 /**

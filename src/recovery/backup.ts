@@ -58,14 +58,18 @@ export class Backup<T extends Entry> implements Pair<T> {
   }
 
   add(entries: readonly T[]): void {
-    const wanted = notPurged(this.#project, entries);
-    if (wanted.length === 0) return;
+    if (entries.length > 0) this.addNew(notPurged(this.#project, entries));
+  }
+
+  /** For entries that were written just now, and so cannot have been purged. */
+  addNew(entries: readonly T[]): void {
+    if (entries.length === 0) return;
     if (!this.copy.stat()) {
       // Its permissions are set while it is still empty.
       this.copy.append([]);
       restrictBackups(this.#project);
     }
-    this.copy.appendMany(wanted.map((entry) => this.log.format.redact(entry)));
+    this.copy.appendMany(entries.map((entry) => this.log.format.redact(entry)));
   }
 
   /** Copies what was written into the file by hand, and flags a loss. While the file is unchanged it costs one stat. */
@@ -140,7 +144,7 @@ function backUp(project: Project, log: Log<Entry>, entries: readonly Entry[]): v
   const backups = backupsOf(project);
   const backup = log === project.insights ? backups[0] : backups[1];
   if (backup.exists()) {
-    backup.add(entries);
+    backup.addNew(entries);
     return;
   }
   // Khala's first write starts the backup, with all that the files hold by then.

@@ -1,19 +1,13 @@
-import { join } from "node:path";
 import type { Entry } from "../format/entries.ts";
 import { lineageOf } from "../format/sameness.ts";
 import { prepareStore } from "../store/append.ts";
-import type { Place } from "../store/place.ts";
 import type { Project } from "../store/project.ts";
-import { TokenList } from "../store/token-list.ts";
-import { type Backup, backupFolder, backupsOf } from "./backup.ts";
+import { type Backup, backupsOf } from "./backup.ts";
+import { numberOfKey } from "./key-map.ts";
+import { clearFalseAlarm, reported } from "./losses.ts";
 import { narrowMode } from "./permissions.ts";
 import { rewrite, whileLocked } from "./rewrite.ts";
 import { type Counts, readVanished, type Vanished, vanished } from "./vanished.ts";
-
-/** The ids of vanished entries that the user has been told of. */
-export function reported(place: Place): TokenList {
-  return new TokenList(join(backupFolder(place), "reported"));
-}
 
 /**
  * Puts the vanished entries back where they were, in front of those written since: a claim must come before its
@@ -25,6 +19,7 @@ export async function restore(project: Project): Promise<Counts> {
   return whileLocked(project, async () => {
     const counts = { insights: await restoreFile(project, insights), stream: await restoreFile(project, stream) };
     reported(project.place).clear();
+    clearFalseAlarm(project);
     return counts;
   });
 }
@@ -39,7 +34,7 @@ async function restoreFile(project: Project, backup: Backup<Entry>): Promise<num
   log.append([]);
   narrowMode(log.path, copy.stat()?.mode ?? 0o777);
 
-  const waiting = new Map<string | undefined, Vanished[]>();
+  const waiting = new Map<number | undefined, Vanished[]>();
   for (const each of lost) {
     if (!waiting.has(each.before)) waiting.set(each.before, []);
     waiting.get(each.before)?.push(each);
@@ -47,7 +42,7 @@ async function restoreFile(project: Project, backup: Backup<Entry>): Promise<num
   if (lost.some(({ before }) => before !== undefined)) {
     await rewrite(log, {
       insertBefore(entry) {
-        const lineage = lineageOf(entry);
+        const lineage = numberOfKey(lineageOf(entry));
         const group = waiting.get(lineage);
         return waiting.delete(lineage) ? readVanished(copy, group ?? []) : undefined;
       },

@@ -35,9 +35,17 @@ export interface Edit {
 /** Time for a shell that opened the old file to finish its write. Khala's own writers notice the swap by themselves. */
 const GRACE_MS = 300;
 
+function lockPath({ place }: Project): string {
+  return join(place.state, "purge.lock");
+}
+
+export function isRewriting(project: Project): boolean {
+  return Lock.holder(lockPath(project)) !== undefined;
+}
+
 /** Only one process at a time may rewrite a project's files. */
-export async function whileLocked<T>({ place }: Project, work: () => Promise<T>): Promise<T> {
-  const lock = Lock.take(join(place.state, "purge.lock"));
+export async function whileLocked<T>(project: Project, work: () => Promise<T>): Promise<T> {
+  const lock = Lock.take(lockPath(project));
   if (!lock) throw new KhalaError("unavailable", "Another purge or restore is running. Try again when it has ended.");
   try {
     return await work();

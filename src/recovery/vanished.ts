@@ -6,6 +6,7 @@ import { readRange } from "../store/files.ts";
 import type { Log } from "../store/log.ts";
 import type { Project } from "../store/project.ts";
 import type { Backup } from "./backup.ts";
+import { KeyMap, numberOfKey } from "./key-map.ts";
 import { purgedKeys } from "./purge/purged.ts";
 
 const BATCH = 1000;
@@ -29,8 +30,10 @@ export interface Vanished {
   /** Where its latest wording is in the backup. */
   readonly start: number;
   readonly end: number;
-  /** The lineage of the file's entry that it belongs in front of. None if it belongs at the end. */
-  readonly before: string | undefined;
+  /** Where its first wording is. */
+  readonly first: number;
+  /** The lineage, as a number, of the entry that it belongs in front of. None if it belongs at the end. */
+  before: number | undefined;
 }
 
 /** Each entry once, in the order in which they were first written. `lastBytes` limits how much of the backup counts. */
@@ -38,18 +41,22 @@ export function vanished(project: Project, backup: Backup<Entry>, lastBytes = In
   if (!backup.exists()) return [];
   // An append reaches the backup last. With its size taken first, one that is under way is not taken for lost.
   const size = backup.copy.stat()?.size ?? 0;
-  const rankInFile = new Map<string, number>();
-  const inFile: string[] = [];
+  const rankInFile = new KeyMap();
+  const inFile: number[] = [];
   for (const entry of backup.log.each()) {
     const [own = "", ...others] = lineagesOfCopies(entry);
     if (rankInFile.has(own)) continue;
     for (const lineage of [own, ...others]) rankInFile.set(lineage, inFile.length);
-    inFile.push(own);
+    inFile.push(numberOfKey(own));
   }
 
-  const purged = purgedKeys(project).read();
+  let purged: ReadonlySet<string> | undefined;
+  const isPurged = (entry: Entry): boolean => {
+    purged ??= purgedKeys(project).read();
+    return isAmong(purged, entry);
+  };
   const isBackedUp = new Uint8Array(inFile.length);
-  const lost = new Map<string, Omit<Vanished, "before"> & { first: number; after: number }>();
+  const lost = new Map<string, Vanished & { after: number }>();
   const editedBy = editTracker();
   /** The furthest entry in the file among those that the backup has had so far. */
   let after = -1;
@@ -62,13 +69,14 @@ export function vanished(project: Project, backup: Backup<Entry>, lastBytes = In
     if (rank !== undefined) {
       isBackedUp[rank] = 1;
       after = Math.max(after, rank);
-    } else if (isAmong(purged, entry)) lost.delete(lineage);
+    } else if (isPurged(entry)) lost.delete(lineage);
     else
       lost.set(lineage, {
         id: entry.id,
         lineage,
         start,
         end,
+        before: undefined,
         first: earlier?.first ?? start,
         after: earlier?.after ?? after,
       });
@@ -76,12 +84,12 @@ export function vanished(project: Project, backup: Backup<Entry>, lastBytes = In
 
   // Entries of the file that the backup never had are older than it, so nothing is put in front of those.
   let next = 0;
-  return [...lost.values()]
-    .sort((a, b) => a.first - b.first)
-    .map(({ id, lineage, start, end, after }) => {
-      while (next < inFile.length && (next <= after || !isBackedUp[next])) next++;
-      return { id, lineage, start, end, before: inFile[next] };
-    });
+  const inOrder = [...lost.values()].sort((a, b) => a.first - b.first);
+  for (const each of inOrder) {
+    while (next < inFile.length && (next <= each.after || !isBackedUp[next])) next++;
+    each.before = inFile[next];
+  }
+  return inOrder;
 }
 
 /** The entries themselves, in batches. */

@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib";
 import type { Entry, Unreadable } from "../format/entries.ts";
+import { readRange } from "./files.ts";
 import { countLines, type Log } from "./log.ts";
 import { ANCHOR_BYTES, type Position, positionAt } from "./position.ts";
 import { slicesOf } from "./slices.ts";
@@ -32,4 +33,12 @@ export function scanLog<T extends Entry>(log: Log<T>, visit: Visit<T>, lastBytes
     end = { ...held, size: start + bytes.length, start: first, resume: start + scan.resume };
   }
   return positionAt(stat, end, () => ({ sum, anchor: crc32(tail) }));
+}
+
+/** The position of a reader that has had everything in front of the record that starts at `offset`. */
+export function positionBefore({ path, format }: Log<Entry>, inode: number, offset: number): Position {
+  let sum = 0;
+  for (const { bytes } of slicesOf(path, format, 0, offset)) if (bytes.length > 0) sum = crc32(bytes, sum);
+  const anchor = crc32(readRange(path, Math.max(0, offset - ANCHOR_BYTES), offset));
+  return { stamp: "", inode, size: offset, resume: offset, sum, anchor };
 }

@@ -1,88 +1,88 @@
-import { basename } from "node:path";
 import { KhalaError } from "../../errors.ts";
 import type { Entry, InsightEntry, StreamEntry } from "../../format/entries.ts";
 import { oneLine } from "../../format/harmless.ts";
 import { shorten } from "../../format/limits.ts";
 import { lineageOf, lineagesOfCopies } from "../../format/sameness.ts";
-import { taskIn } from "../../format/words.ts";
-import { isTracked, worktreesWithStore } from "../../git/worktrees.ts";
-import { statOf } from "../../store/files.ts";
-import type { Log } from "../../store/log.ts";
+import { idsEndedBy } from "../../insights/catalog.ts";
 import type { Project } from "../../store/project.ts";
 import { type Backup, backupsOf } from "../backup.ts";
-import { counterpart, importHandWritten } from "../import.ts";
-import { type Counts, vanished } from "../vanished.ts";
-import { entryMatches } from "./matching.ts";
-
-/** With none of these, the entries that have vanished from the store. */
-export interface Choice {
-  readonly ids?: readonly string[];
-  /** Every entry whose text holds this, and every unreadable line that does. */
-  readonly matching?: string | undefined;
-  readonly all?: boolean | undefined;
-}
+import { importHandWritten } from "../import.ts";
+import { KeyMap, keyOfNumber, numberOfKey } from "../key-map.ts";
+import type { Counts } from "../vanished.ts";
+import { type Choice, copiesOf, findNamed, findVanished, taskOf } from "./find.ts";
+import { Traces } from "./scrub.ts";
 
 export interface Plan extends Pick<Choice, "matching" | "all"> {
-  /** Of every wording of each entry that goes. */
-  readonly keys: ReadonlySet<string>;
+  /** How many go, with each wording of an entry counted apart. */
+  readonly wordings: number;
+  /** Whether an entry is one of those wordings. */
+  takes(entry: Entry): boolean;
   /** What the purged list gets: each one's `wordsKey`, or its key where an entry with other signs is to stay. */
-  readonly listed: ReadonlySet<string>;
+  listed(): Iterable<string>;
   readonly counts: Counts;
   /** It only forgets what has vanished from this clone, so other machines keep their copies. */
   readonly isLocal?: boolean;
-  /** Those wordings, insights first. With `all`, only the first few: a whole store would not fit in memory. */
-  readonly entries: readonly (InsightEntry | StreamEntry)[];
+  /** The first few of those wordings, insights first. A whole store would not fit in memory. */
+  readonly preview: readonly (InsightEntry | StreamEntry)[];
+  /** Empty with `all`, where every note and task goes anyway. */
+  readonly traces: Traces;
+  /** Whether one of them replaces or retracts an insight. */
+  readonly hasCorrection: boolean;
 }
 
-export const FIRST_FEW = 20;
-
-/** Every file in which Khala holds entries of one kind. The backup is last, since it is filled from the others. */
-export function copiesOf(project: Project, backup: Backup<Entry>): Log<Entry>[] {
-  const own = worktreesWithStore(project.place)
-    .filter(({ checkout }) => isTracked(checkout, basename(backup.log.path)) === false)
-    .map((worktree) => counterpart(worktree, backup.log))
-    .filter(({ path }) => statOf(path)?.isFile());
-  return [...own, backup.log, ...(backup.exists() ? [backup.copy] : [])];
-}
+const FIRST_FEW = 20;
 
 function* entriesOf(project: Project, backup: Backup<Entry>): Generator<InsightEntry | StreamEntry> {
   for (const log of copiesOf(project, backup)) yield* log.each() as Generator<InsightEntry | StreamEntry>;
 }
 
-/** The entries that pass a test, one of each key, from all copies. The first is kept, since the backup's is redacted. */
-export function select(project: Project, test: (entry: InsightEntry | StreamEntry) => boolean, most = Infinity): Plan {
-  const wordsKeys = new Map<string, string>();
-  const staying = new Set<string>();
-  const entries: (InsightEntry | StreamEntry)[] = [];
-  const [insights = 0, stream = 0] = backupsOf(project).map((backup) => {
-    const ids = new Set<string>();
-    for (const entry of entriesOf(project, backup)) {
-      if (wordsKeys.has(entry.key)) continue;
-      if (!test(entry)) {
-        staying.add(entry.wordsKey);
-        continue;
-      }
-      wordsKeys.set(entry.key, entry.wordsKey);
-      // Lines that share a given id are counted apart, and the wordings of one entry together.
-      ids.add(entry.meta.id === undefined ? entry.id : lineageOf(entry));
-      if (entries.length < most) entries.push(entry);
-    }
-    return ids.size;
-  });
-  const listed = new Set([...wordsKeys].map(([key, wordsKey]) => (staying.has(wordsKey) ? key : wordsKey)));
-  return { keys: new Set(wordsKeys.keys()), listed, counts: { insights, stream }, entries };
+interface Selecting {
+  readonly all?: boolean;
+  /** Rules out most entries by their ids, since keys take long to work out for a whole store. */
+  readonly concerns?: (entry: InsightEntry | StreamEntry) => boolean;
 }
 
-function taskOf({ message, session }: StreamEntry): string | undefined {
-  const task = taskIn(message);
-  return task && task !== session ? `${session}\n${task}` : undefined;
+/** The entries that pass a test, one of each key, from all copies. The first is kept, since the backup's is redacted. */
+export function select(
+  project: Project,
+  test: (entry: InsightEntry | StreamEntry) => boolean,
+  { all = false, concerns = () => true }: Selecting = {},
+): Plan {
+  /** For each key that goes, its `wordsKey`. */
+  const keys = new KeyMap();
+  const staying = new KeyMap();
+  const preview: (InsightEntry | StreamEntry)[] = [];
+  const traces = new Traces();
+  let hasCorrection = false;
+  const [insights = 0, stream = 0] = backupsOf(project).map((backup) => {
+    const counted = new KeyMap();
+    for (const entry of entriesOf(project, backup)) {
+      if (!concerns(entry) || keys.has(entry.key)) continue;
+      if (!test(entry)) {
+        staying.set(entry.wordsKey);
+        continue;
+      }
+      keys.set(entry.key, numberOfKey(entry.wordsKey));
+      // Lines that share a given id are counted apart, and the wordings of one entry together.
+      counted.set(entry.meta.id === undefined ? entry.wordsKey : lineageOf(entry));
+      if (preview.length < FIRST_FEW) preview.push(entry);
+      if (!all) traces.add(entry);
+      hasCorrection ||= "title" in entry && idsEndedBy(entry).length > 0;
+    }
+    return counted.size;
+  });
+  function* listed(): Generator<string> {
+    for (const [key, words] of keys.entries()) yield staying.has(keyOfNumber(words)) ? key : keyOfNumber(words);
+  }
+  const takes = (entry: Entry): boolean => concerns(entry as InsightEntry | StreamEntry) && keys.has(entry.key);
+  return { wordings: keys.size, takes, listed, counts: { insights, stream }, preview, traces, hasCorrection };
 }
 
 /** The chosen entries, and those that repeat their words. Changes no entry. */
 export function planPurge(project: Project, choice: Choice): Plan {
   const { ids = [], matching, all } = choice;
   importHandWritten(project, { now: true });
-  if (all) return { ...select(project, () => true, FIRST_FEW), all };
+  if (all) return { ...select(project, () => true, { all }), all };
   const isLocal = ids.length === 0 && matching === undefined;
   const { chosen, lineages, oldWordings, tasks } = isLocal ? findVanished(project) : findNamed(project, choice);
   const unknown = ids.find((id) => !chosen.has(id));
@@ -100,7 +100,7 @@ export function planPurge(project: Project, choice: Choice): Plan {
 
   // An id that was not named outright must not take along another entry that has it too.
   const shared = new Set<string>();
-  for (const { log } of backupsOf(project)) {
+  for (const { log } of chosen.size > new Set(ids).size ? backupsOf(project) : []) {
     for (const entry of log.each()) {
       const isOther = chosen.has(entry.id) && !ids.includes(entry.id) && !lineages.has(lineageOf(entry));
       if (isOther) shared.add(entry.id);
@@ -111,55 +111,16 @@ export function planPurge(project: Project, choice: Choice): Plan {
     "message" in entry
       ? chosen.has(entry.meta.insight) || (tasks.size > 0 && tasks.has(taskOf(entry) ?? ""))
       : entry.retracts.length > 0 && entry.retracts.every((id) => chosen.has(id));
+  const oldIds = new Set(oldWordings.values());
   // Insights come first, so a retraction is chosen before the stream line that announces it is looked at.
-  const plan = select(project, (entry) => {
+  const concerns = (entry: InsightEntry | StreamEntry): boolean => {
     if (repeatsChosen(entry) || ("wholeId" in entry && chosen.has(entry.wholeId))) chosen.add(entry.id);
-    if (chosen.has(entry.id) && !shared.has(entry.id)) return true;
-    return lineagesOfCopies(entry).some((lineage) => lineages.has(lineage)) || oldWordings.has(entry.key);
-  });
-  return { ...plan, matching, isLocal };
-}
-
-interface Found {
-  /** The ids of the entries that go, in every wording. */
-  readonly chosen: Set<unknown>;
-  /** Of the entries that vanished or match. */
-  readonly lineages: Set<string>;
-  /** Keys of wordings that match, where the entry has since been edited and no longer does. Only the wording goes. */
-  readonly oldWordings: Set<string>;
-  /** A session's task is in several lines. Naming one of them by id takes them all. */
-  readonly tasks: Set<string>;
-}
-
-function findVanished(project: Project): Found {
-  const lost = backupsOf(project).flatMap((backup) => vanished(project, backup));
-  const lineages = new Set(lost.map(({ lineage }) => lineage));
-  return { chosen: new Set(lost.map(({ id }) => id)), lineages, oldWordings: new Set(), tasks: new Set() };
-}
-
-function findNamed(project: Project, { ids, matching }: Choice): Found {
-  const found: Found = { chosen: new Set(), lineages: new Set(), oldWordings: new Set(), tasks: new Set() };
-  const given = new Set(ids);
-  const choose = (entry: Entry): void => {
-    found.chosen.add(entry.id);
-    found.lineages.add(lineageOf(entry)).add(entry.key);
+    return isLocal || chosen.has(entry.id) || oldIds.has(entry.id);
   };
-  for (const backup of backupsOf(project)) {
-    const onlyInBackup: Entry[] = [];
-    for (const log of copiesOf(project, backup)) {
-      for (const entry of log.each() as Generator<InsightEntry | StreamEntry>) {
-        if (given.has(entry.id)) {
-          found.chosen.add(entry.id);
-          const task = "message" in entry && taskOf(entry);
-          if (task) found.tasks.add(task);
-        } else if (matching !== undefined && entryMatches(entry, matching)) {
-          if (log === backup.copy) onlyInBackup.push(entry);
-          else choose(entry);
-        }
-      }
-    }
-    for (const { key } of onlyInBackup) found.oldWordings.add(key);
-    for (const entry of backup.log.lacking(onlyInBackup)) choose(entry);
-  }
-  return found;
+  const goes = (entry: Entry): boolean =>
+    (chosen.has(entry.id) && !shared.has(entry.id)) ||
+    lineagesOfCopies(entry).some((lineage) => lineages.has(lineage)) ||
+    oldWordings.has(entry.key);
+  const plan = select(project, goes, { concerns });
+  return { ...plan, matching, isLocal };
 }

@@ -1,0 +1,59 @@
+import { KEY_LENGTH } from "../format/identity.ts";
+
+/** An entry's key, and any hash of the same kind, is a number of 53 bits written in base 36. */
+export function numberOfKey(key: string): number {
+  return Number.parseInt(key, 36);
+}
+
+export function keyOfNumber(number: number): string {
+  return number.toString(36).padStart(KEY_LENGTH, "0");
+}
+
+const EMPTY = -1;
+
+/** From keys to numbers, for a million of them: in a `Map` of strings they would take several times the memory. */
+export class KeyMap {
+  size = 0;
+  #keys = new Float64Array(1024).fill(EMPTY);
+  #values = new Float64Array(1024);
+
+  has(key: string): boolean {
+    return this.get(key) !== undefined;
+  }
+
+  get(key: string): number | undefined {
+    const slot = this.#slotOf(numberOfKey(key));
+    return this.#keys[slot] === EMPTY ? undefined : this.#values[slot];
+  }
+
+  set(key: string, value = 0): void {
+    this.#put(numberOfKey(key), value);
+    if (this.size < 0.7 * this.#keys.length) return;
+    const [keys, values] = [this.#keys, this.#values];
+    this.#keys = new Float64Array(2 * keys.length).fill(EMPTY);
+    this.#values = new Float64Array(2 * keys.length);
+    this.size = 0;
+    for (const [slot, number] of keys.entries()) if (number !== EMPTY) this.#put(number, values[slot] as number);
+  }
+
+  *entries(): Generator<[key: string, value: number]> {
+    for (const [slot, number] of this.#keys.entries()) {
+      if (number !== EMPTY) yield [keyOfNumber(number), this.#values[slot] as number];
+    }
+  }
+
+  #put(number: number, value: number): void {
+    const slot = this.#slotOf(number);
+    if (this.#keys[slot] === EMPTY) this.size++;
+    this.#keys[slot] = number;
+    this.#values[slot] = value;
+  }
+
+  /** Keys are hashes already. The slot holds this number, or is the free one where it belongs. */
+  #slotOf(number: number): number {
+    const { length } = this.#keys;
+    let slot = number % length;
+    while (this.#keys[slot] !== EMPTY && this.#keys[slot] !== number) slot = (slot + 1) % length;
+    return slot;
+  }
+}
