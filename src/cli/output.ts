@@ -18,6 +18,8 @@ export const color = Object.fromEntries(
   ]),
 ) as Record<(typeof STYLES)[number], (text: string | number) => string>;
 
+const ITEMS_PER_WRITE = 1000;
+
 /** Prints a line. Pass sessions' words through `harmless` or `oneLine` first. */
 export function print(text: string): void {
   if (text !== "") write(1, `${text}\n`);
@@ -26,6 +28,34 @@ export function print(text: string): void {
 /** The value as JSON, or else the text for people. */
 export function output(options: { json?: boolean | undefined }, value: unknown, text: () => string): void {
   print(options.json ? jsonOf(value) : text());
+}
+
+/** Prints what `output` would for an object that starts with a long list, without holding the whole text. */
+export class ListOutput<T> {
+  readonly #json: boolean;
+  readonly #style: { key: string; text: (item: T) => string; separator: string };
+  #count = 0;
+
+  constructor(options: { json?: boolean | undefined }, key: string, text: (item: T) => string, separator: string) {
+    this.#json = options.json === true;
+    this.#style = this.#json ? { key, text: jsonOf, separator: "," } : { key, text, separator };
+  }
+
+  add(items: readonly T[]): void {
+    const { key, text, separator } = this.#style;
+    for (let at = 0; at < items.length; at += ITEMS_PER_WRITE) {
+      const batch = items.slice(at, at + ITEMS_PER_WRITE);
+      const lead = this.#count > 0 ? separator : this.#json ? `{"${key}":[` : "";
+      write(1, lead + batch.map((item) => text(item)).join(separator));
+      this.#count += batch.length;
+    }
+  }
+
+  /** `rest` has the object's other keys, at least one. `none` is the text for an empty list. */
+  end(rest: object, none: string): void {
+    if (this.#count === 0) print(this.#json ? jsonOf({ [this.#style.key]: [], ...rest }) : none);
+    else write(1, this.#json ? `],${jsonOf(rest).slice(1)}\n` : "\n");
+  }
 }
 
 /** One line, with characters that a terminal would act on as escapes. */

@@ -1,5 +1,6 @@
 import type { Entry, InsightEntry } from "./entries.ts";
 import { exactKeyOf, isId, isKey, keyOf } from "./identity.ts";
+import { KeyMap } from "./key-map.ts";
 
 // When two records are one entry. An id alone does not say: a writer by hand may give one id to many lines, and texts
 // that differ only in their signs get the same one.
@@ -59,11 +60,11 @@ export function editTracker(): (record: Entry) => string | undefined {
 
 /** A filter that drops a stream line which a merge stored twice. Without an id it stays: a writer may repeat itself. */
 export function firstCopies(): (line: Entry) => boolean {
-  const seen = new Set<string>();
+  const seen = new KeyMap();
   return (line) => {
     if (line.meta.id === undefined) return true;
     if (seen.has(line.key)) return false;
-    seen.add(line.key);
+    seen.set(line.key);
     return true;
   };
 }

@@ -9,7 +9,7 @@ export const TOO_LARGE = `the record is larger than the limit of ${LIMITS.record
 /** What git leaves around a conflict, also after Prettier has taken the last marker for a quotation. */
 export const CONFLICT_MARKER = /^(?:(?:<{7}|\|{7}|>{7}|(?:> ){6}>)(?: [^\n]*)?|={7})$/;
 
-const MAX_REPORTS = 10_000;
+export const MAX_REPORTS = 10_000;
 
 /** The input of one parse, and the faults found in it. */
 export class Source {

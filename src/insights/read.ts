@@ -1,8 +1,10 @@
 import { basename } from "node:path";
-import type { Entry, StreamEntry } from "../format/entries.ts";
+import type { Entry, StreamEntry, Unreadable } from "../format/entries.ts";
 import { firstCopies } from "../format/sameness.ts";
+import { MAX_REPORTS } from "../format/source.ts";
 import type { Log, Reading } from "../store/log.ts";
 import type { Project } from "../store/project.ts";
+import { scanLog } from "../store/scan.ts";
 import { inline } from "../text/quote.ts";
 import { catalogOf, idsEndedBy } from "./catalog.ts";
 import { type Insight, insightView, type Message, messageView } from "./views.ts";
@@ -50,6 +52,20 @@ export function latestInsights(project: Project, count: number): { insights: Ins
 export function listStream(project: Project, { all = false } = {}): MessageList {
   const reading = all ? project.stream.all() : recentStream(project);
   return { stream: withoutCopies(reading.entries).map(messageView), unreadable: unreadableIn(project.stream, reading) };
+}
+
+/** The whole stream, a part at a time, for a caller that need not hold it. Returns the unreadable lines. */
+export function visitStream({ stream }: Project, visit: (messages: Message[]) => void): UnreadableLine[] {
+  const isFirstCopy = firstCopies();
+  const listed: Unreadable[] = [];
+  scanLog(stream, (entries, unreadable) => {
+    visit(entries.filter(isFirstCopy).map(messageView));
+    for (const each of unreadable) {
+      if (listed.length < MAX_REPORTS) listed.push(each);
+      else listed[MAX_REPORTS] ??= { line: each.line, reason: "more from here on cannot be read" };
+    }
+  });
+  return unreadableIn(stream, { unreadable: listed });
 }
 
 /** The protocol's rule: a short stream is read whole, a long one by its tail. */

@@ -1,9 +1,9 @@
 import type { Entry } from "../format/entries.ts";
+import { numberOfKey } from "../format/key-map.ts";
 import { lineageOf } from "../format/sameness.ts";
 import { prepareStore } from "../store/append.ts";
 import type { Project } from "../store/project.ts";
 import { type Backup, backupsOf } from "./backup.ts";
-import { numberOfKey } from "./key-map.ts";
 import { clearFalseAlarm, reported } from "./losses.ts";
 import { narrowMode } from "./permissions.ts";
 import { rewrite, whileLocked } from "./rewrite.ts";

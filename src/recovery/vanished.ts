@@ -1,4 +1,5 @@
 import type { Entry } from "../format/entries.ts";
+import { KeyMap, numberOfKey } from "../format/key-map.ts";
 import { editTracker, isAmong, lineageOf, lineagesOfCopies } from "../format/sameness.ts";
 import { eachEntry } from "../format/slices.ts";
 import { counted } from "../format/words.ts";
@@ -6,7 +7,6 @@ import { readRange } from "../store/files.ts";
 import type { Log } from "../store/log.ts";
 import type { Project } from "../store/project.ts";
 import type { Backup } from "./backup.ts";
-import { KeyMap, numberOfKey } from "./key-map.ts";
 import { purgedKeys } from "./purge/purged.ts";
 
 const BATCH = 1000;

@@ -1,12 +1,13 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { recordNamed, recordReadAll } from "../../delivery/reader.ts";
+import { visitStream } from "../../insights/read.ts";
 import { Khala } from "../../library/khala.ts";
 import { Session } from "../../sessions/session.ts";
 import { tryOrLog } from "../../store/error-log.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";
 import { wholeNumber } from "../numbers.ts";
-import { output } from "../output.ts";
+import { ListOutput, output } from "../output.ts";
 import { insightLines, messageLine, warnOfUnreadable, warnOfVanished } from "../screens/listing.ts";
 
 const READER = ["--as <name>", "the session that is reading, so that it hears of later corrections"] as const;
@@ -39,7 +40,9 @@ export const readCommands = [
       const list = khala.insights(options);
       const none =
         list.unreadable.length > 0 ? "insights.md has text, but none that is a current insight." : "No insights yet.";
-      output(options, list, () => list.insights.map(insightLines).join("\n\n") || none);
+      const listing = new ListOutput(options, "insights", insightLines, "\n\n");
+      listing.add(list.insights);
+      listing.end({ unreadable: list.unreadable }, none);
       if (!options.json) warnOfUnreadable(list.unreadable);
       warnOfVanished(khala.project);
       noteReading(khala, options.as, recordReadAll);
@@ -75,9 +78,13 @@ export const readCommands = [
     .option("--all", "print every line")
     .action((options) => {
       const khala = new Khala();
-      const list = khala.stream(options);
-      output(options, list, () => list.stream.map(messageLine).join("\n") || "The stream is empty.");
-      if (!options.json) warnOfUnreadable(list.unreadable);
+      const listing = new ListOutput(options, "stream", messageLine, "\n");
+      const { stream, unreadable } = options.all
+        ? { stream: [], unreadable: visitStream(khala.refreshed(), (messages) => listing.add(messages)) }
+        : khala.stream();
+      listing.add(stream);
+      listing.end({ unreadable }, "The stream is empty.");
+      if (!options.json) warnOfUnreadable(unreadable);
       warnOfVanished(khala.project);
     }),
 ];

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { Entry, InsightEntry, StreamEntry } from "../../format/entries.ts";
+import { KeyMap } from "../../format/key-map.ts";
 import { lineageOf } from "../../format/sameness.ts";
 import { taskIn } from "../../format/words.ts";
 import { isTracked, worktreesWithStore } from "../../git/worktrees.ts";
@@ -8,7 +9,6 @@ import type { Log } from "../../store/log.ts";
 import type { Project } from "../../store/project.ts";
 import { type Backup, backupsOf } from "../backup.ts";
 import { counterpart } from "../import.ts";
-import { KeyMap } from "../key-map.ts";
 import { vanished } from "../vanished.ts";
 import { entryMatches } from "./matching.ts";
 

@@ -1,13 +1,13 @@
 import { KhalaError } from "../../errors.ts";
 import type { Entry, InsightEntry, StreamEntry } from "../../format/entries.ts";
 import { oneLine } from "../../format/harmless.ts";
+import { KeyMap, keyOfNumber, numberOfKey } from "../../format/key-map.ts";
 import { shorten } from "../../format/limits.ts";
 import { lineageOf, lineagesOfCopies } from "../../format/sameness.ts";
 import { idsEndedBy } from "../../insights/catalog.ts";
 import type { Project } from "../../store/project.ts";
 import { type Backup, backupsOf } from "../backup.ts";
 import { importHandWritten } from "../import.ts";
-import { KeyMap, keyOfNumber, numberOfKey } from "../key-map.ts";
 import type { Counts } from "../vanished.ts";
 import { type Choice, copiesOf, findNamed, findVanished, taskOf } from "./find.ts";
 import { Traces } from "./scrub.ts";

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { InsightEntry, StreamEntry } from "../../format/entries.ts";
 import { exactKeyOf } from "../../format/identity.ts";
+import { KeyMap } from "../../format/key-map.ts";
 import { redactEntry } from "../../format/records.ts";
 import { taskIn } from "../../format/words.ts";
 import { eraseNotes } from "../../sessions/inbox.ts";
@@ -10,7 +11,6 @@ import { rosterOf } from "../../sessions/roster.ts";
 import { clearErrorLog } from "../../store/error-log.ts";
 import { namesIn, statOf } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
-import { KeyMap } from "../key-map.ts";
 import { textsOf } from "./matching.ts";
 
 const QUOTE_LENGTH = 40;

@@ -1,4 +1,4 @@
-import { KEY_LENGTH } from "../format/identity.ts";
+import { KEY_LENGTH } from "./identity.ts";
 
 /** An entry's key, and any hash of the same kind, is a number of 53 bits written in base 36. */
 export function numberOfKey(key: string): number {
