@@ -37,7 +37,7 @@ export function copyWhole<T extends Entry>(pair: Pair<T>, lastBytes: number): Co
   /** The lineage under which each wording was copied. */
   const copied = new Map<string, string>();
   const editedBy = editTracker();
-  for (const entry of copy.each(2 * windowBytes)) {
+  for (const entry of copy.each(windowBytes + lastBytes)) {
     const lineage = lineageOf(entry);
     gone.delete(editedBy(entry) ?? lineage);
     gone.set(lineage, { id: entry.id, key: entry.key, lineage, likenesses: likenessesOf(entry) });
@@ -75,14 +75,13 @@ export function copyWhole<T extends Entry>(pair: Pair<T>, lastBytes: number): Co
       return [withMeta(copy.format, entry, { edits, editsKey: earlier.lineage })];
     }),
   );
-  return { position, hasLost: lacksAny(pair, new Set(gone.keys())) };
+  return { position, hasLost: lacksAny(log, new Set(gone.keys()), 4 * lastBytes) };
 }
 
 /** The entries may only lie above the window. A false alarm would have a hook read both files whole. */
-function lacksAny({ log, windowBytes }: Pair<Entry>, lineages: Set<string>): boolean {
+function lacksAny(log: Log<Entry>, lineages: Set<string>, lastBytes: number): boolean {
   if (lineages.size === 0) return false;
-  for (const entry of log.each(4 * windowBytes))
-    for (const lineage of lineagesOfCopies(entry)) lineages.delete(lineage);
+  for (const entry of log.each(lastBytes)) for (const lineage of lineagesOfCopies(entry)) lineages.delete(lineage);
   return lineages.size > 0;
 }
 

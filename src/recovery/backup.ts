@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { KhalaError } from "../errors.ts";
 import type { Entry } from "../format/entries.ts";
@@ -12,6 +12,7 @@ import { copyGains, copyWhole, type Pair } from "./backup-comparison.ts";
 import { keepOutOfGit } from "./ignore.ts";
 import { restrictState } from "./permissions.ts";
 import { notPurged } from "./purge/purged.ts";
+import { isRewrittenElsewhere } from "./rewrite.ts";
 
 /** During a burst of appends, the file is compared with its backup this often and not after each one. */
 const CATCH_UP_EVERY_MS = 500;
@@ -79,13 +80,15 @@ export class Backup<T extends Entry> implements Pair<T> {
     if (known && isUnchanged(known, stat)) return;
     const hasGrown = known && stat?.ino === known.inode && stat.size > known.size;
     if ((hasGrown && !now && Date.now() - this.#caughtUpAt < CATCH_UP_EVERY_MS) || !this.exists()) return;
+    // A purge or restore compares the two itself when it is done.
+    if (isRewrittenElsewhere(this.#project)) return;
 
-    const file = `${this.copy.path}.position`;
+    const file = this.#progressFile;
     const stored = readJson<Progress>(file);
     const copySize = this.copy.stat()?.size ?? 0;
     const from = stored && stored.copySize <= copySize ? stored : undefined;
     this.#caughtUpAt = Date.now();
-    const growth = from ? (stat?.size ?? 0) - from.size : 0;
+    const growth = from && stat?.ino === from.inode ? stat.size - from.size : 0;
     const gained = from && growth <= MOST_GAINED_BYTES ? this.log.since(from, { lastBytes: 0 }) : undefined;
     if (from && gained?.position === from && copySize === from.copySize) {
       this.#position = from;
@@ -100,9 +103,14 @@ export class Backup<T extends Entry> implements Pair<T> {
     this.#position = position;
   }
 
+  get #progressFile(): string {
+    return `${this.copy.path}.position`;
+  }
+
   /** For the command that has rewritten the file or its copy. Otherwise the next hook would have to do this work. */
   compareAnew(): void {
     this.#position = undefined;
+    rmSync(this.#progressFile, { force: true });
     this.catchUp();
   }
 }

@@ -43,6 +43,10 @@ export function isRewriting(project: Project): boolean {
   return Lock.holder(lockPath(project)) !== undefined;
 }
 
+export function isRewrittenElsewhere(project: Project): boolean {
+  return (Lock.holder(lockPath(project)) ?? process.pid) !== process.pid;
+}
+
 /** Only one process at a time may rewrite a project's files. */
 export async function whileLocked<T>(project: Project, work: () => Promise<T>): Promise<T> {
   const lock = Lock.take(lockPath(project));

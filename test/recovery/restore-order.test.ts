@@ -1,6 +1,7 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { block, byHand, project } from "./project.ts";
+import { block, byHand, line, project } from "./project.ts";
 
 test("a claim that was released after the loss is not held again, and events keep their order", () => {
   const p = project();
@@ -64,4 +65,19 @@ test("a file of many slices is restored and purged byte for byte", () => {
   writeFileSync(p.insights, blocks.filter((_, n) => n % 7 === 0).join(""));
   p.json("restore");
   expect(p.titles()).toEqual(titles.toSpliced(2000, 1));
+});
+
+test("a long stream that is restored is not backed up a second time", () => {
+  const p = project();
+  p.news();
+  const lines = Array.from({ length: 1000 }, (_, n) => line(`Step ${n} ${"of many ".repeat(1200)}`));
+  byHand(p.root, "stream.jsonl", lines.join(""));
+  p.news();
+  const backup = join(p.root, ".git/khala/spare/stream.jsonl");
+  const { size } = statSync(backup);
+  writeFileSync(p.stream, "");
+  p.titles();
+  expect(p.json("restore").restored.stream).toBe(1001);
+  p.news();
+  expect(statSync(backup).size).toBe(size);
 });
