@@ -11,6 +11,8 @@ import { PLAIN_MCP_HOST } from "../sessions/session.ts";
 import { sessionOf } from "../sessions/siblings.ts";
 import { logError, VITAL_JOBS } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
+import type { Deed } from "./breaks/break.ts";
+import { breakKeys } from "./breaks/report.ts";
 import { type Comparison, type Findings, overlapFolder, readFindings } from "./compare/findings.ts";
 import type { OverlapKind } from "./compare/merge.ts";
 import type { LineRange } from "./compare/regions.ts";
@@ -22,7 +24,7 @@ export interface Overlap {
   readonly path: string;
   /** A checkout without a session goes by its branch, in brackets. */
   readonly sessions: readonly string[];
-  /** Whether git would stop at it when merging the two. Null with a session on another machine. */
+  /** Whether git would stop at it when merging the two, or the result would break. Null with a session on another machine. */
   readonly conflict: boolean | null;
   /** `checkout`: the sessions share one working tree, so there is nothing to merge. */
   readonly kind: OverlapKind | "checkout" | "machine";
@@ -30,6 +32,10 @@ export interface Overlap {
   readonly lines: Readonly<Record<string, readonly LineRange[]>>;
   /** By session, its name for the file. They differ after a rename. */
   readonly paths: Readonly<Record<string, string>>;
+  /** For the kinds `name` and `number`: the name, the number, or the path of a file that is moved or deleted. */
+  readonly name?: string;
+  /** With `name`: by session, what it does with that. */
+  readonly parts?: Readonly<Record<string, Deed>>;
 }
 
 export interface OverlapReport {
@@ -150,6 +156,7 @@ function across(project: Project, live: Profile[], { sides: checkouts, overlaps 
       kind,
       lines: Object.fromEntries(named.map(({ name, lines }) => [name, lines])),
       paths: Object.fromEntries(named.map(({ name, path }) => [name, path])),
+      ...breakKeys(named),
     };
   });
 }

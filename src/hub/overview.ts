@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { deedSummary } from "../collisions/breaks/wording.ts";
 import { type ClaimView, claimView, liveClaims } from "../collisions/claims/current.ts";
 import { knownOverlaps, type Overlap } from "../collisions/overlaps.ts";
 import { rangesText } from "../collisions/warnings/wording.ts";
@@ -47,10 +48,12 @@ export function projectOverview(project: Project): ProjectOverview {
 }
 
 /** Such as "auth at lines 7-8 · db at line 6". */
-export function conflictText({ sessions, lines, kind }: Overlap): string {
+export function conflictText({ sessions, lines, kind, paths, parts, name: subject = "" }: Overlap): string {
   const sides = sessions.map((name) => {
+    const part = parts?.[name];
+    const who = part ? `${name} ${deedSummary(subject, part, paths[name])}` : name;
     const ranges = rangesText(lines[name] ?? []);
-    return ranges ? `${name} at ${/^\d+$/.test(ranges) ? "line" : "lines"} ${ranges}` : name;
+    return ranges ? `${who} at ${/^\d+$/.test(ranges) ? "line" : "lines"} ${ranges}` : who;
   });
   return sides.join(" · ") + (REMARKS[kind] ? ` (${REMARKS[kind]})` : "");
 }

@@ -1,3 +1,4 @@
+import { deedSummary } from "../../collisions/breaks/wording.ts";
 import type { ClaimView } from "../../collisions/claims/current.ts";
 import { timeLeft } from "../../collisions/claims/wording.ts";
 import type { Overlap } from "../../collisions/overlaps.ts";
@@ -13,14 +14,18 @@ const KINDS: Record<Overlap["kind"], string> = {
   rename: "renamed",
   binary: "binary",
   type: "file or folder",
+  name: "name",
+  number: "number",
   checkout: "same checkout",
   machine: "other machine",
 };
 
-function overlapRow({ path, sessions, conflict, kind, lines, paths }: Overlap): string[] {
-  const sides = sessions.map((name) =>
-    [name, paths[name] !== path && `as ${paths[name]}`, rangesText(lines[name] ?? [])].filter(Boolean).join(" "),
-  );
+function overlapRow({ path, sessions, conflict, kind, lines, paths, name: subject = "", parts }: Overlap): string[] {
+  const sides = sessions.map((name) => {
+    const part = parts?.[name];
+    const what = part ? deedSummary(subject, part, paths[name]) : paths[name] !== path && `as ${paths[name]}`;
+    return [name, what, rangesText(lines[name] ?? [])].filter(Boolean).join(" ");
+  });
   const verdict = conflict ? "conflict" : conflict === null ? "unknown" : kind === "checkout" ? "none" : "clean";
   return [path, verdict, KINDS[kind], sides.join(" / ")];
 }

@@ -2,10 +2,13 @@ import type { LineRange } from "../compare/regions.ts";
 import type { Facts, Removal } from "./facts.ts";
 
 /** What one side does to bring a break about. */
-export interface Part {
+export interface Deed {
   readonly does: "removes" | "renames" | "deletes" | "moves" | "uses" | "defines" | "takes";
   /** The new name or path, after `renames` or `moves`. */
   readonly to?: string | undefined;
+}
+
+export interface Part extends Deed {
   /** In this side's own tree. */
   readonly path: string;
   readonly lines: LineRange[];

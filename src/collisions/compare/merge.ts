@@ -2,6 +2,9 @@ import { join, posix } from "node:path";
 import { changesBetween } from "../../git/baseline.ts";
 import { type Change, hunksOf, PATCH, type Patches, parsePatches } from "../../git/diffs.ts";
 import type { Scratch } from "../../git/scratch.ts";
+import { withBreaks } from "../breaks/as-overlaps.ts";
+import type { Break, Deed } from "../breaks/break.ts";
+import { findBreaks } from "../breaks/find.ts";
 import { clashingHunks, type LineRange, lineRanges, oldSpan, type Span } from "./regions.ts";
 
 /** A checkout's work: the way from one tree to another. */
@@ -11,7 +14,7 @@ export interface Work {
   readonly tree: string;
 }
 
-export type OverlapKind = "edit" | "add" | "delete" | "rename" | "binary" | "type";
+export type OverlapKind = "edit" | "add" | "delete" | "rename" | "binary" | "type" | Break["kind"];
 
 /** One side's part in an overlap. */
 export interface FileSide {
@@ -22,6 +25,8 @@ export interface FileSide {
   readonly lines: LineRange[];
   /** The same places in the file that the work started from, where further edits do not move them. */
   readonly origin: { readonly blob: string; readonly spans: Span[] };
+  /** For the kinds `name` and `number`: which one, and what this side does with it. */
+  readonly part?: Deed & { readonly name: string };
 }
 
 export interface FileOverlap {
@@ -41,6 +46,10 @@ const ACTIONS: Record<string, FileSide["action"]> = { A: "adds", D: "deletes", R
 
 /** Merges two checkouts' work as `git merge` would, on the baseline of `ours`, which should be the later one. */
 export async function mergeWork(scratch: Scratch, ours: Work, theirs: Work): Promise<FileOverlap[]> {
+  return withBreaks(await mergeText(scratch, ours, theirs), await findBreaks(scratch, ours, theirs));
+}
+
+async function mergeText(scratch: Scratch, ours: Work, theirs: Work): Promise<FileOverlap[]> {
   const ourChanges = byPath(await changesBetween(scratch, ours.baseline, ours.tree));
   const theirChanges = byPath(await changesBetween(scratch, theirs.baseline, theirs.tree));
   if (ourChanges.size === 0 || theirChanges.size === 0) return [];

@@ -48,16 +48,24 @@ export function tellConflicts(session: Session): void {
   for (const { other, overlaps } of meetingsOf(session, readFindings(home))) {
     if (!other) continue;
     // Edits that a hook reported have had their line already, if they were due one.
-    for (const { ours } of overlaps) if (isAlone && !activityOf(session).edits.has(ours.path)) shared.add(ours.path);
+    for (const { ours, theirs } of overlaps) {
+      const isOneFile = !ours.part || ours.path === theirs.path;
+      if (isOneFile && isAlone && !activityOf(session).edits.has(ours.path)) shared.add(ours.path);
+    }
     const clashes = overlaps.filter(({ conflict }) => conflict);
     const known = new Map(before[other.author]);
-    const fresh = clashes.filter(({ ours }) => isNew(ours.origin, known.get(ours.path)));
-    heard[other.author] = clashes.map(({ ours }) => [ours.path, ours.origin]);
+    const fresh = clashes.filter(({ ours }) => isNew(ours.origin, known.get(subjectOf(ours))));
+    heard[other.author] = clashes.map(({ ours }) => [subjectOf(ours), ours.origin]);
     if (fresh.length > 0) postNote(session, { key: hash(stamp + other.author), ...wordsFor(project, other, fresh) });
   }
   const isSame = JSON.stringify(heard) === JSON.stringify(before);
   journal.add({ findingsStamp: stamp, ...(!isSame && { heard }) });
   logShared(session, [...shared]);
+}
+
+/** A name or number is told once, however many files come to use it. */
+function subjectOf({ path, part }: FileSide): string {
+  return part ? `\0${part.name}` : path;
 }
 
 /** A conflict that grows or moves is the same one. After a rebase its places cannot be compared, only counted. */
