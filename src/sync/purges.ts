@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { repositionReaders } from "../delivery/reposition.ts";
 import { hasCode } from "../errors.ts";
 import { purgeKeys } from "../recovery/purge/purge.ts";
 import { purgedKeys } from "../recovery/purge/purged.ts";
@@ -61,6 +62,7 @@ export class Purges {
       throw error;
     }
     this.#pending.clear();
+    repositionReaders(this.#project);
     return true;
   }
 }

@@ -9,8 +9,9 @@ import { SESSION_KEYS, TIME_KEYS } from "../../format/stream-record.ts";
 const BOOKKEEPING = new Set([
   ...TIME_KEYS,
   ...SESSION_KEYS,
-  ...["id", "at", "by", "machine", "sourceKey", "branch", "commit", "worktree", "paths"],
-  ...["replaces", "retracts", "edits", "kind", "insight", "until", "run"],
+  ...["id", "at", "by", "machine", "branch", "commit", "worktree", "paths"],
+  ...["replaces", "retracts", "kind", "insight", "until", "run"],
+  ...["edits", "editsKey", "sourceKey", "sourceExactKey"],
 ]);
 
 const JSON_START = /^\s*(?:<!--\s*khala\b|[{[]\s*["{]|[{}[\],\s]*$|"[\w-]+"\s*:)/;
