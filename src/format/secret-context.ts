@@ -40,11 +40,11 @@ function isRandomRun(value: string): boolean {
 const anyOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().split(/\s+/).join("|")})s?$`);
 
 const TELLING = anyOf(String.raw`\w*(?:token|secret|password|passwd) (?:api|access|private|app|auth)?key passphrase
-  passcode pw pat cred credential bearer authorization authenticate login appid psk salt pepper 토큰 키`);
+  passcode pw pat cred credential bearer authorization authenticate login cookie appid psk salt pepper 토큰 키`);
 /** What else a random value can be. */
 const PUBLIC = anyOf(String.raw`id uuid guid hash hashed digest checksum sha\d* md5 etag nonce fingerprint thumbprint
   commit rev revision fix fixed merge merged revert reverted tree blob head tag trace span request row record order job
-  run build image container contract address tx transaction user customer tenant account file object bucket migration`);
+  run build image container contract address tx transaction user customer org team tenant account file object bucket migration`);
 /** Before "key" or "token", these make it one that opens nothing. */
 export const NOT_A_CREDENTIAL = anyOf(`public publishable idempotency cache primary foreign partition sort site
   duplicate unique row object file s3 redis lookup map shard dedupe? lock issue project gpg pgp host
@@ -63,7 +63,9 @@ function wordsBefore(before: string): string[] {
 }
 
 function isCalledSecret({ before, after }: Surroundings, how: "plainly" | "nearby"): boolean {
-  const [, kind = "", noun = ""] = NAMED_AFTER.exec(after) ?? [];
+  // "Use … for the Codecov token" says the same as "as".
+  const following = /\buse[ds]? ["'`]?$/i.test(before) ? after.replace(" for ", " as ") : after;
+  const [, kind = "", noun = ""] = NAMED_AFTER.exec(following) ?? [];
   if (noun) return !NOT_A_CREDENTIAL.test(kind.toLowerCase());
   if (/^ (?:commit|hash|digest|fix)/.test(after)) return false;
   if (/_PK=$/.test(before)) return how === "nearby";
@@ -102,7 +104,7 @@ export function isLoosePassword(value: string, { before, after }: Surroundings):
   if (/[!@#$%^&*]/.test(value) && !CODE_WITH_SIGN.test(value)) return true;
   return (
     wordsBefore(before).some((word) => PASSWORD_WORD.test(word)) ||
-    /(?:^| )-[pPwWaA] ?["']?$/.test(before) ||
+    /(?:^| )-[pPwWak] ?["']?$/.test(before) ||
     /^[^\n.]{0,60}(?:--password-stdin|sudo -S)/.test(after) ||
     NAMED_AFTER.test(after)
   );

@@ -24,16 +24,18 @@ export function isStandIn(value: string): boolean {
 
 /** What a sentence says about a password, or the type that a schema gives it. */
 const DESCRIPTION =
-  /(?:^|[-_])(?:[a-z]{2,}(?:ed|ly|ble|less|ive|ory|ous|ful|ent|ant)|[a-z]{3,}ing|wrong|(?:in)?correct|(?:in)?valid|weak(?:er)?|strong(?:er)?|short(?:er)?|long(?:er)?|blank|plain(?:text)?|clear(?:text)?|text|varchar|bytea|bytes|[bs]crypt|hash|hidden|shown|known|unknown|written|given|forgotten|broken|stale|fine|okay|good|safe|unsafe|(?:in)?secure|random|same|unique|static|public|private|there|here|gone|lost|sent|kept|read|reset|only|below|above|elsewhere|again|enough|default|ready|done|input|field|vault|local|never|always|necessary|temporary|null|also|\w+(?:like|type|string|schema|field)|pass(?:wd|word)_\w+|passwd|creds|credentials)$/i;
+  /(?:^|[-_])(?:[a-z]{2,}(?:ed|ly|ble|less|ive|ory|ous|ful|ent|ant)|[a-z]{3,}ing|wrong|(?:in)?correct|(?:in)?valid|weak(?:er)?|strong(?:er)?|short(?:er)?|long(?:er)?|blank|plain(?:text)?|clear(?:text)?|text|varchar|bytea|bytes|[bs]crypt|hash|hidden|shown|known|unknown|written|given|forgotten|broken|stale|fine|okay|good|safe|unsafe|(?:in)?secure|random|same|unique|static|public|private|there|here|gone|lost|sent|kept|read|reset|only|below|above|elsewhere|again|enough|default|ready|done|input|field|vault|local|never|always|necessary|temporary|null|also|\w+(?:like|type|str|string|schema|field)|pass(?:wd|word)_\w+|passwd|creds|credentials)$/i;
 
 export function isDescription(word: string): boolean {
   return DESCRIPTION.test(word);
 }
 
-/** Made up by a person to pass a strength check: both cases, and signs or digits where no identifier has them. */
+/** Made up by a person to pass a strength check: both cases, and a long number, or signs or digits where no identifier has them. */
 export function looksLikePassword(value: string): boolean {
   if (!/[a-z]/.test(value) || TERM.test(value) || /^[$@#%*&!]|^\w+@[v^~]?\d|\*\*/.test(value)) return false;
   if (/[!@#$%^&*]/.test(value)) return /\d/.test(value) && /[A-Z!]/.test(value);
+  if (/^[A-Z][a-z]{2,}\d{3,}$/.test(value)) return true;
+  if (/k8s|i18n|l10n|a11y|e2e|p2p|b2[bc]/i.test(value)) return false;
   return /^[A-Za-z\d]{8,15}$/.test(value) && /[A-Z]/.test(value) && /[A-Za-z]\d+[a-z]+\d/.test(value);
 }
 
