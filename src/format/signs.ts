@@ -4,10 +4,10 @@
  */
 
 /** Text in which no formatter finds anything to change. Nearly all bodies and titles are such. */
-const PLAIN = /^[A-Za-z][!"$-)+-;=-[^a-{}]*(?: [!"$-)+-;=-[^a-{}]+)*$/;
+const PLAIN = /^(?!.*---)[A-Za-z][!"$-)+-;=-[^a-{}]*(?: [!"$-)+-;=-[^a-{}]+)*$/;
 /** Gives the language and the code. */
 const FENCE =
-  /^[ \t>]*(?:`{3,}|~{3,})(?![`~])[ \t]*(?=([\w+#-]*))[^`\n]*\n((?:(?!.*(?:```|~~~)).*\n)*?)[ \t>]*(?:`{3,}|~{3,})[ \t]*$/gm;
+  /^[ \t>]*(?:`{3,}|~{3,})(?![`~])[ \t]{0,4}(?=([\w+#-]*))[^`\n]*\n((?:(?!.*(?:```|~~~)).*\n)*?)[ \t>]*(?:`{3,}|~{3,})[ \t]*$/gm;
 /** Formatters lay out the code in a fence anew, unless it is in one of these languages. */
 const LEFT_ALONE = /^(?:|sh|bash|zsh|shell|console|diff|te?xt)$/i;
 /** A rule, a heading's underline, or the line under a table's head. */
@@ -22,6 +22,7 @@ export function titleWithSigns(title: string): string {
 
 export function bodyWithSigns(body: string): string {
   if (PLAIN.test(body)) return body;
+  if (/^[A-Za-z][^\r\n]*$/.test(body)) return spacedEvenly(inlineText(body));
   // Splitting gives prose, then for each fence its language, its code and more prose.
   const parts = body.replace(/\r\n?/g, "\n").split(FENCE);
   const texts = parts.map((part, index) => {
@@ -47,6 +48,7 @@ function inlineText(text: string): string {
 }
 
 function withoutMarkupStyle(text: string): string {
+  if (!/[\\#*_<\]‘’“”]|---/.test(text)) return text;
   return text
     .replace(/\\+(?=[!-/:-@[-`{-~]|\s|$)/g, "")
     .replace(/(?<!\S)(?:#+|[-*_]{3,})(?!\S)/g, "")
@@ -68,6 +70,7 @@ function operatorsAndWords(code: string): string {
 
 /** Any run of white space is one space. Beside other scripts it is none, since formatters add and remove it there. */
 function spacedEvenly(text: string): string {
+  if (/^[!-~]+(?: [!-~]+)*$/.test(text)) return text;
   return text
     .replace(/\s+/g, " ")
     .replace(/ (?![!-~])|(?<![!-~]) /g, "")

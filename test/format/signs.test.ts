@@ -50,6 +50,7 @@ test("an operator in code that formatters lay out still counts", () => {
 
 test.each([
   "A *long* sentence with __bold__ words, my_snake_case and a * b, that runs on for more than eighty characters in all.",
+  "Plain words --- and enough of them to be wrapped over more than one line by a formatter that wraps.",
   "> A quotation that is long enough to be wrapped over more than one line, so that it gains a marker.",
   "Heading\n=======\n\n+ one\n    + two\n\n~~~\na  b\n~~~",
   "a | b\n:-|-:\n1 | `x`",
