@@ -46,7 +46,7 @@ export interface Span {
 }
 
 /** Earlier versions took a fragment for an entry, so backups and other machines may hold it as one. */
-export type Fragment<T extends Entry> = T & Span & { readonly wholeId: string };
+type Fragment<T extends Entry> = T & Span & { readonly wholeId: string };
 
 export interface Unreadable {
   /** Counted from 1, from the start of the parsed input. */
@@ -76,8 +76,11 @@ export interface Format<T extends Entry> {
   parse(bytes: Buffer): Scan<T>;
   /** Where the nearest record starts at or before `offset`, or 0. Lets a reader parse a slice of a large file. */
   recordStart(bytes: Buffer, offset: number): number;
-  /** The text to append in one write. It is safe after any tail, and any entry reads back with the same key and id. */
-  serialize(entry: T): string;
+  /**
+   * The text to append in one write. It is safe after any tail, and any entry reads back with the same key and id.
+   * No part of it reads as an entry if it is a copy, or with `mayBeCut`.
+   */
+  serialize(entry: T, options?: { readonly mayBeCut: boolean }): string;
   /** The entry with secrets redacted in every field. It keeps its key and id, and is the same object when clean. */
   redact(entry: T): T;
 }

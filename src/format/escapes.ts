@@ -32,5 +32,5 @@ export function unescapeBody(body: string): string {
 
 /** JSON that can neither end its comment nor hold a heading. */
 export function commentJson(value: unknown): string {
-  return JSON.stringify(value).replace(/[<>]|(?<=-)-|(?<=#)#/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
+  return JSON.stringify(value).replace(/[<>]|(?<=-)-|(?<=#)#/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);
 }

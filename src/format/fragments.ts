@@ -4,7 +4,7 @@ import type { Entry, Format, InsightEntry, Span } from "./entries.ts";
 // may say the opposite of the whole: "It is safe to drop it", without "on a scratch database".
 
 /**
- * The blank line above a copy's heading. No writer by hand types this white space, so it says that Khala wrote the
+ * The blank line above the heading of a block that a kill may cut. No writer by hand types this white space, so it says that Khala wrote the
  * block, and that a comment must end it.
  */
 export const SIGNATURE = " \t\n";

@@ -29,8 +29,8 @@ function splitName(rest: string): [session: string, title: string] | undefined {
   const separator = SEPARATOR.exec(rest.slice(0, MAX_NAME + 8));
   if (!separator || separator.index > MAX_NAME) return undefined;
   const written = rest.slice(0, separator.index).replaceAll("\\_", "_").trim();
-  const session = written.replace(/^[[<({*`"@]+|[\]>)}*`"]+$/g, (marks, at) =>
-    at === 0 || /^[[<({*`"]|\*$/.test(written) ? "" : marks,
+  const session = written.replace(/^[[<({*`"@]+|[\]>)}*`"]+$/g, (signs, at) =>
+    at === 0 || /^[[<({*`"]|\*$/.test(written) ? "" : signs,
   );
   return session.trim() ? [session.trim(), rest.slice(separator.index + separator[0].length)] : undefined;
 }

@@ -22,7 +22,7 @@ export interface Block {
   readonly end: number;
 }
 
-const CUT_OFF = "the insight is cut short: Khala was stopped while copying it, or its closing --- was removed";
+const CUT_OFF = "the insight is cut short: Khala was stopped while writing it, or its closing --- was removed";
 const RULE = /^ {0,3}(?:-{3,}|\*{3,}|_{3,}|- - -|\* \* \*)\s*$/;
 const COMMENT = /^\s*<!--\s*khala\b(.*)-->\s*$/s;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
@@ -72,9 +72,9 @@ function findCloser(lines: Line[]): { index: number; inOpenFence: boolean } {
   let rule = -1;
   let fenced = -1;
   for (const [index, { text }] of lines.entries()) {
-    const mark = FENCE.exec(text)?.[1];
-    if (mark && !fence) [fence, fenced] = [mark, -1];
-    else if (mark?.startsWith(fence)) fence = "";
+    const ticks = FENCE.exec(text)?.[1];
+    if (ticks && !fence) [fence, fenced] = [ticks, -1];
+    else if (ticks?.startsWith(fence)) fence = "";
     else if (COMMENT.test(text)) {
       if (!fence) return { index, inOpenFence: false };
       fenced = index;

@@ -153,7 +153,7 @@ function headingOf({ time, session }: InsightEntry): string {
 }
 
 /** The first line break ends whatever a torn write left. The comment is always there: it marks the text as escaped. */
-function serialize(entry: InsightEntry): string {
+function serialize(entry: InsightEntry, { mayBeCut = false } = {}): string {
   const title = escapeTitle(foldLines(entry.title));
   // An entry that was read from somewhere is being copied, and copies are written many at a time.
   const isCopy = Boolean((entry as Partial<Span>).end);
@@ -161,7 +161,7 @@ function serialize(entry: InsightEntry): string {
     "\0",
     " ",
   );
-  return `${isCopy ? SIGNATURE : "\n"}${text}\n\n<!-- khala ${commentJson(entry.meta)} -->\n\n---\n`;
+  return `${isCopy || mayBeCut ? SIGNATURE : "\n"}${text}\n\n<!-- khala ${commentJson(entry.meta)} -->\n\n---\n`;
 }
 
 export const insightFormat: Format<InsightEntry> = { parse, recordStart, serialize, redact: redactEntry };

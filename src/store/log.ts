@@ -41,6 +41,7 @@ export const NEIGHBOURS = 100;
 
 /** More entries than are worth holding a second reading of. */
 const MANY = 50_000;
+const PAGE_BYTES = 4096;
 const BATCH = 10_000;
 
 /** One append-only file that anyone may also rewrite. */
@@ -59,10 +60,15 @@ export class Log<T extends Entry> {
 
   /** The folder must exist. */
   append(entries: readonly T[]): void {
-    const text = entries.map((entry) => this.format.serialize(entry)).join("");
-    this.stat(Buffer.byteLength(text));
+    const textOf = (mayBeCut: boolean): string =>
+      entries.map((entry) => this.format.serialize(entry, { mayBeCut })).join("");
+    const text = textOf(entries.length > 1);
+    const length = Buffer.byteLength(text);
+    const size = this.stat(length)?.size ?? 0;
+    // The system writes a page at a time, and a kill takes effect only between two.
+    const crossesPages = entries.length === 1 && (size % PAGE_BYTES) + length > PAGE_BYTES;
     try {
-      appendRecord(this.path, text);
+      appendRecord(this.path, crossesPages ? textOf(true) : text);
     } catch (cause) {
       const advice = hasCode(cause, "EROFS", "EPERM")
         ? "If an agent's sandbox forbids it, use Khala's `share` tool."
@@ -97,13 +103,17 @@ export class Log<T extends Entry> {
     return this.since(undefined, { eager: true });
   }
 
-  /** Every entry in turn, or those in `lastBytes` at the file's end, for a caller that keeps few of them. */
+  /** Every entry in turn, or those in `lastBytes` at the file's end, for a caller that keeps few. Fragments are among them. */
   *each(lastBytes = Infinity): Generator<T> {
-    for (const { entry } of this.spans(lastBytes)) yield entry;
+    for (const { entry } of this.#spans(lastBytes)) yield entry;
   }
 
-  /** The same with each entry's place in the file, of which only the first `size` bytes count. */
-  *spans(lastBytes = Infinity, size = this.stat()?.size ?? 0): Generator<{ entry: T } & Span> {
+  /** The same with each entry's place in the file, of which only the first `size` bytes count. No fragments. */
+  *spans(lastBytes = Infinity, size?: number): Generator<{ entry: T } & Span> {
+    for (const span of this.#spans(lastBytes, size)) if (!("wholeId" in span.entry)) yield span;
+  }
+
+  *#spans(lastBytes: number, size = this.stat()?.size ?? 0): Generator<{ entry: T } & Span> {
     if (size === 0) return;
     for (const slice of slicesOf(this.path, this.format, this.startOfLast(lastBytes, size), size)) {
       for (const { entry, start, end } of eachEntry(this.format, slice.bytes)) {

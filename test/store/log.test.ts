@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { composeInsight } from "../../src/format/compose.ts";
 import { insightFormat } from "../../src/format/insights.ts";
 import { Log } from "../../src/store/log.ts";
 import { sandbox } from "../support/fixture.ts";
@@ -50,4 +51,14 @@ test("a position holds what the file was when it was read, however late it is fi
   const { position } = log.all();
   writeFileSync(log.path, block(7) + block(1) + block(2));
   expect(log.since(position)).toMatchObject({ whole: true });
+});
+
+test("a new insight that is cut where a page ends is no entry", () => {
+  const log = logOf(20);
+  const before = readFileSync(log.path).length;
+  log.append([composeInsight({ session: "db", title: "Cut", body: "It is safe. ".repeat(45) }).entry]);
+  const bytes = readFileSync(log.path);
+  expect([before < 4000, bytes.length > 4300]).toEqual([true, true]);
+  expect(insightFormat.parse(bytes).entries).toHaveLength(21);
+  expect(insightFormat.parse(bytes.subarray(0, 4096)).unfinished).toEqual({ line: 102, looksWhole: false });
 });

@@ -37,6 +37,19 @@ test("replaced and retracted insights say what ended them", async () => {
   expect(titles(await get("insights?q=(.*"))).toEqual([]);
 });
 
+test("a repeated announcement is answered as one, and a replacement can drop its paths", async () => {
+  const { call, khala } = await serving();
+  const post = async (more) => {
+    const body = JSON.stringify({ title: "Freeze", body: "No merges.", paths: ["a.ts"], ...more });
+    const { status, text } = await call("/api/insights", { method: "POST", body });
+    return { status, ...JSON.parse(text) };
+  };
+  const { id } = await post({});
+  expect(await post({})).toMatchObject({ status: 200, id, isRepeat: true });
+  expect(await post({ paths: [], replaces: [id] })).toMatchObject({ status: 201 });
+  expect(khala("insights").insights).toMatchObject([{ paths: [], replaces: [id] }]);
+});
+
 test("bad input is refused with its cause, and nothing is written", async () => {
   const { call, khala } = await serving();
   const cases: [string, string | undefined, number, string][] = [
