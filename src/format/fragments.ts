@@ -1,13 +1,20 @@
 import type { Entry, Format, InsightEntry, Span } from "./entries.ts";
+import { exactKeyOf } from "./identity.ts";
 
 // A kill can cut a write at any byte. What is left of an insight looks like one by hand that has no closing rule, and
 // may say the opposite of the whole: "It is safe to drop it", without "on a scratch database".
 
+export const SIGNATURE = /^ \t[ \t]{8}\n$/;
+export const SIGNATURE_BYTES = 11;
+
 /**
- * The blank line above the heading of a block that a kill may cut. No writer by hand types this white space, so it says that Khala wrote the
- * block, and that a comment must end it.
+ * The blank line above a block that a kill may cut. It says that Khala wrote the block, so a comment must end it. Its
+ * spaces and tabs spell a hash of the heading's time and name: left behind alone, it does not sign what follows it.
  */
-export const SIGNATURE = " \t\n";
+export function signatureOf(heading: string): string {
+  const hash = Number.parseInt(exactKeyOf(heading.split("—", 1)), 36) % 256;
+  return ` \t${hash.toString(2).padStart(8, "0").replaceAll("0", " ").replaceAll("1", "\t")}\n`;
+}
 
 /**
  * Finds the unclosed blocks that are the front of a later block which Khala wrote, and gives that one for each. This

@@ -1,4 +1,4 @@
-import { SIGNATURE } from "./fragments.ts";
+import { SIGNATURE, SIGNATURE_BYTES } from "./fragments.ts";
 
 /** Finds and reads the headings that start insights. One starts an entry wherever it stands, even inside a fence. */
 
@@ -70,11 +70,12 @@ export function startsEntry(raw: string, at: number): boolean {
 }
 
 export function blockStart(raw: string, heading: number): number {
-  return raw.endsWith(SIGNATURE, heading) ? heading - SIGNATURE.length : heading;
+  const start = Math.max(0, heading - SIGNATURE_BYTES);
+  return SIGNATURE.test(raw.slice(start, heading)) ? start : heading;
 }
 
 export function headingStart(raw: string, block: number): number {
-  return raw.startsWith(SIGNATURE, block) ? block + SIGNATURE.length : block;
+  return raw[block] === "#" ? block : block + SIGNATURE_BYTES;
 }
 
 /** Where the first block with a heading at or after `from` starts, or the length of `raw`. Its signature is part of it. */

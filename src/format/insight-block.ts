@@ -1,4 +1,5 @@
 import { unescapeBody, unescapeTitle } from "./escapes.ts";
+import { signatureOf } from "./fragments.ts";
 import { headingStart, readHeading } from "./headings.ts";
 import { LIMITS } from "./limits.ts";
 import { InsightRecord, NO_META } from "./records.ts";
@@ -90,7 +91,7 @@ function findCloser(lines: Line[]): { index: number; inOpenFence: boolean } {
 export function readBlock(source: Source, start: number, blockEnd: number): Block {
   const limit = Math.min(blockEnd, start + LIMITS.recordBytes);
   let lines = linesOf(source, headingStart(source.raw, start), limit);
-  const isKhalas = lines[0]?.start !== start;
+  const isKhalas = source.raw.startsWith(signatureOf(lines[0]?.text ?? ""), start);
   if (!isKhalas && !lines.some((line) => COMMENT.test(line.text))) lines = unflatten(lines);
   const closer = findCloser(lines);
   const closed = closer.index >= 0 && !closer.inOpenFence;

@@ -1,6 +1,6 @@
 import type { Format, InsightEntry, Scan, Span } from "./entries.ts";
 import { commentJson, escapeBody, escapeTitle, unescapeBody, unescapeTitle } from "./escapes.ts";
-import { SIGNATURE, wholesOf } from "./fragments.ts";
+import { signatureOf, wholesOf } from "./fragments.ts";
 import { foldLines } from "./harmless.ts";
 import { AHEAD, BEHIND, blockStart, headingStart, nextHeading, readHeading, startsEntry } from "./headings.ts";
 import { essence } from "./identity.ts";
@@ -11,7 +11,7 @@ import { NOT_UTF8, Source, TOO_LARGE } from "./source.ts";
 
 /** A block in the stored format, followed by another or by the end. Nearly all of a file is these. */
 const PLAIN_BLOCK =
-  /### \[(\d\d:\d\d)\] ([\w.\x80-\xff][\w.\x80-\xff-]{0,90}) \xe2\x80\x94 ([^\n\r]{1,800})\n\n((?![#=~]|```|<!--|<{7}|>[> ]{6}|\|{7}|[-*_][-*_ ]{2})[^\n\r]{1,8000})\n\n(?:<!-- khala (\{[^\n]{0,8000}\}) -->\n\n)?---\n{1,2}(?=(?: \t\n)?### \[\d\d:\d\d\] |$)/y;
+  /### \[(\d\d:\d\d)\] ([\w.\x80-\xff][\w.\x80-\xff-]{0,90}) \xe2\x80\x94 ([^\n\r]{1,800})\n\n((?![#=~]|```|<!--|<{7}|>[> ]{6}|\|{7}|[-*_][-*_ ]{2})[^\n\r]{1,8000})\n\n(?:<!-- khala (\{[^\n]{0,8000}\}) -->\n\n)?---\n{1,2}(?=(?: \t[ \t]{8}\n)?### \[\d\d:\d\d\] |$)/y;
 
 function readPlain(source: Source, block: number, allText: boolean): InsightRecord | undefined {
   const start = headingStart(source.raw, block);
@@ -161,7 +161,7 @@ function serialize(entry: InsightEntry, { mayBeCut = false } = {}): string {
     "\0",
     " ",
   );
-  return `${isCopy || mayBeCut ? SIGNATURE : "\n"}${text}\n\n<!-- khala ${commentJson(entry.meta)} -->\n\n---\n`;
+  return `${isCopy || mayBeCut ? signatureOf(text) : "\n"}${text}\n\n<!-- khala ${commentJson(entry.meta)} -->\n\n---\n`;
 }
 
 export const insightFormat: Format<InsightEntry> = { parse, recordStart, serialize, redact: redactEntry };

@@ -4,7 +4,7 @@ import { composeInsight } from "../../src/format/compose.ts";
 import { fragmentTest } from "../../src/format/fragments.ts";
 import { insightFormat } from "../../src/format/insights.ts";
 import { streamFormat } from "../../src/format/stream.ts";
-import { insights, messages, SEEDED } from "./arbitraries.ts";
+import { insights, messages, NOW, SEEDED } from "./arbitraries.ts";
 
 const BODY = "It is safe to drop it.\nOn a scratch database, never in production.";
 const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
@@ -54,3 +54,9 @@ test.each(["It is safe to drop it.\n\n---\n", "It is safe to keep it."])(
     expect(insightFormat.parse(file).entries).toHaveLength(2);
   },
 );
+
+test("the signature of a copy that was deleted by hand does not sign the next entry", () => {
+  const { entry } = composeInsight({ session: "db", title: "The table", body: BODY }, NOW);
+  const [signature] = insightFormat.serialize(entry, { mayBeCut: true }).split("###");
+  expect(readings(insightFormat.parse(bytes(signature, "### [09:10] hand — No rule\n\nBody.\n")))).toHaveLength(1);
+});
