@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { ROOT, type Sandbox } from "../sandbox.ts";
 import type { Dialect } from "./model.ts";
 
-export const CLIENTS = join(ROOT, "test/clients/node_modules");
+/** Name another `node_modules` in the variable to try other versions of the clients. */
+export const CLIENTS = process.env.KHALA_TEST_CLIENTS ?? join(ROOT, "test/clients/node_modules");
 
 /** How to run one real agent client against a scripted model. Command lines start with the program. */
 export interface Driver {
