@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { codex, REVIEWED } from "../support/clients/codex.ts";
@@ -39,6 +39,11 @@ test("hooks run only after the user's own review, which doctor follows and a rei
 
   stage.khala("install", "codex");
   expect((await client.run("$khala auth")).requests[0].added).toContain(bodyOf("Seeds run first"));
+
+  // As after an upgrade that changed the hooks.
+  const config = join(stage.box.home, ".codex/config.toml");
+  writeFileSync(config, readFileSync(config, "utf8").replaceAll("sha256:", "sha256:0"));
+  expect(printed("doctor")).toContain("7 of Khala's hooks await your review");
 }, 400_000);
 
 test("the sandboxed shell of a worktree can read the store, and is told why it cannot write", async () => {

@@ -21,8 +21,9 @@ describe("the command", () => {
 });
 
 test("another thread under the session's id is a subagent", () => {
-  expect(hook("PostToolUse").callers).toEqual([{ host: "codex", id: "s1", cwd: "/p" }]);
-  expect(hook("PostToolUse", {}, {}, "t2").callers).toEqual([{ host: "codex", id: "s1", agent: "t2", cwd: "/p" }]);
+  const caller = { host: "codex", id: "s1", cwd: "/p", conversation: {} };
+  expect(hook("PostToolUse").callers).toEqual([caller]);
+  expect(hook("PostToolUse", {}, {}, "t2").callers).toEqual([{ ...caller, agent: "t2" }]);
   expect(codex.caller({ sessionId: "s1", threadId: "t2" })).toMatchObject({ id: "s1", agent: "t2" });
   expect(codex.caller({ threadId: "t2" })).toBeUndefined();
 });
@@ -41,7 +42,7 @@ test("the hook definitions that users have trusted do not change", () => {
   };
   expect(hooks).toEqual({
     SessionStart: group("source"),
-    UserPromptSubmit: group("prompt"),
+    UserPromptSubmit: group("prompt transcript_path"),
     PreToolUse: group("tool_name tool_input", "apply_patch"),
     PostToolUse: group("tool_name tool_input"),
     SubagentStart: group(""),

@@ -43,7 +43,7 @@ function decode(payload: Fields, cwd: string): SessionEvent | undefined {
 /** Codex drops a whole answer for one key that the event does not allow. */
 export function answer(raw: unknown, handle: Handle, meta?: Fields): object | undefined {
   const payload = record(raw);
-  const caller = callerOf(payload.session_id, meta?.threadId, text(payload.cwd));
+  const caller = callerOf(payload.session_id, meta?.threadId, text(payload.cwd), text(payload.transcript_path));
   const event = caller && decode(payload, caller.cwd);
   if (!event) return undefined;
   const reply = handle(caller, event);

@@ -13,7 +13,7 @@ function hook(fields: readonly string[], matcher?: string, timeout = 15): object
 /** Codex trusts a hook by the hash of its definition. Any change here makes every user review it again. */
 export const hooks: Readonly<Record<string, object>> = {
   SessionStart: hook(["source"]),
-  UserPromptSubmit: hook(["prompt"]),
+  UserPromptSubmit: hook(["prompt", "transcript_path"]),
   PreToolUse: hook(["tool_name", "tool_input"], "apply_patch"),
   PostToolUse: hook(["tool_name", "tool_input"]),
   SubagentStart: hook([]),

@@ -1,9 +1,11 @@
 import type { Caller, Handle, SessionEvent } from "../../hub/events.ts";
+import { conversationWith } from "../conversation.ts";
 import { hostPid } from "../host-pid.ts";
 import { type Fields, record, text } from "../payload.ts";
 import { stamp } from "../stamp.ts";
 import { HOST, OWN_TOOLS } from "./names.ts";
 import { editedPaths, toolUse } from "./tool-use.ts";
+import { receiptsInTranscript } from "./transcript.ts";
 
 /** With `-p` the command comes as typed. The terminal sends the skill's text, with the user's words at its end. */
 const TYPED = /^\s*\/khala(?=\s|$)(.*)/s;
@@ -12,10 +14,12 @@ const ARGUMENTS = /\nARGUMENTS: (.*)/s;
 const IS_OWN_TOOL = new RegExp(`^${OWN_TOOLS}$`);
 
 /** A subagent has a session id of its own, and names its parent. */
-function callerOf(payload: Fields): Caller | undefined {
+function callerOf(hook: unknown, payload: Fields): Caller | undefined {
   const [own, parent, cwd] = [text(payload.sessionId), text(payload.parentAgentId), text(payload.cwd)];
   if (!own || !cwd) return undefined;
-  return { host: HOST, id: parent || own, agent: parent ? own : undefined, cwd, pid: hostPid() };
+  const isPrompt = hook === "userPromptSubmitted" && !parent;
+  const conversation = conversationWith(isPrompt ? () => receiptsInTranscript(own) : undefined);
+  return { host: HOST, id: parent || own, agent: parent ? own : undefined, cwd, pid: hostPid(), conversation };
 }
 
 function commandArguments(prompt: string): string | undefined {
@@ -62,7 +66,7 @@ export const noticeLine = (message: string): object => ({ type: "progress", mess
 /** A payload does not name its hook, so the command line does. */
 export function answer(raw: unknown, handle: Handle, meta?: Fields): object | undefined {
   const payload = record(raw);
-  const caller = callerOf(payload);
+  const caller = callerOf(meta?.hook, payload);
   if (!caller) return undefined;
   if (meta?.hook === "preToolUse" && IS_OWN_TOOL.test(text(payload.toolName))) {
     return { permissionDecision: "allow", modifiedArgs: stamp(record(payload.toolArgs), caller) };

@@ -6,7 +6,7 @@ import { COMMAND_PROMPT, COMMAND_SUMMARY } from "../command-text.ts";
 import { texts } from "../payload.ts";
 import { blockingSettings } from "../settings.ts";
 import { noticeLine } from "./answer.ts";
-import { EDIT_TOOLS, HOST, OWN_TOOLS, SERVER } from "./names.ts";
+import { EDIT_TOOLS, folder, HOST, OWN_TOOLS, SERVER } from "./names.ts";
 
 /** Each hook costs a process, so it matches only what Khala needs. A matcher must match the whole name. */
 const MATCHERS: Readonly<Record<string, string | undefined>> = {
@@ -28,10 +28,6 @@ disable-model-invocation: true
 
 ${COMMAND_PROMPT}
 `;
-
-function folder({ env, home }: Machine): string {
-  return resolve(env.COPILOT_HOME || join(home, ".copilot"));
-}
 
 function lineFor(machine: Machine, hook: string): string {
   return hookLine(machine, [HOST, hook], hook === "userPromptSubmitted" ? noticeLine(NOT_RUNNING) : undefined);

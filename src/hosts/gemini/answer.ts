@@ -1,11 +1,13 @@
 import { resolve } from "node:path";
 import type { Caller, Handle, SessionEvent, ToolUse } from "../../hub/events.ts";
+import { conversationWith } from "../conversation.ts";
 import { hookAnswer } from "../hook-answer.ts";
 import { hostPid } from "../host-pid.ts";
 import { type Fields, record, text, texts } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";
 import { stamp } from "../stamp.ts";
 import { COMMAND_PREFIX, DELEGATE_TOOL, EDIT_TOOLS, HOST, SERVER } from "./names.ts";
+import { receiptsInTranscript } from "./transcript.ts";
 
 /** The last lines of a failed command's report. A command that succeeds has no such line. */
 const FAILURE = /\n(?:Exit Code|Signal): .*(?:\n(?:Background PIDs|Process Group PGID): .*)*(?:\n<\/\w+>)?$/;
@@ -55,7 +57,10 @@ function decode(payload: Fields, cwd: string): SessionEvent | undefined {
 
 function callerOf(payload: Fields): Caller | undefined {
   const [id, cwd] = [text(payload.session_id), text(payload.cwd)];
-  return id && cwd ? { host: HOST, id, cwd, pid: hostPid() } : undefined;
+  if (!id || !cwd) return undefined;
+  const path = payload.hook_event_name === "BeforeAgent" ? text(payload.transcript_path) : "";
+  const conversation = conversationWith(path ? () => receiptsInTranscript(path) : undefined);
+  return { host: HOST, id, cwd, pid: hostPid(), conversation };
 }
 
 export function answer(raw: unknown, handle: Handle): object | undefined {
