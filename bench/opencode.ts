@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import type { Part, PluginInput } from "../src/hosts/opencode/api.ts";
-import { Khala } from "../src/hosts/opencode/plugin.ts";
+import type { Part, PluginInput } from "../src/hosts/opencode/v1/api.ts";
+import { server } from "../src/hosts/opencode/v1/plugin.ts";
 import { type Figures, TABLES } from "./figures.ts";
 import { idle } from "./hosted.ts";
 import { BRIEFING, NOTES, type Site } from "./site.ts";
@@ -14,8 +14,8 @@ export async function measureOpenCode(site: Site, figures: Figures): Promise<voi
   const record = ({ path }: { path: { id: string } }): object => ({
     data: { directory: site.cwd, parentID: path.id === sessionID ? undefined : sessionID },
   });
-  const client = { session: { get: record }, tui: { showToast: () => {} } };
-  const hooks = await Khala({ directory: site.cwd, client } as unknown as PluginInput);
+  const client = { session: { get: record, messages: () => ({}) }, tui: { showToast: () => {} } };
+  const hooks = await server({ directory: site.cwd, client } as unknown as PluginInput);
 
   const message = async (parts: Part[], from: string = sessionID): Promise<string> => {
     const numbered = parts.map((part, at) => ({ ...part, id: `part-${at}` }));

@@ -48,9 +48,11 @@ test("hooks run only after the user's own review, which doctor follows and a rei
 
 test("the sandboxed shell of a worktree can read the store, and is told why it cannot write", async () => {
   const stage = newStage();
-  const client = await stage.client(codex);
+  // Such a run has no transcript, which must not fail the hook that asks for its path.
+  const client = await stage.client({ ...codex, headless: (...args) => [...codex.headless(...args), "--ephemeral"] });
   const steps = ["insights", "log Hello"].map((args) => ({ shell: `node '${BIN}' ${args}` }));
-  const [, read, written] = (await client.run("$khala auth", { steps })).requests;
+  const [first, read, written] = (await client.run("$khala auth", { steps })).requests;
+  expect(first.added).toContain('This session is "auth"');
   expect(read.added).toContain(bodyOf("Seeds run first"));
   expect(written.added).toMatch(/Could not .*`share`/);
   expect(stage.messages("auth")).not.toContain("Hello");

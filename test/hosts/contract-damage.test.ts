@@ -5,7 +5,7 @@ import { drivers } from "./contract.ts";
 import { Stage } from "./stage.ts";
 
 // As with synced dotfiles, or a container that mounts only the host's folder. test/install has the other kinds of damage.
-test.for(drivers.map((driver) => [driver.host, driver] as const))(
+test.for(drivers.map((driver) => [driver.name, driver] as const))(
   "%s takes prompts and runs tools when Khala's own folder is gone",
   async ([, driver]) => {
     const stage = new Stage();

@@ -12,7 +12,7 @@ const TASK = "fix bob's sign-in & $HOME $1 !`touch ran` !{touch ran}";
 const WARNING = "Merge conflict ahead with scout";
 
 // One run of a client takes seconds, so each host runs one script and the cases look at what its model was sent.
-describe.for(drivers.map((driver) => [driver.host, driver] as const))("%s", ([host, driver]) => {
+describe.for(drivers.map((driver) => [driver.name, driver] as const))("%s", ([host, driver]) => {
   let stage: Stage;
   let first: ModelRequest;
   let resumed: ModelRequest[];
@@ -129,7 +129,12 @@ describe.for(drivers.map((driver) => [driver.host, driver] as const))("%s", ([ho
 
   test("shares from the worktree into the main checkout, without a prompt", () => {
     expect(after.share.added).toMatch(/Insight \w+ recorded/);
-    const shared = { session: "auth", title: "Tokens expire hourly", branch: `on-${host}`, paths: ["notes.txt"] };
+    const shared = {
+      session: "auth",
+      title: "Tokens expire hourly",
+      branch: `on-${driver.host}`,
+      paths: ["notes.txt"],
+    };
     expect(stage.khala("insights").insights).toContainEqual(expect.objectContaining(shared));
     expect(Object.values(after).filter(({ added }) => added.includes("Refresh them."))).toEqual([]);
   });

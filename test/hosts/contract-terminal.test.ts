@@ -4,7 +4,7 @@ import { drivers, GAPS } from "./contract.ts";
 import { bodyOf, copies, Stage } from "./stage.ts";
 
 // What only a client's own interface shows or can do.
-describe.for(drivers.map((driver) => [driver.host, driver] as const))("%s in a terminal", ([host, driver]) => {
+describe.for(drivers.map((driver) => [driver.name, driver] as const))("%s in a terminal", ([host, driver]) => {
   test("stays out until joined, tells the user of news, and outlasts compaction and a fresh start", async (context) => {
     const tmux = requireProgram(context, "tmux");
     const stage = new Stage();
@@ -30,7 +30,10 @@ describe.for(drivers.map((driver) => [driver.host, driver] as const))("%s in a t
 
     await terminal.run("a long step", { steps: [{ shell: "seq 1 500" }] });
     await terminal.command(driver.terminal.compact);
-    expect((await firstRequest("after compaction")).added).toMatch(/fresh briefing[\s\S]*Body of Seeds run first/);
+    const { added } = await firstRequest("after compaction");
+    expect(added).toMatch(/fresh briefing[\s\S]*Body of Seeds run first/);
+    const briefings = copies((await firstRequest("and on")).text, "fresh briefing");
+    expect(briefings).toBe(1);
 
     await terminal.command(driver.terminal.clear);
     const { text } = await firstRequest("after starting afresh");

@@ -10,10 +10,10 @@ import { bodyOf, Stage } from "./stage.ts";
 const page = readFileSync(join(ROOT, "docs/hosts.md"), "utf8");
 
 test("every host is under the contract, and the table gives exactly the gaps that the contract allows", () => {
-  expect(drivers.map(({ host }) => host)).toEqual(hosts.map(({ name }) => name));
+  expect([...new Set(drivers.map(({ host }) => host))]).toEqual(hosts.map(({ name }) => name));
   const rows = page.split("\n").map((line) => line.split("|").slice(2, -1));
   const listed = rows.flatMap((cells) =>
-    cells.flatMap((cell, column) => (cell.startsWith(" no: ") ? [`${drivers[column].host} ${cell.trim()}`] : [])),
+    cells.flatMap((cell, column) => (cell.startsWith(" no: ") ? [`${drivers[column].name} ${cell.trim()}`] : [])),
   );
   const allowed = Object.values(GAPS).flatMap((gap) => Object.entries(gap).map(([host, why]) => `${host} no: ${why}`));
   expect(listed.sort()).toEqual(allowed.sort());

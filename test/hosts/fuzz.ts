@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { COMMAND_PREFIX } from "../../src/hosts/gemini/names.ts";
 import { Callers } from "../../src/hosts/opencode/callers.ts";
-import { sessionHooks } from "../../src/hosts/opencode/hooks.ts";
+import { sessionHooks } from "../../src/hosts/opencode/v1/hooks.ts";
+import { addHooks } from "../../src/hosts/opencode/v2/hooks.ts";
 import { hosts } from "../../src/hosts/registry.ts";
 import type { Handle } from "../../src/hub/events.ts";
 
@@ -52,7 +53,7 @@ const VOCABULARY = {
       "userPromptSubmitted preToolUse postToolUse postToolUseFailure preCompact agentStop sessionStart sessionEnd",
     tools: "bash view edit create apply_patch str_replace_editor khala-share",
   },
-  opencode: { events: "none", tools: "bash read edit write apply_patch" },
+  opencode: { events: "none", tools: "bash shell read edit write apply_patch patch" },
 };
 const host = hosts.find(({ name }) => name === process.argv[2]);
 const { events, tools } = VOCABULARY[host.name];
@@ -103,9 +104,13 @@ const handle: Handle = (caller, event) => {
 };
 
 // With no way to show a notice, which must fail no hook.
-const client = { session: { get: async () => ({ data: {} }) } };
+const client = {};
 const inside = { directory: "/nowhere", client };
-const plugin = sessionHooks(inside, new Callers(inside), handle);
+const callers = new Callers("/nowhere", async () => ({}));
+const plugin = sessionHooks(inside, callers, handle);
+const hooksOf2 = {};
+const hook = async (name, callback) => Object.assign(hooksOf2, { [name]: callback });
+await addHooks({ session: { hook }, tool: { hook } }, callers, handle);
 
 /** OpenCode builds a hook's arguments itself. What a model, a user or another plugin can put in them is fuzzed. */
 async function throughPlugin(sample) {
@@ -120,6 +125,11 @@ async function throughPlugin(sample) {
   await plugin["tool.execute.before"](call, { args });
   await plugin["tool.execute.after"](call, { output: prompt, content: tool_response, metadata: tool_response });
   await plugin.event({ event: { type: "session.idle", properties: args ?? call } });
+
+  await hooksOf2.prompt({ ...call, prompt: { text: prompt } });
+  for (const name of ["execute.before", "execute.after"]) {
+    await hooksOf2[name]({ ...call, input: args, result: { output: tool_response } });
+  }
 }
 
 function inCamelCase(sample) {

@@ -19,8 +19,12 @@ interface HookState {
 /** As Codex takes it: over the event's name and the definition, as JSON with sorted keys. */
 function hashOf(eventName: string, hook: object): string {
   const sorted = (_key: string, value: unknown): unknown =>
-    value === record(value) ? Object.fromEntries(Object.entries(record(value)).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
-  return `sha256:${createHash("sha256").update(JSON.stringify({ event_name: eventName, ...hook }, sorted)).digest("hex")}`;
+    value === record(value)
+      ? Object.fromEntries(Object.entries(record(value)).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  return `sha256:${createHash("sha256")
+    .update(JSON.stringify({ event_name: eventName, ...hook }, sorted))
+    .digest("hex")}`;
 }
 
 /** What Codex has recorded about each of Khala's hooks, which it files under the hook's position. */

@@ -1,14 +1,19 @@
 import type { Caller } from "../../hub/events.ts";
-import { type PluginInput, tryRequest } from "./api.ts";
+import { conversationWith } from "../conversation.ts";
 import { HOST } from "./names.ts";
+import { tryRequest } from "./request.ts";
+
+type FindSession = (id: string) => Promise<{ parentID?: string; directory?: string } | undefined>;
 
 /** One plugin serves many sessions, and a subagent is a session whose record names a parent. */
 export class Callers {
   readonly #known = new Map<string, Caller>();
-  readonly #host: PluginInput;
+  readonly #directory: string;
+  readonly #find: FindSession;
 
-  constructor(host: PluginInput) {
-    this.#host = host;
+  constructor(directory: string, find: FindSession) {
+    this.#directory = directory;
+    this.#find = find;
   }
 
   /** Those that have done something here. */
@@ -16,8 +21,9 @@ export class Callers {
     return this.#known.get(id);
   }
 
-  all(): Caller[] {
-    return [...this.#known.values()];
+  /** Without subagents. */
+  sessions(): Caller[] {
+    return [...this.#known.values()].filter(({ agent }) => !agent);
   }
 
   forget(id: string): void {
@@ -27,10 +33,10 @@ export class Callers {
   async of(id: string): Promise<Caller> {
     const known = this.#known.get(id);
     if (known) return known;
-    const data = (await tryRequest(() => this.#host.client.session.get({ path: { id } })))?.data;
-    const own = { host: HOST, id, cwd: data?.directory ?? this.#host.directory };
-    const caller = data?.parentID ? { ...own, id: (await this.of(data.parentID)).id, agent: id } : own;
-    if (data) this.#known.set(id, caller);
+    const found = await tryRequest("look up a session", () => this.#find(id));
+    const own = { host: HOST, id, cwd: found?.directory ?? this.#directory, conversation: conversationWith() };
+    const caller = found?.parentID ? { ...own, id: (await this.of(found.parentID)).id, agent: id } : own;
+    if (found) this.#known.set(id, caller);
     return caller;
   }
 }

@@ -1,3 +1,4 @@
 export const HOST = "opencode";
-/** OpenCode sets none, so the plugin does. */
-export const SESSION_VARIABLE = "KHALA_OPENCODE_SESSION";
+export const COMMAND = "khala";
+/** Version 2 sets it. In version 1 the plugin does. */
+export const SESSION_VARIABLE = "OPENCODE_SESSION_ID";

@@ -8,15 +8,15 @@ function folder({ env, home }: Machine): string {
 
 function loader({ app }: Machine): string {
   const plugin = JSON.stringify(pathToFileURL(join(app, "opencode.js")).href);
-  return `// Written by \`khala install\`.\nexport { Khala } from ${plugin};\n`;
+  return `// Written by \`khala install\`.\nexport { default } from ${plugin};\n`;
 }
 
-/** Does what OpenCode does with the loader when the user types `/khala status`, and prints what the model would get. */
+/** Does what OpenCode 1 does with the loader when the user types `/khala status`, and prints what the model would get. */
 function standIn(machine: Machine): string {
   return `import { json } from "node:stream/consumers";
 const { id: sessionID, cwd: directory } = await json(process.stdin);
-const { Khala } = await import(${JSON.stringify(`data:text/javascript,${encodeURIComponent(loader(machine))}`)});
-const hooks = await Khala({ directory, client: { session: { get: () => ({}) }, tui: { showToast() {} } } });
+const { default: plugin } = await import(${JSON.stringify(`data:text/javascript,${encodeURIComponent(loader(machine))}`)});
+const hooks = await plugin.server({ directory, client: { session: { get: () => ({}) }, tui: { showToast() {} } } });
 const parts = [{ text: "" }];
 await hooks["command.execute.before"]({ sessionID, command: "khala", arguments: "status" }, { parts });
 parts.at(-1).id = "1";
@@ -27,7 +27,7 @@ process.stdout.write(parts.at(-1).text, () => process.exit());`;
 export const setup: HostSetup = {
   title: "OpenCode",
   program: "opencode",
-  leastVersion: "1.18.0",
+  leastVersion: "1.17.0",
   folder,
   sampleHook: (machine, session) => ({
     via: "stdin",
@@ -35,5 +35,5 @@ export const setup: HostSetup = {
     payload: session,
   }),
   edits: (machine) => [{ kind: "file", file: join(folder(machine), "plugins", "khala.js"), text: loader(machine) }],
-  steps: ["Start OpenCode again and type /khala NAME."],
+  steps: ["Start OpenCode again (version 2: run `opencode service restart`) and type /khala NAME."],
 };

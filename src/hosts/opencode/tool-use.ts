@@ -4,17 +4,23 @@ import { patchPaths } from "../patch-paths.ts";
 import { record, text, texts } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";
 
+// Version 2 renamed `bash` to `shell`, `apply_patch` to `patch`, and `filePath` to `path`.
+
+const pathOf = (args: unknown): string[] => texts(record(args).filePath ?? record(args).path);
+
 export function editedPaths(tool: string, args: unknown): string[] {
-  if (tool === "apply_patch") return patchPaths(text(record(args).patchText));
-  return tool === "edit" || tool === "write" ? texts(record(args).filePath) : [];
+  if (tool === "apply_patch" || tool === "patch") return patchPaths(text(record(args).patchText));
+  return tool === "edit" || tool === "write" ? pathOf(args) : [];
 }
 
 export function toolUse(tool: string, args: unknown, metadata: unknown, cwd: string): ToolUse {
-  const { command, filePath, workdir } = record(args);
-  if (tool !== "bash") {
-    return { read: tool === "read" ? texts(filePath) : [], edited: editedPaths(tool, args), commands: [] };
+  if (tool !== "bash" && tool !== "shell") {
+    return { read: tool === "read" ? pathOf(args) : [], edited: editedPaths(tool, args), commands: [] };
   }
+  const { command, workdir } = record(args);
+  const { exit, status } = record(metadata);
   const line = text(command);
-  const commands = [{ line, failed: record(metadata).exit !== 0 }];
+  // One that went to the background has no outcome yet.
+  const commands = status === "running" ? [] : [{ line, failed: exit !== 0 }];
   return { read: filesRead(line, resolve(cwd, text(workdir))), edited: [], commands };
 }

@@ -12,7 +12,7 @@ export function chatCompletions(toolCall: (action: ToolAction) => [string, objec
   return {
     isAside: (body) => !body.tools?.length,
     latest: ({ messages }) => messages.slice(messages.findLastIndex(({ role }: Body) => role === "assistant") + 1),
-    isSubagent: ({ messages }) => strings(messages.find(({ role }: Body) => role === "user")).includes(SUBAGENT_TASK),
+    isSubagent: ({ messages }) => strings(messages.filter(({ role }: Body) => role === "user")).includes(SUBAGENT_TASK),
     respond: (response, action, { id }) =>
       sendEvents(response, [
         { id, choices: [{ index: 0, delta: { role: "assistant", ...delta(action, id) } }] },

@@ -30,6 +30,7 @@ const messages: Dialect = {
 };
 
 export const claude: Driver = {
+  name: "claude",
   host: "claude",
   dialect: messages,
   command: "/khala",

@@ -45,6 +45,7 @@ const responses: Dialect = {
 };
 
 export const codex: Driver = {
+  name: "codex",
   host: "codex",
   dialect: responses,
   command: "$khala",

@@ -16,6 +16,7 @@ function toolCall(action: ToolAction): [string, object] {
 }
 
 export const copilot: Driver = {
+  name: "copilot",
   host: "copilot",
   dialect: chatCompletions(toolCall),
   command: "/khala",

@@ -7,6 +7,8 @@ export const CLIENTS = process.env.KHALA_TEST_CLIENTS ?? join(ROOT, "test/client
 
 /** How to run one real agent client against a scripted model. Command lines start with the program. */
 export interface Driver {
+  /** The host's name, and its major version where several are tested. */
+  name: string;
   /** As in `khala install NAME`. */
   host: string;
   dialect: Dialect;

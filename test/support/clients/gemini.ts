@@ -43,6 +43,7 @@ const generateContent: Dialect = {
 };
 
 export const gemini: Driver = {
+  name: "gemini",
   host: "gemini",
   dialect: generateContent,
   command: "/khala",

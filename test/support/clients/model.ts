@@ -42,6 +42,8 @@ export const SUBAGENT_TASK = "Carry out the delegated errand";
 export interface Dialect {
   /** Titles, summaries and token counts are answered with plain text, and use up no step. */
   isAside(body: Body, url: string): boolean;
+  /** That text, where the client will not take just any. */
+  aside?: string;
   /** The messages that follow the model's last one. */
   latest(body: Body): unknown;
   isSubagent(body: Body): boolean;
@@ -123,7 +125,7 @@ export class ScriptedModel {
     const body = await json(request);
     const url = request.url ?? "";
     const action = dialect.isAside(body, url)
-      ? { say: "A summary" }
+      ? { say: dialect.aside ?? "A summary" }
       : await this.current.next(
           { body, text: strings(body), added: strings(dialect.latest(body)), at },
           dialect.isSubagent(body),

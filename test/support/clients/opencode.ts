@@ -15,6 +15,7 @@ function toolCall(action: ToolAction): [string, object] {
 }
 
 export const opencode: Driver = {
+  name: "opencode",
   host: "opencode",
   dialect: chatCompletions(toolCall),
   command: "/khala",

@@ -48,8 +48,19 @@ export class Terminal {
     this.tmux("send-keys", key);
   }
 
-  async type(line: string) {
+  async rests() {
     await this.until(() => !BUSY.test(this.screen()), "come to rest");
+  }
+
+  /** Deletes `line`, which the client puts back into its input box, and shows nowhere else. */
+  async clearInput(line: string) {
+    await this.shows(line);
+    this.press("C-u");
+    await this.until(() => !this.screen().includes(line), `clear ${line}`);
+  }
+
+  async type(line: string) {
+    await this.rests();
     const copies = () => this.screen().split(line).length;
     const before = copies();
     this.tmux("send-keys", "-l", line);

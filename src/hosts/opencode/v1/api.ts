@@ -1,9 +1,10 @@
-/** The part of OpenCode's plugin API that Khala uses. Its own types come in a package that a plugin would have to load. */
+/** The part of OpenCode 1's plugin API that Khala uses. Its own types come in a package that a plugin would have to load. */
 export interface PluginInput {
   readonly directory: string;
   readonly client: {
     readonly session: {
       get(request: { path: { id: string } }): Promise<{ data?: { parentID?: string; directory?: string } }>;
+      messages(request: { path: { id: string } }): Promise<{ data?: unknown[] }>;
     };
     readonly tui: {
       showToast(request: { body: { message: string; variant: "info"; duration: number } }): Promise<unknown>;
@@ -56,13 +57,4 @@ interface ToolResult {
   output?: string;
   content?: object[];
   metadata?: unknown;
-}
-
-/** A request that OpenCode refuses, or no longer knows, must not fail the hook that makes it. */
-export async function tryRequest<T>(request: () => Promise<T>): Promise<T | undefined> {
-  try {
-    return await request();
-  } catch {
-    return undefined;
-  }
 }

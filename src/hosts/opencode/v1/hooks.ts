@@ -1,12 +1,13 @@
-import type { Caller, Handle, Reply, SessionEvent } from "../../hub/events.ts";
-import { COMMAND_PROMPT, COMMAND_SUMMARY } from "../command-text.ts";
-import { record, text } from "../payload.ts";
-import { type Hooks, type Part, type PluginInput, tryRequest } from "./api.ts";
-import type { Callers } from "./callers.ts";
-import { SESSION_VARIABLE } from "./names.ts";
-import { editedPaths, toolUse } from "./tool-use.ts";
+import type { Caller, Handle, Reply, SessionEvent } from "../../../hub/events.ts";
+import { COMMAND_PROMPT, COMMAND_SUMMARY } from "../../command-text.ts";
+import { record, text } from "../../payload.ts";
+import { withMessages } from "../bridge.ts";
+import type { Callers } from "../callers.ts";
+import { COMMAND, SESSION_VARIABLE } from "../names.ts";
+import { tryRequest } from "../request.ts";
+import { editedPaths, toolUse } from "../tool-use.ts";
+import type { Hooks, Part, PluginInput } from "./api.ts";
 
-const COMMAND = "khala";
 /**
  * OpenCode runs !`...` and attaches @files anywhere in an expanded template, the user's words included. A template
  * that asks only for an argument that nobody gives expands to nothing, and the words stay text.
@@ -38,7 +39,7 @@ export function sessionHooks(
     const reply = handle(caller, event);
     if (reply.notice) {
       const body = { message: reply.notice, variant: "info", duration: TOAST_MS } as const;
-      void tryRequest(() => host.client.tui.showToast({ body }));
+      void tryRequest("show a notice", () => host.client.tui.showToast({ body }));
     }
     return reply;
   }
@@ -56,7 +57,9 @@ export function sessionHooks(
     },
 
     async "chat.message"({ sessionID }, { message, parts }) {
-      const caller = await callers.of(sessionID);
+      const messages = async (): Promise<unknown> =>
+        (await host.client.session.messages({ path: { id: sessionID } })).data;
+      const caller = await withMessages(await callers.of(sessionID), messages);
       const last = parts.at(-1)?.id;
       if (!last) return;
       const { context } = tell(caller, eventOf(parts, caller));
