@@ -4,16 +4,16 @@ import { exactKeyOf } from "./identity.ts";
 // A kill can cut a write at any byte. What is left of an insight looks like one by hand that has no closing rule, and
 // may say the opposite of the whole: "It is safe to drop it", without "on a scratch database".
 
-export const SIGNATURE = /^ \t[ \t]{8}\n$/;
-export const SIGNATURE_BYTES = 11;
+export const SIGNATURE = /^ \t[ \t]{16}\n$/;
+export const SIGNATURE_BYTES = 19;
 
 /**
  * The blank line above a block that a kill may cut. It says that Khala wrote the block, so a comment must end it. Its
  * spaces and tabs spell a hash of the heading's time and name: left behind alone, it does not sign what follows it.
  */
 export function signatureOf(heading: string): string {
-  const hash = Number.parseInt(exactKeyOf(heading.split("—", 1)), 36) % 256;
-  return ` \t${hash.toString(2).padStart(8, "0").replaceAll("0", " ").replaceAll("1", "\t")}\n`;
+  const hash = Number.parseInt(exactKeyOf(heading.split("—", 1)), 36) % 2 ** 16;
+  return ` \t${hash.toString(2).padStart(16, "0").replaceAll("0", " ").replaceAll("1", "\t")}\n`;
 }
 
 /**

@@ -11,7 +11,7 @@ import { NOT_UTF8, Source, TOO_LARGE } from "./source.ts";
 
 /** A block in the stored format, followed by another or by the end. Nearly all of a file is these. */
 const PLAIN_BLOCK =
-  /### \[(\d\d:\d\d)\] ([\w.\x80-\xff][\w.\x80-\xff-]{0,90}) \xe2\x80\x94 ([^\n\r]{1,800})\n\n((?![#=~]|```|<!--|<{7}|>[> ]{6}|\|{7}|[-*_][-*_ ]{2})[^\n\r]{1,8000})\n\n(?:<!-- khala (\{[^\n]{0,8000}\}) -->\n\n)?---\n{1,2}(?=(?: \t[ \t]{8}\n)?### \[\d\d:\d\d\] |$)/y;
+  /### \[(\d\d:\d\d)\] ([\w.\x80-\xff][\w.\x80-\xff-]{0,90}) \xe2\x80\x94 ([^\n\r]{1,800})\n\n((?![#=~]|```|<!--|<{7}|>[> ]{6}|\|{7}|[-*_][-*_ ]{2})[^\n\r]{1,8000})\n\n(?:<!-- khala (\{[^\n]{0,8000}\}) -->\n\n)?---\n{1,2}(?=(?: \t[ \t]{16}\n)?### \[\d\d:\d\d\] |$)/y;
 
 function readPlain(source: Source, block: number, allText: boolean): InsightRecord | undefined {
   const start = headingStart(source.raw, block);
