@@ -9,7 +9,7 @@ import { passedBy } from "./reader.ts";
 import { READING } from "./reading.ts";
 
 /**
- * For whoever has rewritten the insights, as a purge does: finds each live session's place in the new file, in one
+ * For whoever has rewritten the insights, as a purge does: finds each recent session's place in the new file, in one
  * pass. Otherwise every session's next hook would read the whole file to find it, while its user waits.
  */
 export function repositionReaders(project: Project): void {
@@ -20,7 +20,8 @@ function reposition(project: Project): void {
   const { insights } = project;
   const stat = insights.stat();
   const readers = rosterOf(project)
-    .live()
+    .members()
+    .filter(({ state }) => state !== "left")
     .flatMap((member) => {
       const session = sessionOf(project, member);
       const journal = session.journal(READING);
