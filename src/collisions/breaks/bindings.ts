@@ -18,6 +18,7 @@ export function isLabel({ before, after }: Mention): boolean {
 
 /** Tells whether `name` means a variable or parameter at a line, and how far that one reaches. */
 export function shadowing(source: Source, name: string): (line: number) => "function" | "file" | undefined {
+  if (source.mentions(name).length === 0) return () => undefined;
   const starts = new Map(source.definitions.filter(({ level }) => level !== "local").map((d) => [d.line, d]));
   const isImported = ({ line }: Mention): boolean =>
     source.imports.some(({ first, last }) => first <= line && line <= last);

@@ -1,5 +1,6 @@
 import type { LineRange } from "../compare/regions.ts";
-import type { Facts, Removal } from "./facts.ts";
+import type { Facts } from "./facts.ts";
+import type { Removal } from "./removals.ts";
 
 /** What one side does to bring a break about. */
 export interface Deed {

@@ -42,7 +42,7 @@ const RULES: Rule[] = [
     new RegExp(String.raw`^(?:\} *|typedef [^(]*[ *]|typedef [^(]*\( *\* *|using +(?=\w+ *=))${NAME} *[;)=]`),
     ["c"],
   ],
-  ["value", head(`(?:const|let|var|val|static) +(?:mut +)?${NAME} *(?:[:=;]|$)`)],
+  ["value", head(`(?:const|let|var|val|static) +(?:mut +)?${NAME} *(?:[=;]|:(?!:)|$)`)],
   ["value", head(`(?:const|var) +${NAME} `), ["go"]],
   ["value", new RegExp(String.raw`^(?:module\.)?exports\.${NAME} *=(?!=)`), ["js"]],
   [
@@ -67,10 +67,11 @@ const RULES: Rule[] = [
   ["field", head(`${NOT_A_STATEMENT}(?:${TYPE}[ *&]+){1,4}${NAME} *(?:[=;[{]|$)`), TYPE_FIRST],
   ["field", head(String.raw`(?:attr_\w+ +:|alias(?:_method)? +:?)${NAME}`), ["ruby"]],
   ["field", head(String.raw`${NOT_A_STATEMENT}${NAME}(?:[?!]?: *\S| *=(?![=~>])|,$|$)`)],
-  ["field", new RegExp(String.raw`^${NAME}(?: +[\w*[]|\()`), ["go"]],
-  ["field", head(String.raw`${NOT_A_STATEMENT}${NAME}(?:<[^(]*>)?(?:\(| \{)`), ["js", "rust"]],
-  // The type may be on the line before.
-  ["field", /^(?<name>[a-z_]\w*) ?\([^;]*$/, ["c"]],
+  ["field", new RegExp(String.raw`^${NAME}(?: +[\w*[]|\(.*\) [\w*[(])`), ["go"]],
+  // A method whose parameters follow, or one of an interface.
+  ["field", head(String.raw`${NOT_A_STATEMENT}${NAME}(?:<[^(]*>)?\((?:\{?$|.*\)(?::| \{$))`), ["js"]],
+  // An enum's variant.
+  ["field", /^(?<name>[A-Z]\w*)(?:\(.*\),| \{.*)$/, ["rust"]],
 ];
 
 const MAX_LINE = 300;
@@ -82,5 +83,12 @@ export function declarationOn(line: string, language: Language): Declaration | u
     const found = (!languages || languages.includes(language)) && pattern.exec(code)?.groups;
     if (found) return { name: found.name as string, kind, receiver: found.receiver };
   }
-  return undefined;
+  // A C function whose type is on the line before.
+  const name = language === "c" && /^([a-z_]\w*) ?\([^;]*$/.exec(line)?.[1];
+  return name ? { name, kind: "field" } : undefined;
+}
+
+/** Of several words, as `term_len` or `parseURL`. */
+export function isDistinctive(name: string): boolean {
+  return /[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|[A-Z]{2}[a-z]{2}|^_[a-z]{4}/.test(name);
 }

@@ -18,6 +18,7 @@ interface Block {
   readonly level: Definition["level"];
   readonly owner?: string | undefined;
   readonly scope: string;
+  readonly isFunction?: boolean;
 }
 
 const FILE: Block = { indent: -1, level: "top", scope: "" };
@@ -36,17 +37,20 @@ export function definitionsIn({ lines, language }: Source): Definition[] {
     const code = line.trim();
     const isMacro = /^# *define/.test(code);
     if (!code || (NO_BLOCK.test(code) && !isMacro)) continue;
-    const indent = line.length - line.trimStart().length;
+    const indent = line.slice(0, line.search(/\S/)).replaceAll("\t", "    ").length;
     while (!isMacro && indent <= (blocks.at(-1) as Block).indent) blocks.pop();
+    // A method that is indented too far still belongs to its class.
+    const isMember = /^(?:public|private|protected) /.test(code) && language !== "js";
+    while (isMember && blocks.at(-1)?.level === "local" && blocks.at(-1)?.isFunction) blocks.pop();
     const parent = isMacro ? FILE : (blocks.at(-1) as Block);
     const declared = language === "c" ? declarationInC(lines, index, parent) : declarationOn(code, language);
     if (declared && (declared.kind !== "field" || (parent.level !== "local" && isField(code, parent)))) {
-      const isMember = parent.level === "top" && declared.receiver !== undefined;
+      const hasReceiver = parent.level === "top" && declared.receiver !== undefined;
       definitions.push({
         ...declared,
         line: index + 1,
-        level: isMember ? "member" : parent.level,
-        owner: isMember ? declared.receiver : parent.owner,
+        level: hasReceiver ? "member" : parent.level,
+        owner: hasReceiver ? declared.receiver : parent.owner,
         scope: `${parent.scope}/${declared.receiver ?? ""}`,
       });
     }
@@ -80,5 +84,10 @@ function blockOf(code: string, indent: number, declared: Declaration | undefined
   if (isType || (parent.level === "top" && /^\w+ (?:struct|interface) \{/.test(code))) {
     return { indent, level: "member", owner: declared?.name, scope };
   }
-  return { indent, level: declared?.kind === "namespace" ? "top" : "local", scope };
+  return {
+    indent,
+    level: declared?.kind === "namespace" ? "top" : "local",
+    scope,
+    isFunction: declared?.kind === "function",
+  };
 }

@@ -1,11 +1,13 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import { type Change, type Hunk, hunksOf, type Patches } from "../../git/diffs.ts";
+import { type Change, hunksOf, type Patches } from "../../git/diffs.ts";
 import type { Scratch } from "../../git/scratch.ts";
 import { patchesMatching } from "../../git/trees.ts";
 import type { LineRange } from "../compare/regions.ts";
 import { declarationOn } from "./declarations.ts";
 import { globsOf, type Language, languageOf } from "./languages.ts";
+import { remember } from "./memory.ts";
 import { numbersTaken, type Taken } from "./numbers.ts";
+import { detached, type Removal, removalsIn, wordsIn } from "./removals.ts";
 import { TreeFiles, type Trees } from "./tree-files.ts";
 
 /** A changed file of code. */
@@ -17,16 +19,6 @@ export interface ChangedFile {
   readonly defined: ReadonlySet<string>;
 }
 
-/** A name that a removed line seems to define or import, and that no added line of the file has. */
-export interface Removal {
-  readonly name: string;
-  readonly file: ChangedFile;
-  /** The name on a line that took its place and is otherwise alike. */
-  readonly renamedTo: string | undefined;
-  /** The line in the changed file where it was. */
-  readonly line: number;
-}
-
 /** What one side's diff suggests. Lines are judged alone here, so whole files must confirm it. */
 export interface Facts {
   readonly files: TreeFiles;
@@ -35,20 +27,29 @@ export interface Facts {
   readonly removals: readonly Removal[];
   /** For each word, the files whose added lines have it. */
   readonly addedWords: ReadonlyMap<string, readonly ChangedFile[]>;
+  /** The same for the lines that may refer to another file. */
+  readonly importedWords: ReadonlyMap<string, readonly ChangedFile[]>;
+  /** Roughly, in memory. */
+  readonly bytes: number;
   readonly numbers: ReadonlyMap<string, Taken>;
 }
 
-const IMPORT_LINE = /^\s*(?:import|from|(?:pub\S* )?use|export (?:type )?\{)\s|\brequire\(|^\t(?:\w+ )?"\S+"$/;
+/** A line that may name a module or a path, or is one of an import's list. */
+const MAY_IMPORT =
+  /\b(?:import|include|require\w*|autoload|use|from|mod|crate|super|part)\b|\w\/\w|\.\/|^\s*[\w:{} ]+,\s*$|^\t"/;
+const BYTES_PER_WORD = 60;
 const FILES_BETWEEN_PAUSES = 50;
 
 export function factsOf(scratch: Scratch, { baseline, tree }: Trees): Promise<Facts> {
-  return scratch.memo(["facts", baseline, tree], async () => {
+  return remember(scratch, ["facts", baseline, tree], async () => {
     const files = await TreeFiles.open(scratch, { baseline, tree });
     const globs = globsOf(files.changes.flatMap(({ path }) => languageOf(path) ?? []));
     const patches: Patches = globs.length > 0 ? await patchesMatching(scratch, baseline, tree, globs) : new Map();
     const changed = new Map<string, ChangedFile>();
     const removals: Removal[] = [];
     const addedWords = new Map<string, ChangedFile[]>();
+    const importedWords = new Map<string, ChangedFile[]>();
+    let bytes = 0;
     for (const change of files.changes) {
       const language = languageOf(change.path);
       if (!language) continue;
@@ -58,20 +59,20 @@ export function factsOf(scratch: Scratch, { baseline, tree }: Trees): Promise<Fa
         change,
         language,
         added: hunks.map(({ newStart, added }) => [newStart + 1, newStart + added.length]),
-        defined: new Set(lines.flatMap((line) => detached(declarationOn(line, language)?.name) ?? [])),
+        defined: new Set(lines.flatMap((line) => declarationOn(line, language)?.name ?? []).map(detached)),
       };
-      const words = new Set(wordsIn(lines.join("\n")));
-      for (const word of words) {
-        const known = addedWords.get(word);
-        if (known) known.push(file);
-        else addedWords.set(detached(word), [file]);
-      }
+      bytes += BYTES_PER_WORD * addTo(addedWords, lines, file);
+      addTo(
+        importedWords,
+        lines.filter((line) => MAY_IMPORT.test(line)),
+        file,
+      );
       for (const removal of removalsIn(file, hunks)) removals.push(removal);
       changed.set(change.from, file);
       // The main line's diff can be long, and this process also answers hooks.
       if (changed.size % FILES_BETWEEN_PAUSES === 0) await letOthersRun();
     }
-    return { files, changed, removals, addedWords, numbers: numbersTaken(files) };
+    return { files, changed, removals, addedWords, importedWords, bytes, numbers: numbersTaken(files) };
   });
 }
 
@@ -84,52 +85,12 @@ export function mergedPath(other: Facts, { change }: ChangedFile): string {
   return change.status === "M" ? other.files.pathOf(change.path) : change.path;
 }
 
-export function wordsIn(text: string): string[] {
-  return text.match(/\w+/g) ?? [];
-}
-
-/** A copy, since V8 would keep the whole diff in memory for as long as a piece of it. */
-function detached<T extends string | undefined>(word: T): T {
-  return word && word.length > 12 ? (Buffer.from(word).toString() as T) : word;
-}
-
-function removalsIn(file: ChangedFile, hunks: readonly Hunk[]): Iterable<Removal> {
-  const removals = new Map<string, Removal>();
-  const imported = new Set(
-    hunks.flatMap(({ added }) => added.filter((line) => IMPORT_LINE.test(line)).flatMap(wordsIn)),
-  );
-  for (const { removed, added, newStart } of hunks) {
-    for (const [offset, line] of removed.entries()) {
-      const declared = declarationOn(line, file.language);
-      const names = IMPORT_LINE.test(line) ? wordsIn(line) : declared ? [declared.name] : [];
-      for (const name of names) {
-        if (file.defined.has(name) || imported.has(name) || removals.get(name)?.renamedTo) continue;
-        const successor = declared && successorOf(name, line, added, offset, file.language);
-        removals.set(name, {
-          name: detached(name),
-          file,
-          renamedTo: detached(successor?.name),
-          line: successor ? newStart + successor.index + 1 : Math.max(1, newStart + Math.min(1, added.length)),
-        });
-      }
-    }
+function addTo(index: Map<string, ChangedFile[]>, lines: readonly string[], file: ChangedFile): number {
+  const words = new Set(wordsIn(lines.join("\n")));
+  for (const word of words) {
+    const known = index.get(word);
+    if (known) known.push(file);
+    else index.set(detached(word), [file]);
   }
-  return removals.values();
-}
-
-/** The added line, near the same place in the hunk, that differs from `line` by the name alone. */
-function successorOf(
-  name: string,
-  line: string,
-  added: readonly string[],
-  offset: number,
-  language: Language,
-): { name: string; index: number } | undefined {
-  const [start = "", end = ""] = line.split(new RegExp(`\\b${name}\\b`));
-  for (let index = Math.max(0, offset - 5); index < Math.min(added.length, offset + 6); index++) {
-    const other = added[index] as string;
-    const successor = other.startsWith(start) && other.includes(end) && declarationOn(other, language);
-    if (successor) return { name: successor.name, index };
-  }
-  return undefined;
+  return words.size;
 }

@@ -2,9 +2,10 @@ import { posix } from "node:path";
 import type { Change } from "../../git/diffs.ts";
 import { namesInTree } from "../../git/trees.ts";
 import { type Break, rangesOf } from "./break.ts";
-import { type ChangedFile, type Facts, isAdded, mergedPath, wordsIn } from "./facts.ts";
+import { type ChangedFile, type Facts, isAdded, mergedPath } from "./facts.ts";
 import { languageOf, modulePath } from "./languages.ts";
 import { isOwnModule, leadsTo, modulesOf, namespaceIn } from "./modules.ts";
+import { wordsIn } from "./removals.ts";
 import type { Source } from "./source.ts";
 import type { TreeFiles } from "./tree-files.ts";
 
@@ -24,9 +25,9 @@ export async function movedFiles(mover: Facts, user: Facts): Promise<Break[]> {
     const name = isGo ? posix.dirname(change.from) : change.from;
     const stem = posix.basename(isGo ? name : modulePath(name));
     const [word = "", ...otherWords] = wordsIn(stem);
-    for (const file of user.addedWords.get(word) ?? []) {
+    for (const file of user.importedWords.get(word) ?? []) {
       const key = `${name}\0${file.change.path}`;
-      if (breaks.has(key) || !otherWords.every((other) => user.addedWords.get(other)?.includes(file))) continue;
+      if (breaks.has(key) || !otherWords.every((other) => user.importedWords.get(other)?.includes(file))) continue;
       if (mover.changed.get(file.change.from)?.change.status === "D") continue;
       const source = await user.files.source(file.change.path);
       const from = mergedPath(mover, file);

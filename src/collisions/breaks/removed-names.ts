@@ -1,33 +1,18 @@
 import { posix } from "node:path";
-import { filesWithWords, namesInTree } from "../../git/trees.ts";
+import { filesWithWords } from "../../git/trees.ts";
 import { type Break, rangesOf, removingPart } from "./break.ts";
-import { type ChangedFile, type Facts, isAdded, mergedPath, type Removal } from "./facts.ts";
-import { FILE_IS_MODULE, globsOf, languageOf } from "./languages.ts";
-import type { Source } from "./source.ts";
-import type { TreeFiles } from "./tree-files.ts";
-import { isDistinctive, isRelated, keeps, type Provided, type Use, usesIn } from "./uses.ts";
-
-interface Suspect {
-  readonly removal: Removal;
-  readonly user: ChangedFile;
-  readonly provided: Provided;
-  readonly uses: readonly Use[];
-  /** Whether the using file has to do with the providing one. */
-  readonly isRelated: boolean;
-}
+import { isDistinctive } from "./declarations.ts";
+import { type Facts, mergedPath } from "./facts.ts";
+import { globsOf, languageOf } from "./languages.ts";
+import { provides, type Suspect, suspectsOf } from "./suspects.ts";
+import { keeps, usesIn } from "./uses.ts";
 
 /** A name that so many files still contain is not gone. */
 const MAX_FILES_TO_READ = 30;
 
 /** Names that `remover` takes away and that lines added by `user` rely on. */
 export async function removedNames(remover: Facts, user: Facts): Promise<Break[]> {
-  const suspects: Suspect[] = [];
-  for (const removal of remover.removals) {
-    for (const file of user.addedWords.get(removal.name) ?? []) {
-      const suspect = file.language === removal.file.language && (await examine(remover, removal, user, file));
-      if (suspect) suspects.push(suspect);
-    }
-  }
+  const suspects = await suspectsOf(remover, user);
   const unsure = suspects.filter(({ uses }) => uses.every(({ reach }) => reach !== "file"));
   const names = [...new Set(unsure.map(({ removal }) => removal.name))].sort();
   const globs = globsOf(unsure.map(({ user }) => user.language));
@@ -54,63 +39,6 @@ export async function removedNames(remover: Facts, user: Facts): Promise<Break[]
     });
   }
   return [...breaks.values()];
-}
-
-async function examine(remover: Facts, removal: Removal, user: Facts, file: ChangedFile): Promise<Suspect | undefined> {
-  const { name } = removal;
-  const { change } = removal.file;
-  // The merge drops the file, or stops at it.
-  if (remover.changed.get(file.change.from)?.change.status === "D") return undefined;
-  const source = await user.files.source(file.change.path);
-  if (!source?.mentions(name).some(({ line }) => isAdded(file, line))) return undefined;
-  const provided = await providedBy(user.files, user.files.pathOf(change.from), removal);
-  if (!provided) return undefined;
-  let uses = usesIn(source, provided).filter(({ line }) => isAdded(file, line));
-  if (uses.length === 0) return undefined;
-
-  const [before, after] = [await remover.files.sourceBefore(change), await remover.files.source(change.path)];
-  if (!before || !provides(before, name) || (after && provides(after, name, provided))) return undefined;
-  const mayPassOn = !after || change.status === "R" || (await mayStillHave(remover.files, after, provided));
-  if (mayPassOn) uses = uses.map((use) => (use.reach === "file" ? { ...use, reach: "project" } : use));
-  if (!provided.definition) {
-    // An import that the user's side adds itself comes along in the merge.
-    const isOwn = source.imports.some(({ local, first, last }) => local === name && isAdded(file, first, last));
-    uses = uses.filter(({ reach }) => reach === "file" && !(isOwn && source.path === provided.path));
-  }
-  return uses.length > 0 ? { removal, user: file, provided, uses, isRelated: isRelated(source, provided) } : undefined;
-}
-
-/** With `like`, a method does not stand in for a function of its name. */
-function provides(source: Source, name: string, like?: Provided): boolean {
-  const levels = like && like.definition?.level !== "member" ? ["top"] : ["top", "member"];
-  const isDefined = source.definitions.some(
-    (definition) => definition.name === name && levels.includes(definition.level),
-  );
-  return isDefined || source.imports.some(({ local }) => local === name);
-}
-
-async function providedBy(files: TreeFiles, path: string, { name, renamedTo }: Removal): Promise<Provided | undefined> {
-  const source = await files.source(path);
-  if (!source || !provides(source, name)) return undefined;
-  const definition = source.definitions.find((other) => other.name === name && other.level !== "local");
-  // Without an override, the inherited method is called.
-  const heading = definition && source.lines.slice(Math.max(0, definition.line - 2), definition.line).join(" ");
-  const overrides = /\boverride\b/i.test(heading ?? "") || /^\/impl\b[^/]* for /.test(definition?.scope ?? "");
-  if (overrides && !renamedTo) return undefined;
-  return { name, path, definition, packages: await files.packagesOf(path) };
-}
-
-/** Whether a file could have a name that it neither defines nor imports in a way that is recognised. */
-async function mayStillHave(files: TreeFiles, source: Source, provided: Provided): Promise<boolean> {
-  const { name, definition } = provided;
-  if (keeps(source, provided)) return true;
-  if (source.imports.some((item) => item.name === "*")) return true;
-  if (/^def __getattr__|exports = require|\.\.\.require|\bObject\.assign\((module\.)?exports/m.test(source.code))
-    return true;
-  if (definition || FILE_IS_MODULE.includes(source.language)) return false;
-  // A class of the same package needs no import.
-  const neighbours = await namesInTree(files.scratch, files.tree, posix.dirname(source.path));
-  return neighbours.some((neighbour) => neighbour.startsWith(`${name}.`));
 }
 
 /** Whether no code that the use could mean is left. `holders` are the files of the baseline that contain the name. */

@@ -56,22 +56,27 @@ export class Source {
   /** With strings blanked out as well. */
   readonly code: string;
   readonly lines: readonly string[];
+  /** Roughly, in memory. */
+  readonly bytes: number;
   #definitions: Definition[] | undefined;
   #imports: Import[] | undefined;
+  readonly #mentions = new Map<string, Mention[]>();
 
   constructor(path: string, language: Language, content: string) {
     this.path = path;
     this.language = language;
     const whole = content.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
-    let [text, code, end] = ["", "", 0];
+    const [text, code]: [string[], string[]] = [[], []];
+    let end = 0;
     for (const { 0: token, index, groups } of whole.matchAll(SYNTAX[language] ?? C_LIKE)) {
       const between = whole.slice(end, index);
-      text += between + (groups?.comment ? blank(token) : token);
-      code += between + (groups?.comment ? blank(token) : blankString(token, between.slice(-3), language));
+      text.push(between, groups?.comment ? blank(token) : token);
+      code.push(between, groups?.comment ? blank(token) : blankString(token, between.slice(-3), language));
       end = index + token.length;
     }
-    this.text = text + whole.slice(end);
-    this.code = code + whole.slice(end);
+    this.text = [...text, whole.slice(end)].join("");
+    this.code = [...code, whole.slice(end)].join("");
+    this.bytes = whole.length * 4;
     this.lines = this.code.split("\n");
   }
 
@@ -90,7 +95,13 @@ export class Source {
   }
 
   /** `name` consists of word characters. */
-  mentions(name: string): Mention[] {
+  mentions(name: string): readonly Mention[] {
+    const known = this.#mentions.get(name) ?? this.#find(name);
+    this.#mentions.set(name, known);
+    return known;
+  }
+
+  #find(name: string): Mention[] {
     if (!this.code.includes(name)) return [];
     const word = new RegExp(`(?<![\\w$])${name}(?!\\w)`, "g");
     return this.lines.flatMap((code, index) =>

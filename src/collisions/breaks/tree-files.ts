@@ -4,6 +4,7 @@ import type { Change } from "../../git/diffs.ts";
 import type { Scratch } from "../../git/scratch.ts";
 import { pathsWith, readBlob } from "../../git/trees.ts";
 import { languageOf } from "./languages.ts";
+import { remember } from "./memory.ts";
 import { MANIFESTS, namespaceIn } from "./modules.ts";
 import { Source } from "./source.ts";
 
@@ -81,7 +82,7 @@ export class TreeFiles implements Trees {
   }
 
   #read(path: string, object: string): Promise<Source | undefined> {
-    return this.scratch.memo(["source", object, path], async () => {
+    return remember(this.scratch, ["source", object, path], async () => {
       const language = languageOf(path);
       const content = language && (await readBlob(this.scratch, object));
       return language && content !== undefined ? new Source(path, language, content) : undefined;

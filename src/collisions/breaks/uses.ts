@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { isLabel, qualifierOf, shadowing } from "./bindings.ts";
+import { isDistinctive } from "./declarations.ts";
 import type { Definition } from "./definitions.ts";
 import { FILE_IS_MODULE, IMPLICIT_RECEIVER, modulePath } from "./languages.ts";
 import { isOwnModule, leadsTo, modulesOf } from "./modules.ts";
@@ -45,7 +46,8 @@ export function usesIn(source: Source, provided: Provided): Use[] {
   const shadowAt = shadowing(source, name);
   return source.mentions(name).flatMap((mention) => {
     const { line } = mention;
-    if (source.definitions.some((other) => other.line === line && other.name === name)) return [];
+    const isDefinedHere = source.definitions.some((other) => other.line === line && other.name === name);
+    if (isDefinedHere && source.mentions(name).find((first) => first.line === line) === mention) return [];
     const statement = source.imports.find(
       (item) => item.first <= line && line <= item.last && (item.name === name || item.local === name),
     );
@@ -76,7 +78,7 @@ function reachOfQualified(qualifier: string, source: Source, provided: Provided)
   // As `b` in `a.b.name`, after `import a.b`.
   const nested = source.imports.find(({ module, name }) => !name && module.endsWith(`/${qualifier}`));
   if (nested && source.language === "python") return reachThrough(nested.module, source, provided);
-  if (!isHome && source.defines(name)) return undefined;
+  if (!isHome && source.definitions.some((other) => other.name === name && other.level !== "local")) return undefined;
   if (qualifier === definition?.owner || (isMember && isHome && SELF.test(qualifier))) return "project";
   if (!isMember && (source.language === "go" || FILE_IS_MODULE.includes(source.language))) {
     return source.language === "rust" && qualifier && isOwnModule(qualifier, path, packages) ? "project" : undefined;
@@ -107,11 +109,6 @@ function reachOfBare(source: Source, provided: Provided): Reach {
 /** One word could be anything, unless the file has to do with the one that defines it. */
 function isLikely(source: Source, provided: Provided): boolean {
   return isDistinctive(provided.name) || isRelated(source, provided);
-}
-
-/** Of several words, as `term_len` or `parseURL`. */
-export function isDistinctive(name: string): boolean {
-  return /[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|[A-Z]{2}[a-z]{2}|^_[a-z]{4}/.test(name);
 }
 
 export function isRelated(source: Source, { path, definition }: Provided): boolean {

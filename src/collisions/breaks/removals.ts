@@ -1,0 +1,89 @@
+import type { Hunk } from "../../git/diffs.ts";
+import { type Declaration, declarationOn, isDistinctive } from "./declarations.ts";
+import type { ChangedFile } from "./facts.ts";
+import type { Language } from "./languages.ts";
+
+/** A name that a removed line seems to define or import, and that no added line of the file does. */
+export interface Removal {
+  readonly name: string;
+  readonly file: ChangedFile;
+  /** `project`: other files may use it. `file`: it looks like a variable. */
+  readonly scope: "project" | "file" | "import";
+  /** The name on a line that took its place and is otherwise alike. */
+  readonly renamedTo: string | undefined;
+  /** The line in the changed file where it was. */
+  readonly line: number;
+}
+
+const IMPORT_LINE = /^\s*(?:import|from|(?:pub\S* )?use|export (?:type )?\{)\s|= require\(|^\t(?:\w+ )?"\S+"\r?$/;
+const IMPORT_WORD = /^(?:import|from|use|as|type|export|const|var|let|require|pub|crate|static|self|super)$/;
+
+export function removalsIn(file: ChangedFile, hunks: readonly Hunk[]): Iterable<Removal> {
+  const removals = new Map<string, Removal>();
+  const imported = new Set(hunks.flatMap(({ added }) => added.flatMap(importedOn)));
+  for (const { removed, added, newStart } of hunks) {
+    for (const [offset, line] of removed.entries()) {
+      const declared = IMPORT_LINE.test(line) ? undefined : declarationOn(line, file.language);
+      const scope = declared ? scopeOf(declared, line, file.language) : "import";
+      for (const name of declared ? [declared.name] : importedOn(line)) {
+        const known = removals.get(name);
+        if (file.defined.has(name) || imported.has(name)) continue;
+        if (known && (scope !== "project" || (known.scope === "project" && known.renamedTo))) continue;
+        const successor = declared && successorOf(name, line, added, offset, file.language);
+        removals.set(name, {
+          name: detached(name),
+          file,
+          scope,
+          renamedTo: successor && detached(successor.name),
+          line: successor ? newStart + successor.index + 1 : Math.max(1, newStart + Math.min(1, added.length)),
+        });
+      }
+    }
+  }
+  return removals.values();
+}
+
+export function wordsIn(text: string): string[] {
+  return text.match(/\w+/g) ?? [];
+}
+
+/** A copy, since V8 would keep the whole diff in memory for as long as a long piece of it. */
+export function detached(word: string): string {
+  return word.length > 12 ? Buffer.from(word).toString() : word;
+}
+
+function importedOn(line: string): string[] {
+  return IMPORT_LINE.test(line) ? wordsIn(line).filter((word) => !IMPORT_WORD.test(word)) : [];
+}
+
+function scopeOf({ kind, name }: Declaration, line: string, language: Language): Removal["scope"] {
+  if (
+    (kind !== "value" && kind !== "field") ||
+    /^(?:\S|\s*(?:pub|public|protected|static|export|attr_\w+)\b)/.test(line)
+  ) {
+    return "project";
+  }
+  // One of a list, which may be an import's.
+  if (/^\s*[a-z]+,?\s*$/.test(line)) return "import";
+  const isVariable = kind === "value" && (language === "js" || /^\s*let /.test(line)) && language !== "swift";
+  return !isVariable && (isDistinctive(name) || /^[A-Z]/.test(name) || line.trimEnd().endsWith("("))
+    ? "project"
+    : "file";
+}
+
+/** The added line, near the same place in the hunk, that differs from `line` by the name alone. */
+function successorOf(
+  name: string,
+  line: string,
+  added: readonly string[],
+  offset: number,
+  language: Language,
+): { name: string; index: number } | undefined {
+  const [start = "", end = ""] = line.split(new RegExp(`\\b${name}\\b`));
+  for (let index = Math.max(0, offset - 5); index < Math.min(added.length, offset + 6); index++) {
+    const other = added[index] as string;
+    const successor = other.startsWith(start) && other.includes(end) && declarationOn(other, language);
+    if (successor) return { name: successor.name, index };
+  }
+  return undefined;
+}
