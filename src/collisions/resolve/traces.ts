@@ -1,0 +1,63 @@
+import { parseChanges, RAW } from "../../git/diffs.ts";
+import { BYTES, readVersions, type Version } from "../../git/objects.ts";
+import { digest, type Scratch } from "../../git/scratch.ts";
+import { wordyLines } from "./carry-text.ts";
+import { isText } from "./file-state.ts";
+
+// A resolution without a conflict has no markers to be recognised by. Its merge is known by the two sides' work, which
+// a squash or rebase leaves in the files, though not in the history.
+
+/** What one side did to one file. */
+export interface Trace {
+  readonly path: string;
+  readonly action: "adds" | "deletes" | "edits";
+  /** Short hashes of lines, or of the whole file where it is no text. */
+  readonly added: readonly string[];
+  readonly removed: readonly string[];
+}
+
+const MOST_FILES = 200;
+const MOST_LINES = 50;
+
+export async function tracesOf(scratch: Scratch, base: string, tree: string): Promise<Trace[]> {
+  const raw = await scratch.git(["diff-tree", "--no-renames", ...RAW, base, tree], BYTES);
+  const changes = parseChanges(raw)
+    .slice(0, MOST_FILES)
+    .map(({ path, status, modeBefore, modeAfter, before, after }) => ({
+      path,
+      status,
+      entries: status === "A" || status === "D" ? [] : [{ mode: modeBefore, id: before }, { mode: modeAfter, id: after }],
+    }));
+  const versionOf = await readVersions(scratch.git, changes.flatMap(({ entries }) => entries));
+  return changes.map(({ path, status, entries }) => {
+    const [old, current] = [hashesOf(versionOf(entries[0])), hashesOf(versionOf(entries[1]))];
+    const only = (these: Set<string>, others: Set<string>): string[] =>
+      [...these].filter((line) => !others.has(line)).slice(0, MOST_LINES);
+    const action = status === "A" ? "adds" : status === "D" ? "deletes" : "edits";
+    return { path, action, added: only(current, old), removed: only(old, current) };
+  });
+}
+
+function hashesOf(version: Version | null | undefined): Set<string> {
+  if (!version) return new Set();
+  const parts = isText(version) ? [...wordyLines(version.content)] : [version.content];
+  return new Set(parts.map((part) => digest(part).slice(0, 10)));
+}
+
+/** How much of a side's work these files hold. A new file that is missing is taken for one that was never committed. */
+export function presenceOf(
+  traces: readonly Trace[],
+  files: ReadonlyMap<string, Version>,
+): { readonly found: Set<string>; readonly isPartlyUndone: boolean } {
+  const found = new Set<string>();
+  let isPartlyUndone = false;
+  for (const { path, action, added, removed } of traces) {
+    const lines = action === "edits" ? hashesOf(files.get(path)) : new Set();
+    const isUndone = action === "deletes" ? files.has(path) : removed.some((line) => lines.has(line));
+    const isThere = action === "adds" ? files.has(path) : added.some((line) => lines.has(line));
+    if (isUndone) isPartlyUndone = true;
+    if (isThere || (!isUndone && action !== "adds" && added.length === 0 && (action === "deletes" || removed.length > 0)))
+      found.add(path);
+  }
+  return { found, isPartlyUndone };
+}
