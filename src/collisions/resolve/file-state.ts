@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { digest } from "../../git/scratch.ts";
 import { entriesAt, readVersions, type Stages, type Version } from "../../git/objects.ts";
 import type { Scratch } from "../../git/scratch.ts";
@@ -86,4 +87,10 @@ export async function readStates(
     states.set(path, state);
   }
   return states;
+}
+
+/** Texts are compared whole, however they are cut into chunks. */
+export function isSameState(a: FileState, b: FileState | undefined): boolean {
+  if (a.kind !== "text" || b?.kind !== "text") return isDeepStrictEqual(a, b);
+  return (["ours", "theirs"] as const).every((side) => sideOf(a.chunks, side) === sideOf(b.chunks, side));
 }

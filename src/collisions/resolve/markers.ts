@@ -38,13 +38,15 @@ export function linesIn(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-const MARKER = /^(?:[<|>]{7}(?: .*)?|={7})\r?$/;
+const MARKER = /^(?:[<|>]{7}(?: .*)?|={7})$/;
 
-/** The number of the first line that is a marker too many. A file may hold such lines as content: those are `allowed`. */
-export function leftoverMarker(text: string, allowed: readonly string[], isUnderlineFine: boolean): number | undefined {
-  const known = new Set(allowed.flatMap((each) => each.split("\n").filter((line) => MARKER.test(line))));
-  const isLeftover = (line: string): boolean =>
-    MARKER.test(line) && !known.has(line) && !(isUnderlineFine && line[0] === "=");
-  const index = text.split("\n").findIndex(isLeftover);
+/** The number of the first line that is a leftover marker. Those that the sides' own text has are content. */
+export function leftoverMarker(text: string, sides: readonly string[]): number | undefined {
+  const split = (each: string): string[] => each.split(/\r?\n/);
+  const content = new Set(sides.flatMap((side) => split(side).filter((line) => MARKER.test(line))));
+  const isUnderline = (line: string, above = ""): boolean => line[0] === "=" && /^[A-Z][\w ]{6}$/.test(above);
+  const index = split(text).findIndex(
+    (line, at, lines) => MARKER.test(line) && !content.has(line) && !isUnderline(line, lines[at - 1]),
+  );
   return index < 0 ? undefined : index + 1;
 }

@@ -18,8 +18,10 @@ const KEPT_AFTER_LANDING_MS = DAY;
 /** One checkout or branch whose work went into a merge. */
 export interface Contributor {
   readonly name: string;
-  /** The checkout's folder, or the branch's full name. */
+  /** Its id as a side of a comparison. */
   readonly id: string;
+  /** Which of the merge's two sides it was part of. */
+  readonly group: 0 | 1;
 }
 
 export interface Resolution {

@@ -1,0 +1,85 @@
+import { KhalaError } from "../../errors.ts";
+import { redact } from "../../format/secrets.ts";
+import { inline } from "../../text/quote.ts";
+import type { Findings, Side } from "../compare/findings.ts";
+import type { FileOverlap } from "../compare/merge.ts";
+import { isParty, type Party } from "./combine.ts";
+
+/** Whose work a copy merges. The first of each list is sure to be in it, and the others if they fit. */
+export type Partners = readonly [ours: [Party, ...Party[]], theirs: [Party, ...Party[]]];
+
+const URGENCY: Record<Side["kind"], number> = { main: 0, live: 1, finished: 2, worktree: 3 };
+
+/** Its sessions' names, or else its branch. */
+export function sideName({ kind, sessions, branch, id }: Side): string {
+  const names = kind === "main" ? "" : sessions.map(({ name }) => name).join("+");
+  return names || redact(branch ?? id.replace(/^.*[/\\]/, "")).text;
+}
+
+/** The side that has a session or a branch of this name. Live work comes before earlier work under the same name. */
+export function sideNamed(sides: readonly Side[], name: string): Side {
+  const ranked = sides.toSorted((a, b) => URGENCY[a.kind] - URGENCY[b.kind]);
+  const side =
+    ranked.find(({ kind, sessions }) => kind !== "main" && sessions.some((session) => session.name === name)) ??
+    ranked.find((each) => each.branch === name || sideName(each) === name);
+  if (side) return side;
+  const known = [...new Set(ranked.map(sideName))].slice(0, 12).map((each) => inline(each, 60));
+  throw new KhalaError("not-found", `Khala knows of no work by "${inline(name, 80)}". It has: ${known.join(", ")}.`);
+}
+
+export function conflictsBetween({ comparisons }: Findings, a: Side, b: Side): FileOverlap[] {
+  const comparison = comparisons.find(({ sides }) => sides.includes(a.id) && sides.includes(b.id));
+  return comparison?.overlaps.filter(({ conflict }) => conflict) ?? [];
+}
+
+/** The sides with which `own` has an open conflict, the most pressing first. */
+export function openPartners(findings: Findings, own: Side): Party[] {
+  return findings.sides
+    .filter(isParty)
+    .filter((side) => side.id !== own.id && conflictsBetween(findings, own, side).some(({ resolved }) => !resolved))
+    .sort((a, b) => URGENCY[a.kind] - URGENCY[b.kind]);
+}
+
+/** One open conflict at a time, since each has to land by itself. Without any, all live work, to test it together. */
+export function choosePartners(findings: Findings, own: Party, name: string | undefined): Partners {
+  const others = findings.sides.filter(({ id }) => id !== own.id);
+  const named = name === undefined ? undefined : sideNamed(findings.sides, name);
+  if (named?.id === own.id) {
+    throw new KhalaError("bad-input", `${sideName(own)} works in this same checkout, so there is nothing to merge.`);
+  }
+  if (named && !isParty(named)) throw unreadable(named);
+  const other = named ?? openPartners(findings, own)[0];
+  if (other) return withEarlierResolvers(findings, own, other);
+
+  const hasResolved = (side: Side): boolean => conflictsBetween(findings, own, side).length > 0;
+  const [first, ...rest] = others
+    .filter(isParty)
+    .filter((side) => hasResolved(side) || (side.kind === "live" && side.files.length > 0))
+    .sort((a, b) => Number(hasResolved(b)) - Number(hasResolved(a)));
+  if (first) return [[own], [first, ...rest]];
+  const unread = others.find((side) => side.kind === "live" && !isParty(side));
+  if (unread) throw unreadable(unread);
+  const cause = "Nothing conflicts with this checkout, and no live session in another one has changes.";
+  throw new KhalaError("not-found", `${cause} Name a session or branch to merge its work all the same.`);
+}
+
+export function unreadable(side: Side): KhalaError {
+  const cause = side.problem ?? "it has no commit";
+  return new KhalaError("unavailable", `The work of ${sideName(side)} cannot be read now: ${cause}. Try again later.`);
+}
+
+/** A third side in the same file joins the one with which it is already resolved, so that the new resolution builds on that. */
+function withEarlierResolvers(findings: Findings, own: Party, other: Party): Partners {
+  const [ours, theirs]: Partners = [[own], [other]];
+  // What has landed must be mergeable now, and cannot wait for a third side to land.
+  if (other.kind === "main") return [ours, theirs];
+  const pathsOf = (overlaps: FileOverlap[]): string[] => overlaps.flatMap(({ sides }) => sides.map(({ path }) => path));
+  const disputed = new Set(pathsOf(conflictsBetween(findings, own, other)));
+  for (const third of findings.sides.filter(isParty).filter((side) => side !== own && side !== other)) {
+    const [withOwn = [], withOther = []] = [own, other].map((side) => conflictsBetween(findings, side, third));
+    if (![withOwn, withOther].every((each) => pathsOf(each).some((path) => disputed.has(path)))) continue;
+    if (withOther.every(({ resolved }) => resolved)) theirs.push(third);
+    else if (withOwn.every(({ resolved }) => resolved)) ours.push(third);
+  }
+  return [ours, theirs];
+}

@@ -1,0 +1,70 @@
+import { toBytes } from "../../git/objects.ts";
+import { digest, type Scratch } from "../../git/scratch.ts";
+import type { Place } from "../../store/place.ts";
+import type { Comparison, Side } from "../compare/findings.ts";
+import type { FileOverlap } from "../compare/merge.ts";
+import { type Combination, combine, gather, isParty, type Party } from "./combine.ts";
+import { isBreak } from "./lay-out.ts";
+import type { Resolution } from "./store.ts";
+
+/** Marks the comparison's conflicts that recorded resolutions settle. Runs git only if one may, and something changed. */
+export async function markResolved(
+  scratch: Scratch,
+  place: Place,
+  resolutions: readonly Resolution[],
+  sides: readonly Side[],
+  comparison: Comparison,
+): Promise<Comparison> {
+  const [a, b] = comparison.sides.map((id) => sides.find((side) => side.id === id));
+  const conflicts = comparison.overlaps.filter(({ conflict }) => conflict);
+  if (conflicts.length === 0 || !isParty(a) || !isParty(b)) return comparison;
+  const paths = new Set(conflicts.flatMap(pathsOf));
+  const isOfBoth = ({ contributors }: Resolution): boolean =>
+    [a, b].every((side) => contributors.some(({ id }) => id === side.id));
+  const related = resolutions.filter(
+    (each) => isOfBoth(each) || [...each.conflicts, ...each.covers.map(toBytes)].some((path) => paths.has(path)),
+  );
+  const lineUps = related.length > 0 ? [[[a], [b]], ...related.flatMap((each) => lineUpsOf(each, sides, a, b))] : [];
+  const key = digest(JSON.stringify([related.map(({ id }) => id), lineUps.flat(2).map(({ tree }) => tree)]));
+  if (key === comparison.resolutions?.key) return comparison;
+
+  const settled = new Set<FileOverlap>();
+  for (const [[ours, ...allies] = [], [theirs, ...others] = []] of lineUps) {
+    if (!ours || !theirs || settled.size === conflicts.length) continue;
+    const groups = [await gather(scratch, place, ours, allies), await gather(scratch, place, theirs, others)] as const;
+    const merged = groups.flatMap(({ parties }) => parties);
+    const combination = merged.includes(a) && merged.includes(b) && (await combine(scratch, place, ...groups));
+    for (const overlap of conflicts) if (combination && isSettled(overlap, combination)) settled.add(overlap);
+  }
+  const overlaps = comparison.overlaps.map((overlap) => ({ ...overlap, resolved: settled.has(overlap) }));
+  return { ...comparison, overlaps, resolutions: { key, latest: related.find(isOfBoth)?.id } };
+}
+
+function pathsOf({ sides }: FileOverlap): string[] {
+  return sides.map(({ path }) => toBytes(path));
+}
+
+/** The groups of a resolution among three or more, if it has `a` and `b` on opposite sides. */
+function lineUpsOf({ contributors }: Resolution, sides: readonly Side[], a: Party, b: Party): Party[][][] {
+  // A contributor that has no work of its own left has landed, so the main line has that work.
+  const main = [a, b, ...sides].find(({ kind }) => kind === "main");
+  const groups = [0, 1].map((group) => {
+    const members = contributors
+      .filter((each) => each.group === group)
+      .map(({ id }) => sides.find((side) => side.id === id && side.files.length > 0) ?? main);
+    return [...new Set(members)].filter(isParty);
+  });
+  const isOpposed = groups.some((group, index) => group.includes(a) && groups[1 - index]?.includes(b));
+  return isOpposed && groups.flat().length > 2 ? [groups] : [];
+}
+
+function isSettled(overlap: FileOverlap, { groups, merge, files, applied, hasClashes }: Combination): boolean {
+  const paths = pathsOf(overlap);
+  const uncopied = groups.flatMap(({ parties }) => parties.flatMap((party) => party.uncopied.map(toBytes)));
+  if (hasClashes || paths.some((path) => uncopied.includes(path))) return false;
+  if (isBreak(overlap)) return applied.some(({ covers }) => paths.every((path) => covers.map(toBytes).includes(path)));
+  const named = paths.filter((path) => merge.unmerged.has(path));
+  // Git files a conflict of folders or renames under a name that neither side has.
+  const stops = named.length > 0 ? named : [...merge.unmerged.keys()];
+  return stops.length > 0 && stops.every((path) => files.get(path)?.kind === "merged");
+}
