@@ -1,8 +1,7 @@
-import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { KhalaError } from "../../errors.ts";
-import { hash } from "../../format/hash.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
 import { DetachedTree } from "../../git/detached.ts";
 import type { Change } from "../../git/diffs.ts";
@@ -12,20 +11,9 @@ import { readJson, replaceFile, statOf } from "../../store/files.ts";
 import { COPY_FOLDER } from "../../store/paths.ts";
 import type { Place } from "../../store/place.ts";
 import type { FileState } from "./file-state.ts";
-import type { Labels } from "./markers.ts";
-import { createResolutionsFolder, type Resolution, resolutionsFolder } from "./store.ts";
+import { copyFolder, copyStateFolder, type OpenCopy, openCopyIn } from "./open-copy.ts";
+import { createResolutionsFolder } from "./store.ts";
 import type { Trace } from "./traces.ts";
-
-/** Who has a checkout's copy open, and with what. Hooks read this, so it is small. */
-export interface OpenCopy extends Pick<Resolution, "by" | "contributors" | "covers" | "replaces"> {
-  readonly format: 1;
-  /** The `author` of the session that asked for it. */
-  readonly author: string | undefined;
-  /** The hash function of the object ids, and the tree that was written to the folder. */
-  readonly objectFormat: string;
-  readonly tree: string;
-  readonly labels: Labels;
-}
 
 /** What went into the copy. */
 export interface CopyContent {
@@ -50,13 +38,12 @@ export class Copy {
   constructor(place: Place) {
     this.#place = place;
     this.outer = join(place.checkout, COPY_FOLDER);
-    this.folder = join(this.outer, "merged");
-    this.state = stateFolder(place, checkoutId(place));
+    this.folder = copyFolder(place.checkout);
+    this.state = copyStateFolder(place, checkoutId(place));
   }
 
-  /** Undefined if there is none, or its folder was deleted. */
   read(): OpenCopy | undefined {
-    return openCopyIn(this.#place, { id: checkoutId(this.#place), checkout: this.#place.checkout });
+    return openCopyIn(this.#place, checkoutId(this.#place), this.#place.checkout);
   }
 
   content(): CopyContent {
@@ -80,6 +67,7 @@ export class Copy {
       throw new KhalaError("unavailable", `${this.outer} is there, but Khala has no record of it. ${remedy}`);
     }
     await this.remove();
+    mkdirSync(this.state, { mode: 0o700 });
   }
 
   async write(scratch: Scratch, open: OpenCopy, content: CopyContent): Promise<void> {
@@ -94,21 +82,11 @@ export class Copy {
     rmSync(join(this.state, "open.json"), { force: true });
     const options = { recursive: true, force: true, maxRetries: 3 };
     // The ignore file goes last, so that git never sees what is left.
-    if (lstatSync(this.outer, { throwIfNoEntry: false })?.isDirectory()) await rm(this.folder, options);
+    if (statOf(this.outer)?.isDirectory()) await rm(this.folder, options);
     for (const folder of [this.outer, this.state]) await rm(folder, options);
   }
 
   #tree(scratch: Scratch): DetachedTree {
     return new DetachedTree(scratch, this.folder, this.#place.git?.folder ?? "");
   }
-}
-
-function stateFolder(place: Place, id: string): string {
-  return join(resolutionsFolder(place), `copy-${hash(id)}`);
-}
-
-/** The copy that is open in any checkout of the project. */
-export function openCopyIn(place: Place, side: { id: string; checkout?: string | undefined }): OpenCopy | undefined {
-  const open = readJson<OpenCopy>(join(stateFolder(place, side.id), "open.json"));
-  return open && statOf(join(side.checkout ?? "", COPY_FOLDER, "merged"))?.isDirectory() ? open : undefined;
 }

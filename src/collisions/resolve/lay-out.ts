@@ -4,34 +4,30 @@ import { KhalaError } from "../../errors.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
 import { copyObjects, createScratch } from "../../git/detached.ts";
 import { toText } from "../../git/objects.ts";
+import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { withCurrentSides } from "../compare/current.ts";
 import type { Findings } from "../compare/findings.ts";
-import type { FileOverlap } from "../compare/merge.ts";
+import type { Met } from "../compare/meetings.ts";
 import { combine, type Group, gather, isParty, treeOf } from "./combine.ts";
-import type { Copy, CopyContent, OpenCopy } from "./copy.ts";
+import type { Copy, CopyContent } from "./copy.ts";
+import type { OpenCopy } from "./open-copy.ts";
 import { noteLanded } from "./landed.ts";
-import { choosePartners, conflictsBetween, sideName, unreadable } from "./partners.ts";
+import { choosePartners, conflictsBetween, isBreak, unreadable } from "./partners.ts";
+import { sideName } from "../side-names.ts";
 import { tracesOf } from "./traces.ts";
-
-/** Who asks for a copy. */
-export interface Resolver {
-  readonly name: string;
-  readonly author?: string | undefined;
-}
 
 export interface Layout {
   readonly open: OpenCopy;
   readonly content: CopyContent;
   /** Clashes of names and numbers between the two sides, which leave no markers. */
-  readonly breaks: readonly FileOverlap[];
+  readonly breaks: readonly Met[];
   /** Secret and huge files, whose uncommitted changes are not in the copy. */
   readonly leftOut: readonly string[];
 }
 
 /** Writes the merge of this checkout's work and its partners' into the copy's folder. */
-export async function layOut(project: Project, copy: Copy, resolver: Resolver, partner?: string): Promise<Layout> {
-  const { place } = project;
+export async function layOut(project: Project, place: Place, copy: Copy, by: string, partner?: string): Promise<Layout> {
   await copy.prepare();
   const { lasting, layout } = await withCurrentSides(project, async ({ scratch, ...findings }) => {
     const own = findings.sides.find(({ id }) => id === checkoutId(place));
@@ -50,12 +46,11 @@ export async function layOut(project: Project, copy: Copy, resolver: Resolver, p
     const breaks = breaksBetween(findings, groups);
     const open: OpenCopy = {
       format: 1,
-      by: resolver.name,
-      author: resolver.author,
+      by,
       contributors: ([0, 1] as const).flatMap((group) =>
         groups[group].parties.map((party) => ({ id: party.id, name: sideName(party), group })),
       ),
-      covers: breaks.flatMap(({ sides }) => sides.map(({ path }) => path)),
+      covers: breaks.flatMap(({ ours, theirs }) => [ours.path, theirs.path]),
       replaces: combination.applied.flatMap(({ id, replaces }) => [id, ...replaces]),
       objectFormat: scratch.format,
       tree,
@@ -78,12 +73,7 @@ function labelOf({ parties }: Group): string {
   return parties.map(sideName).join("+");
 }
 
-/** Git merges these cleanly, so only the comparison knows of them. */
-export function isBreak({ kind }: { readonly kind: string }): boolean {
-  return kind === "name" || kind === "number";
-}
-
-function breaksBetween(findings: Findings, [ours, theirs]: readonly [Group, Group]): FileOverlap[] {
+function breaksBetween(findings: Findings, [ours, theirs]: readonly [Group, Group]): Met[] {
   return ours.parties.flatMap((a) => theirs.parties.flatMap((b) => conflictsBetween(findings, a, b).filter(isBreak)));
 }
 

@@ -1,35 +1,21 @@
 import { KhalaError } from "../../errors.ts";
-import { redact } from "../../format/secrets.ts";
-import { inline } from "../../text/quote.ts";
 import type { Findings, Side } from "../compare/findings.ts";
-import type { FileOverlap } from "../compare/merge.ts";
+import { type Met, seenFrom } from "../compare/meetings.ts";
+import { sideName, sideNamed, URGENCY } from "../side-names.ts";
 import { isParty, type Party } from "./combine.ts";
 
 /** Whose work a copy merges. The first of each list is sure to be in it, and the others if they fit. */
 export type Partners = readonly [ours: [Party, ...Party[]], theirs: [Party, ...Party[]]];
 
-const URGENCY: Record<Side["kind"], number> = { main: 0, live: 1, finished: 2, worktree: 3 };
-
-/** Its sessions' names, or else its branch. */
-export function sideName({ kind, sessions, branch, id }: Side): string {
-  const names = kind === "main" ? "" : sessions.map(({ name }) => name).join("+");
-  return names || redact(branch ?? id.replace(/^.*[/\\]/, "")).text;
+/** Git merges these cleanly, so only the comparison knows of them. */
+export function isBreak({ kind }: { readonly kind: string }): boolean {
+  return kind === "name" || kind === "number";
 }
 
-/** The side that has a session or a branch of this name. Live work comes before earlier work under the same name. */
-export function sideNamed(sides: readonly Side[], name: string): Side {
-  const ranked = sides.toSorted((a, b) => URGENCY[a.kind] - URGENCY[b.kind]);
-  const side =
-    ranked.find(({ kind, sessions }) => kind !== "main" && sessions.some((session) => session.name === name)) ??
-    ranked.find((each) => each.branch === name || sideName(each) === name);
-  if (side) return side;
-  const known = [...new Set(ranked.map(sideName))].slice(0, 12).map((each) => inline(each, 60));
-  throw new KhalaError("not-found", `Khala knows of no work by "${inline(name, 80)}". It has: ${known.join(", ")}.`);
-}
-
-export function conflictsBetween({ comparisons }: Findings, a: Side, b: Side): FileOverlap[] {
-  const comparison = comparisons.find(({ sides }) => sides.includes(a.id) && sides.includes(b.id));
-  return comparison?.overlaps.filter(({ conflict }) => conflict) ?? [];
+/** As `ours` sees them. */
+export function conflictsBetween({ comparisons }: Findings, ours: Side, theirs: Side): Met[] {
+  const comparison = comparisons.find(({ sides }) => sides.includes(ours.id) && sides.includes(theirs.id));
+  return comparison ? seenFrom(comparison, ours).filter(({ conflict }) => conflict) : [];
 }
 
 /** The sides with which `own` has an open conflict, the most pressing first. */
@@ -73,7 +59,7 @@ function withEarlierResolvers(findings: Findings, own: Party, other: Party): Par
   const [ours, theirs]: Partners = [[own], [other]];
   // What has landed must be mergeable now, and cannot wait for a third side to land.
   if (other.kind === "main") return [ours, theirs];
-  const pathsOf = (overlaps: FileOverlap[]): string[] => overlaps.flatMap(({ sides }) => sides.map(({ path }) => path));
+  const pathsOf = (overlaps: Met[]): string[] => overlaps.flatMap((met) => [met.ours.path, met.theirs.path]);
   const disputed = new Set(pathsOf(conflictsBetween(findings, own, other)));
   for (const third of findings.sides.filter(isParty).filter((side) => side !== own && side !== other)) {
     const [withOwn = [], withOther = []] = [own, other].map((side) => conflictsBetween(findings, side, third));

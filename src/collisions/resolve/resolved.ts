@@ -4,7 +4,7 @@ import type { Place } from "../../store/place.ts";
 import type { Comparison, Side } from "../compare/findings.ts";
 import type { FileOverlap } from "../compare/merge.ts";
 import { type Combination, combine, gather, isParty, type Party } from "./combine.ts";
-import { isBreak } from "./lay-out.ts";
+import { isBreak } from "./partners.ts";
 import type { Resolution } from "./store.ts";
 
 /** Marks the comparison's conflicts that recorded resolutions settle. Runs git only if one may, and something changed. */
@@ -37,7 +37,8 @@ export async function markResolved(
     for (const overlap of conflicts) if (combination && isSettled(overlap, combination)) settled.add(overlap);
   }
   const overlaps = comparison.overlaps.map((overlap) => ({ ...overlap, resolved: settled.has(overlap) }));
-  return { ...comparison, overlaps, resolutions: { key, latest: related.find(isOfBoth)?.id } };
+  const latest = related.find(isOfBoth) ?? related[0];
+  return { ...comparison, overlaps, resolutions: { key, latest: latest?.id, by: latest?.by } };
 }
 
 function pathsOf({ sides }: FileOverlap): string[] {

@@ -1,71 +1,99 @@
-import type { InsightEntry } from "../../format/entries.ts";
 import { hash } from "../../format/hash.ts";
-import { redacted } from "../../insights/cards.ts";
-import { findInsight, insightsAbout } from "../../insights/lookup.ts";
 import { activityOf } from "../../sessions/activity.ts";
-import { postNote } from "../../sessions/inbox.ts";
-import { perWorker, plainState } from "../../sessions/journal.ts";
-import type { Profile } from "../../sessions/roster.ts";
+import { type Note, postNote, withdrawNotes } from "../../sessions/inbox.ts";
 import type { Session } from "../../sessions/session.ts";
 import { workers } from "../../sessions/workers.ts";
-import { stampOf, statOf } from "../../store/files.ts";
-import type { Project } from "../../store/project.ts";
-import { findingsFile, overlapFolder, readFindings } from "../compare/findings.ts";
-import { meetingsOf } from "../compare/meetings.ts";
+import type { Findings } from "../compare/findings.ts";
+import { type Meeting, type Met, meetingsOf } from "../compare/meetings.ts";
 import type { FileSide } from "../compare/merge.ts";
 import { touches } from "../compare/regions.ts";
-import { branchName } from "../edits/branch.ts";
 import { logShared } from "../edits/edits.ts";
-import type { Clash } from "./wording.ts";
-import { conflictWords, LISTED_CLASHES } from "./wording.ts";
+import { meansOf } from "../means.ts";
+import { goneWords, handOverWords, roleAdvice, settledWords, stalledNotice, unionAdvice } from "./advice.ts";
+import { type Dispute, disputesOf, MAIN_LINE, pathsIn } from "./disputes.ts";
+import { isList } from "./file-order.ts";
+import { type Heard, WARNED } from "./heard.ts";
+import { findingsStamp, latestFindings } from "./latest.ts";
+import { assignmentOf, forgetAssignment, markUserTold } from "./resolver.ts";
+import { conflictWords } from "./wording.ts";
 
-/** The open conflicts that a session has heard of, by the other's `author` and then by file. */
-type Heard = Record<string, [path: string, origin: FileSide["origin"]][]>;
-
-const WARNED = perWorker(
-  plainState<{ findingsStamp: string; heard: Heard }>("conflicts", { findingsStamp: "", heard: {} }),
-);
-
-const MOST_INSIGHTS = 2;
-
-export function heardConflicts(session: Session): Heard {
-  return session.journal(WARNED).read().heard;
-}
-
-/** Queues a warning for each sibling with which the latest check found a new conflict. Usually costs one `stat`. */
+/** Tells a session how its conflicts have changed, and who is to resolve them. Without any, it costs one `stat`. */
 export function tellConflicts(session: Session): void {
-  const { project, worker } = session;
+  const { project } = session;
   const journal = session.journal(WARNED);
-  const home = overlapFolder(project.place);
-  const stat = statOf(findingsFile(home));
-  const stamp = stampOf(stat);
-  if (!stat || stamp === journal.read().findingsStamp) return;
+  const { findingsStamp: seen, parties: before } = journal.read();
+  const stamp = findingsStamp(project);
+  // Who resolves changes without a check, when a turn ends.
+  if (!stamp || (stamp === seen && Object.values(before).every(({ open }) => open.length === 0))) return;
 
-  const isAlone = workers(project).filter(({ checkoutId }) => checkoutId === worker.checkoutId).length === 1;
-  const before = heardConflicts(session);
-  const heard = { ...before };
-  const shared = new Set<string>();
-  for (const { other, overlaps } of meetingsOf(session, readFindings(home))) {
-    if (!other) continue;
-    // Edits that a hook reported have had their line already, if they were due one.
-    for (const { ours, theirs } of overlaps) {
-      const isOneFile = !ours.part || ours.path === theirs.path;
-      if (isOneFile && isAlone && !activityOf(session).edits.has(ours.path)) shared.add(ours.path);
-    }
-    const clashes = overlaps.filter(({ conflict }) => conflict);
-    const known = new Map(before[other.author]);
-    const fresh = clashes.filter(({ ours }) => isNew(ours.origin, known.get(subjectOf(ours))));
-    heard[other.author] = clashes.map(({ ours }) => [subjectOf(ours), ours.origin]);
-    if (fresh.length > 0) postNote(session, { key: hash(stamp + other.author), ...wordsFor(project, other, fresh) });
+  const findings = latestFindings(project);
+  const meetings = meetingsOf(session, findings);
+  const disputes = disputesOf(meetings);
+  // Two hooks that find the same change post it under one key.
+  const post: Post = (party, words) => {
+    const key = hash(JSON.stringify([stamp, party, before[party], words]));
+    postNote(session, { key, ...words });
+    return key;
+  };
+  const landed = pathsIn(disputes.find(({ key }) => key === MAIN_LINE)?.open ?? []);
+  const parties = { ...before };
+  for (const dispute of disputes) {
+    const heard = tellDispute(session, findings, dispute, before[dispute.key], post, landed);
+    if (heard.open.length + heard.resolved.length > 0) parties[dispute.key] = heard;
+    else delete parties[dispute.key];
   }
-  const isSame = JSON.stringify(heard) === JSON.stringify(before);
-  journal.add({ findingsStamp: stamp, ...(!isSame && { heard }) });
-  logShared(session, [...shared]);
+  // A party that is there but was not compared, as in the middle of a rebase, keeps its conflicts.
+  const isCompared = findings.sides.some(({ id, tree }) => id === session.worker.checkoutId && tree);
+  for (const [key, { name, sideId, open, notes }] of Object.entries(before)) {
+    if (!isCompared || disputes.some((each) => each.key === key) || findings.sides.some(({ id }) => id === sideId)) continue;
+    withdrawNotes(session, notes);
+    if (open.some(([path]) => !landed.includes(path))) post(key, goneWords(name));
+    delete parties[key];
+  }
+  const isSame = JSON.stringify(parties) === JSON.stringify(before);
+  if (stamp !== seen || !isSame) journal.add({ findingsStamp: stamp, ...(!isSame && { parties }) });
+  if (stamp !== seen) logShared(session, unreportedShared(session, meetings));
 }
 
-/** A name or number is told once, however many files come to use it. */
-function subjectOf({ path, part }: FileSide): string {
-  return part ? `\0${part.name}` : path;
+type Post = (party: string, words: Omit<Note, "key">) => string;
+
+/** `landed` are the files in which the session conflicts with the main line, where a sibling's work may have moved. */
+function tellDispute(
+  session: Session,
+  findings: Findings,
+  dispute: Dispute,
+  before: Heard | undefined,
+  post: Post,
+  landed: readonly string[],
+): Heard {
+  const { project, worker } = session;
+  const { key, party, open, comparison } = dispute;
+  const known = new Map(before?.open);
+  const resolved = pathsIn(dispute.resolved);
+  const settled = resolved.filter((path) => !before?.resolved.includes(path));
+  const heard = { name: party.name, sideId: dispute.theirSide.id, resolved, open: open.map(({ ours }) => [ours.path, ours.origin] as const) };
+  if (settled.length > 0) post(key, settledWords(dispute, settled, comparison.resolutions?.by === worker.name));
+  if (open.length === 0) {
+    withdrawNotes(session, before?.notes ?? []);
+    if (known.size > 0) forgetAssignment(project, comparison);
+    const isElsewhere = (path: string): boolean => resolved.includes(path) || (key !== MAIN_LINE && landed.includes(path));
+    if (![...known.keys()].every(isElsewhere)) post(key, goneWords(party.name));
+    return { ...heard, notes: [] };
+  }
+
+  const assignment = assignmentOf(project, findings, comparison);
+  const isOwn = assignment?.side === dispute.ourSide.id;
+  const role = !isOwn ? "theirs" : assignment.isUserTold || before?.role === "reminded" ? "reminded" : "own";
+  const fresh = open.filter(({ ours }) => isNew(ours.origin, known.get(ours.path)));
+  const means = meansOf(session.channel, session.name);
+  const notes = [...(before?.notes ?? [])];
+  if (fresh.length > 0) {
+    const advice = [roleAdvice(party.name, isOwn, means), ...newLists(session, fresh).map(unionAdvice)].join("\n");
+    notes.push(post(key, { ...conflictWords(project, dispute, fresh), advice }));
+  } else if (role !== before?.role && worker.state === "working") {
+    notes.push(post(key, handOverWords(party.name, pathsIn(open), isOwn, means)));
+  }
+  return { ...heard, role: notes.length > (before?.notes.length ?? 0) ? role : before?.role, notes: notes.slice(-10) };
 }
 
 /** A conflict that grows or moves is the same one. After a rebase its places cannot be compared, only counted. */
@@ -75,15 +103,34 @@ function isNew(now: FileSide["origin"], before: FileSide["origin"] | undefined):
   return now.spans.some((span) => !before.spans.some((old) => touches(span, old)));
 }
 
-function wordsFor(project: Project, other: Profile, clashes: readonly Clash[]): ReturnType<typeof conflictWords> {
-  const { git } = project.place;
-  const branch = branchName({ git: git && other.gitFolder ? { ...git, folder: other.gitFolder } : undefined });
-  const paths = clashes.slice(0, LISTED_CLASHES).flatMap(({ ours, theirs }) => [theirs.path, ours.path]);
-  const isTheirs = ({ id, session, meta, retracts }: InsightEntry): boolean =>
-    (meta.by === undefined ? session === other.name : meta.by === other.author) &&
-    retracts.length === 0 &&
-    !findInsight(project, id)?.endedBy;
-  const docs = insightsAbout(project, paths).flatMap((about) => about.find(({ entry }) => isTheirs(entry)) ?? []);
-  const insights = [...new Set(docs)].slice(0, MOST_INSIGHTS).map((doc) => redacted(doc).entry);
-  return conflictWords({ ...other, branch }, clashes, insights);
+/** The files to which both sides only add lines, each once in a session. */
+function newLists(session: Session, conflicts: readonly Met[]): string[] {
+  const journal = session.journal(WARNED);
+  const { lists } = journal.read();
+  const onlyAdds = ({ origin: { spans } }: FileSide): boolean => spans.length > 0 && spans.every(([start, end]) => start === end);
+  const appended = conflicts.filter(({ kind, ours, theirs }) => kind === "edit" && onlyAdds(ours) && onlyAdds(theirs));
+  const paths = pathsIn(appended).filter((path) => isList(path) && !lists.includes(path)).slice(0, 2);
+  if (paths.length > 0) journal.add({ lists: [...lists, ...paths] });
+  return paths;
+}
+
+/** Edits that a hook reported have had their line in the stream already, if they were due one. */
+function unreportedShared(session: Session, meetings: readonly Meeting[]): string[] {
+  const { project, worker } = session;
+  if (workers(project).filter(({ checkoutId }) => checkoutId === worker.checkoutId).length > 1) return [];
+  const paths = pathsIn(meetings.flatMap(({ other, overlaps }) => (other ? overlaps : [])));
+  return paths.filter((path) => !activityOf(session).edits.has(path));
+}
+
+/** For the user, once, when a turn ends with a conflict open and nobody at work on it. */
+export function tellStalled(session: Session): string | undefined {
+  const { project } = session;
+  const findings = latestFindings(project);
+  const stalled = disputesOf(meetingsOf(session, findings)).flatMap(({ party, open, comparison }) => {
+    const assignment = open.length > 0 ? assignmentOf(project, findings, comparison) : undefined;
+    if (!assignment?.isStalled || assignment.isUserTold) return [];
+    markUserTold(project, comparison, assignment);
+    return stalledNotice(party.name, pathsIn(open));
+  });
+  return stalled.slice(0, 3).join("\n") || undefined;
 }

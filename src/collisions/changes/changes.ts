@@ -1,0 +1,100 @@
+import { KhalaError } from "../../errors.ts";
+import { harmless } from "../../format/harmless.ts";
+import { redact } from "../../format/secrets.ts";
+import { checkoutId } from "../../git/checkout-id.ts";
+import { type Change, parseChanges, RAW } from "../../git/diffs.ts";
+import { BYTES, editTree, type TreeEntry, toText } from "../../git/objects.ts";
+import type { Scratch } from "../../git/scratch.ts";
+import { isSecretName } from "../../git/snapshot.ts";
+import { isKhalaFile } from "../../git/status.ts";
+import { mergeBase } from "../../git/three-way.ts";
+import { workers } from "../../sessions/workers.ts";
+import type { Place } from "../../store/place.ts";
+import type { Project } from "../../store/project.ts";
+import { withCurrentSides } from "../compare/current.ts";
+import type { Side } from "../compare/findings.ts";
+import { answerableFor } from "../edits/editors.ts";
+import { sideName, sideNamed } from "../side-names.ts";
+import { byImportance } from "../warnings/file-order.ts";
+
+export interface ChangesOptions {
+  /** A session, live or ended, or a branch. By default every session with changes. */
+  readonly session?: string | undefined;
+  /** Only these files and folders. */
+  readonly paths?: readonly string[] | undefined;
+}
+
+/** One session's work that has not landed, committed or not. */
+export interface SessionChanges {
+  readonly session: string;
+  readonly paths: string[];
+  /** A unified diff, redacted. Source comes before changelogs and lock files. */
+  readonly diff: string;
+  /** Those of the paths that are not in the diff, because they are named like secrets or are too large. */
+  readonly withheld: string[];
+  /** Why some or all of the work could not be read. */
+  readonly problem: string | null;
+}
+
+/** Who asks. A session's own work is left out unless it is named. */
+export interface Viewer {
+  readonly place: Place;
+  readonly name?: string | undefined;
+}
+
+/** `paths` are from the top of the checkout. */
+export async function findChanges(
+  project: Project,
+  { place, name }: Viewer,
+  { session, paths = [] }: ChangesOptions,
+): Promise<SessionChanges[]> {
+  if (!place.git) throw new KhalaError("unavailable", `${place.checkout} is not in a git repository, so there are no diffs.`);
+  const isWanted = (path: string): boolean =>
+    paths.length === 0 || paths.some((each) => each === "." || `${path}/`.startsWith(each.replace(/\/?$/, "/")));
+  return withCurrentSides(project, async ({ scratch, sides }) => {
+    const live = workers(project);
+    const own = sides.find(({ id }) => id === checkoutId(place));
+    const chosen = session === undefined ? sides.filter(({ kind }) => kind === "live" || kind === "finished") : [sideNamed(sides, session)];
+    const all: SessionChanges[] = [];
+    for (const side of chosen) {
+      const isShared = side.kind === "live" && side.sessions.length > 1;
+      const names = isShared ? side.sessions.map((each) => each.name) : [sideName(side)];
+      const named = names.filter((each) => (session === undefined ? each !== name : each === session || !names.includes(session)));
+      // What has landed is shown from where this checkout left the main line.
+      const base = side.kind === "main" && side.head && own?.head ? await mergeBase(scratch, side.head, [own.head]) : side.baseline;
+      for (const each of named) {
+        const isTheirs = (path: string): boolean =>
+          !isShared || answerableFor(project, live, side.id, path).some((worker) => worker.name === each);
+        const work = await workOf(scratch, side, base ?? side.head, (path) => isWanted(path) && isTheirs(path));
+        if (session !== undefined || work.paths.length > 0 || side.problem) all.push({ session: each, ...work, problem: side.problem ?? null });
+      }
+    }
+    return all;
+  });
+}
+
+async function workOf(
+  scratch: Scratch,
+  { tree, uncopied }: Side,
+  base: string | null,
+  isWanted: (path: string) => boolean,
+): Promise<Pick<SessionChanges, "paths" | "diff" | "withheld">> {
+  if (!tree || !base) return { paths: [], diff: "", withheld: [] };
+  const namesOf = ({ from, path }: Change): string[] => [...new Set([from, path])].map(toText);
+  const changes = parseChanges(await scratch.git(["diff-tree", "-M", ...RAW, base, tree], BYTES)).filter(
+    (change) => !isKhalaFile(change.path) && namesOf(change).some(isWanted),
+  );
+  const isWithheld = (change: Change): boolean => namesOf(change).some((path) => isSecretName(path) || uncopied.includes(path));
+  // A tree with only the changes to show takes the place of a list of paths, which could outgrow a command line.
+  const shown = changes.filter((change) => !isWithheld(change));
+  const entries = new Map<string, TreeEntry | null>(shown.map(({ from }) => [from, null]));
+  for (const { path, status, modeAfter, after } of shown) if (status !== "D") entries.set(path, { mode: modeAfter, id: after });
+  const args = ["-c", "core.quotePath=false", "diff-tree", "-r", "-p", "-M", "--histogram", "--no-ext-diff", "--no-textconv"];
+  const patch = await scratch.git([...args, base, await editTree(scratch, base, entries)]);
+  const files = byImportance(patch.split(/(?<=\n)(?=diff --git )/), (file) => /.*/.exec(file)?.[0] ?? "");
+  return {
+    paths: [...new Set(changes.flatMap(namesOf))],
+    diff: files.map((file) => harmless(redact(file).text)).join(""),
+    withheld: changes.filter(isWithheld).flatMap(namesOf),
+  };
+}

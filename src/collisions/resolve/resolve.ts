@@ -1,0 +1,106 @@
+import { KhalaError } from "../../errors.ts";
+import { checkoutId } from "../../git/checkout-id.ts";
+import { toText } from "../../git/objects.ts";
+import { statOf } from "../../store/files.ts";
+import { Lock } from "../../store/lock.ts";
+import type { Place } from "../../store/place.ts";
+import type { Project } from "../../store/project.ts";
+import { withCurrentSides } from "../compare/current.ts";
+import { type Means, meansOf } from "../means.ts";
+import { sideName } from "../side-names.ts";
+import { Copy } from "./copy.ts";
+import { layOut } from "./lay-out.ts";
+import { conflictsBetween, openPartners } from "./partners.ts";
+import { record, review } from "./record.ts";
+import { createResolutionsFolder } from "./store.ts";
+import { keptWords, layoutWords, recordedWords } from "./wording.ts";
+
+export interface ResolveOptions {
+  /** The session or branch to merge with. By default the one in conflict, or without a conflict all live sessions. */
+  readonly session?: string | undefined;
+  /** Record the copy as it is now, and remove it. */
+  readonly done?: boolean | undefined;
+  /** Remove the copy and its edits. */
+  readonly abort?: boolean | undefined;
+}
+
+export interface ResolveResult {
+  /** The copy. After `done` or `abort` it is gone. */
+  readonly folder: string;
+  /** From the top of the copy: the files to settle. After `done`, those in which the checkout still has an open conflict. */
+  readonly conflicts: string[];
+  /** After `done`, the files of the resolution. */
+  readonly recorded: string[];
+  /** What an agent is told. */
+  readonly text: string;
+}
+
+/** Who resolves, and in which checkout. */
+export interface Resolver {
+  readonly name: string;
+  readonly place: Place;
+  readonly channel: "tools" | "shell";
+}
+
+export async function resolve(project: Project, resolver: Resolver, options: ResolveOptions): Promise<ResolveResult> {
+  const { place, name, channel } = resolver;
+  if (options.done && options.abort) throw new KhalaError("bad-input", "Give either done or abort, not both.");
+  if (!place.git) throw new KhalaError("unavailable", `${place.checkout} is not in a git repository, which resolving needs.`);
+  const copy = new Copy(place);
+  createResolutionsFolder(place);
+  const lock = Lock.take(`${copy.state}.lock`);
+  if (!lock) throw new KhalaError("unavailable", "Another resolve is at work in this checkout. Try again when it ends.");
+  try {
+    const step = options.abort ? abort : options.done ? finish : open;
+    const result = await step({ project, place, name, copy, means: meansOf(channel, name) }, options.session);
+    return { folder: copy.folder, conflicts: [], recorded: [], ...result };
+  } finally {
+    lock.release();
+  }
+}
+
+interface Task {
+  readonly project: Project;
+  readonly place: Place;
+  readonly name: string;
+  readonly copy: Copy;
+  readonly means: Means;
+}
+
+type Answer = Partial<ResolveResult> & { readonly text: string };
+
+async function open({ project, place, name, copy, means }: Task, partner?: string): Promise<Answer> {
+  const existing = copy.read();
+  const { isEdited = false, markers = [] } = existing ? await review(copy, existing) : {};
+  if (existing && isEdited) {
+    const conflicts = markers.map(([path]) => path);
+    return { conflicts, text: keptWords(copy.folder, existing, conflicts, means) };
+  }
+  const layout = await layOut(project, place, copy, name, partner);
+  const unmerged = layout.content.open.map(([path]) => toText(path));
+  const conflicts = [...new Set([...unmerged, ...layout.open.covers])];
+  return { conflicts, text: layoutWords(copy, layout, place.checkout, means) };
+}
+
+async function finish({ project, place, copy, means }: Task): Promise<Answer> {
+  const existing = copy.read();
+  if (!existing) throw new KhalaError("not-found", `No copy is open in this checkout. To get one, ${means.resolve}.`);
+  const recorded = (await record(place, copy, existing)).map(({ path }) => toText(path));
+  await copy.remove();
+  // Either side may have gone on while the copy was open.
+  const remaining = await withCurrentSides(project, async (findings) => {
+    const own = findings.sides.find(({ id }) => id === checkoutId(place));
+    return (own ? openPartners(findings, own) : []).map((side) => {
+      const open = conflictsBetween(findings, own ?? side, side).filter(({ resolved }) => !resolved);
+      return { name: sideName(side), paths: open.map(({ ours }) => ours.path) };
+    });
+  });
+  const conflicts = [...new Set(remaining.flatMap(({ paths }) => paths))];
+  return { recorded, conflicts, text: recordedWords(recorded, remaining, means) };
+}
+
+async function abort({ copy }: Task): Promise<Answer> {
+  const text = statOf(copy.outer) ? "The copy is removed, and nothing was recorded." : "No copy is open in this checkout.";
+  await copy.remove();
+  return { text };
+}

@@ -1,0 +1,13 @@
+const CHANGELOG = /(?:^|\/)(?:change-?log|changes|history|news|release[-_]?notes|releases|authors|contributors)(?:\.(?:md|rst|txt|adoc|markdown))?$/i;
+const LOCK_FILE = /(?:[.-]lock(?:\.json|\.ya?ml|b|file)?|(?:^|\/)(?:go\.sum|npm-shrinkwrap\.json|Package\.resolved))$/i;
+
+/** Source first, then changelogs, then lock files. Otherwise the order stays. */
+export function byImportance<T>(items: readonly T[], pathOf: (item: T) => string): T[] {
+  const rank = (item: T): number => (LOCK_FILE.test(pathOf(item)) ? 2 : CHANGELOG.test(pathOf(item)) ? 1 : 0);
+  return items.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** Whether the order of lines in such a file is a matter of taste. In code, keeping both sides' lines can break it. */
+export function isList(path: string): boolean {
+  return CHANGELOG.test(path) || /\.(?:md|rst|txt|adoc|log|jsonl|\w*ignore)$/i.test(path);
+}

@@ -1,0 +1,19 @@
+import { givenPath } from "../store/paths.ts";
+import { COUNT, TEXT, TEXTS } from "./arguments.ts";
+import { defineTool } from "./tool.ts";
+
+export const changesTool = defineTool(
+  { session: TEXT, paths: TEXTS, page: COUNT },
+  {
+    name: "changes",
+    description: "Show a session's work as a diff.",
+    isReadOnly: true,
+    async run({ project, place, worker }, { session, paths, page }, cwd) {
+      const { findChanges } = await import("../collisions/changes/changes.ts");
+      const { changesPage } = await import("../collisions/changes/pages.ts");
+      const options = { session, paths: paths.map((path) => givenPath(place, cwd, path)) };
+      const changes = await findChanges(project, { place, name: worker.name }, options);
+      return changesPage(changes, page || 1, (next) => `call this again with \`page: ${next}\`, or narrow it by \`paths\``);
+    },
+  },
+);
