@@ -1,6 +1,9 @@
+export type { ChangesOptions, ChangesReport, SessionChanges } from "./collisions/changes/changes.ts";
 export type { ClaimOptions, Granted } from "./collisions/claims/claim.ts";
 export type { ClaimView } from "./collisions/claims/current.ts";
 export type { Overlap, OverlapOptions, OverlapReport } from "./collisions/overlaps.ts";
+export type { MergeResult } from "./collisions/resolve/land.ts";
+export type { ResolveOptions, ResolveResult } from "./collisions/resolve/resolve.ts";
 export { type ErrorCode, KhalaError } from "./errors.ts";
 export { LIMITS } from "./format/limits.ts";
 export type { SessionStatus } from "./hub/status.ts";

@@ -46,6 +46,11 @@ const GROUPS: readonly Group[] = [
     load: async () => (await import("./commands/collisions.ts")).collisionCommands,
   },
   {
+    heading: "Resolve conflicts:",
+    names: "changes resolve merge",
+    load: async () => (await import("./commands/resolving.ts")).resolvingCommands,
+  },
+  {
     heading: "Look after the store:",
     names: "restore purge",
     load: async () => (await import("./commands/upkeep.ts")).upkeepCommands,

@@ -1,9 +1,11 @@
 import { createInterface } from "node:readline";
+import { listResolutions, removeResolutions } from "../collisions/resolve/store.ts";
 import { repositionReaders } from "../delivery/reposition.ts";
 import { KhalaError, messageOf } from "../errors.ts";
 import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
 import { redactEntry } from "../format/records.ts";
+import { counted } from "../format/words.ts";
 import { Khala } from "../library/khala.ts";
 import { isStoreTracked } from "../recovery/ignore.ts";
 import type { Choice } from "../recovery/purge/find.ts";
@@ -40,9 +42,10 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
       () => "No entry has vanished. To purge others, give ids, --matching TEXT or --all.",
     );
   }
-  if (!options.yes) await confirm(plan);
+  if (!options.yes) await confirm(plan, all ? listResolutions(project.place).length : 0);
 
   await purge(project, plan);
+  if (all) removeResolutions(project.place);
   repositionReaders(project);
   if (plan.isLocal) {
     return output(options, { purged }, () => `Forgot ${describe(plan)} in this clone. Any synced copies stay.`);
@@ -66,12 +69,13 @@ function describe({ all, matching, counts }: Plan): string {
   return counts.insights + counts.stream > 0 ? `${inWords(counts)}, and ${strays}` : `no entry, but ${strays}`;
 }
 
-async function confirm(plan: Plan): Promise<void> {
+async function confirm(plan: Plan, resolutions: number): Promise<void> {
   const lines = plan.preview.map((source) => {
     const entry = redactEntry(source);
     return `  ${entry.id} ${oneLine(shorten(`${entry.session}: ${textsOf(entry)[0]}`, 100))}`;
   });
   if (plan.wordings > lines.length) lines.push(`  and ${plan.wordings - lines.length} more`);
+  if (resolutions > 0) lines.push(`It also removes ${counted(resolutions, "recorded resolution")} of conflicts.`);
   const reach = plan.isLocal
     ? "from this clone and its backup. Any synced copies stay"
     : "from every copy, synced ones included";

@@ -8,13 +8,19 @@ import { stopEdit } from "./claims/guard.ts";
 import { noteBranch } from "./edits/branch.ts";
 import { noteCommandTimes } from "./edits/command-times.ts";
 import { announceEdits, tellEdits } from "./edits/edits.ts";
-import { tellConflicts } from "./warnings/conflicts.ts";
+import { removeExpiredResolutions } from "./resolve/store.ts";
+import { tellConflicts, tellStalled } from "./warnings/conflicts.ts";
+import { tellOfReadFiles } from "./warnings/first-read.ts";
 
 export const collisions: Feature = {
   job: VITAL_JOBS.compare,
   start: startCollisionWatch,
-  onJoin: noteBranch,
   beforeEdit: stopEdit,
+
+  onJoin(session) {
+    noteBranch(session);
+    removeExpiredResolutions(session.place);
+  },
 
   onStep(session, step) {
     const { edited, commands, startCheck } = step;
@@ -24,6 +30,7 @@ export const collisions: Feature = {
       commands.map(({ line }) => line),
     );
     if (edited.length > 0) announceEdits(session, edited);
+    tellOfReadFiles(session, step.read);
     if (startCheck) checkFromHook(session, step, startCheck);
     else askForCheck(session.project, edited.length + commands.length > 0 ? session.profile.checkout : undefined);
   },
@@ -42,5 +49,6 @@ export const collisions: Feature = {
     }
   },
 
+  onTurnEnd: tellStalled,
   onLeave: ({ project }) => forgetIfDeserted(project),
 };

@@ -22,6 +22,7 @@ export function meansOf(channel: Channel, name: string): Means {
     done: `run \`khala resolve --done --as ${name}\``,
     abort: `run \`khala resolve --abort --as ${name}\``,
     // A branch's name may hold what a shell would run.
-    changes: (session) => `\`khala changes ${/^[\p{L}\p{N}_][\p{L}\p{N}_./+-]*$/u.test(session) ? `${session} ` : ""}--as ${name}\``,
+    changes: (session) =>
+      `\`khala changes ${/^[\p{L}\p{N}_][\p{L}\p{N}_./+-]*$/u.test(session) ? `${session} ` : ""}--as ${name}\``,
   };
 }

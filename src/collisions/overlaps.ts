@@ -18,6 +18,8 @@ import type { OverlapKind } from "./compare/merge.ts";
 import type { LineRange } from "./compare/regions.ts";
 import { branchName } from "./edits/branch.ts";
 import { answerableFor } from "./edits/editors.ts";
+import { byUrgency } from "./warnings/file-order.ts";
+import { assignmentOf } from "./warnings/resolver.ts";
 
 /** A file that two sides change. */
 export interface Overlap {
@@ -26,6 +28,10 @@ export interface Overlap {
   readonly sessions: readonly string[];
   /** Whether git would stop at it when merging the two, or the result would break. Null with a session on another machine. */
   readonly conflict: boolean | null;
+  /** A recorded resolution settles the conflict, and `khala merge` applies it. */
+  readonly resolved: boolean;
+  /** The session that is to resolve an open conflict. */
+  readonly resolver: string | null;
   /** `checkout`: the sessions share one working tree, so there is nothing to merge. */
   readonly kind: OverlapKind | "checkout" | "machine";
   /** By session, in its own file: the conflicting lines, or all that it changed where the merge is clean. */
@@ -98,16 +104,15 @@ function report(project: Project, findings: Findings, isWanted: (checkout: strin
     findings.sides.some(({ id, checkout = "" }) => sides.includes(id) && isWanted(checkout)),
   );
   const overlaps = [
-    ...comparisons.flatMap((comparison) => across(project, live, comparison)),
+    ...comparisons.flatMap((comparison) => across(project, live, findings, comparison)),
     ...[...new Set(wanted.map(({ checkout }) => checkout))].flatMap((checkout) => within(project, live, checkout)),
     ...withOtherMachines(
       project,
       changes.filter(({ session }) => wanted.some(({ name }) => name === session)),
     ),
   ];
-  overlaps.sort((a, b) => Number(b.conflict) - Number(a.conflict) || a.path.localeCompare(b.path));
   return {
-    overlaps,
+    overlaps: byUrgency(overlaps),
     changes,
     skipped: findings.sides.flatMap(({ checkout = "", problem }) => (problem ? [{ checkout, reason: problem }] : [])),
   };
@@ -141,8 +146,10 @@ export function changingPaths(
   return [...new Set([...edits, ...files.filter((path) => isAlone || edited.has(path))])];
 }
 
-function across(project: Project, live: Profile[], { sides: checkouts, overlaps }: Comparison): Overlap[] {
-  return overlaps.map(({ conflict, kind, sides }) => {
+function across(project: Project, live: Profile[], findings: Findings, comparison: Comparison): Overlap[] {
+  const { sides: checkouts, overlaps } = comparison;
+  const resolver = assignmentOf(project, findings, comparison)?.workers[0]?.name ?? null;
+  return overlaps.map(({ conflict, resolved = false, kind, sides }) => {
     const named = sides.flatMap((side, index) => {
       const checkout = checkouts[index] as string;
       const names = answerableFor(project, live, checkout, side.path).map(({ name }) => name);
@@ -153,6 +160,8 @@ function across(project: Project, live: Profile[], { sides: checkouts, overlaps 
       path: (sides.find(({ action }) => action !== "renames") ?? sides[0]).path,
       sessions: named.map(({ name }) => name),
       conflict,
+      resolved,
+      resolver: conflict && !resolved ? resolver : null,
       kind,
       lines: Object.fromEntries(named.map(({ name, lines }) => [name, lines])),
       paths: Object.fromEntries(named.map(({ name, path }) => [name, path])),
@@ -191,6 +200,8 @@ function byPathOnly(path: string, sessions: string[], kind: "checkout" | "machin
     path,
     sessions,
     conflict: kind === "machine" ? null : false,
+    resolved: false,
+    resolver: null,
     kind,
     lines: Object.fromEntries(sessions.map((name) => [name, []])),
     paths: Object.fromEntries(sessions.map((name) => [name, path])),

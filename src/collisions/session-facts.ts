@@ -4,7 +4,7 @@ import { tryOrLog } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
 import { pathList } from "../text/lists.ts";
 import { liveClaims } from "./claims/current.ts";
-import { heardConflicts } from "./warnings/conflicts.ts";
+import { heardConflicts } from "./warnings/heard.ts";
 
 /** Short facts about each live session for a briefing, by its `author`. */
 export function collisionDetails(project: Project): Map<string, string[]> {
@@ -24,9 +24,9 @@ export function collisionDetails(project: Project): Map<string, string[]> {
     }
     const live = rosterOf(project).live();
     for (const member of live) {
-      const heard = heardConflicts(sessionOf(project, member));
+      const session = sessionOf(project, member);
       for (const { author, name } of live) {
-        add(member.author, `conflicts with ${name} in`, heard[author]?.map(([path]) => path) ?? []);
+        add(member.author, `conflicts with ${name} in`, heardConflicts(session, author));
       }
     }
   });

@@ -22,4 +22,3 @@ export function sideNamed(sides: readonly Side[], name: string): Side {
   const known = [...new Set(ranked.map(sideName))].slice(0, 12).map((each) => inline(each, 60));
   throw new KhalaError("not-found", `Khala knows of no work by "${inline(name, 80)}". It has: ${known.join(", ")}.`);
 }
-

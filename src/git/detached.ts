@@ -1,28 +1,17 @@
-import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Change, parseChanges, RAW } from "./diffs.ts";
 import { BYTES } from "./objects.ts";
 import { type Git, gitIn } from "./run.ts";
-import { Scratch } from "./scratch.ts";
-import { copyIndex } from "./snapshot.ts";
-
-// Repositories and working trees of Khala's own, of which the project's git knows nothing.
+import type { Scratch } from "./scratch.ts";
 
 /** The user's settings that would make git leave files out, or act on submodules. */
-const WHOLE_TREE = ["core.sparseCheckout=false", "core.ignoreStat=false", "index.sparse=false", "submodule.recurse=false"];
-
-async function init(dir: string, gitDir: string, format: string, borrowed: string): Promise<void> {
-  mkdirSync(dir, { recursive: true });
-  await gitIn(dir)(["init", "-q", ...(dir === gitDir ? ["--bare"] : []), "--template=", `--object-format=${format}`]);
-  writeFileSync(join(gitDir, "objects/info/alternates"), `${join(borrowed, "objects")}\n`);
-}
-
-/** A new bare repository that borrows the project's objects. Unlike the hourly one, it stays until it is removed. */
-export async function createScratch(dir: string, commonDir: string): Promise<Scratch> {
-  const format = (await gitIn(commonDir, { GIT_DIR: commonDir })(["rev-parse", "--show-object-format"])).trim();
-  await init(dir, dir, format, commonDir);
-  return new Scratch(dir, commonDir, format);
-}
+const WHOLE_TREE = [
+  "core.sparseCheckout=false",
+  "core.ignoreStat=false",
+  "index.sparse=false",
+  "submodule.recurse=false",
+];
 
 /** Gives `to` its own copy of all that `tree` has and the project's commit `head` has not. */
 export async function copyObjects(from: Scratch, to: Scratch, tree: string, head: string): Promise<void> {
@@ -51,21 +40,21 @@ export class DetachedTree {
   async write(tree: string): Promise<void> {
     const { dir, format } = this.#scratch;
     const ownGitDir = join(this.#folder, ".git");
-    await init(this.#folder, ownGitDir, format, dir);
+    mkdirSync(this.#folder);
+    await gitIn(this.#folder)(["init", "-q", "--template=", `--object-format=${format}`]);
+    writeFileSync(join(ownGitDir, "objects/info/alternates"), `${join(dir, "objects")}\n`);
     await this.#git(["read-tree", "--reset", "-u", tree]);
     copyFileSync(this.#index, join(ownGitDir, "index"));
     await gitIn(ownGitDir, { GIT_DIR: ownGitDir })(["update-ref", "HEAD", await this.#scratch.commit(tree)]);
   }
 
   /** How the folder now differs from the tree that was written. Names are latin1. */
-  changesSince(tree: string): Promise<Change[]> {
-    return this.#scratch.withIndex(async (index) => {
-      // Only a copy with the same time lets git see an edit made within the second of the writing.
-      await copyIndex(this.#index, index);
-      const env = { GIT_INDEX_FILE: index };
-      await this.#git(["add", "--all"], { env });
-      const compare = ["diff-index", "--cached", "-M", "--ignore-submodules=none", ...RAW, tree];
-      return parseChanges(await this.#git(compare, { ...BYTES, env }));
-    });
+  async changesSince(tree: string): Promise<Change[]> {
+    // Callers take turns, so a lock is one that a killed process left.
+    rmSync(`${this.#index}.lock`, { force: true });
+    await this.#git(["add", "--all"]);
+    return parseChanges(
+      await this.#git(["diff-index", "--cached", "-M", "--ignore-submodules=none", ...RAW, tree], BYTES),
+    );
   }
 }

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { KhalaError } from "../errors.ts";
+import { COPY_FOLDER } from "../store/paths.ts";
 import type { Place } from "../store/place.ts";
 import { adoptState } from "./adopt-state.ts";
 import { layoutOf } from "./layout.ts";
@@ -9,7 +10,8 @@ import { layoutOf } from "./layout.ts";
 /** The project that a folder belongs to. Throws rather than guess where a worktree's repository is out of reach. */
 export function locate(cwd: string): Place {
   const start = realFolder(cwd);
-  const folders = foldersUpFrom(start);
+  // A merged copy is a repository of its own to git, and a part of its checkout to Khala.
+  const folders = foldersUpFrom(start.split(`${sep}${COPY_FOLDER}${sep}`)[0] as string);
   const chosen = process.env.KHALA_DIR && resolve(process.env.KHALA_DIR);
   if (!chosen) return inGit(folders) ?? withoutGit(folders, start);
 

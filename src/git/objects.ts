@@ -103,7 +103,10 @@ export function writeVersions(
     const output = input && (await git(["hash-object", "-w", "--no-filters", "--stdin-paths"], { input }));
     const ids = new Map(output.split("\n").map((id, index) => [contents[index], id]));
     return (version) =>
-      version && { mode: version.mode, id: (version.mode !== SUBMODULE && ids.get(version.content)) || version.content };
+      version && {
+        mode: version.mode,
+        id: (version.mode !== SUBMODULE && ids.get(version.content)) || version.content,
+      };
   });
 }
 

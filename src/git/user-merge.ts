@@ -107,7 +107,7 @@ export class StoppedMerge {
     const isFile = (path: string): boolean => this.#stat(path)?.isDirectory() === false;
     const isTracked = (path: string): boolean => this.#index.merged.has(path) || this.unmerged.has(path);
     const onDisk = await scratch.withIndex(async (index) => {
-      const git = scratch.inCheckout(this.#checkout, index);
+      const git = gitIn(this.#checkout, { GIT_INDEX_FILE: index, GIT_OBJECT_DIRECTORY: join(scratch.dir, "objects") });
       // Whether git converts line ends depends on what the index had.
       await setEntries(scratch, git, new Map(paths.map((path) => [path, this.#knownEntry(path)])));
       const input = paths.flatMap((path) => (isFile(path) ? `${path}\0` : [])).join("");

@@ -3,12 +3,13 @@ import type { Route } from "../delivery/reading.ts";
 import { messageOf } from "../errors.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Project } from "../store/project.ts";
-import { Page } from "../text/budget.ts";
+import { bytesOf, Page } from "../text/budget.ts";
+import { pathList } from "../text/lists.ts";
 import { inline, quoted, wrap } from "../text/quote.ts";
 import type { Reply } from "./events.ts";
 import { replyOf } from "./events.ts";
 import { leaveSession, welcome } from "./joining.ts";
-import { sessionStatuses } from "./status.ts";
+import { conflictsByFile, projectOverview } from "./overview.ts";
 
 /** What the Khala command can do in the session that typed it. */
 export interface CommandTarget {
@@ -20,6 +21,7 @@ export interface CommandTarget {
 }
 
 const USAGE = "Khala: give a name and, if you like, a task to join. Or give `status` or `leave`.";
+const MOST_CONFLICTS = 5;
 const STATUS_BYTES = 3000;
 
 /** `/khala NAME [TASK]`, `/khala status`, `/khala leave`, or bare. A failure is told, never thrown. */
@@ -51,12 +53,32 @@ function onLeave(session: Session | undefined): Reply {
 }
 
 function status(project: Project, session: Session | undefined): Reply {
-  const live = sessionStatuses(project).filter(({ presence }) => presence !== "gone");
+  const { sessions, conflicts } = projectOverview(project);
+  const live = sessions.filter(({ presence }) => presence !== "gone");
+  const files = conflictsByFile(conflicts);
+  const conflictLines = files
+    .slice(0, MOST_CONFLICTS)
+    .map(
+      ({ path, resolved, text }) =>
+        `${resolved ? "Resolved" : "Open"} conflict in ${inline(path, 80)}: ${inline(text, 120)}`,
+    );
+  if (files.length > MOST_CONFLICTS)
+    conflictLines.push(`${files.length - MOST_CONFLICTS} more files have conflicts: see \`khala overlaps\`.`);
   const page = new Page(STATUS_BYTES);
-  page.fill(live, ({ name, presence, branch, unread, task }) => {
-    const facts = [presence, branch && `branch ${inline(branch, 24)}`, unread && `${unread} unread`].filter(Boolean);
-    return `${inline(name, 40)} (${facts.join("; ")}): ${quoted(task, 60)}`;
-  });
+  page.fill(
+    live,
+    ({ name, presence, branch, unread, task, claims }) => {
+      const facts = [
+        presence,
+        branch && `branch ${inline(branch, 24)}`,
+        unread && `${unread} unread`,
+        claims.length > 0 && `claims ${pathList(claims, 2)}`,
+      ].filter(Boolean);
+      return `${inline(name, 40)} (${facts.join("; ")}): ${quoted(task, 60)}`;
+    },
+    { spare: bytesOf(conflictLines) },
+  );
+  page.fill(conflictLines, (line) => line);
   const own = session ? `this session is ${session.name}` : "this session has not joined";
   const heading = `Khala: ${own}. Live sessions: ${live.length}.`;
   const context = joinLines(`${heading} The user sees this list too, so sum it up in one line.`, wrap(page.lines));

@@ -3,6 +3,7 @@ import { deedSummary } from "../collisions/breaks/wording.ts";
 import { type ClaimView, claimView, liveClaims } from "../collisions/claims/current.ts";
 import { knownOverlaps, type Overlap } from "../collisions/overlaps.ts";
 import { rangesText } from "../collisions/warnings/wording.ts";
+import { counted } from "../format/words.ts";
 import { participants } from "../sessions/participants.ts";
 import type { Project } from "../store/project.ts";
 import { type SessionStatus, sessionStatuses } from "./status.ts";
@@ -20,6 +21,7 @@ export interface ProjectOverview {
   readonly sessions: readonly SessionOverview[];
   /** Also those of writers that have not joined. */
   readonly claims: readonly ClaimView[];
+  /** Open ones first, and then those that are resolved. */
   readonly conflicts: readonly Overlap[];
 }
 
@@ -45,6 +47,36 @@ export function projectOverview(project: Project): ProjectOverview {
   }));
   const conflicts = knownOverlaps(project).overlaps.filter(({ conflict }) => conflict);
   return { project: basename(project.place.root), sessions, claims, conflicts };
+}
+
+/** One file's open conflicts, or its resolved ones. */
+export interface FileConflicts {
+  readonly path: string;
+  readonly resolved: boolean;
+  /** Who meets there, and who is to resolve it. */
+  readonly text: string;
+}
+
+/** In the order given. A file with an open conflict is not also listed as resolved. */
+export function conflictsByFile(conflicts: readonly Overlap[]): FileConflicts[] {
+  return [...new Set(conflicts.map(({ path }) => path))].map((path) => {
+    const all = conflicts.filter((conflict) => conflict.path === path);
+    const open = all.filter(({ resolved }) => !resolved);
+    const [first, ...others] = (open.length > 0 ? open : all) as [Overlap, ...Overlap[]];
+    const names = [...new Set([first, ...others].flatMap(({ sessions }) => sessions))].sort();
+    const resolvers = [...new Set(open.flatMap(({ resolver }) => resolver ?? []))];
+    const state = open.length === 0 ? "resolved" : resolvers.length > 0 && `${resolvers.join(", ")} to resolve`;
+    const sides = others.length > 0 ? names.join(" · ") : conflictText(first);
+    return { path, resolved: open.length === 0, text: state ? `${sides}; ${state}` : sides };
+  });
+}
+
+/** Such as "2 conflicts" and "1 resolved", counted by file. */
+export function conflictCounts(conflicts: readonly Overlap[]): string[] {
+  const files = conflictsByFile(conflicts);
+  const resolved = files.filter((file) => file.resolved).length;
+  const open = files.length - resolved;
+  return [...(open > 0 ? [counted(open, "conflict")] : []), ...(resolved > 0 ? [`${resolved} resolved`] : [])];
 }
 
 /** Such as "auth at lines 7-8 · db at line 6". */

@@ -65,9 +65,10 @@ export function respond(
     case "glance":
       return { status: footerOf(session), notice: announceUnread(session) };
     case "turn-end":
-      if (!session.parent) session.update({ state: "waiting" });
       session.unloadSubagents();
-      return {};
+      if (session.parent) return {};
+      session.update({ state: "waiting" });
+      return { notice: joinLines(...askFeatures(session.project, (feature) => feature.onTurnEnd?.(session))) };
     case "end":
       if (session.parent) return {};
       if (event.cleared) session.update({ state: "clearing" });

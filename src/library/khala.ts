@@ -1,5 +1,7 @@
+import type { ChangesOptions, ChangesReport } from "../collisions/changes/changes.ts";
 import { type ClaimView, claimView, liveClaims } from "../collisions/claims/current.ts";
 import { findOverlaps, type OverlapOptions, type OverlapReport } from "../collisions/overlaps.ts";
+import type { MergeResult } from "../collisions/resolve/land.ts";
 import type { Route } from "../delivery/reading.ts";
 import { checkName } from "../format/limits.ts";
 import { locate } from "../git/locate.ts";
@@ -37,7 +39,7 @@ export interface SearchResult extends InsightList {
   readonly stream?: Message[];
 }
 
-/** A project's shared mind. Every call but `overlaps` is synchronous, and sees what other processes have written. */
+/** A project's shared mind. Every call that runs no git is synchronous, and each sees what other processes have written. */
 export class Khala {
   /** @internal */
   readonly project: Project;
@@ -97,6 +99,17 @@ export class Khala {
   /** Has git compare the live sessions' work as it is now. A conflict that it finds is in their next news. */
   overlaps(options?: OverlapOptions): Promise<OverlapReport> {
     return findOverlaps(this.project, options);
+  }
+
+  /** Sessions' work that has not landed, committed or not, as diffs. */
+  async changes(options: ChangesOptions = {}): Promise<ChangesReport> {
+    const { findChanges } = await import("../collisions/changes/changes.ts");
+    return findChanges(this.project, { place: this.project.place, cwd: this.#cwd }, options);
+  }
+
+  /** Merges `ref` into this checkout, or takes over where git has stopped, and stages the recorded resolution. */
+  async merge(ref?: string): Promise<MergeResult> {
+    return (await import("../collisions/resolve/land.ts")).land(this.project.place, ref);
   }
 
   /** The claims in force. Of two that cover a path, the first holds it. */

@@ -1,9 +1,12 @@
+import type { ChangesOptions, ChangesReport } from "../collisions/changes/changes.ts";
 import { type ClaimOptions, claim, type Granted, release } from "../collisions/claims/claim.ts";
 import type { ClaimView } from "../collisions/claims/current.ts";
+import type { ResolveOptions, ResolveResult } from "../collisions/resolve/resolve.ts";
 import { brief } from "../delivery/briefing.ts";
 import type { Delivery } from "../delivery/delivery.ts";
 import type { Route } from "../delivery/reading.ts";
 import type { InsightEntry } from "../format/entries.ts";
+import { worktreeOf } from "../git/locate.ts";
 import { deliverToVisitor } from "../hub/deliver.ts";
 import { leaveSession } from "../hub/joining.ts";
 import { log, retract, type Speaker, share } from "../hub/writing.ts";
@@ -12,6 +15,7 @@ import { importHandWritten } from "../recovery/import.ts";
 import { resume } from "../sessions/membership.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { notJoined, Session } from "../sessions/session.ts";
+import { placeOf } from "../sessions/siblings.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import type { Written } from "../store/messages.ts";
 import { givenPath } from "../store/paths.ts";
@@ -87,6 +91,24 @@ export class Writer {
   release(paths: readonly string[] = []): ClaimView[] {
     const { project, author } = this.#speakerNow();
     return release(project, author, this.#cwd, paths);
+  }
+
+  /** The other sessions' work that has not landed, as diffs. */
+  async changes(options: ChangesOptions = {}): Promise<ChangesReport> {
+    const { project, author } = this.#speakerNow();
+    const { findChanges } = await import("../collisions/changes/changes.ts");
+    return findChanges(project, { place: author.place, name: author.name, cwd: this.#cwd }, options);
+  }
+
+  /** Lays out a merged copy in the session's checkout. With `done` it records that copy, and with `abort` drops it. */
+  async resolve(options: ResolveOptions = {}): Promise<ResolveResult> {
+    const speaker = this.#speakerNow();
+    const { project, author } = speaker;
+    // A session's own checkout counts, unless this is a linked worktree, where one of its subagents may be at work.
+    const place =
+      speaker instanceof Session && !worktreeOf(author.place) ? placeOf(project, speaker.profile) : author.place;
+    const { resolve } = await import("../collisions/resolve/resolve.ts");
+    return resolve(project, { place, name: author.name, channel: "shell" }, options);
   }
 
   /** What other sessions have shared since the last call or briefing, each insight once. */

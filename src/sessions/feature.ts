@@ -39,5 +39,7 @@ export interface Feature {
   onVisit?(session: Session): void;
   /** The moment to post notes for the news or briefing that is about to be made. */
   beforeNews?(session: Session): void;
+  /** A notice for the user. The model gets nothing, since that would force another turn. */
+  onTurnEnd?(session: Session): string | undefined;
   onLeave?(session: Session): void;
 }

@@ -35,6 +35,14 @@ export function postNote(session: Session, note: Note): void {
   if (!journal.read().has(note.key)) journal.add({ post });
 }
 
+/** For notes that are out of date. One that has been delivered stays so. */
+export function withdrawNotes(session: Session, keys: readonly string[]): void {
+  if (keys.length === 0) return;
+  const { parent, ownProfile } = session;
+  if (parent) withdrawNotes(parent, ownProfile ? keys.map((key) => forParent(session, { key }).key) : keys);
+  session.journal(INBOX).add({ withdraw: keys });
+}
+
 /** Its "you" is the subagent, whose worktree is not the parent's. */
 function forParent({ worker }: Session, { key, context, advice, notice }: Note): Note {
   const addressed = (text: string | undefined): string | undefined =>

@@ -2,9 +2,13 @@ import { existsSync, realpathSync } from "node:fs";
 import path, { basename, dirname, join, type PlatformPath } from "node:path";
 import type { Place } from "./place.ts";
 
-/** A path as it is stored: from the top of the checkout, with forward slashes. Undefined if it lies outside. */
+/** The folder at the top of a checkout in which `resolve` lays out merged work. */
+export const COPY_FOLDER = ".khala-resolve";
+
+/** A path as it is stored: from the top of the checkout, with forward slashes. Undefined if it lies outside, or in a merged copy. */
 export function projectPath(place: Place, cwd: string, given: string): string | undefined {
-  return inCheckout(place, path.resolve(cwd, given));
+  const file = inCheckout(place, path.resolve(cwd, given));
+  return file?.startsWith(`${COPY_FOLDER}/`) ? undefined : file;
 }
 
 function inCheckout({ checkout }: Place, absolute: string): string | undefined {

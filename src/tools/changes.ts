@@ -1,4 +1,3 @@
-import { givenPath } from "../store/paths.ts";
 import { COUNT, TEXT, TEXTS } from "./arguments.ts";
 import { defineTool } from "./tool.ts";
 
@@ -11,9 +10,12 @@ export const changesTool = defineTool(
     async run({ project, place, worker }, { session, paths, page }, cwd) {
       const { findChanges } = await import("../collisions/changes/changes.ts");
       const { changesPage } = await import("../collisions/changes/pages.ts");
-      const options = { session, paths: paths.map((path) => givenPath(place, cwd, path)) };
-      const changes = await findChanges(project, { place, name: worker.name }, options);
-      return changesPage(changes, page || 1, (next) => `call this again with \`page: ${next}\`, or narrow it by \`paths\``);
+      const { changes } = await findChanges(project, { place, name: worker.name, cwd }, { session, paths });
+      return changesPage(
+        changes,
+        page || 1,
+        (next) => `call this again with \`page: ${next}\`, or narrow it by \`paths\``,
+      );
     },
   },
 );

@@ -6,6 +6,8 @@ interface Behaviour<Given> {
   /** Sent to the model with every request, as the arguments' names are, so each byte counts. */
   readonly description: string;
   readonly isReadOnly?: boolean;
+  /** It writes, yet its answer may be long, so news gets the room that is left. */
+  readonly answersAtLength?: boolean;
   /** `cwd` is where the caller's relative paths start. Throws a KhalaError that the model can act on. */
   run(session: Session, input: Given, cwd: string): string | Promise<string>;
 }

@@ -12,12 +12,14 @@ import { tryOrLog, VITAL_JOBS } from "../store/error-log.ts";
 import { randomToken } from "../store/files.ts";
 import { inline, quoted } from "../text/quote.ts";
 import type { Input } from "./arguments.ts";
+import { changesTool } from "./changes.ts";
 import { claimTool } from "./claim.ts";
 import { recallTool } from "./recall.ts";
+import { resolveTool } from "./resolve.ts";
 import { shareTool } from "./share.ts";
 import type { Tool } from "./tool.ts";
 
-export const tools: readonly Tool[] = [shareTool, recallTool, claimTool];
+export const tools: readonly Tool[] = [shareTool, recallTool, claimTool, changesTool, resolveTool];
 
 export interface Answer {
   readonly text: string;
@@ -32,6 +34,7 @@ const NOTICE_BYTES = 1000;
 export async function runTool(hub: Hub, caller: Caller | undefined, tool: Tool, input: Input): Promise<Answer> {
   let session: Session | undefined;
   let newsBefore: string | undefined;
+  const isNewsLast = tool.isReadOnly || tool.answersAtLength;
   const answer = await attempt(() => {
     session = caller && hub.actor(caller);
     if (!session || !caller) {
@@ -39,12 +42,11 @@ export async function runTool(hub: Hub, caller: Caller | undefined, tool: Tool, 
         caller?.host === PLAIN_MCP_HOST ? "Call `join` first." : "Only the user can join it, with Khala's command.";
       throw notJoined("This session", remedy);
     }
-    if (!tool.isReadOnly) newsBefore = newsFor(session, caller, WRITE_ANSWER_BYTES);
+    if (!isNewsLast) newsBefore = newsFor(session, caller, WRITE_ANSWER_BYTES);
     return tool.run(session, input, caller.cwd);
   });
   // What a search has just shown is no news.
-  const told =
-    session && caller && tool.isReadOnly ? newsFor(session, caller, Buffer.byteLength(answer.text)) : newsBefore;
+  const told = session && caller && isNewsLast ? newsFor(session, caller, Buffer.byteLength(answer.text)) : newsBefore;
   return { ...answer, text: joinLines(answer.text, told) ?? "" };
 }
 

@@ -35,7 +35,9 @@ export class ConflictWatch {
   sightings(): readonly Happening[] {
     const time = Date.now();
     const open = new Set<string>();
-    for (const overlap of knownOverlaps(this.#project).overlaps.filter(({ conflict }) => conflict)) {
+    for (const overlap of knownOverlaps(this.#project).overlaps.filter(
+      ({ conflict, resolved }) => conflict && !resolved,
+    )) {
       const key = JSON.stringify([overlap.path, overlap.sessions]);
       open.add(key);
       if (this.#open.has(key)) continue;

@@ -32,7 +32,7 @@ export function fileGrid(project: Project): FileGrid {
   for (const overlap of overlaps) {
     const { path, sessions, conflict } = overlap;
     for (const name of sessions) rowOf(path).changedBy.add(name);
-    if (conflict) rowOf(path).conflicts.push({ sessions, text: conflictText(overlap) });
+    if (conflict && !overlap.resolved) rowOf(path).conflicts.push({ sessions, text: conflictText(overlap) });
   }
   for (const { pattern } of claims) rowOf(pattern).isClaim = true;
 

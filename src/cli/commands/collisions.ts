@@ -16,7 +16,7 @@ export const collisionCommands = [
     "overlaps --here --exit-code    # in a pre-commit hook",
     "overlaps --all --exit-code     # every worktree, with or without a session",
   ])
-    .option("--exit-code", "exit with 1 if there is a conflict")
+    .option("--exit-code", "exit with 1 if there is a conflict that is not resolved")
     .option("--here", "only overlaps with this checkout")
     .option("--all", "also compare worktrees that have no session")
     .addOption(new Option("--background", "check for a spawned hook, and print nothing").hideHelp())
@@ -35,7 +35,8 @@ export const collisionCommands = [
       output(options, { ...report, claims }, () =>
         [overlapsTable(report.overlaps) || "No overlaps.", claimsTable(claims)].filter(Boolean).join("\n\n"),
       );
-      if (options.exitCode && report.overlaps.some(({ conflict }) => conflict)) process.exitCode = 1;
+      if (options.exitCode && report.overlaps.some(({ conflict, resolved }) => conflict && !resolved))
+        process.exitCode = 1;
     }),
 
   command("claim", "announce that you are reworking paths; without any, list the claims", [

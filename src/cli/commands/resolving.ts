@@ -21,7 +21,9 @@ export const resolvingCommands = [
       if (options.json || writer || options.page !== undefined) {
         const page = Number(options.page ?? 1);
         if (Number.isNaN(page)) throw new KhalaError("bad-input", `--page "${options.page}" is not a number.`);
-        output(options, report, () => changesPage(changes, page, (next) => `add \`--page ${next}\`, or narrow it by \`--path\``));
+        output(options, report, () =>
+          changesPage(changes, page, (next) => `add \`--page ${next}\`, or narrow it by \`--path\``),
+        );
         return;
       }
       if (changes.length === 0) remark(NO_CHANGES);
@@ -61,7 +63,8 @@ export const resolvingCommands = [
 
 function mergeText({ resolved, conflicts, operation, remarks }: MergeResult): string {
   if (!operation && resolved.length + conflicts.length === 0) return "Already up to date.";
-  const finish = !operation || operation === "merge" || operation === "squash" ? "git commit" : `git ${operation} --continue`;
+  const finish =
+    !operation || operation === "merge" || operation === "squash" ? "git commit" : `git ${operation} --continue`;
   const undo = !operation || operation === "squash" ? "git reset --merge" : `git ${operation} --abort`;
   const next = conflicts.length > 0 ? "Settle the conflicts and `git add` them, then run" : "The result is staged. Run";
   return [

@@ -20,14 +20,20 @@ const KINDS: Record<Overlap["kind"], string> = {
   machine: "other machine",
 };
 
-function overlapRow({ path, sessions, conflict, kind, lines, paths, name: subject = "", parts }: Overlap): string[] {
+function overlapRow(overlap: Overlap): string[] {
+  const { path, sessions, conflict, resolved, resolver, kind, lines, paths, name: subject = "", parts } = overlap;
   const sides = sessions.map((name) => {
     const part = parts?.[name];
     const what = part ? deedSummary(subject, part, paths[name]) : paths[name] !== path && `as ${paths[name]}`;
     return [name, what, rangesText(lines[name] ?? [])].filter(Boolean).join(" ");
   });
   const verdict = conflict ? "conflict" : conflict === null ? "unknown" : kind === "checkout" ? "none" : "clean";
-  return [path, verdict, KINDS[kind], sides.join(" / ")];
+  return [
+    path,
+    resolved ? "resolved" : verdict,
+    KINDS[kind],
+    sides.join(" / ") + (resolver ? ` (${resolver} to resolve)` : ""),
+  ];
 }
 
 /** Empty if there are none, as is the table of claims. */

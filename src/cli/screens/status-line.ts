@@ -1,5 +1,4 @@
-import { counted } from "../../format/words.ts";
-import type { ProjectOverview } from "../../hub/overview.ts";
+import { conflictCounts, type ProjectOverview } from "../../hub/overview.ts";
 import { widthOf, within } from "./columns.ts";
 import type { Status } from "./status-screen.ts";
 
@@ -16,7 +15,9 @@ export function statusLine(
     .map(({ name, unread }) => `${within(name, 24)}${name === own ? "*" : ""}${unread ? ` (${unread} unread)` : ""}`);
   if (names.length === 0) return "";
 
-  const alarm = conflicts.length > 0 ? ` · ${counted(conflicts.length, "conflict")}` : "";
+  const alarm = conflictCounts(conflicts)
+    .map((count) => ` · ${count}`)
+    .join("");
   const outage = syncProblem ? " · not in sync" : "";
   const line = (shown: number): string =>
     `Khala: ${names.slice(0, shown).join(", ")}${shown < names.length ? ` +${names.length - shown}` : ""}${alarm}${outage}`;

@@ -1,6 +1,6 @@
 import type { Overlap } from "../../collisions/overlaps.ts";
 import { counted } from "../../format/words.ts";
-import { conflictText, type ProjectOverview, type SessionOverview } from "../../hub/overview.ts";
+import { conflictsByFile, type ProjectOverview, type SessionOverview } from "../../hub/overview.ts";
 import type { Insight } from "../../insights/views.ts";
 import { ago } from "../../text/age.ts";
 import { color } from "../output.ts";
@@ -63,14 +63,16 @@ function sessionLines(all: readonly SessionOverview[], columns: number): string[
 }
 
 function conflictLines(conflicts: readonly Overlap[], columns: number): string[] {
-  const more = conflicts.length - MOST_CONFLICTS;
+  const files = conflictsByFile(conflicts);
+  const more = files.length - MOST_CONFLICTS;
+  const isOpen = files.some(({ resolved }) => !resolved);
   return [
-    color.bold(color.red("Conflicts")),
-    ...conflicts
+    color.bold(isOpen ? color.red("Conflicts") : "Conflicts"),
+    ...files
       .slice(0, MOST_CONFLICTS)
-      .flatMap((conflict) => [
-        `${color.red("▲")} ${within(conflict.path, columns - 2)}`,
-        `    ${within(conflictText(conflict), columns - 4)}`,
+      .flatMap(({ path, resolved, text }) => [
+        `${resolved ? color.green("✓") : color.red("▲")} ${within(path, columns - 2)}`,
+        `    ${within(text, columns - 4)}`,
       ]),
     ...(more > 0 ? [color.dim(`  and ${more} more: see khala overlaps`)] : []),
   ];

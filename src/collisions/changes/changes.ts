@@ -5,17 +5,17 @@ import { checkoutId } from "../../git/checkout-id.ts";
 import { type Change, parseChanges, RAW } from "../../git/diffs.ts";
 import { BYTES, editTree, type TreeEntry, toText } from "../../git/objects.ts";
 import type { Scratch } from "../../git/scratch.ts";
-import { isSecretName } from "../../git/snapshot.ts";
 import { isKhalaFile } from "../../git/status.ts";
 import { mergeBase } from "../../git/three-way.ts";
 import { workers } from "../../sessions/workers.ts";
+import { givenPath } from "../../store/paths.ts";
 import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { withCurrentSides } from "../compare/current.ts";
 import type { Side } from "../compare/findings.ts";
 import { answerableFor } from "../edits/editors.ts";
 import { sideName, sideNamed } from "../side-names.ts";
-import { byImportance } from "../warnings/file-order.ts";
+import { byImportance, isSecretFile } from "../warnings/file-order.ts";
 
 export interface ChangesOptions {
   /** A session, live or ended, or a branch. By default every session with changes. */
@@ -36,40 +36,56 @@ export interface SessionChanges {
   readonly problem: string | null;
 }
 
+export interface ChangesReport {
+  readonly changes: SessionChanges[];
+}
+
 /** Who asks. A session's own work is left out unless it is named. */
-export interface Viewer {
+interface Viewer {
+  /** Where its paths start from. */
+  readonly cwd: string;
   readonly place: Place;
   readonly name?: string | undefined;
 }
 
-/** `paths` are from the top of the checkout. */
 export async function findChanges(
   project: Project,
-  { place, name }: Viewer,
-  { session, paths = [] }: ChangesOptions,
-): Promise<SessionChanges[]> {
-  if (!place.git) throw new KhalaError("unavailable", `${place.checkout} is not in a git repository, so there are no diffs.`);
+  { place, name, cwd }: Viewer,
+  { session, paths: given = [] }: ChangesOptions,
+): Promise<ChangesReport> {
+  if (!place.git)
+    throw new KhalaError("unavailable", `${place.checkout} is not in a git repository, so there are no diffs.`);
+  const paths = given.map((path) => givenPath(place, cwd, path));
   const isWanted = (path: string): boolean =>
     paths.length === 0 || paths.some((each) => each === "." || `${path}/`.startsWith(each.replace(/\/?$/, "/")));
   return withCurrentSides(project, async ({ scratch, sides }) => {
     const live = workers(project);
     const own = sides.find(({ id }) => id === checkoutId(place));
-    const chosen = session === undefined ? sides.filter(({ kind }) => kind === "live" || kind === "finished") : [sideNamed(sides, session)];
+    const chosen =
+      session === undefined
+        ? sides.filter(({ kind }) => kind === "live" || kind === "finished")
+        : [sideNamed(sides, session)];
     const all: SessionChanges[] = [];
     for (const side of chosen) {
       const isShared = side.kind === "live" && side.sessions.length > 1;
       const names = isShared ? side.sessions.map((each) => each.name) : [sideName(side)];
-      const named = names.filter((each) => (session === undefined ? each !== name : each === session || !names.includes(session)));
+      const named = names.filter((each) =>
+        session === undefined ? each !== name : each === session || !names.includes(session),
+      );
       // What has landed is shown from where this checkout left the main line.
-      const base = side.kind === "main" && side.head && own?.head ? await mergeBase(scratch, side.head, [own.head]) : side.baseline;
+      const base =
+        side.kind === "main" && side.head && own?.head
+          ? await mergeBase(scratch, side.head, [own.head])
+          : side.baseline;
       for (const each of named) {
         const isTheirs = (path: string): boolean =>
           !isShared || answerableFor(project, live, side.id, path).some((worker) => worker.name === each);
         const work = await workOf(scratch, side, base ?? side.head, (path) => isWanted(path) && isTheirs(path));
-        if (session !== undefined || work.paths.length > 0 || side.problem) all.push({ session: each, ...work, problem: side.problem ?? null });
+        if (session !== undefined || work.paths.length > 0 || side.problem)
+          all.push({ session: each, ...work, problem: side.problem ?? null });
       }
     }
-    return all;
+    return { changes: all };
   });
 }
 
@@ -84,12 +100,24 @@ async function workOf(
   const changes = parseChanges(await scratch.git(["diff-tree", "-M", ...RAW, base, tree], BYTES)).filter(
     (change) => !isKhalaFile(change.path) && namesOf(change).some(isWanted),
   );
-  const isWithheld = (change: Change): boolean => namesOf(change).some((path) => isSecretName(path) || uncopied.includes(path));
+  const isWithheld = (change: Change): boolean =>
+    namesOf(change).some((path) => isSecretFile(path) || uncopied.includes(path));
   // A tree with only the changes to show takes the place of a list of paths, which could outgrow a command line.
   const shown = changes.filter((change) => !isWithheld(change));
   const entries = new Map<string, TreeEntry | null>(shown.map(({ from }) => [from, null]));
-  for (const { path, status, modeAfter, after } of shown) if (status !== "D") entries.set(path, { mode: modeAfter, id: after });
-  const args = ["-c", "core.quotePath=false", "diff-tree", "-r", "-p", "-M", "--histogram", "--no-ext-diff", "--no-textconv"];
+  for (const { path, status, modeAfter, after } of shown)
+    if (status !== "D") entries.set(path, { mode: modeAfter, id: after });
+  const args = [
+    "-c",
+    "core.quotePath=false",
+    "diff-tree",
+    "-r",
+    "-p",
+    "-M",
+    "--histogram",
+    "--no-ext-diff",
+    "--no-textconv",
+  ];
   const patch = await scratch.git([...args, base, await editTree(scratch, base, entries)]);
   const files = byImportance(patch.split(/(?<=\n)(?=diff --git )/), (file) => /.*/.exec(file)?.[0] ?? "");
   return {

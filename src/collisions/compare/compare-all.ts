@@ -9,6 +9,7 @@ import { type Snapshot, takeSnapshot } from "../../git/snapshot.ts";
 import { MAX_NEW_FILES } from "../../git/status.ts";
 import type { Profile } from "../../sessions/roster.ts";
 import { readJson } from "../../store/files.ts";
+import { withDetails } from "../warnings/details.ts";
 import { type Comparison, type Findings, findingsFile, readFindings, type Side } from "./findings.ts";
 import { mergeWork } from "./merge.ts";
 import { type Look, lookFile } from "./scans.ts";
@@ -44,7 +45,8 @@ export async function survey(
     [...looks.values()].map((look) => look?.snapshot?.fingerprint).join();
   for (let round = 1; ; round++) {
     const looks = readLooks();
-    const result = await compareAll(scratch, looks, readFindings(home), arrival, live);
+    const compared = await compareAll(scratch, looks, readFindings(home), arrival, live);
+    const result = await withDetails(scratch, locate(checkouts.find(existsSync) ?? home), compared);
     if (state(readLooks()) !== state(looks)) {
       if (round < 4) continue;
     } else if (JSON.stringify(result) !== JSON.stringify(readFindings(home))) scratch.save(findingsFile(home), result);

@@ -3,6 +3,7 @@ import type { Profile } from "../../sessions/roster.ts";
 import { readJson } from "../../store/files.ts";
 import type { Place } from "../../store/place.ts";
 import type { FileOverlap } from "./merge.ts";
+import type { LineRange } from "./regions.ts";
 
 /**
  * - `live`: the checkout of a live session, or of a subagent with a worktree of its own.
@@ -34,6 +35,8 @@ export interface Side {
   readonly files: readonly string[];
   /** Secret or huge files. `tree` has an entry of mode 160000 for each, without its content. */
   readonly uncopied: readonly string[];
+  /** By file, the lines that a live side changes, in the file that it started from. */
+  readonly regions?: readonly (readonly [path: string, lines: LineRange[]])[] | undefined;
   /** Why some or all of it was not compared. */
   readonly problem?: string | undefined;
   /** Its first scan is yet to come, which is its only `problem`. */
@@ -49,6 +52,12 @@ export interface Comparison {
   readonly overlaps: FileOverlap[];
   /** What was not compared, and why. */
   readonly problem?: string | undefined;
+  /** Set by `markResolved`: what its marks depend on, and the latest resolution's id and maker. */
+  readonly resolutions?: {
+    readonly key: string;
+    readonly latest?: string | undefined;
+    readonly by?: string | undefined;
+  };
   /** All that the result depends on. */
   readonly key: string;
 }

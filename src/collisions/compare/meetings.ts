@@ -31,11 +31,7 @@ export function meetingsOf({ project, worker }: Session, { sides, comparisons }:
     const index = comparison.sides.indexOf(ourSide.id);
     const theirSide = sides.find(({ id }) => id === comparison.sides[1 - index]);
     if (index < 0 || !theirSide) return [];
-    const overlaps = comparison.overlaps
-      .map(({ sides: [first, second], ...overlap }) =>
-        index === 0 ? { ...overlap, ours: first, theirs: second } : { ...overlap, ours: second, theirs: first },
-      )
-      .filter(({ ours }) => answers(worker, ourSide, ours));
+    const overlaps = seenFrom(comparison, ourSide).filter(({ ours }) => answers(worker, ourSide, ours));
     const meeting = { comparison, ourSide, theirSide, overlaps };
     if (theirSide.kind !== "live") return [meeting];
     // Someone from another checkout may have made the edit there.
@@ -45,4 +41,10 @@ export function meetingsOf({ project, worker }: Session, { sides, comparisons }:
       return isThere && other.key !== worker.key ? { ...meeting, other, overlaps: theirs } : [];
     });
   });
+}
+
+export function seenFrom({ sides, overlaps }: Comparison, { id }: Side): Met[] {
+  return overlaps.map(({ sides: [first, second], ...overlap }) =>
+    sides[0] === id ? { ...overlap, ours: first, theirs: second } : { ...overlap, ours: second, theirs: first },
+  );
 }

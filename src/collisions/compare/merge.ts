@@ -25,12 +25,16 @@ export interface FileSide {
   readonly lines: LineRange[];
   /** The same places in the file that the work started from, where further edits do not move them. */
   readonly origin: { readonly blob: string; readonly spans: Span[] };
+  /** The text of the conflicting lines, redacted and cut short. Empty where it may not be shown. */
+  readonly excerpt?: string;
   /** For the kinds `name` and `number`: which one, and what this side does with it. */
   readonly part?: Deed & { readonly name: string };
 }
 
 export interface FileOverlap {
   readonly conflict: boolean;
+  /** A recorded resolution settles the conflict. */
+  readonly resolved?: boolean;
   readonly kind: OverlapKind;
   readonly sides: [FileSide, FileSide];
 }

@@ -117,7 +117,8 @@ function currentPath(
   if (before.kind === "merged" || now.kind !== "merged" || now.version) return path;
   const keys = keysOf(before);
   const others = [...files].filter(
-    ([other, state]) => resolved.every((file) => file.path !== other) && keysOf(state).some((key) => keys.includes(key)),
+    ([other, state]) =>
+      resolved.every((file) => file.path !== other) && keysOf(state).some((key) => keys.includes(key)),
   );
   return others.length === 1 ? (others[0]?.[0] ?? path) : path;
 }

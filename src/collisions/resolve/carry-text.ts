@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Scratch } from "../../git/scratch.ts";
 import { type Chunk, type Conflict, mergeTexts } from "../../git/three-way.ts";
 import { conflictsIn, keyOf, sideOf } from "./file-state.ts";
@@ -12,8 +13,8 @@ export type Miss =
   /** A later edit has changed lines that the resolver mended outside any conflict. They are a new conflict. */
   | "clash";
 
-/** Stands for a conflict as one line, so that git takes or leaves it whole. */
-const TOKEN = /(?<![^\n])\x01khala-conflict (\w+)\n/;
+/** A line that starts with this stands for a conflict, so that git takes or leaves that whole. No file has it. */
+const TOKEN = randomUUID();
 
 /**
  * Applies to the merge as it is `now` what the resolver did to the merge as it was `before`. Wherever that is not
@@ -48,11 +49,11 @@ export async function carryText(
 }
 
 function withTokens(chunks: readonly Chunk[]): string {
-  return chunks.map((chunk) => (typeof chunk === "string" ? chunk : `\x01khala-conflict ${keyOf(chunk)}\n`)).join("");
+  return chunks.map((chunk) => (typeof chunk === "string" ? chunk : `${TOKEN} ${keyOf(chunk)}\n`)).join("");
 }
 
 function expand(text: string, source: readonly Chunk[]): Chunk[] {
-  const parts = text.split(TOKEN);
+  const parts = text.split(new RegExp(`${TOKEN} (\\w+)\n`));
   if (parts.length === 1) return parts;
   const conflicts = new Map(conflictsIn(source).map((conflict) => [keyOf(conflict), conflict]));
   return parts.map((part, index) => (index % 2 === 0 ? part : (conflicts.get(part) as Conflict)));

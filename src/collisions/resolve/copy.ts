@@ -5,7 +5,7 @@ import { KhalaError } from "../../errors.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
 import { DetachedTree } from "../../git/detached.ts";
 import type { Change } from "../../git/diffs.ts";
-import { Scratch } from "../../git/scratch.ts";
+import { openScratch, type Scratch } from "../../git/scratch.ts";
 import { isKhalaFile } from "../../git/status.ts";
 import { readJson, replaceFile, statOf } from "../../store/files.ts";
 import { COPY_FOLDER } from "../../store/paths.ts";
@@ -50,12 +50,13 @@ export class Copy {
     return readJson<CopyContent>(join(this.state, "content.json")) as CopyContent;
   }
 
-  scratch({ objectFormat }: OpenCopy): Scratch {
-    return new Scratch(this.state, this.#place.git?.common ?? "", objectFormat);
+  /** A repository of the copy's own, which no check clears out. */
+  scratch(): Promise<Scratch> {
+    return openScratch(this.state, this.#place.checkout);
   }
 
-  async edits(open: OpenCopy): Promise<Change[]> {
-    const changes = await this.#tree(this.scratch(open)).changesSince(open.tree);
+  async edits(scratch: Scratch, { tree }: OpenCopy): Promise<Change[]> {
+    const changes = await this.#tree(scratch).changesSince(tree);
     return changes.filter(({ path }) => !isKhalaFile(path));
   }
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { digest } from "../../git/scratch.ts";
 import { entriesAt, readVersions, type Stages, type Version } from "../../git/objects.ts";
 import type { Scratch } from "../../git/scratch.ts";
+import { digest } from "../../git/scratch.ts";
 import { type Chunk, type Conflict, type Merge, mergeTexts } from "../../git/three-way.ts";
 
 /** What a merge has at one path. */
@@ -15,7 +15,7 @@ export type FileState =
 
 export const ABSENT: FileState = { kind: "merged", version: null };
 
-export function isText(version: Version | null): version is Version {
+export function isText(version: Version | null): version is Version & { readonly mode: `100${string}` } {
   return version?.mode.startsWith("100") === true && !version.content.includes("\0");
 }
 

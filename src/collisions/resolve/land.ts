@@ -1,9 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { KhalaError } from "../../errors.ts";
-import { createScratch } from "../../git/detached.ts";
 import { type Stages, toText, type Version, writeVersions } from "../../git/objects.ts";
-import type { Scratch } from "../../git/scratch.ts";
+import { openScratch, type Scratch } from "../../git/scratch.ts";
 import { mergeBase, mergeTrees } from "../../git/three-way.ts";
 import {
   abortMerge,
@@ -36,7 +35,8 @@ export interface MergeResult {
 /** Merges `ref` into the checkout, or else takes over where git has stopped, and stages the recorded resolutions. */
 export async function land(place: Place, ref?: string): Promise<MergeResult> {
   const { checkout, git } = place;
-  if (!git) throw new KhalaError("unavailable", `${checkout} is not in a git repository, so there is nothing to merge.`);
+  if (!git)
+    throw new KhalaError("unavailable", `${checkout} is not in a git repository, so there is nothing to merge.`);
   if (ref !== undefined) {
     const unfinished = operationIn(git.folder);
     if (unfinished && unfinished !== "squash") {
@@ -57,7 +57,7 @@ export async function land(place: Place, ref?: string): Promise<MergeResult> {
 
   const folder = mkdtempSync(join(resolutionsFolder(place), "work-"));
   try {
-    const scratch = await createScratch(folder, git.common);
+    const scratch = await openScratch(folder, checkout);
     return { ...untouched, ...(await stageResolutions(scratch, place, stopped, ref)) };
   } finally {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });

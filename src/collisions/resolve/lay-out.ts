@@ -2,19 +2,19 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { KhalaError } from "../../errors.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
-import { copyObjects, createScratch } from "../../git/detached.ts";
+import { copyObjects } from "../../git/detached.ts";
 import { toText } from "../../git/objects.ts";
 import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { withCurrentSides } from "../compare/current.ts";
 import type { Findings } from "../compare/findings.ts";
 import type { Met } from "../compare/meetings.ts";
+import { sideName } from "../side-names.ts";
 import { combine, type Group, gather, isParty, treeOf } from "./combine.ts";
 import type { Copy, CopyContent } from "./copy.ts";
-import type { OpenCopy } from "./open-copy.ts";
 import { noteLanded } from "./landed.ts";
+import type { OpenCopy } from "./open-copy.ts";
 import { choosePartners, conflictsBetween, isBreak, unreadable } from "./partners.ts";
-import { sideName } from "../side-names.ts";
 import { tracesOf } from "./traces.ts";
 
 export interface Layout {
@@ -27,7 +27,13 @@ export interface Layout {
 }
 
 /** Writes the merge of this checkout's work and its partners' into the copy's folder. */
-export async function layOut(project: Project, place: Place, copy: Copy, by: string, partner?: string): Promise<Layout> {
+export async function layOut(
+  project: Project,
+  place: Place,
+  copy: Copy,
+  by: string,
+  partner?: string,
+): Promise<Layout> {
   await copy.prepare();
   const { lasting, layout } = await withCurrentSides(project, async ({ scratch, ...findings }) => {
     const own = findings.sides.find(({ id }) => id === checkoutId(place));
@@ -41,7 +47,7 @@ export async function layOut(project: Project, place: Place, copy: Copy, by: str
 
     const labels = [labelOf(groups[0]), labelOf(groups[1])] as const;
     const tree = await treeOf(scratch, combination, labels);
-    const lasting = await createScratch(copy.state, scratch.commonDir);
+    const lasting = await copy.scratch();
     await copyObjects(scratch, lasting, tree, own.head);
     const breaks = breaksBetween(findings, groups);
     const open: OpenCopy = {
@@ -52,7 +58,6 @@ export async function layOut(project: Project, place: Place, copy: Copy, by: str
       ),
       covers: breaks.flatMap(({ ours, theirs }) => [ours.path, theirs.path]),
       replaces: combination.applied.flatMap(({ id, replaces }) => [id, ...replaces]),
-      objectFormat: scratch.format,
       tree,
       labels,
     };

@@ -9,8 +9,7 @@ import { type Resolution, resolutionsFolder } from "./store.ts";
 /** Who has a checkout's copy open, and with what. Hooks read this, so it is small. */
 export interface OpenCopy extends Pick<Resolution, "by" | "contributors" | "covers" | "replaces"> {
   readonly format: 1;
-  /** The hash function of the object ids, and the tree that was written to the folder. */
-  readonly objectFormat: string;
+  /** The tree that was written to the folder. */
   readonly tree: string;
   readonly labels: Labels;
 }

@@ -1,14 +1,14 @@
 import { KhalaError } from "../../errors.ts";
 import { readVersions, toText, type Version, versionsAt } from "../../git/objects.ts";
-import { isSecretName } from "../../git/snapshot.ts";
 import { MAX_NEW_FILES } from "../../git/status.ts";
 import type { Place } from "../../store/place.ts";
 import { pathList } from "../../text/lists.ts";
+import { isSecretFile } from "../warnings/file-order.ts";
 import type { ResolvedFile } from "./carry-file.ts";
 import type { Copy } from "./copy.ts";
-import type { OpenCopy } from "./open-copy.ts";
 import { type FileState, isSame, isText, keysOf, sideOf } from "./file-state.ts";
 import { leftoverMarker } from "./markers.ts";
+import type { OpenCopy } from "./open-copy.ts";
 import { saveResolution } from "./store.ts";
 
 /** What has become of a copy's files. */
@@ -21,13 +21,14 @@ export interface Review {
 }
 
 export async function review(copy: Copy, open: OpenCopy): Promise<Review> {
-  const edits = await copy.edits(open);
+  const scratch = await copy.scratch();
+  const edits = await copy.edits(scratch, open);
   const added = edits.filter(({ status }) => status === "A");
   if (added.length > MAX_NEW_FILES) {
     const cause = `The copy has ${added.length} new files that git does not ignore, such as ${toText(added[0]?.path ?? "")}.`;
     throw new KhalaError("too-large", `${cause} Delete what was only built or installed there, and try again.`);
   }
-  const { git } = copy.scratch(open);
+  const { git } = scratch;
   const content = copy.content();
   const [original, asked] = [new Map(content.original), new Map(content.open)];
   const paths = [...new Set([...original.keys(), ...edits.flatMap(({ from, path }) => [from, path])])];
@@ -54,7 +55,8 @@ export async function review(copy: Copy, open: OpenCopy): Promise<Review> {
 
 /** A file without a conflict may hold markers as test data, so there only this copy's own count. */
 function markerIn(text: string, asked: FileState | undefined, { labels }: OpenCopy): number | undefined {
-  if (asked?.kind === "text") return leftoverMarker(text, [sideOf(asked.chunks, "ours"), sideOf(asked.chunks, "theirs")]);
+  if (asked?.kind === "text")
+    return leftoverMarker(text, [sideOf(asked.chunks, "ours"), sideOf(asked.chunks, "theirs")]);
   const index = toText(text).split(/\r?\n/).indexOf(`<<<<<<< ${labels[0]}`);
   return index < 0 ? undefined : index + 1;
 }
@@ -63,11 +65,18 @@ function markerIn(text: string, asked: FileState | undefined, { labels }: OpenCo
 export async function record(place: Place, copy: Copy, open: OpenCopy): Promise<readonly ResolvedFile[]> {
   const { files, isEdited, markers } = await review(copy, open);
   if (markers.length > 0) {
-    const places = pathList(markers.map(([path, line]) => `${path}:${line}`), 10);
-    throw new KhalaError("bad-input", `Conflict markers remain in ${copy.folder}: ${places}. Settle them, and try again.`);
+    const places = pathList(
+      markers.map(([path, line]) => `${path}:${line}`),
+      10,
+    );
+    throw new KhalaError(
+      "bad-input",
+      `Conflict markers remain in ${copy.folder}: ${places}. Settle them, and try again.`,
+    );
   }
-  const isNew = ({ before, movedFrom }: ResolvedFile): boolean => before.kind === "merged" && !before.version && !movedFrom;
-  const secrets = files.filter(isNew).flatMap(({ path }) => (isSecretName(path) ? toText(path) : []));
+  const isNew = ({ before, movedFrom }: ResolvedFile): boolean =>
+    before.kind === "merged" && !before.version && !movedFrom;
+  const secrets = files.filter(isNew).flatMap(({ path }) => (isSecretFile(path) ? toText(path) : []));
   if (secrets.length > 0) {
     const cause = `${pathList(secrets)} is new in the copy and named like a secret, so it must not be staged with the merge.`;
     throw new KhalaError("bad-input", `${cause} Delete it from ${copy.folder}, and try again.`);

@@ -45,11 +45,13 @@ export interface Resolver {
 export async function resolve(project: Project, resolver: Resolver, options: ResolveOptions): Promise<ResolveResult> {
   const { place, name, channel } = resolver;
   if (options.done && options.abort) throw new KhalaError("bad-input", "Give either done or abort, not both.");
-  if (!place.git) throw new KhalaError("unavailable", `${place.checkout} is not in a git repository, which resolving needs.`);
+  if (!place.git)
+    throw new KhalaError("unavailable", `${place.checkout} is not in a git repository, which resolving needs.`);
   const copy = new Copy(place);
   createResolutionsFolder(place);
   const lock = Lock.take(`${copy.state}.lock`);
-  if (!lock) throw new KhalaError("unavailable", "Another resolve is at work in this checkout. Try again when it ends.");
+  if (!lock)
+    throw new KhalaError("unavailable", "Another resolve is at work in this checkout. Try again when it ends.");
   try {
     const step = options.abort ? abort : options.done ? finish : open;
     const result = await step({ project, place, name, copy, means: meansOf(channel, name) }, options.session);
@@ -100,7 +102,9 @@ async function finish({ project, place, copy, means }: Task): Promise<Answer> {
 }
 
 async function abort({ copy }: Task): Promise<Answer> {
-  const text = statOf(copy.outer) ? "The copy is removed, and nothing was recorded." : "No copy is open in this checkout.";
+  const text = statOf(copy.outer)
+    ? "The copy is removed, and nothing was recorded."
+    : "No copy is open in this checkout.";
   await copy.remove();
   return { text };
 }

@@ -109,3 +109,8 @@ export function removeExpiredResolutions(place: Place): void {
     if (isLeftOver && age > DAY / 24) rmSync(join(folder, name), { recursive: true, force: true });
   }
 }
+
+/** The files of an open copy stay in their checkout, since they may hold edits. */
+export function removeResolutions(place: Place): void {
+  rmSync(resolutionsFolder(place), { recursive: true, force: true, maxRetries: 3 });
+}

@@ -26,9 +26,18 @@ export async function tracesOf(scratch: Scratch, base: string, tree: string): Pr
     .map(({ path, status, modeBefore, modeAfter, before, after }) => ({
       path,
       status,
-      entries: status === "A" || status === "D" ? [] : [{ mode: modeBefore, id: before }, { mode: modeAfter, id: after }],
+      entries:
+        status === "A" || status === "D"
+          ? []
+          : [
+              { mode: modeBefore, id: before },
+              { mode: modeAfter, id: after },
+            ],
     }));
-  const versionOf = await readVersions(scratch.git, changes.flatMap(({ entries }) => entries));
+  const versionOf = await readVersions(
+    scratch.git,
+    changes.flatMap(({ entries }) => entries),
+  );
   return changes.map(({ path, status, entries }) => {
     const [old, current] = [hashesOf(versionOf(entries[0])), hashesOf(versionOf(entries[1]))];
     const only = (these: Set<string>, others: Set<string>): string[] =>
@@ -56,7 +65,10 @@ export function presenceOf(
     const isUndone = action === "deletes" ? files.has(path) : removed.some((line) => lines.has(line));
     const isThere = action === "adds" ? files.has(path) : added.some((line) => lines.has(line));
     if (isUndone) isPartlyUndone = true;
-    if (isThere || (!isUndone && action !== "adds" && added.length === 0 && (action === "deletes" || removed.length > 0)))
+    if (
+      isThere ||
+      (!isUndone && action !== "adds" && added.length === 0 && (action === "deletes" || removed.length > 0))
+    )
       found.add(path);
   }
   return { found, isPartlyUndone };

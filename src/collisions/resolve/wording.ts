@@ -2,13 +2,12 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { redact } from "../../format/secrets.ts";
 import { type Stages, SUBMODULE, toText, type Version } from "../../git/objects.ts";
-import { isSecretName } from "../../git/snapshot.ts";
 import { readText } from "../../store/files.ts";
 import { clip, Page } from "../../text/budget.ts";
 import { pathList } from "../../text/lists.ts";
 import { inline, quote, wrap } from "../../text/quote.ts";
 import type { Means } from "../means.ts";
-import { byImportance } from "../warnings/file-order.ts";
+import { byImportance, isSecretFile } from "../warnings/file-order.ts";
 import { clashLine } from "../warnings/wording.ts";
 import type { Copy } from "./copy.ts";
 import type { FileState } from "./file-state.ts";
@@ -19,7 +18,12 @@ import type { OpenCopy } from "./open-copy.ts";
 const CONFLICTS_BYTES = 4200;
 const CONFLICT_BYTES = 1500;
 
-export function layoutWords(copy: Copy, { open, content, breaks, leftOut }: Layout, checkout: string, means: Means): string {
+export function layoutWords(
+  copy: Copy,
+  { open, content, breaks, leftOut }: Layout,
+  checkout: string,
+  means: Means,
+): string {
   const [ours, theirs] = [inline(open.labels[0], 80), inline(open.labels[1], 80)];
   const conflicts = byImportance(content.open, ([path]) => path);
   const items = [
@@ -37,7 +41,11 @@ export function layoutWords(copy: Copy, { open, content, breaks, leftOut }: Layo
     "This is a copy. Neither checkout nor branch changes, and the other side's work stays out of yours.",
     open.replaces.length > 0 && "What was resolved earlier is already in it.",
     wrap(page.lines),
-    isCut && `Not all are shown. The files with conflicts: ${pathList(conflicts.map(([path]) => toText(path)), 12)}.`,
+    isCut &&
+      `Not all are shown. The files with conflicts: ${pathList(
+        conflicts.map(([path]) => toText(path)),
+        12,
+      )}.`,
     leftOut.length > 0 && `Uncommitted changes to ${pathList(leftOut)} are left out, as secret or too large.`,
     `${task} Run the tests there, and then ${means.done}.`,
     `Make sure that the tests load the copy's code and not your checkout's. ${wrongCodeHint(checkout)}`,
@@ -49,7 +57,7 @@ export function layoutWords(copy: Copy, { open, content, breaks, leftOut }: Layo
 function conflictItems(copy: Copy, path: string, state: FileState, labels: Labels): string[] {
   const name = inline(path, 200);
   if (state.kind === "whole") return [`- ${name}: ${wholeConflict(copy, path, state.stages, labels)}`];
-  if (state.kind !== "text" || isSecretName(path)) return [`- ${name} has conflict markers.`];
+  if (state.kind !== "text" || isSecretFile(path)) return [`- ${name} has conflict markers.`];
   let line = 1;
   return state.chunks.flatMap((chunk) => {
     const [start, text] = [line, typeof chunk === "string" ? chunk : withMarkers(chunk, labels)];
@@ -68,20 +76,26 @@ function wholeConflict(copy: Copy, path: string, [base, ours, theirs]: Stages<Ve
   }
   if (!ours && !theirs) return "the two sides moved or deleted it in different ways. It is not in the copy.";
   const [has, lacks] = ours ? labels : labels.toReversed();
-  const cause = base ? `${has} changed or moved it, and ${lacks} deleted it` : `${has} has it here, which clashes with a move or a folder of ${lacks}`;
+  const cause = base
+    ? `${has} changed or moved it, and ${lacks} deleted it`
+    : `${has} has it here, which clashes with a move or a folder of ${lacks}`;
   return `${cause}. The copy has it: keep, move or delete it.`;
 }
 
 /** Installed dependencies are found from the copy, and some of them lead back to the checkout. */
 function wrongCodeHint(checkout: string): string {
   const has = (...names: string[]): boolean => names.some((name) => existsSync(join(checkout, name)));
-  const hasWorkspaces = has("pnpm-workspace.yaml") || /"workspaces"/.test(readText(join(checkout, "package.json")) ?? "");
+  const hasWorkspaces =
+    has("pnpm-workspace.yaml") || /"workspaces"/.test(readText(join(checkout, "package.json")) ?? "");
   const hints = [
     has("pyproject.toml", "setup.py", "setup.cfg") &&
       `An editable install imports the checkout: put the copy${has("src") ? "'s src" : ""} first on PYTHONPATH.`,
-    hasWorkspaces && "Workspace links in node_modules lead to the checkout: install in the copy if the change spans packages.",
+    hasWorkspaces &&
+      "Workspace links in node_modules lead to the checkout: install in the copy if the change spans packages.",
   ].filter(Boolean);
-  return hints.join(" ") || "An editable install, a linked package, an absolute path or a running server can lead there.";
+  return (
+    hints.join(" ") || "An editable install, a linked package, an absolute path or a running server can lead there."
+  );
 }
 
 export function keptWords(folder: string, { labels }: OpenCopy, conflicts: readonly string[], means: Means): string {
@@ -102,5 +116,7 @@ export function recordedWords(
       ? `Recorded the resolution of ${pathList(recorded, 12)}, and removed the copy. Your checkout is unchanged, and should stay without the other side's work. Tell the user to merge with \`khala merge BRANCH\` in place of \`git merge\`, which applies the resolution.`
       : "The copy had no changes, and is removed.";
   const open = remaining.slice(0, 3).map(({ name, paths }) => `with ${inline(name, 80)} in ${pathList(paths)}`);
-  return open.length > 0 ? `${outcome}\nA conflict is still open ${open.join(", and ")}. To settle it, ${means.resolve}.` : outcome;
+  return open.length > 0
+    ? `${outcome}\nA conflict is still open ${open.join(", and ")}. To settle it, ${means.resolve}.`
+    : outcome;
 }

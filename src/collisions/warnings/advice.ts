@@ -35,10 +35,16 @@ export function settledWords({ party, theirSide }: Dispute, paths: readonly stri
   const conflict = `conflict with ${nameOf(party.name)} in ${pathList(paths)}`;
   if (theirSide.kind === "main") {
     const how = `\`khala merge\` has the resolution: merge with \`khala merge ${nameOf(party.name)}\`, or run \`khala merge\` when a rebase stops`;
-    return { advice: `Work that has landed makes a ${conflict}. ${how}.`, notice: `Khala: the ${conflict} is resolved. ${how}` };
+    return {
+      advice: `Work that has landed makes a ${conflict}. ${how}.`,
+      notice: `Khala: the ${conflict} is resolved. ${how}`,
+    };
   }
   const advice = `The ${conflict} is resolved, and \`khala merge\` applies that when the branches meet. Your checkout needs no change.`;
-  return { advice: isOwnWork ? undefined : advice, notice: `Khala: the ${conflict} is resolved. Land it with \`khala merge\`` };
+  return {
+    advice: isOwnWork ? undefined : advice,
+    notice: `Khala: the ${conflict} is resolved. Land it with \`khala merge\``,
+  };
 }
 
 export function goneWords(other: string): Words {

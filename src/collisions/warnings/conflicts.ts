@@ -45,9 +45,10 @@ export function tellConflicts(session: Session): void {
   // A party that is there but was not compared, as in the middle of a rebase, keeps its conflicts.
   const isCompared = findings.sides.some(({ id, tree }) => id === session.worker.checkoutId && tree);
   for (const [key, { name, sideId, open, notes }] of Object.entries(before)) {
-    if (!isCompared || disputes.some((each) => each.key === key) || findings.sides.some(({ id }) => id === sideId)) continue;
+    if (!isCompared || disputes.some((each) => each.key === key) || findings.sides.some(({ id }) => id === sideId))
+      continue;
     withdrawNotes(session, notes);
-    if (open.some(([path]) => !landed.includes(path))) post(key, goneWords(name));
+    if (open.some(({ path }) => !landed.includes(path))) post(key, goneWords(name));
     delete parties[key];
   }
   const isSame = JSON.stringify(parties) === JSON.stringify(before);
@@ -68,23 +69,29 @@ function tellDispute(
 ): Heard {
   const { project, worker } = session;
   const { key, party, open, comparison } = dispute;
-  const known = new Map(before?.open);
+  const known = new Map(before?.open.map((side) => [subjectOf(side), side]));
   const resolved = pathsIn(dispute.resolved);
   const settled = resolved.filter((path) => !before?.resolved.includes(path));
-  const heard = { name: party.name, sideId: dispute.theirSide.id, resolved, open: open.map(({ ours }) => [ours.path, ours.origin] as const) };
+  const heard = {
+    name: party.name,
+    sideId: dispute.theirSide.id,
+    resolved,
+    open: open.map(({ ours: { path, origin, part } }) => ({ path, origin, part })),
+  };
   if (settled.length > 0) post(key, settledWords(dispute, settled, comparison.resolutions?.by === worker.name));
   if (open.length === 0) {
     withdrawNotes(session, before?.notes ?? []);
     if (known.size > 0) forgetAssignment(project, comparison);
-    const isElsewhere = (path: string): boolean => resolved.includes(path) || (key !== MAIN_LINE && landed.includes(path));
-    if (![...known.keys()].every(isElsewhere)) post(key, goneWords(party.name));
+    const isElsewhere = ({ path }: { path: string }): boolean =>
+      resolved.includes(path) || (key !== MAIN_LINE && landed.includes(path));
+    if (![...known.values()].every(isElsewhere)) post(key, goneWords(party.name));
     return { ...heard, notes: [] };
   }
 
   const assignment = assignmentOf(project, findings, comparison);
   const isOwn = assignment?.side === dispute.ourSide.id;
   const role = !isOwn ? "theirs" : assignment.isUserTold || before?.role === "reminded" ? "reminded" : "own";
-  const fresh = open.filter(({ ours }) => isNew(ours.origin, known.get(ours.path)));
+  const fresh = open.filter(({ ours }) => isNew(ours.origin, known.get(subjectOf(ours))?.origin));
   const means = meansOf(session.channel, session.name);
   const notes = [...(before?.notes ?? [])];
   if (fresh.length > 0) {
@@ -94,6 +101,11 @@ function tellDispute(
     notes.push(post(key, handOverWords(party.name, pathsIn(open), isOwn, means)));
   }
   return { ...heard, role: notes.length > (before?.notes.length ?? 0) ? role : before?.role, notes: notes.slice(-10) };
+}
+
+/** A name or number is told once, however many files come to use it. */
+function subjectOf({ path, part }: Pick<FileSide, "path" | "part">): string {
+  return part ? `\0${part.name}` : path;
 }
 
 /** A conflict that grows or moves is the same one. After a rebase its places cannot be compared, only counted. */
@@ -107,9 +119,12 @@ function isNew(now: FileSide["origin"], before: FileSide["origin"] | undefined):
 function newLists(session: Session, conflicts: readonly Met[]): string[] {
   const journal = session.journal(WARNED);
   const { lists } = journal.read();
-  const onlyAdds = ({ origin: { spans } }: FileSide): boolean => spans.length > 0 && spans.every(([start, end]) => start === end);
+  const onlyAdds = ({ origin: { spans } }: FileSide): boolean =>
+    spans.length > 0 && spans.every(([start, end]) => start === end);
   const appended = conflicts.filter(({ kind, ours, theirs }) => kind === "edit" && onlyAdds(ours) && onlyAdds(theirs));
-  const paths = pathsIn(appended).filter((path) => isList(path) && !lists.includes(path)).slice(0, 2);
+  const paths = pathsIn(appended)
+    .filter((path) => isList(path) && !lists.includes(path))
+    .slice(0, 2);
   if (paths.length > 0) journal.add({ lists: [...lists, ...paths] });
   return paths;
 }
@@ -118,7 +133,8 @@ function newLists(session: Session, conflicts: readonly Met[]): string[] {
 function unreportedShared(session: Session, meetings: readonly Meeting[]): string[] {
   const { project, worker } = session;
   if (workers(project).filter(({ checkoutId }) => checkoutId === worker.checkoutId).length > 1) return [];
-  const paths = pathsIn(meetings.flatMap(({ other, overlaps }) => (other ? overlaps : [])));
+  const met = meetings.flatMap(({ other, overlaps }) => (other ? overlaps : []));
+  const paths = pathsIn(met.filter(({ ours, theirs }) => !ours.part || ours.path === theirs.path));
   return paths.filter((path) => !activityOf(session).edits.has(path));
 }
 

@@ -1,9 +1,8 @@
 import { redact } from "../../format/secrets.ts";
-import { hunksOf, PATCH, parsePatches } from "../../git/diffs.ts";
 import { changesBetween } from "../../git/baseline.ts";
+import { hunksOf, PATCH, parsePatches } from "../../git/diffs.ts";
 import { toBytes, toText, versionsAt } from "../../git/objects.ts";
 import type { Scratch } from "../../git/scratch.ts";
-import { isSecretName } from "../../git/snapshot.ts";
 import type { Place } from "../../store/place.ts";
 import { clip } from "../../text/budget.ts";
 import type { Comparison, Findings, Side } from "../compare/findings.ts";
@@ -12,6 +11,7 @@ import type { LineRange } from "../compare/regions.ts";
 import { isText } from "../resolve/file-state.ts";
 import { markResolved } from "../resolve/resolved.ts";
 import { listResolutions } from "../resolve/store.ts";
+import { isSecretFile } from "../warnings/file-order.ts";
 import { byImportance } from "./file-order.ts";
 import { LISTED_CLASHES } from "./wording.ts";
 
@@ -46,7 +46,9 @@ async function withExcerpts(scratch: Scratch, sides: readonly Side[], comparison
   const [first, second] = await Promise.all(
     ([0, 1] as const).map(async (index) => {
       const tree = sides.find(({ id }) => id === comparison.sides[index])?.tree;
-      const paths = wanted.flatMap((overlap) => (overlap.sides.some(({ path }) => isSecretName(path)) ? [] : toBytes(overlap.sides[index].path)));
+      const paths = wanted.flatMap((overlap) =>
+        overlap.sides.some(({ path }) => isSecretFile(path)) ? [] : toBytes(overlap.sides[index].path),
+      );
       return tree ? versionsAt(scratch.git, tree, paths) : undefined;
     }),
   );
@@ -67,7 +69,9 @@ function excerptOf(text: string, ranges: readonly LineRange[]): string {
   // Lines from the middle of a key look like nothing.
   if (/-----BEGIN [A-Z ]*PRIVATE KEY/.test(text)) return "";
   const lines = text.split(/\r?\n/);
-  const parts = ranges.slice(0, 4).map(([first, last]) => lines.slice(first - 1, Math.min(last, first + EXCERPT_LINES)));
+  const parts = ranges
+    .slice(0, 4)
+    .map(([first, last]) => lines.slice(first - 1, Math.min(last, first + EXCERPT_LINES)));
   const shown = redact(parts.map((part) => part.join("\n")).join("\n…\n")).text.split("\n");
   const cut = [...shown.slice(0, EXCERPT_LINES), ...(shown.length > EXCERPT_LINES ? ["…"] : [])];
   return clip(cut.map((line) => clip(line, LINE_BYTES)).join("\n"), EXCERPT_BYTES);
@@ -83,7 +87,10 @@ function regionsOf(scratch: Scratch, { baseline, tree, files }: Side): Promise<S
       change.from,
       hunksOf(patches, change)
         .slice(0, 20)
-        .map(({ oldStart, removed }) => [Math.max(1, oldStart + Math.min(1, removed.length)), Math.max(1, oldStart + removed.length)]),
+        .map(({ oldStart, removed }) => [
+          Math.max(1, oldStart + Math.min(1, removed.length)),
+          Math.max(1, oldStart + removed.length),
+        ]),
     ]);
   });
 }

@@ -23,7 +23,12 @@ export function disputesOf(meetings: readonly Meeting[]): Dispute[] {
     const session = other ?? (theirSide.kind === "main" ? undefined : theirSide.sessions[0]);
     const key = session?.author ?? (theirSide.kind === "main" ? MAIN_LINE : theirSide.id);
     const branch = theirSide.branch && redact(theirSide.branch).text;
-    const party = { name: session?.name ?? sideName(theirSide), task: session?.task ?? "", author: session?.author, branch };
+    const party = {
+      name: session?.name ?? sideName(theirSide),
+      task: session?.task ?? "",
+      author: session?.author,
+      branch,
+    };
     const conflicts = byImportance(
       overlaps.filter(({ conflict }) => conflict),
       ({ ours }) => ours.path,

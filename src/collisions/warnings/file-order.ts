@@ -1,4 +1,7 @@
-const CHANGELOG = /(?:^|\/)(?:change-?log|changes|history|news|release[-_]?notes|releases|authors|contributors)(?:\.(?:md|rst|txt|adoc|markdown))?$/i;
+import type { Overlap } from "../overlaps.ts";
+
+const CHANGELOG =
+  /(?:^|\/)(?:change-?log|changes|history|news|release[-_]?notes|releases|authors|contributors)(?:\.(?:md|rst|txt|adoc|markdown))?$/i;
 const LOCK_FILE = /(?:[.-]lock(?:\.json|\.ya?ml|b|file)?|(?:^|\/)(?:go\.sum|npm-shrinkwrap\.json|Package\.resolved))$/i;
 
 /** Source first, then changelogs, then lock files. Otherwise the order stays. */
@@ -10,4 +13,15 @@ export function byImportance<T>(items: readonly T[], pathOf: (item: T) => string
 /** Whether the order of lines in such a file is a matter of taste. In code, keeping both sides' lines can break it. */
 export function isList(path: string): boolean {
   return CHANGELOG.test(path) || /\.(?:md|rst|txt|adoc|log|jsonl|\w*ignore)$/i.test(path);
+}
+
+export function isSecretFile(path: string): boolean {
+  return /(^|\/)(\.env(\.[^/]*)?|\.npmrc|\.netrc|id_[a-z0-9]+|[^/]*\.(env|pem|key|p12|pfx))$/i.test(path);
+}
+
+/** Open conflicts first, then resolved ones, then the rest. Within each, a file's overlaps stay together. */
+export function byUrgency<T extends Pick<Overlap, "path" | "conflict" | "resolved">>(overlaps: readonly T[]): T[] {
+  const rank = ({ conflict, resolved }: T): number => (conflict ? Number(resolved) : 2);
+  const byName = overlaps.toSorted((a, b) => a.path.localeCompare(b.path));
+  return byImportance(byName, ({ path }) => path).sort((a, b) => rank(a) - rank(b));
 }

@@ -31,7 +31,10 @@ export function tellOfReadFiles(session: Session, read: readonly string[]): void
     const where = lines.length > 0 ? `${linesText(lines)} of ${inline(path, 120)}` : inline(path, 120);
     for (const other of answerableFor(project, live, side.id, path).slice(0, 1)) {
       const named = who({ ...other, branch: side.branch && redact(side.branch).text });
-      postNote(session, { key: hash(`read ${other.author} ${path}`), context: `${named} is changing ${where} in another worktree.` });
+      postNote(session, {
+        key: hash(`read ${other.author} ${path}`),
+        context: `${named} is changing ${where} in another worktree.`,
+      });
     }
   }
 }

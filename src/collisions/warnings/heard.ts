@@ -6,7 +6,7 @@ import type { FileSide } from "../compare/merge.ts";
 export interface Heard {
   readonly name: string;
   readonly sideId: string;
-  readonly open: readonly (readonly [path: string, origin: FileSide["origin"]])[];
+  readonly open: readonly Pick<FileSide, "path" | "origin" | "part">[];
   readonly resolved: readonly string[];
   /** Who resolves. `reminded` is `own` once more, after both sides had stopped. */
   readonly role?: "own" | "reminded" | "theirs" | undefined;
@@ -26,5 +26,12 @@ export const WARNED = perWorker(plainState<Warned>("conflicts", { findingsStamp:
 
 /** The files in which a session knows of an open conflict with another, given by its `author`. */
 export function heardConflicts(session: Session, author: string): string[] {
-  return session.journal(WARNED).read().parties[author]?.open.map(([path]) => path) ?? [];
+  return [
+    ...new Set(
+      session
+        .journal(WARNED)
+        .read()
+        .parties[author]?.open.map(({ path }) => path),
+    ),
+  ];
 }

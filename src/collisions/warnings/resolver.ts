@@ -34,6 +34,7 @@ export interface Assignment extends Stored {
  * to the other when only that one is at work. Undefined if nothing is open, or nobody is there.
  */
 export function assignmentOf(project: Project, { sides }: Findings, comparison: Comparison): Assignment | undefined {
+  if (comparison.overlaps.every(({ conflict, resolved }) => !conflict || resolved)) return undefined;
   const live = workers(project);
   const candidates = sides
     .filter(({ id, kind }) => kind === "live" && comparison.sides.includes(id))

@@ -4,6 +4,7 @@ import { findInsight, insightsAbout } from "../../insights/lookup.ts";
 import type { Project } from "../../store/project.ts";
 import { pathList, shortList } from "../../text/lists.ts";
 import { inline, quote } from "../../text/quote.ts";
+import { deedText, MERGES_CLEANLY } from "../breaks/wording.ts";
 import type { Met } from "../compare/meetings.ts";
 import type { FileSide, OverlapKind } from "../compare/merge.ts";
 import type { LineRange } from "../compare/regions.ts";
@@ -22,7 +23,8 @@ export function rangesText(lines: readonly LineRange[]): string {
   );
 }
 
-function deed({ action, lines, path }: FileSide, kind: OverlapKind): string {
+function deed({ action, lines, path, part }: FileSide, kind: OverlapKind): string {
+  if (part) return deedText(part, inline(path, 120) + (lines.length > 0 ? ` (${linesText(lines)})` : ""));
   const changed = lines.length > 0 ? `changed ${linesText(lines)}` : "";
   if (action === "deletes") return "deleted it";
   if (action === "adds") return `added ${inline(path, 120)}`;
@@ -37,8 +39,9 @@ export function linesText(lines: readonly LineRange[]): string {
 
 /** `name` is the other side's, and safe to show. */
 export function clashLine({ kind, ours, theirs }: Met, name: string): string {
-  const theirName = theirs.action === "edits" && theirs.path !== ours.path ? ` of ${inline(theirs.path, 120)}` : "";
-  return `- ${inline(ours.path, 120)}: you ${deed(ours, kind)}; ${name} ${deed(theirs, kind)}${theirName}.`;
+  const theirName =
+    !theirs.part && theirs.action === "edits" && theirs.path !== ours.path ? ` of ${inline(theirs.path, 120)}` : "";
+  return `- ${inline(ours.part?.name ?? ours.path, 120)}: you ${deed(ours, kind)}; ${name} ${deed(theirs, kind)}${theirName}.`;
 }
 
 function headline({ party, theirSide }: Dispute): string {
@@ -64,6 +67,7 @@ export function conflictWords(project: Project, dispute: Dispute, clashes: reado
     `Merge conflict ahead with ${headline(dispute)}:`,
     ...lines,
     ...(more > 0 ? [`- ${more} more files, which \`khala overlaps\` lists.`] : []),
+    ...(clashes.some(({ ours }) => ours.part) ? [MERGES_CLEANLY] : []),
     ...insightsOf(project, dispute, listed).map(
       ({ id, title, body }) => `${name}'s insight [${id}]:\n${quote(inline(`${title}: ${body}`, 705))}`,
     ),

@@ -1,3 +1,4 @@
+import { findingsFile, overlapFolder } from "../../collisions/compare/findings.ts";
 import { locate } from "../../git/locate.ts";
 import type { Caller, Handle } from "../../hub/events.ts";
 import { logError } from "../../store/error-log.ts";
@@ -43,6 +44,9 @@ export function answer(input: unknown, handle: Handle): object | undefined {
 }
 
 function glance(caller: Caller, handle: Handle): Glance {
-  const { insights, stream } = new Project(locate(caller.cwd));
-  return { ...handle(caller, { kind: "glance" }), watch: [insights.path, stream.path] };
+  const { insights, stream, place } = new Project(locate(caller.cwd));
+  return {
+    ...handle(caller, { kind: "glance" }),
+    watch: [insights.path, stream.path, findingsFile(overlapFolder(place))],
+  };
 }

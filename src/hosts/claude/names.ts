@@ -3,7 +3,7 @@ export const HOST = "claude";
 export const SERVER_KEY = "k";
 export const SERVER = `plugin:khala:${SERVER_KEY}`;
 /** Exactly Khala's own tools: whatever matches is approved without asking. */
-export const OWN_TOOLS = `^mcp__plugin_khala_${SERVER_KEY}__(share|recall|claim)$`;
+export const OWN_TOOLS = `^mcp__plugin_khala_${SERVER_KEY}__(share|recall|claim|changes|resolve)$`;
 export const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
 /** A plugin's skill goes by its bare name or with the plugin's in front, by how it was loaded. */
 export const COMMAND = "(khala:)?khala";

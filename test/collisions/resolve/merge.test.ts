@@ -1,0 +1,348 @@
+import { chmodSync, existsSync, readFileSync, readlinkSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { numbered } from "../repository.ts";
+import { conflicting, project, read, settle } from "./project.ts";
+
+afterEach(() => vi.unstubAllEnvs());
+
+const BOTH = "line 9\nby db\nby auth\nline 11\n";
+const stops = (run: () => unknown) => expect(run).toThrow();
+
+/** A recorded resolution that also mends one file and adds another. */
+async function resolved(files = {}) {
+  const all = conflicting(files);
+  await all.resolve((folder) => {
+    all.keepBoth(folder);
+    all.edit(folder, 5, "mended", "other.txt");
+    all.box.write(folder, { "glue/new.txt": "glue\n" });
+  });
+  const expectLanded = (checkout = all.main) => {
+    expect(read(checkout)).toContain(BOTH);
+    expect([read(checkout, "other.txt").includes("mended"), read(checkout, "glue/new.txt")]).toEqual([true, "glue\n"]);
+    expect(all.git(checkout, "diff", "--name-only")).toBe("");
+  };
+  return { ...all, expectLanded };
+}
+
+test.each([
+  ["a", "b"],
+  ["b", "a"],
+])("merging %s and then %s stages the resolution, which git merge --abort undoes", async (first, second) => {
+  const { a, b, box, edit, expectLanded, git, landFirst, main } = await resolved();
+  edit(a, 2, "later by auth");
+  edit(b, 38, "later by db");
+  landFirst(first);
+  const head = git(main, "rev-parse", "HEAD");
+  expect(box.json(main, "merge", second)).toMatchObject({
+    resolved: ["app.txt", "glue/new.txt", "other.txt"],
+    conflicts: [],
+  });
+  expectLanded();
+  expect(read(main).match(/later/g)).toHaveLength(2);
+  expect(box.json(main, "merge").conflicts).toEqual([]);
+  expectLanded();
+  git(main, "merge", "--abort");
+  expect([git(main, "status", "--porcelain"), git(main, "rev-parse", "HEAD")]).toEqual(["", head]);
+});
+
+test("it outlives the sessions, a squash, the deleted branch and git gc, while main moves on", async () => {
+  const { a, auth, b, commit, db, edit, expectLanded, git, main, merge, squash } = await resolved();
+  for (const checkout of [a, b]) commit(checkout);
+  for (const session of [auth, db]) session.leave();
+  squash("a");
+  edit(main, 25, "on main");
+  commit(main);
+  git(main, "worktree", "remove", a);
+  git(main, "branch", "-D", "a");
+  git(main, "reflog", "expire", "--expire=now", "--all");
+  git(main, "gc", "-q", "--prune=now");
+  expect((await merge("main", b)).conflicts).toEqual([]);
+  expectLanded(b);
+  expect(read(b)).toContain("on main");
+});
+
+test.each([
+  ["merge", "b"],
+  ["merge", "--squash", "b"],
+  ["cherry-pick", "b"],
+  ["rebase", "b"],
+])("without a branch it takes over where git %s %s has stopped", async (...command) => {
+  const { expectLanded, git, landFirst, main, merge } = await resolved();
+  landFirst();
+  stops(() => git(main, ...command));
+  expect((await merge()).conflicts).toEqual([]);
+  expectLanded();
+});
+
+test("a rebase that stops at two commits ends with the whole resolution", async () => {
+  const { a, b, commit, edit, git, keepBoth, landFirst, merge, resolve } = conflicting();
+  commit(b);
+  for (const checkout of [a, b]) edit(checkout, 10, checkout === a ? "by auth" : "by db", "other.txt");
+  await resolve((folder) => {
+    for (const file of ["app.txt", "other.txt"]) keepBoth(folder, file);
+    edit(folder, 1, "mended");
+  });
+  landFirst();
+  stops(() => git(b, "rebase", "main"));
+  expect((await merge(undefined, b)).conflicts).toEqual([]);
+  stops(() => git(b, "-c", "core.editor=true", "rebase", "--continue"));
+  expect(await merge(undefined, b)).toMatchObject({ resolved: ["other.txt"], conflicts: [] });
+  git(b, "-c", "core.editor=true", "rebase", "--continue");
+  expect(read(b)).toBe(numbered(40).replace("line 1\n", "mended\n").replace("line 10\n", "by db\nby auth\n"));
+  expect(read(b, "other.txt")).toContain("by db\nby auth\n");
+});
+
+test("a rebase keeps its markers if the resolution mends what only a later commit brings", async () => {
+  const { b, box, commit, git, keepBoth, landFirst, merge, resolve } = conflicting();
+  commit(b);
+  box.write(b, { "second.txt": "calls the old thing\n" });
+  await resolve((folder) => {
+    keepBoth(folder);
+    box.write(folder, { "second.txt": "calls the new thing\n" });
+  });
+  landFirst();
+  stops(() => git(b, "rebase", "main"));
+  const before = read(b);
+  expect(await merge(undefined, b)).toMatchObject({
+    conflicts: ["app.txt"],
+    remarks: [expect.stringContaining("--abort")],
+  });
+  expect(read(b)).toBe(before);
+});
+
+describe("git's own markers stay, with exit 1,", () => {
+  const expectAsGit = ({ box, git, landFirst, main }: ReturnType<typeof project>) => {
+    landFirst();
+    stops(() => git(main, "merge", "b"));
+    const state = () => [read(main), git(main, "ls-files", "--stage")];
+    const byGit = state();
+    git(main, "merge", "--abort");
+    const { status, stdout } = box.khala(main, ["merge", "b"]);
+    expect([status, state()]).toEqual([1, byGit]);
+    expect(stdout).toContain("Conflict app.txt");
+  };
+
+  test("where nothing was recorded", () => expectAsGit(conflicting()));
+
+  test("where a side has rewritten the resolved line", async () => {
+    const all = await resolved();
+    all.edit(all.b, 10, "by db, again");
+    expectAsGit(all);
+  });
+
+  test("where the resolver took one side, and that side has changed since", async () => {
+    const all = conflicting();
+    await all.resolve((folder) => all.box.write(folder, { "app.txt": settle(read(folder), (ours) => ours) }));
+    all.edit(all.b, 10, "by db\nand more");
+    expectAsGit(all);
+  });
+
+  test("where a part of the work that was mended has been undone", async () => {
+    const all = conflicting();
+    for (const checkout of [all.a, all.b]) all.edit(checkout, 20, checkout);
+    await all.resolve((folder) => {
+      all.keepBoth(folder);
+      all.edit(folder, 5, "mended for line 20", "other.txt");
+    });
+    all.edit(all.b, 20, "line 20");
+    expectAsGit(all);
+  });
+});
+
+test("once a side has undone its change, the merge is git's, without the repairs", async () => {
+  const { b, edit, landFirst, main, merge } = await resolved();
+  edit(b, 10, "line 10");
+  edit(b, 30, "something else");
+  landFirst();
+  expect(await merge("b")).toMatchObject({ resolved: [], conflicts: [] });
+  expect(read(main, "other.txt")).not.toContain("mended");
+});
+
+test("a later edit of a mended line is a conflict of its own", async () => {
+  const { a, edit, git, landFirst, main, merge, overlaps } = await resolved();
+  edit(a, 5, "edited later", "other.txt");
+  expect(await overlaps()).toMatchObject([{ resolved: false }]);
+  landFirst();
+  expect((await merge("b")).conflicts).toEqual(["other.txt"]);
+  expect(read(main, "other.txt")).toMatch(/<<<<<<< HEAD\nedited later\n[\s\S]*mended\n>>>>>>> b\n/);
+  expect(git(main, "status", "--porcelain")).toContain("UU other.txt");
+  git(main, "merge", "--abort");
+  expect(git(main, "status", "--porcelain")).toBe("");
+});
+
+test("an edit within a side's own new block is carried into the resolution", async () => {
+  const { a, b, box, keepBoth, landFirst, main, merge, resolve } = project();
+  const append = (checkout: string, text: string) => box.write(checkout, { "app.txt": numbered(40) + text });
+  append(a, numbered(5, "auth"));
+  append(b, numbered(5, "db"));
+  await resolve(keepBoth);
+  append(a, numbered(5, "auth").replace("auth 3", "auth three"));
+  append(b, numbered(5, "db").replace("db 2\n", ""));
+  landFirst();
+  expect((await merge("b")).conflicts).toEqual([]);
+  expect(read(main)).toBe(`${numbered(40)}db 1\ndb 3\ndb 4\ndb 5\nauth 1\nauth 2\nauth three\nauth 4\nauth 5\n`);
+});
+
+test("uncommitted work is never lost", async () => {
+  const { box, edit, expectLanded, git, landFirst, main, merge } = await resolved({ "aside.txt": "old\n" });
+  landFirst();
+  box.write(main, { "aside.txt": "unrelated work\n" });
+  for (const file of ["other.txt", "glue/new.txt", "glue", "app.txt"]) {
+    box.write(main, { [file]: "my work\n" });
+    await expect(merge("b")).rejects.toThrow(/uncommitted work|would be overwritten/);
+    expect([read(main, file), existsSync(join(main, ".git/MERGE_HEAD"))]).toEqual(["my work\n", false]);
+    rmSync(join(main, "glue"), { recursive: true, force: true });
+    git(main, "checkout", "app.txt", "other.txt");
+  }
+  stops(() => git(main, "merge", "b"));
+  edit(main, 1, "by hand");
+  expect(await merge()).toMatchObject({ conflicts: ["app.txt"], remarks: [expect.stringContaining("app.txt")] });
+  expect(read(main)).toContain("by hand");
+  git(main, "merge", "--abort");
+  await merge("b");
+  expect(read(main, "aside.txt")).toBe("unrelated work\n");
+  git(main, "checkout", "aside.txt");
+  expectLanded();
+});
+
+test("what rerere remembers does not replace the resolution", async () => {
+  const { edit, expectLanded, git, landFirst, main, merge } = await resolved();
+  landFirst();
+  for (const setting of ["enabled", "autoUpdate"]) git(main, "config", `rerere.${setting}`, "true");
+  stops(() => git(main, "merge", "b"));
+  git(main, "checkout", "--ours", "app.txt");
+  edit(main, 10, "remembered");
+  git(main, "rerere");
+  git(main, "merge", "--abort");
+  await merge("b");
+  expectLanded();
+});
+
+test("deletions, renames, binary files, links, modes and a folder against a file are resolved", async () => {
+  const files = {
+    "gone.txt": numbered(9, "gone"),
+    "kept.txt": numbered(9, "kept"),
+    "logo.png": "\0old",
+    "naïve name.sh": "old\n",
+  };
+  const { a, b, box, db, edit, git, landFirst, main, merge, overlaps } = project(files);
+  for (const file of ["gone.txt", "kept.txt"]) {
+    rmSync(join(a, file));
+    edit(b, 2, "by db", file);
+  }
+  for (const [checkout, name] of [
+    [a, "auth"],
+    [b, "db"],
+  ]) {
+    renameSync(join(checkout, "other.txt"), join(checkout, `${name}.txt`));
+    box.write(checkout, { "logo.png": `\0${name}`, "naïve name.sh": name });
+    symlinkSync(name, join(checkout, "link"));
+  }
+  box.write(a, { "thing/inner.txt": "inner\n" });
+  box.write(b, { thing: "a file\n" });
+
+  const { folder, conflicts, text } = await db.resolve();
+  expect(text).toContain("- gone.txt: db changed or moved it, and auth deleted it.");
+  for (const file of ["gone.txt", "auth.txt", "link"]) rmSync(join(folder, file));
+  renameSync(
+    join(
+      folder,
+      conflicts.find((path) => path.startsWith("thing~")),
+    ),
+    join(folder, "thing/file.txt"),
+  );
+  renameSync(join(folder, "../theirs/logo.png"), join(folder, "logo.png"));
+  symlinkSync("both", join(folder, "link"));
+  box.write(folder, { "naïve name.sh": Buffer.from("caf\xe9", "latin1") });
+  chmodSync(join(folder, "naïve name.sh"), 0o755);
+  expect((await db.resolve({ done: true })).conflicts).toEqual([]);
+  edit(b, 8, "later", "kept.txt");
+  expect((await overlaps()).filter(({ conflict, resolved }) => conflict && !resolved)).toEqual([]);
+
+  landFirst();
+  expect((await merge("b")).conflicts).toEqual([]);
+  const names = [
+    "app.txt",
+    "db.txt",
+    "kept.txt",
+    "link",
+    "logo.png",
+    "naïve name.sh",
+    "thing/file.txt",
+    "thing/inner.txt",
+  ];
+  expect(git(main, "-c", "core.quotePath=false", "ls-files").split("\n")).toEqual(names);
+  expect(git(main, "status", "--porcelain")).not.toMatch(/^.\S/m);
+  expect([read(main, "logo.png"), readlinkSync(join(main, "link"))]).toEqual(["\0auth", "both"]);
+  expect(read(main, "kept.txt")).toMatch(/by db[\s\S]*later/);
+  expect(readFileSync(join(main, "naïve name.sh"), "latin1")).toBe("caf\xe9");
+  expect(statSync(join(main, "naïve name.sh")).mode & 0o100).toBe(0o100);
+});
+
+test("a file that is renamed after its conflict was resolved keeps the resolution", async () => {
+  const { a, keepBoth, landFirst, main, merge, resolve } = conflicting();
+  await resolve(keepBoth);
+  renameSync(join(a, "app.txt"), join(a, "moved.txt"));
+  landFirst();
+  expect(await merge("b")).toMatchObject({ resolved: ["moved.txt"], conflicts: [] });
+  expect(read(main, "moved.txt")).toContain(BOTH);
+});
+
+test("the copy and the merge go through the project's filters and line ends", async () => {
+  const { a, b, box, git, keepBoth, landFirst, main, merge, resolve } = project({
+    ".gitattributes": "*.win eol=crlf filter=rot13\n",
+  });
+  git(main, "config", "filter.rot13.smudge", "tr a-z n-za-m");
+  git(main, "config", "filter.rot13.clean", "tr a-z n-za-m");
+  box.write(a, { "x.win": "same\r\nauth\r\n" });
+  box.write(b, { "x.win": "same\r\ndb\r\n" });
+  await resolve((folder) => keepBoth(folder, "x.win"));
+  landFirst();
+  stops(() => git(main, "merge", "b"));
+  expect((await merge()).conflicts).toEqual([]);
+  expect([read(main, "x.win"), git(main, "show", ":x.win")]).toEqual(["same\r\ndb\r\nauth\r\n", "fnzr\nqo\nnhgu"]);
+});
+
+describe("what was mended in a merge without markers", () => {
+  async function renumbered() {
+    const all = project({ "migrations/0006_carts.sql": "carts\n", "migrations/0007_users.sql": "users\n" });
+    all.box.write(all.a, { "migrations/0008_tags.sql": numbered(9, "tags") });
+    all.box.write(all.b, { "migrations/0008_invoices.sql": numbered(9, "invoices") });
+    all.edit(all.a, 3, "by auth");
+    expect(await all.overlaps()).toMatchObject([{ kind: "number", resolved: false }]);
+    await all.resolve((folder) =>
+      renameSync(join(folder, "migrations/0008_invoices.sql"), join(folder, "migrations/0009_invoices.sql")),
+    );
+    expect(await all.overlaps()).toMatchObject([{ kind: "number", resolved: true }]);
+    return all;
+  }
+
+  test("lands when the second side does, with its later edits", async () => {
+    const { a, b, commit, edit, git, main, merge } = await renumbered();
+    edit(b, 9, "later", "migrations/0008_invoices.sql");
+    for (const checkout of [a, b]) commit(checkout);
+    expect(await merge("b")).toMatchObject({ resolved: [], operation: "merge" });
+    git(main, "commit", "-qm", "First");
+    expect((await merge("a")).conflicts).toEqual([]);
+    expect(git(main, "ls-files", "*invoices*")).toBe("migrations/0009_invoices.sql");
+    expect(read(main, "migrations/0009_invoices.sql")).toContain("later");
+  });
+
+  test("is asked about if a side has undone some of its work", async () => {
+    const { a, edit, landFirst, merge } = await renumbered();
+    edit(a, 3, "line 3");
+    landFirst();
+    expect((await merge("b")).conflicts).toEqual(["migrations/0008_invoices.sql", "migrations/0009_invoices.sql"]);
+  });
+});
+
+test("bad input gets a clear error", () => {
+  const { box, main } = project();
+  expect(box.khala(main, ["merge"])).toMatchObject({ status: 1, stderr: expect.stringContaining("has not stopped") });
+  expect(box.khala(main, ["merge", "nowhere"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("nowhere"),
+  });
+  expect(box.khala(main, ["merge", "a"])).toMatchObject({ status: 0, stdout: "Already up to date.\n" });
+});
