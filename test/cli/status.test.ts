@@ -35,7 +35,7 @@ test("a bare khala shows sessions, claims, conflicts and the latest insights", (
 
 Conflicts
 ▲ user.ts
-    auth at lines 2-3 · 결제 at line 2
+    auth at lines 2-3 · 결제 at line 2; auth to resolve
 
 Latest insights
   ${id}  auth  Amounts are cents  just now

@@ -46,7 +46,7 @@ test("they hear again only of a new conflict", async () => {
   edit(b, 1, "another place");
   expect(await auth.afterCheck()).toContain("you changed lines 1-3, 26-27");
   git(b, "stash");
-  expect(await auth.afterCheck()).toBeUndefined();
+  expect(await auth.afterCheck()).toBe("The conflict with db has gone away. There is nothing to resolve.");
   git(b, "stash", "pop");
   expect(await auth.afterCheck()).toContain("Merge conflict ahead");
 });

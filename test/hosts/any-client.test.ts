@@ -7,7 +7,7 @@ import { CLIENTS } from "../support/clients/driver.ts";
 import { BIN } from "../support/sandbox.ts";
 import { bodyOf, Stage } from "./stage.ts";
 
-const TOOLS = ["claim", "join", "recall", "share"];
+const TOOLS = ["changes", "claim", "join", "recall", "resolve", "share"];
 const namesOf = ({ tools }) => tools.map(({ name }) => name).sort();
 
 function stageWithInsight() {

@@ -21,19 +21,14 @@ const KINDS: Record<Overlap["kind"], string> = {
 };
 
 function overlapRow(overlap: Overlap): string[] {
-  const { path, sessions, conflict, resolved, resolver, kind, lines, paths, name: subject = "", parts } = overlap;
+  const { path, sessions, conflict, resolved, kind, lines, paths, name: subject = "", parts } = overlap;
   const sides = sessions.map((name) => {
     const part = parts?.[name];
     const what = part ? deedSummary(subject, part, paths[name]) : paths[name] !== path && `as ${paths[name]}`;
     return [name, what, rangesText(lines[name] ?? [])].filter(Boolean).join(" ");
   });
   const verdict = conflict ? "conflict" : conflict === null ? "unknown" : kind === "checkout" ? "none" : "clean";
-  return [
-    path,
-    resolved ? "resolved" : verdict,
-    KINDS[kind],
-    sides.join(" / ") + (resolver ? ` (${resolver} to resolve)` : ""),
-  ];
+  return [path, resolved ? "resolved" : verdict, KINDS[kind], sides.join(" / ")];
 }
 
 /** Empty if there are none, as is the table of claims. */

@@ -1,4 +1,3 @@
-import { findingsFile, overlapFolder } from "../../collisions/compare/findings.ts";
 import { locate } from "../../git/locate.ts";
 import type { Caller, Handle } from "../../hub/events.ts";
 import { logError } from "../../store/error-log.ts";
@@ -44,9 +43,6 @@ export function answer(input: unknown, handle: Handle): object | undefined {
 }
 
 function glance(caller: Caller, handle: Handle): Glance {
-  const { insights, stream, place } = new Project(locate(caller.cwd));
-  return {
-    ...handle(caller, { kind: "glance" }),
-    watch: [insights.path, stream.path, findingsFile(overlapFolder(place))],
-  };
+  const { insights, stream } = new Project(locate(caller.cwd));
+  return { ...handle(caller, { kind: "glance" }), watch: [insights.path, stream.path] };
 }
