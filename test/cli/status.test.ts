@@ -17,11 +17,11 @@ test("a bare khala shows sessions, claims, conflicts and the latest insights", (
   box.json(auth, "join", "auth", "Add the login page");
   box.json(db, "join", "결제", "결제 모듈 정리");
   box.json(db, "claim", "db", "--as", "결제");
+  box.write(db, { "user.ts": "a\nx\nc\nd\n" });
   khala("claim", "docs", "--as", "me");
   const old = khala("share", "Amounts are floats", "Round them.", "--as", "auth");
   const { id } = khala("share", "Amounts are cents", "Divide by 100.", "--replaces", old.id, "--as", "auth");
   box.write(auth, { "user.ts": "a\nB\nC\nd\n" });
-  box.write(db, { "user.ts": "a\nx\nc\nd\n" });
 
   expect(text([]).replace(/\d+ minutes? ago$/m, "just now")).toBe(`shop · 2 live sessions · 1 insight
 
