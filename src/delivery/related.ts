@@ -1,5 +1,6 @@
 import type { InsightDoc } from "../insights/catalog.ts";
 import { catalogOf } from "../insights/catalog.ts";
+import { lapsedNow } from "../insights/lapse.ts";
 import { insightsAbout } from "../insights/lookup.ts";
 import { pathsIn } from "../insights/relevance/paths.ts";
 import type { Session } from "../sessions/session.ts";
@@ -32,9 +33,14 @@ export function related(session: Session, { prompt, files = [] }: Cues, { silent
   const isPassed = passedBy(session);
   const justPassed = new Set(silent);
   const isWithdrawn = (id: string): boolean => justPassed.has(withdrawnToken(id)) || isPassed(withdrawnToken(id));
+  const hasLapsed = lapsedNow(session.place);
   // One that has not been passed is news, and comes as that.
   const keep = ({ entry }: InsightDoc): boolean =>
-    !shown.has(entry.id) && entry.retracts.length === 0 && isPassed(entry.key) && !isWithdrawn(entry.id);
+    !shown.has(entry.id) &&
+    entry.retracts.length === 0 &&
+    isPassed(entry.key) &&
+    !isWithdrawn(entry.id) &&
+    !hasLapsed(entry);
   const byPrompt = prompt ? catalogOf(project).ranker.strongMatches(prompt, { limit: MOST_BY_PROMPT, keep }) : [];
   // A prompt's paths are the user's words, so they stay out of `byFile`, which is stored.
   const looked = [...newFiles, ...pathsIn(prompt ?? "").slice(-MOST_BY_PROMPT)];

@@ -1,5 +1,6 @@
 import type { InsightEntry, Span } from "../format/entries.ts";
 import { InsightDoc, idsEndedBy } from "../insights/catalog.ts";
+import { lapsedNow } from "../insights/lapse.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
@@ -16,7 +17,7 @@ export interface Correcting {
 export interface Unread {
   readonly correcting: readonly Correcting[];
   readonly fresh: readonly InsightDoc[];
-  /** Keys and tokens that need no word: the reader's own entries, and those withdrawn before it saw them. */
+  /** Keys and tokens that need no word: the reader's own entries, and those withdrawn or lapsed before it saw them. */
   readonly silent: readonly string[];
   /** Ids of what the session wrote some other way than through this reader. It believes those too. */
   readonly own: readonly string[];
@@ -39,11 +40,13 @@ export function unreadAmong(session: Session, entries: readonly InsightEntry[]):
   const mentioned = new Set(own);
   const believes = (id: string): boolean => mentioned.has(id) || mayBelieve(reading, id);
 
+  const hasLapsed = lapsedNow(session.place);
   const correcting: Correcting[] = [];
   const fresh: InsightDoc[] = [];
   const silent = [...justEnded].map(withdrawnToken);
   for (const entry of unseen.values()) {
-    const isCurrent = entry.retracts.length === 0 && !justEnded.has(entry.id) && !isPassed(withdrawnToken(entry.id));
+    const isEnded = justEnded.has(entry.id) || isPassed(withdrawnToken(entry.id)) || hasLapsed(entry);
+    const isCurrent = entry.retracts.length === 0 && !isEnded;
     const ended = idsEndedBy(entry).filter(believes);
     if (ended.length > 0) {
       correcting.push({ doc: new InsightDoc(entry), ended, isCurrent });

@@ -3,6 +3,7 @@ import { redactEntry } from "../format/records.ts";
 import type { Log } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
+import { lapsedNow } from "./lapse.ts";
 import { pathsIn } from "./relevance/paths.ts";
 import { type Doc, Ranker } from "./relevance/ranker.ts";
 
@@ -46,6 +47,8 @@ export class Catalog {
   readonly endedBy = new Map<string, InsightEntry>();
   position: Position;
   readonly unreadable: readonly Unreadable[];
+  /** As of the latest `catalogOf`. */
+  hasLapsed: (entry: InsightEntry) => boolean = () => false;
 
   readonly #firstOfKind = new Map<unknown, InsightEntry>();
   readonly #keysOfLookAlikes = new Set<string>();
@@ -87,7 +90,7 @@ export class Catalog {
   }
 
   readonly isCurrent = ({ entry }: InsightDoc): boolean =>
-    entry.retracts.length === 0 && (this.endedBy.size === 0 || !this.endedBy.has(entry.id));
+    entry.retracts.length === 0 && (this.endedBy.size === 0 || !this.endedBy.has(entry.id)) && !this.hasLapsed(entry);
 
   find(id: string): InsightDoc | undefined {
     this.#byId ??= new Map(this.docs.map((doc) => [doc.entry.id, doc]));
@@ -126,6 +129,7 @@ class LoadedCatalog {
 export function catalogOf(project: Project): Catalog {
   const loaded = project.state(LoadedCatalog);
   if (!loaded.catalog?.follow(project.insights)) loaded.catalog = new Catalog(project.insights);
+  loaded.catalog.hasLapsed = lapsedNow(project.place);
   return loaded.catalog;
 }
 

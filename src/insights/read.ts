@@ -7,6 +7,7 @@ import type { Project } from "../store/project.ts";
 import { scanLog } from "../store/scan.ts";
 import { inline } from "../text/quote.ts";
 import { catalogOf, idsEndedBy } from "./catalog.ts";
+import { lapsedNow } from "./lapse.ts";
 import { type Insight, insightView, type Message, messageView } from "./views.ts";
 
 export interface UnreadableLine {
@@ -29,12 +30,15 @@ const LATEST_ENTRIES = 200;
 const WHOLE_STREAM_LINES = 200;
 const STREAM_TAIL_LINES = 100;
 
-/** In file order. With `all`, withdrawn insights and retractions too. */
+/** In file order. With `all`, withdrawn and lapsed insights and retractions too. */
 export function listInsights(project: Project, { all = false } = {}): InsightList {
   const catalog = catalogOf(project);
-  const { docs, endedBy, isCurrent } = catalog;
+  const { docs, endedBy, isCurrent, hasLapsed } = catalog;
   const insights = all
-    ? docs.map((doc) => insightView(doc, endedBy.get(doc.entry.id)))
+    ? docs.map((doc) => ({
+        ...insightView(doc, endedBy.get(doc.entry.id)),
+        ...(hasLapsed(doc.entry) && { lapsed: true as const }),
+      }))
     : docs.filter(isCurrent).map((doc) => insightView(doc));
   return { insights, unreadable: unreadableIn(project.insights, catalog) };
 }
@@ -43,7 +47,8 @@ export function listInsights(project: Project, { all = false } = {}): InsightLis
 export function latestInsights(project: Project, count: number): { insights: Insight[]; total: number | null } {
   const { entries, whole } = project.insights.last(LATEST_ENTRIES);
   const ended = new Set(entries.flatMap(idsEndedBy));
-  const holding = entries.filter(({ id, retracts }) => retracts.length === 0 && !ended.has(id));
+  const hasLapsed = lapsedNow(project.place);
+  const holding = entries.filter((entry) => entry.retracts.length === 0 && !ended.has(entry.id) && !hasLapsed(entry));
   const current = [...new Map(holding.map((entry) => [entry.key, entry])).values()];
   const insights = current.slice(-count).map((entry) => insightView(entry));
   return { insights: insights.reverse(), total: whole ? current.length : null };

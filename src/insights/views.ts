@@ -3,6 +3,7 @@ import type { InsightEntry, StreamEntry } from "../format/entries.ts";
 import { streamFormat } from "../format/stream.ts";
 import { redacted } from "./cards.ts";
 import { InsightDoc } from "./catalog.ts";
+import { untilOf } from "./lapse.ts";
 
 /** An insight as the library and `--json` give it. Null stands for what its writer did not record. */
 export interface Insight {
@@ -14,6 +15,10 @@ export interface Insight {
   readonly at: string | null;
   readonly branch: string | null;
   readonly paths: readonly string[] | null;
+  /** When it lapses, by its writer's clock. */
+  readonly until?: string;
+  /** Set in a listing of all insights once that time has passed. */
+  readonly lapsed?: true;
   readonly replaces?: readonly string[];
   readonly retracts?: readonly string[];
   /** The id of the entry that replaced or retracted this one. */
@@ -33,6 +38,7 @@ export interface Message {
 export function insightView(source: InsightDoc | InsightEntry, endedBy?: InsightEntry): Insight {
   const { entry, paths } = redacted(source instanceof InsightDoc ? source : new InsightDoc(source));
   const { id, title, body, at, branch, replaces, retracts } = entry;
+  const until = untilOf(entry);
   return {
     id,
     session: authorOf(entry),
@@ -41,6 +47,7 @@ export function insightView(source: InsightDoc | InsightEntry, endedBy?: Insight
     at,
     branch,
     paths: paths.length > 0 || entry.meta.id !== undefined ? paths : null,
+    ...(until && { until }),
     ...(replaces.length > 0 && { replaces }),
     ...(retracts.length > 0 && { retracts }),
     ...(endedBy && { endedBy: endedBy.id }),

@@ -15,6 +15,7 @@ import { pathBelow } from "../store/paths.ts";
 import type { Place } from "../store/place.ts";
 import type { Project } from "../store/project.ts";
 import { InsightDoc, idsEndedBy } from "./catalog.ts";
+import { lapsedNow, untilAfter, untilOf } from "./lapse.ts";
 import { type Found, findInsight, recentInsights } from "./lookup.ts";
 import { pathsIn } from "./relevance/paths.ts";
 
@@ -24,7 +25,12 @@ export interface Draft {
   /** From the top of the checkout. Left out, they are those of the insights that it replaces. */
   readonly paths?: readonly string[] | undefined;
   readonly replaces?: readonly string[] | undefined;
+  /** How long it holds, such as "2h". */
+  readonly for?: string | undefined;
 }
+
+/** The same words with an end this close to the first try's are a retry, not an extension. */
+const RETRY_MS = 60_000;
 
 /** `edited` are the author's latest edits, which it is tied to when neither it nor what it replaces has a path. */
 export function writeInsight(
@@ -40,14 +46,16 @@ export function writeInsight(
   const existing = inside.filter((path) => existsSync(resolve(place.checkout, path)));
   const given = draft.paths ?? [];
   const { title, body, replaces = [] } = draft;
+  const until = draft.for === undefined ? undefined : untilAfter(draft.for);
   const clearsPaths = draft.paths !== undefined && replaces.length > 0;
   if (given.length + named.length > 0 || clearsPaths) {
-    return store(project, author, title, body, { paths: [...new Set([...given, ...existing])], replaces });
+    return store(project, author, title, body, { paths: [...new Set([...given, ...existing])], replaces, until });
   }
   const inherited = replaces.flatMap((id) => new InsightDoc(mustFind(project, id).entry).paths);
   return store(project, author, title, body, {
     paths: inherited.length > 0 ? [...new Set(inherited)] : edited,
     replaces,
+    until,
   });
 }
 
@@ -63,7 +71,10 @@ export function checkCanRetract(project: Project, { name }: Author, id: string):
   if (!(endedBy?.session === name && endedBy.retracts.includes(id))) checkCanEnd(project, id);
 }
 
-type Links = Pick<Draft, "paths" | "replaces"> & { readonly retracts?: readonly string[] };
+type Links = Pick<Draft, "paths" | "replaces"> & {
+  readonly retracts?: readonly string[];
+  readonly until?: string | undefined;
+};
 
 function store(project: Project, author: Author, title: string, body: string, links: Links): Written<InsightEntry> {
   const compose = (final: Links): Composed<InsightEntry> =>
@@ -71,7 +82,7 @@ function store(project: Project, author: Author, title: string, body: string, li
       session: author.name,
       title,
       body,
-      meta: { ...originOf(author.place), ...final, by: author.by, agent: author.agent },
+      meta: { ...originOf(author.place), ...final, until: links.until, by: author.by, agent: author.agent },
     });
   let composed = compose(links);
   const ended = idsEndedBy(composed.entry);
@@ -81,14 +92,14 @@ function store(project: Project, author: Author, title: string, body: string, li
   const isReplacement = composed.entry.replaces.length > 0;
   const { paths } = composed.entry;
   const hasSamePaths = twin && holds(twin.paths, paths) && (!isReplacement || holds(paths, twin.paths));
-  if (twin && hasSamePaths && holds(idsEndedBy(twin), ended)) {
+  if (twin && hasSamePaths && endsAlike(twin, composed.entry) && holds(idsEndedBy(twin), ended)) {
     // The first try may have been cut off between the two files.
     const isAnnounced = project.stream.matching(new RegExp(`"${twin.id}"`, "g"), 1 << 20).length > 0;
     if (!isAnnounced) announce(project, author, twin);
     return { ...composed, entry: twin, isRepeat: true };
   }
   for (const id of [...(links.replaces ?? []), ...(links.retracts ?? [])]) checkCanEnd(project, id);
-  // The same words again, now with a path or an id to replace, take the place of the first try.
+  // The same words again, now with a path, another end or an id to replace, take the place of the first try.
   if (twin && !links.retracts) {
     const kept = ended.includes(twin.id) ? [] : twin.paths;
     composed = compose({ paths: [...new Set([...kept, ...paths])], replaces: [...new Set([...ended, twin.id])] });
@@ -96,6 +107,11 @@ function store(project: Project, author: Author, title: string, body: string, li
   append(project, project.insights, [composed.entry]);
   announce(project, author, composed.entry);
   return composed;
+}
+
+function endsAlike(first: InsightEntry, second: InsightEntry): boolean {
+  const [a, b] = [untilOf(first), untilOf(second)];
+  return a === b || Math.abs(Date.parse(a ?? "") - Date.parse(b ?? "")) < RETRY_MS;
 }
 
 function announce(project: Project, author: Author, { id, title, retracts }: InsightEntry): void {
@@ -118,7 +134,8 @@ function currentTwin(project: Project, entry: InsightEntry): InsightEntry | unde
       other.session === entry.session &&
       other.meta.machine === undefined,
   );
-  return copy && !recent.some((other) => idsEndedBy(other).includes(copy.id)) ? copy : undefined;
+  if (!copy || lapsedNow(project.place)(copy)) return undefined;
+  return !recent.some((other) => idsEndedBy(other).includes(copy.id)) ? copy : undefined;
 }
 
 function mustFind(project: Project, id: string): Found {

@@ -24,6 +24,7 @@ const ARGUMENTS = {
   title: TEXT,
   body: TEXT,
   paths: TEXTS,
+  for: TEXT,
   task: TEXT,
   replaces: TEXT_OR_TEXTS,
   retracts: TEXT_OR_TEXTS,
@@ -80,6 +81,7 @@ function writesFor(session: Session, input: Values<typeof ARGUMENTS>, cwd: strin
         body: text ?? "",
         paths: paths.length > 0 ? paths : undefined,
         replaces,
+        for: input.for,
       });
       indexSoon(session.project);
       const verb = written.isRepeat ? "was already recorded" : "recorded";

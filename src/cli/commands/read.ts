@@ -33,7 +33,7 @@ function noteReading(khala: Khala, as: string | undefined, record: (session: Ses
 
 export const readCommands = [
   command("insights", "print every current insight, oldest first", ["insights", "insights --all --json"])
-    .option("--all", "include replaced and retracted ones")
+    .option("--all", "include replaced, retracted and lapsed ones")
     .option(...READER)
     .action((options) => {
       const khala = new Khala();

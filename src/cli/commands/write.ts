@@ -60,15 +60,23 @@ export const writeCommands = [
     'share "Amounts are integer cents" "Divide by 100 only for display." --path src/invoice.ts',
     'echo "Use the snapshot instead." | khala share "The seed script is slow" --as db',
     'share "Amounts are BigInt cents" "Totals overflowed." --replaces k3f9x2ab',
+    'share "Staging is down" "Use the local database." --for 2h',
   ])
     .argument("<title>", `at most ${LIMITS.title} characters`)
     .argument("[body]", `1 to 3 sentences, at most ${LIMITS.body} characters; read from standard input if left out`)
     .option("--path <path>", "a file or folder that it is about; may be repeated", collect)
     .option("--replaces <id>", "an insight that it supersedes; may be repeated", collect)
+    .option("--for <duration>", "let it lapse after this long, such as 30m, 2h or 3d")
     .addOption(asOption())
     .action(async (title, body, options) => {
       const writer = writerFor(new Khala(), options.as);
-      const draft = { title, body: await textOrInput(body, "body"), paths: options.path, replaces: options.replaces };
+      const draft = {
+        title,
+        body: await textOrInput(body, "body"),
+        paths: options.path,
+        replaces: options.replaces,
+        for: options.for,
+      };
       confirm(options, writer.share(draft), "insight");
     }),
 

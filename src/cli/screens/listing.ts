@@ -11,9 +11,10 @@ import { color, warn } from "../output.ts";
 
 const MOST_WARNINGS = 10;
 
-export function insightLines({ id, session, title, body, at, branch, paths, endedBy }: Insight): string {
+export function insightLines({ id, session, title, body, at, branch, paths, endedBy, lapsed }: Insight): string {
   const facts = [at && ago(Date.parse(at)), branch && `on ${branch}`, paths?.join(", ")].filter(Boolean).join(" · ");
-  const fate = endedBy ? color.yellow(` (no longer holds: see ${endedBy})`) : "";
+  const end = endedBy ? `see ${endedBy}` : lapsed && "lapsed";
+  const fate = end ? color.yellow(` (no longer holds: ${end})`) : "";
   return [
     `${color.dim(id)} ${color.cyan(oneLine(session))} ${color.bold(oneLine(title))}${fate}`,
     body && harmless(body).replace(/^/gm, "  "),
