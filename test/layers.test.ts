@@ -5,7 +5,19 @@ import { ROOT } from "./support/sandbox.ts";
 
 const SRC = join(ROOT, "src");
 /** Lowest first. Every other folder is a front end, above them all. */
-const LAYERS = ["format", "text", "store", "git", "sessions", "insights", "recovery", "collisions", "delivery", "hub"];
+const LAYERS = [
+  "format",
+  "text",
+  "store",
+  "git",
+  "shell",
+  "sessions",
+  "insights",
+  "recovery",
+  "collisions",
+  "delivery",
+  "hub",
+];
 
 const files = readdirSync(SRC, { recursive: true, encoding: "utf8" })
   .filter((path) => /\.tsx?$/.test(path))

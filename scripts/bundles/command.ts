@@ -1,12 +1,15 @@
 import type { RolldownOptions } from "rolldown";
 
+/** These are behind a `require` that few commands reach, and bundlers split only at `import()`. */
+const REQUIRED = ["picomatch", "unbash"];
+
 // CommonJS, because Node starts it sooner. Whatever is behind an `import()` is a chunk that loads on demand.
 const command: RolldownOptions = {
   input: { khala: "src/cli/main.ts" },
-  external: ["picomatch"],
+  external: REQUIRED,
   output: {
     dir: "dist",
-    paths: { picomatch: "./picomatch.cjs" },
+    paths: Object.fromEntries(REQUIRED.map((name) => [name, `./${name}.cjs`])),
     format: "cjs",
     minify: true,
     charset: "ascii",
@@ -20,10 +23,11 @@ const command: RolldownOptions = {
   },
 };
 
-// It is behind a `require` that few commands reach, and bundlers split only at `import()`.
-const picomatch: RolldownOptions = {
-  input: "picomatch",
-  output: { file: "dist/chunks/picomatch.cjs", format: "cjs", minify: true },
-};
+const required = REQUIRED.map(
+  (name): RolldownOptions => ({
+    input: name,
+    output: { file: `dist/chunks/${name}.cjs`, format: "cjs", minify: true, charset: "ascii" },
+  }),
+);
 
-export const commandBundles = [command, picomatch];
+export const commandBundles = [command, ...required];
