@@ -13,7 +13,9 @@ type Rule = [kind: Declaration["kind"], pattern: RegExp, languages?: readonly La
 
 const NAME = String.raw`(?<name>[A-Za-z_]\w*)`;
 const MODIFIER = String.raw`(?:export|default|declare|pub(?:\([\w: ]+\))?|public|private|protected|internal|fileprivate|static|final|abstract|sealed|open|override|virtual|async|unsafe|extern(?: +" *)?|inline|const|readonly|partial|data|case|suspend|operator|infix|lateinit|mutating|local|typedef|annotation|value|implicit|lazy|@[\w.]+(?:\([^()]*\))?)`;
-const TYPE = String.raw`[A-Za-z_][\w.:]*(?:<[^=;(){}]*>|\([\w *]*\))?[?\[\]]*`;
+/** Three levels of matching brackets. A looser pattern could split a line in millions of ways. */
+const TYPE_ARGUMENTS = "<(?:[^<>=;]|<(?:[^<>]|<[^<>]*>)*>)*>";
+const TYPE = String.raw`[A-Za-z_][\w.:]*(?:${TYPE_ARGUMENTS}(?:::\w+)?|\([\w *]*\))?[?\[\]]*`;
 const NOT_A_STATEMENT = String.raw`(?!(?:return|else|new|throw|await|yield|case|goto|delete|if|for|while|switch|catch|do|using|import|package|assert|in|is|when|co_return|friend|namespace)\b)`;
 
 /** Matches at the start of a line, after any modifiers. */

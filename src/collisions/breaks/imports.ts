@@ -22,9 +22,9 @@ const relative = (path = ""): Item[] => [{ module: path.startsWith(".") ? path :
 
 const RULES: Partial<Record<Language, Rule[]>> = {
   js: [
-    [/\b(?:import|export)\s+(?:type\s+)?([\w$*,\s]{0,200}(?:\{[^{}]*\})?)\s*from\s*["'](.+?)["']/g, jsClause],
+    [/\b(?:import|export)\s+(?:type\s+)?([\w$*,\s]{0,200}(?:\{[^{}]*\})?)\s*from\s*["']([^"'\n]+)["']/g, jsClause],
     [/\b(?:const|let|var)\s+(\w+|\{[^{}]*\})\s*=\s*(?:require|await import)\(["']([^"'\n]+)["']\)(?![.(])/g, jsClause],
-    [/\b(?:require\(|import[( ]|(?:jest|vi)\.mock\()\s*["'](.+?)["']/g, whole],
+    [/\b(?:require\(|import[( ]|(?:jest|vi)\.mock\()\s*["']([^"'\n]+)["']/g, whole],
   ],
   python: [
     [
@@ -43,7 +43,7 @@ const RULES: Partial<Record<Language, Rule[]>> = {
     ],
   ],
   rust: [
-    [/\buse\s+([\w:{},*\s]+);/g, (tree) => leavesOf(tree.replaceAll("::", "/"))],
+    [/^[ \t]*(?:pub\S* )?use +([\w:{},*\s]{1,9999});/gm, (tree) => leavesOf(tree.replaceAll("::", "/"))],
     [/\bmod +(\w+);/g, (name) => [{ module: "self", name }]],
     [/(?<!use )\b((?:crate|super)(?:::\w+)+)/g, (path) => whole(path.replaceAll("::", "/"))],
   ],
@@ -52,15 +52,15 @@ const RULES: Partial<Record<Language, Rule[]>> = {
     [/^use +(?:function |const )?\\?([\w\\{},\s]+);/gm, (path) => leavesOf(path.replaceAll("\\", "/"))],
     [/\b(?:require|include)(?:_once)?[ (]+(?:__DIR__ *\. *)?["']\/?(.+?)["']/g, relative],
   ],
-  c: [[/# *(?:include|import) *(?:"(.+?)"|<(.+?\/.+?)>)/g, (quoted, angled) => whole(quoted || angled)]],
+  c: [[/# *(?:include|import) *(?:"([^"\n]+)"|<([\w.-]+\/[\w./-]+)>)/g, (quoted, angled) => whole(quoted || angled)]],
   ruby: [
-    [/\brequire_relative[ (]+["'](.+?)["']/g, relative],
-    [/\b(?:require|autoload[ (]+:\w+,)[ (]+["'](.+?)["']/g, whole],
+    [/\brequire_relative[ (]+["']([^"'\n]+)["']/g, relative],
+    [/\b(?:require|autoload[ (]+:\w+,)[ (]+["']([^"'\n]+)["']/g, whole],
   ],
   dart: [
     [/\b(?:import|export|part) +["'](?:package:\w+\/(.+?)|([^:\n]+?))["']/g, (a, b) => (a ? whole(a) : relative(b))],
   ],
-  lua: [[/\brequire[ (]*["'](.+?)["']/g, (module) => whole(module.replaceAll(".", "/"))]],
+  lua: [[/\brequire[ (]*["']([^"'\n]+)["']/g, (module) => whole(module.replaceAll(".", "/"))]],
   perl: [[/\b(?:use|require) +([A-Z][\w:]+)/g, (module) => whole(module.replaceAll("::", "/"))]],
   zig: [[/@import\("(.+?\.zig)"/g, relative]],
 };

@@ -11,7 +11,7 @@ const REGEX_LITERAL = /(?<=[(,=:!&|?~] ?)\/(?:\\.|\[(?:\\.|[^\]\\\n]){0,200}\]|[
 
 function syntax(comments: RegExp[], strings: RegExp[]): RegExp {
   const anyOf = (patterns: RegExp[]): string => patterns.map(({ source }) => source).join("|");
-  return new RegExp(`(?<comment>${anyOf(comments)})|${anyOf(strings)}`, "g");
+  return new RegExp(`(?<comment>${anyOf(comments)})|(?<!\\\\)(?:${anyOf(strings)})`, "g");
 }
 
 const C_LIKE = syntax([SLASH_COMMENTS], [TRIPLE_QUOTED, QUOTED]);
