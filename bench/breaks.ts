@@ -42,8 +42,9 @@ async function replayMerges(scratch: Scratch): Promise<[alarmed: number, merges:
       await scratch.project(["merge-base", "--all", ours, theirs], { mayDiffer: true }),
     );
     if (!baseline || more.length > 0 || baseline === ours || baseline === theirs) continue;
-    const result = await scratch.git(["merge-tree", "--write-tree", ours, theirs], { mayDiffer: true });
-    if (linesOf(result).length > 1) continue;
+    // Git fails at a conflict, and where a partial clone lacks a file that the merge needs.
+    const isClean = await scratch.git(["merge-tree", "--write-tree", ours, theirs]).then(Boolean, () => false);
+    if (!isClean) continue;
     const breaks = await breaksBetween(scratch, baseline, ours, theirs);
     merges++;
     if (breaks.length > 0) alarmed++;
