@@ -2,10 +2,11 @@ import type { Feature } from "../sessions/feature.ts";
 import { sessionOf } from "../sessions/siblings.ts";
 import { subagentWorkers } from "../sessions/workers.ts";
 import { VITAL_JOBS } from "../store/error-log.ts";
-import { askForCheck, forgetIfDeserted, startCollisionWatch } from "./checks/background.ts";
-import { checkFromHook } from "./checks/from-hook.ts";
+import { forgetIfDeserted } from "./checks/lock.ts";
+import { Scheduler } from "./checks/scheduler.ts";
+import { checkAfterStep, checkCheckout } from "./checks/triggers.ts";
 import { stopEdit } from "./claims/guard.ts";
-import { noteBranch } from "./edits/branch.ts";
+import { noteBranch, noteWork } from "./edits/branch.ts";
 import { noteCommandTimes } from "./edits/command-times.ts";
 import { announceEdits, tellEdits } from "./edits/edits.ts";
 import { removeExpiredResolutions } from "./resolve/store.ts";
@@ -14,30 +15,33 @@ import { tellOfReadFiles } from "./warnings/first-read.ts";
 
 export const collisions: Feature = {
   job: VITAL_JOBS.compare,
-  start: startCollisionWatch,
+  start: (project) => project.state(Scheduler).start(),
   beforeEdit: stopEdit,
 
   onJoin(session) {
     noteBranch(session);
+    noteWork(session);
+    checkCheckout(session);
     removeExpiredResolutions(session.place);
   },
 
   onStep(session, step) {
-    const { edited, commands, startCheck } = step;
+    const { edited, commands } = step;
     if (commands.length > 0) noteCommandTimes(session, step);
     noteBranch(
       session,
       commands.map(({ line }) => line),
     );
     if (edited.length > 0) announceEdits(session, edited);
+    if (edited.length + commands.length > 0) noteWork(session);
+    checkAfterStep(session, step);
     tellOfReadFiles(session, step.read);
-    if (startCheck) checkFromHook(session, step, startCheck);
-    else askForCheck(session.project, edited.length + commands.length > 0 ? session.profile.checkout : undefined);
   },
 
   onVisit(session) {
-    askForCheck(session.project, session.profile.checkout);
     noteBranch(session);
+    noteWork(session);
+    checkCheckout(session);
   },
 
   beforeNews(session) {
@@ -50,5 +54,10 @@ export const collisions: Feature = {
   },
 
   onTurnEnd: tellStalled,
-  onLeave: ({ project }) => forgetIfDeserted(project),
+
+  onLeave(session) {
+    noteWork(session);
+    checkCheckout(session);
+    forgetIfDeserted(session.project);
+  },
 };

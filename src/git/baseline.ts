@@ -1,14 +1,8 @@
+import { changesBetween } from "./changes.ts";
 import { type Change, PATCH, parseChanges, parsePatches, RAW, weigh } from "./diffs.ts";
+import { editTree, nameOf, type TreeEntry, treeOf } from "./edit-tree.ts";
 import { linesOf, logInput } from "./run.ts";
 import type { Scratch } from "./scratch.ts";
-import { isKhalaFile } from "./status.ts";
-
-/** The commits that are no session's own work. */
-interface MainLine {
-  readonly tips: readonly string[];
-  /** The main checkout's branch, whatever its name. Worktrees are cut from it, yet a session there may work on it. */
-  readonly checkedOut: string | undefined;
-}
 
 /** What a checkout's own work is measured from. */
 export interface Baseline {
@@ -17,87 +11,92 @@ export interface Baseline {
   readonly tree: string;
 }
 
-const USUAL_NAMES = ["main", "master", "trunk", "develop"];
-
-export async function readMainLine({ project }: Scratch): Promise<MainLine> {
-  const patterns = ["refs/heads", ...[...USUAL_NAMES, "HEAD"].map((name) => `refs/remotes/*/${name}`)];
-  const format = "--format=%(objectname) %(refname) %(symref:lstrip=3) %(HEAD)";
-  const refs = linesOf(await project(["for-each-ref", format, ...patterns])).map((line) => line.split(" "));
-  const names = [...USUAL_NAMES, ...refs.map(([, , target]) => target)].map((name) => `refs/heads/${name}`);
-  const tips = refs.filter(([, ref = ""]) => ref.startsWith("refs/remotes/") || names.includes(ref));
-  return {
-    tips: [...new Set(tips.map(([commit = ""]) => commit))],
-    checkedOut: refs.find(([, , , mark]) => mark === "*")?.[0],
-  };
-}
-
-/** The main line as it counts between checkouts. If one is the main checkout, it ends before the `ownCommits` there. */
-export function tipsFor({ tips, checkedOut }: MainLine, withMainCheckout: boolean, own: string[] = []): string[] {
-  const all = checkedOut && (!withMainCheckout || tips.length === 0) ? [...tips, checkedOut] : tips;
-  return [...new Set(all.map((tip) => (withMainCheckout && own.includes(tip) ? (own.at(-1) as string) : tip)))];
-}
-
 /** Undefined where `head` shares no history with the main line or the sibling. */
-export function baselineOf(
+export async function baselineOf(
   scratch: Scratch,
   head: string,
   tips: readonly string[],
   sibling?: string,
 ): Promise<Baseline | undefined> {
-  const others = sibling ? [...tips, sibling] : tips;
-  return scratch.memo(["baseline", head, ...others], async () => {
-    if (others.length === 0) return undefined;
+  // Most pairs share nothing but the main line, so one baseline serves a head against them all.
+  const others = sibling && (await shareCommits(scratch, head, sibling, tips)) ? [...tips, sibling] : tips;
+  if (others.length === 0) return undefined;
+  return scratch.stored(["baseline", head, ...tips, "/", ...others], async () => {
     const forks = linesOf(await scratch.project(["merge-base", "--all", head, ...others], { mayDiffer: true }));
     const [fork] = forks;
     if (!fork) return undefined;
-    const tree = await scratch.memo(["landed", head, ...forks, "/", ...tips], async () => {
-      const shared = await combine(scratch, forks);
-      return fork === head ? shared : withLandedWork(scratch, shared, head, tips);
+    const shared = await combine(scratch, forks);
+    if (fork === head) return { fork, tree: shared };
+    const tree = await withLandedWork(scratch, shared, head, tips, true).catch((error) => {
+      if (!scratch.isPartial) throw error;
+      return withLandedWork(scratch, shared, head, tips, false);
     });
     return { fork, tree };
   });
 }
 
-/** A branch that was cut from its sibling and then took in the main line has two forks. */
-async function combine(scratch: Scratch, [first = "", second]: string[]): Promise<string> {
-  if (!second) return (await scratch.git(["rev-parse", `${first}^{tree}`])).trim();
-  return linesOf(await scratch.git(["merge-tree", "--write-tree", first, second], { mayDiffer: true }))[0] ?? "";
+/** Whether two heads have a commit in common that the main line lacks. */
+async function shareCommits(scratch: Scratch, head: string, other: string, tips: readonly string[]): Promise<boolean> {
+  if (tips.length === 0) return true;
+  const [ours, theirs] = [await firstOwnCommits(scratch, head, tips), await firstOwnCommits(scratch, other, tips)];
+  return ours.some((commit) => theirs.includes(commit));
 }
 
-/** A squash or rebase merge leaves no trace in the graph, so each file's commits are looked for by their weight. */
-async function withLandedWork(scratch: Scratch, tree: string, head: string, tips: readonly string[]): Promise<string> {
-  const work = await changesBetween(scratch, tree, head);
-  const copies = await history(scratch, [...tips, `^${head}`], [...new Set(work.flatMap((c) => [c.from, c.path]))]);
-  if (copies.size === 0) return tree;
-  const own = await history(scratch, [head, ...tips.map((tip) => `^${tip}`)], [...copies.keys()]);
-  const whole = ["diff-tree", "--no-renames", tree, head];
-  const patches = parsePatches(await scratch.git([...whole, ...PATCH]));
-  const entries: string[] = [];
-  for (const change of parseChanges(await scratch.git([...whole, ...RAW]))) {
-    const steps = own.get(change.path) ?? [];
-    const landed = countLanded(weigh(patches, change), steps, copies.get(change.path) ?? []);
-    if (landed === 0) continue;
-    const next = steps[landed];
-    const version = next ? `${next.modeBefore} ${next.before}` : `${change.modeAfter} ${change.after}`;
-    entries.push(`${version}\t${change.path}\0`);
-  }
-  if (entries.length === 0) return tree;
-  return scratch.withIndex(async (index) => {
-    const env = { GIT_INDEX_FILE: index };
-    await scratch.git(["read-tree", tree], { env });
-    await scratch.git(["update-index", "--add", "--replace", "-z", "--index-info"], { env, input: entries.join("") });
-    return (await scratch.git(["write-tree", "--missing-ok"], { env })).trim();
+/** The commits outside the main line that build on no other such commit. */
+async function firstOwnCommits(scratch: Scratch, head: string, tips: readonly string[]): Promise<string[]> {
+  if (tips.includes(head)) return [];
+  const args = ["rev-list", "--parents", head, "--not", ...tips, "--"];
+  return scratch.stored(args, async () => {
+    const commits = linesOf(await scratch.project(args)).map((line) => line.split(" "));
+    const own = new Set(commits.map(([commit]) => commit));
+    return commits.flatMap(([commit = "", ...parents]) => (parents.some((parent) => own.has(parent)) ? [] : commit));
   });
 }
 
-type Step = Change & { readonly weight: number };
+/** A branch that was cut from its sibling and then took in the main line has two forks. */
+async function combine(scratch: Scratch, [first = "", second]: string[]): Promise<string> {
+  if (!second) return treeOf(scratch, first);
+  return linesOf(await scratch.git(["merge-tree", "--write-tree", first, second], { mayDiffer: true }))[0] ?? "";
+}
 
-/** How many of a file's own steps the main line has: after a copy of the first few, what is left weighs as the rest. */
-function countLanded(weight: number, steps: Step[], copies: Step[]): number {
-  const landedAt = new Map<number, number>([[0, steps.length]]);
+/**
+ * A squash or rebase merge leaves no trace in the graph, so each file's commits are looked for by their weight.
+ * A partial clone may lack the lines to weigh. Without `byLines`, only identical versions of a file are recognized.
+ */
+async function withLandedWork(
+  scratch: Scratch,
+  tree: string,
+  head: string,
+  tips: readonly string[],
+  byLines: boolean,
+): Promise<string> {
+  const work = await changesBetween(scratch, tree, head);
+  const paths = [...new Set(work.flatMap(({ from, path }) => [from, path]))];
+  const copies = await history(scratch, [...tips, `^${head}`], tips.length > 0 ? paths : [], byLines);
+  if (copies.size === 0) return tree;
+  const own = await history(scratch, [head, ...tips.map((tip) => `^${tip}`)], [...copies.keys()], byLines);
+  const whole = ["diff-tree", "--no-renames", tree, head];
+  const patches = parsePatches(byLines ? await scratch.git([...whole, ...PATCH]) : "");
+  const entries: TreeEntry[] = [];
+  for (const change of parseChanges(await scratch.git([...whole, ...RAW]))) {
+    const commits = own.get(change.path) ?? [];
+    const landed = countLanded(weigh(patches, change), commits, copies.get(change.path) ?? []);
+    if (landed === 0) continue;
+    const next = commits[landed];
+    const version = next ? { mode: next.modeBefore, id: next.before } : { mode: change.modeAfter, id: change.after };
+    entries.push({ name: nameOf(change.path), ...version });
+  }
+  return editTree(scratch, tree, entries);
+}
+
+type WeighedChange = Change & { readonly weight: number };
+
+/** How many of a file's own changes the main line has: after a copy of the first few, what is left weighs as the rest. */
+function countLanded(weight: number, changes: WeighedChange[], copies: WeighedChange[]): number {
+  const landedAt = new Map<number, number>([[0, changes.length]]);
   let rest = 0;
-  for (let index = steps.length - 1; index > 0; index--) {
-    rest += steps[index]?.weight ?? 0;
+  for (let index = changes.length - 1; index > 0; index--) {
+    rest += changes[index]?.weight ?? 0;
     if (!landedAt.has(rest)) landedAt.set(rest, index);
   }
   let left = weight;
@@ -110,24 +109,22 @@ function countLanded(weight: number, steps: Step[], copies: Step[]): number {
 }
 
 /** Each file's changes, oldest first. */
-async function history(scratch: Scratch, range: string[], paths: string[]): Promise<Map<string, Step[]>> {
-  const steps = new Map<string, Step[]>();
-  if (paths.length === 0) return steps;
+async function history(
+  scratch: Scratch,
+  range: string[],
+  paths: string[],
+  byLines: boolean,
+): Promise<Map<string, WeighedChange[]>> {
+  const byPath = new Map<string, WeighedChange[]>();
+  if (paths.length === 0) return byPath;
   const log = (format: string[]): Promise<string> =>
     scratch.project(["log", "--reverse", "--no-merges", "--no-renames", "-1000", "--format=", ...format, "--stdin"], {
       input: logInput(range, paths),
     });
   const changes = parseChanges(await log(RAW));
-  const patches = parsePatches(changes.length > 0 ? await log(PATCH) : "");
+  const patches = parsePatches(byLines && changes.length > 0 ? await log(PATCH) : "");
   for (const change of changes) {
-    steps.set(change.path, [...(steps.get(change.path) ?? []), { ...change, weight: weigh(patches, change) }]);
+    byPath.set(change.path, [...(byPath.get(change.path) ?? []), { ...change, weight: weigh(patches, change) }]);
   }
-  return steps;
-}
-
-export function changesBetween(scratch: Scratch, from: string, to: string): Promise<Change[]> {
-  const args = ["diff-tree", "-M", ...RAW, from, to];
-  return scratch.memo(args, async () =>
-    from === to ? [] : parseChanges(await scratch.git(args)).filter(({ path }) => !isKhalaFile(path)),
-  );
+  return byPath;
 }

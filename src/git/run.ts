@@ -87,7 +87,8 @@ export function gitIn(cwd: string, baseEnv: GitOptions["env"] = {}): Git {
       const child = childProcess().execFile("git", [...OVERRIDES, ...args], settings, (error, stdout, stderr) => {
         if (!error || (mayDiffer && error.code === 1)) return resolve(stdout);
         const cause = causeOf(cwd, error, stderr);
-        reject(new KhalaError("unavailable", `git ${args[0]} failed in ${cwd}: ${cause}`, { cause: error }));
+        const command = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
+        reject(new KhalaError("unavailable", `git ${command} failed in ${cwd}: ${cause}`, { cause: error }));
       });
       // A git that exits early closes the pipe, and its exit code tells why.
       child.stdin?.on("error", () => {}).end(input, encoding);

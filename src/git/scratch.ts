@@ -1,66 +1,125 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { crypto } from "../builtins.ts";
+import { hash } from "node:crypto";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { delimiter, join, relative } from "node:path";
 import { hasCode, KhalaError } from "../errors.ts";
-import { randomToken, renameOver, stampOf, statOf } from "../store/files.ts";
+import { namesIn, randomToken, readJson, renameOver, stampOf, statOf } from "../store/files.ts";
 import { locate } from "./locate.ts";
-import { type Git, gitIn } from "./run.ts";
+import { type Git, type GitOptions, gitIn } from "./run.ts";
 
-const MAX_MEMOS = 500;
-const HOUR = 3_600_000;
+const MAX_MEMOS = 5000;
+const MIRROR_KEPT_MS = 24 * 60 * 60_000;
+const STORED = "results";
+/** Rewritten whenever objects are removed, which ends every process's memos. */
+const SWEPT = "swept";
 
-function thisHour(): number {
-  return Math.floor(Date.now() / HOUR);
+/** A partial clone would otherwise fetch what it lacks. */
+const OFFLINE = { GIT_ALLOW_PROTOCOL: "none" };
+const OWN_SETTINGS = {
+  ...{ GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", GIT_CONFIG_COUNT: "0", GIT_CONFIG_PARAMETERS: "" },
+  ...{ GIT_AUTHOR_NAME: "khala", GIT_AUTHOR_EMAIL: "khala", GIT_AUTHOR_DATE: "@1 +0000" },
+  ...{ GIT_COMMITTER_NAME: "khala", GIT_COMMITTER_EMAIL: "khala", GIT_COMMITTER_DATE: "@1 +0000" },
+};
+
+interface Repository {
+  readonly commonDir: string;
+  /** The hash function of object ids. */
+  readonly format: string;
+  /** A partial clone lacks the content of files that were never checked out. */
+  readonly isPartial: boolean;
 }
 
 export function scratchFolder(home: string): string {
-  return join(home, `scratch-${thisHour()}`);
+  return join(home, "scratch");
 }
 
 /**
  * A bare repository of Khala's own, which borrows the project's objects and takes all new ones. It holds copies of
- * uncommitted files, so only its owner can open it, and each hour starts a new one.
+ * uncommitted files, so only its owner can open it. Nothing in it lasts: see `sweep`.
  */
-export class Scratch {
+export class Scratch implements Repository {
   readonly dir: string;
   readonly commonDir: string;
-  /** The hash function of object ids. */
   readonly format: string;
+  readonly isPartial: boolean;
   /** Runs in the scratch repository, out of reach of the project's settings, merge drivers and hooks. */
   readonly git: Git;
   /** Runs on the project's refs. */
   readonly project: Git;
   readonly #memos = new Map<string, Promise<unknown>>();
+  readonly #borrowed: GitOptions["env"];
+  #sweptStamp: string;
 
-  constructor(dir: string, commonDir: string, format: string) {
-    this.format = format;
+  /** `borrowed` are further object folders, such as those of submodules. */
+  constructor(dir: string, { commonDir, format, isPartial }: Repository, borrowed: readonly string[] = []) {
     this.dir = dir;
     this.commonDir = commonDir;
-    const author = { GIT_AUTHOR_NAME: "khala", GIT_AUTHOR_EMAIL: "khala", GIT_AUTHOR_DATE: "@1 +0000" };
-    const committer = { GIT_COMMITTER_NAME: "khala", GIT_COMMITTER_EMAIL: "khala", GIT_COMMITTER_DATE: "@1 +0000" };
-    const noSettings = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", GIT_CONFIG_COUNT: "0" };
-    this.git = gitIn(dir, { GIT_DIR: dir, GIT_CONFIG_PARAMETERS: "", ...noSettings, ...author, ...committer });
-    this.project = gitIn(commonDir, { GIT_DIR: commonDir });
+    this.format = format;
+    this.isPartial = isPartial;
+    this.#borrowed = {
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: borrowed.map((folder) => JSON.stringify(folder)).join(delimiter),
+    };
+    this.git = gitIn(dir, { GIT_DIR: dir, ...this.#borrowed, ...OWN_SETTINGS });
+    this.project = gitIn(commonDir, { GIT_DIR: commonDir, ...OFFLINE });
+    this.#sweptStamp = stampOf(statOf(join(dir, SWEPT)));
   }
 
-  /** Runs in a checkout, with its filters and ignore rules, but on another index and writing objects here. */
-  inCheckout(checkout: string, index: string): Git {
-    return gitIn(checkout, { GIT_INDEX_FILE: index, GIT_OBJECT_DIRECTORY: join(this.dir, "objects") });
+  /** False once it was swept, removed or made again, after which objects that this instance remembers may be gone. */
+  get isCurrent(): boolean {
+    return this.#sweptStamp !== "" && this.#sweptStamp === stampOf(statOf(join(this.dir, SWEPT)));
+  }
+
+  get sweptAt(): number {
+    return statOf(join(this.dir, SWEPT))?.mtimeMs ?? 0;
+  }
+
+  borrowing(objectFolders: readonly string[]): Scratch {
+    return new Scratch(this.dir, this, objectFolders);
+  }
+
+  /** Runs in a checkout, with its filters and ignore rules, but writing objects here. */
+  inCheckout(checkout: string, env: GitOptions["env"] = {}): Git {
+    const git = gitIn(checkout, {
+      GIT_OBJECT_DIRECTORY: join(this.dir, "objects"),
+      ...this.#borrowed,
+      ...OFFLINE,
+      ...env,
+    });
+    // The filter of git LFS keeps a copy of each file that it is shown.
+    return (args, options) => git(["-c", `lfs.storage=${join(this.dir, "lfs")}`, ...args], options);
+  }
+
+  dropLfsCopies(): void {
+    rmSync(join(this.dir, "lfs"), { recursive: true, force: true });
   }
 
   /** For results that follow from object ids alone. */
   memo<T>(key: readonly string[], compute: () => Promise<T>): Promise<T> {
     const name = key.join(" ");
-    if (this.#memos.size > MAX_MEMOS) this.#memos.clear();
-    const result = (this.#memos.get(name) as Promise<T> | undefined) ?? compute();
+    const known = this.#memos.get(name) as Promise<T> | undefined;
+    if (known) return known;
+    if (this.#memos.size >= MAX_MEMOS) this.#memos.clear();
+    const result = compute();
     this.#memos.set(name, result);
+    // The caller gets the failure, and the next one tries again.
     result.catch(() => this.#memos.delete(name));
     return result;
   }
 
+  /** The same for a result that is JSON, which other processes then need not compute again. */
+  stored<T>(key: readonly string[], compute: () => Promise<T>): Promise<T> {
+    return this.memo(key, async () => {
+      const file = join(this.dir, STORED, digest(key.join(" ")));
+      const known = readJson<{ result: T }>(file);
+      if (known) return known.result;
+      const result = await compute();
+      this.save(file, { result });
+      return result;
+    });
+  }
+
   commit(tree: string, parent?: string): Promise<string> {
     const args = ["commit-tree", "-m", "", tree, ...(parent ? ["-p", parent] : [])];
-    return this.memo(args, async () => (await this.git(args)).trim());
+    return this.stored(args, async () => (await this.git(args)).trim());
   }
 
   /** Replaces a file whole, by way of this folder, which it does not bring back once that was removed. */
@@ -82,28 +141,48 @@ export class Scratch {
       rmSync(folder, { recursive: true, force: true });
     }
   }
+
+  removeObject(id: string): void {
+    rmSync(join(this.dir, "objects", id.slice(0, 2), id.slice(2)), { force: true });
+  }
+
+  /** Removes every object but the `kept` ones, and all results. `git prune` would first walk the project's objects. */
+  sweep(kept: ReadonlySet<string>): void {
+    markSwept(this.dir);
+    this.#sweptStamp = stampOf(statOf(join(this.dir, SWEPT)));
+    this.#memos.clear();
+    const objects = join(this.dir, "objects");
+    for (const start of namesIn(objects).filter((name) => name.length === 2)) {
+      for (const rest of namesIn(join(objects, start))) if (!kept.has(start + rest)) this.removeObject(start + rest);
+    }
+    for (const name of namesIn(this.dir).filter((each) => /^(index|draft|mirror)-/.test(each))) {
+      // A copy of an index may still be in use. The others were left by a process that was killed.
+      const isUnused =
+        !name.startsWith("mirror") || Date.now() - (statOf(join(this.dir, name))?.ctimeMs ?? 0) > MIRROR_KEPT_MS;
+      if (isUnused) rmSync(join(this.dir, name), { recursive: true, force: true });
+    }
+  }
 }
 
-let current: { scratch: Scratch; stamp: string } | undefined;
+function markSwept(dir: string): void {
+  rmSync(join(dir, STORED), { recursive: true, force: true });
+  mkdirSync(join(dir, STORED));
+  writeFileSync(join(dir, SWEPT), randomToken());
+}
 
 /** `home` is the folder for all that is known about overlaps, and `checkout` any checkout of the project. */
 export async function openScratch(home: string, checkout: string): Promise<Scratch> {
-  const dir = scratchFolder(home);
-  // One that was removed and made again no longer has the objects that this process remembers.
-  const stamp = (): string => stampOf(statOf(join(dir, "HEAD")));
-  if (current?.scratch.dir === dir && current.stamp === stamp()) return current.scratch;
-  const common = locate(checkout).git?.common;
-  if (!common) throw new KhalaError("unavailable", `${checkout} is no longer in a git repository`);
-  const format = (await gitIn(common, { GIT_DIR: common })(["rev-parse", "--show-object-format"])).trim();
-  const scratch = new Scratch(dir, common, format);
-  if (!existsSync(dir)) await create(scratch, home);
-  // Another process may still be at work in the last hour's.
-  for (const name of readdirSync(home)) {
-    const age = Math.abs(thisHour() - Number(/^scratch-(\d+)/.exec(name)?.[1]));
-    if (age > 1) rmSync(join(home, name), { recursive: true, force: true });
-  }
-  current = { scratch, stamp: stamp() };
-  return scratch;
+  const commonDir = locate(checkout).git?.common;
+  if (!commonDir) throw new KhalaError("unavailable", `${checkout} is no longer in a git repository`);
+  const git = gitIn(commonDir, { GIT_DIR: commonDir });
+  const promisors = ["config", "--get-regexp", String.raw`^(remote\..*\.promisor|extensions\.partialclone)$`];
+  const [format, promisor] = await Promise.all([
+    git(["rev-parse", "--show-object-format"]),
+    git(promisors, { mayDiffer: true }),
+  ]);
+  const repository = { commonDir, format: format.trim(), isPartial: promisor !== "" };
+  if (!existsSync(scratchFolder(home))) await create(home, repository);
+  return new Scratch(scratchFolder(home), repository);
 }
 
 /** Returns its version. */
@@ -115,7 +194,7 @@ export async function requireRecentGit(git: Git): Promise<string> {
   return version;
 }
 
-async function create({ dir, commonDir, format }: Scratch, home: string): Promise<void> {
+async function create(home: string, { commonDir, format }: Repository): Promise<void> {
   await requireRecentGit(gitIn(commonDir));
   try {
     // Not recursive: a project that was deleted must not come back as an empty shell.
@@ -125,10 +204,18 @@ async function create({ dir, commonDir, format }: Scratch, home: string): Promis
   }
   // KHALA_DIR can put this folder inside a checkout, where it would take snapshots of itself.
   writeFileSync(join(home, ".gitignore"), "*\n");
-  const draft = mkdtempSync(`${dir}-`);
+  // Earlier releases started a new repository each hour.
+  for (const name of namesIn(home)) {
+    if (name.startsWith("scratch-")) rmSync(join(home, name), { recursive: true, force: true });
+  }
+  const dir = scratchFolder(home);
+  const draft = mkdtempSync(join(home, "new-"));
   try {
     await gitIn(draft)(["init", "-q", "--bare", "--template=", `--object-format=${format}`]);
-    writeFileSync(join(draft, "objects/info/alternates"), `${join(commonDir, "objects")}\n`);
+    // Relative, so that it holds wherever a container mounts the project.
+    const objects = relative(join(dir, "objects"), join(commonDir, "objects"));
+    writeFileSync(join(draft, "objects/info/alternates"), `${objects}\n`);
+    markSwept(draft);
     renameSync(draft, dir);
   } catch (error) {
     rmSync(draft, { recursive: true, force: true });
@@ -137,5 +224,5 @@ async function create({ dir, commonDir, format }: Scratch, home: string): Promis
 }
 
 export function digest(content: string | Buffer, algorithm = "sha1"): string {
-  return crypto().hash(algorithm, content);
+  return hash(algorithm, content);
 }

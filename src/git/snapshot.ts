@@ -1,22 +1,51 @@
-import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
-import { copyFile, open, stat, utimes } from "node:fs/promises";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode, KhalaError } from "../errors.ts";
+import { KhalaError } from "../errors.ts";
+import { copyFiles, type Uncommitted } from "./copies.ts";
+import { editTree, nameOf, pathOfName } from "./edit-tree.ts";
+import { indexVersion, mirrorIndex } from "./index-mirror.ts";
 import { locate } from "./locate.ts";
-import type { Git } from "./run.ts";
-import { digest, type Scratch } from "./scratch.ts";
-import { type Dirty, pathOf, readStatus, type Status, versionOf } from "./status.ts";
+import type { Scratch } from "./scratch.ts";
+import { readStatus } from "./status.ts";
+import { submodulePaths } from "./submodules.ts";
 
 /** A checkout's files at one moment, as a tree in the scratch repository. */
 export interface Snapshot {
   readonly head: string | null;
+  readonly branch: string | null;
+  /** The tree of `head` with `files` put in. */
   readonly tree: string;
+  readonly files: readonly Uncommitted[];
+  /** Folders whose untracked files were left out for their number. */
+  readonly leftOut: readonly string[];
+  /** Files that could not be read, and so count as unchanged. */
+  readonly unreadable: readonly string[];
   readonly isMain: boolean;
-  /** The files that differ from HEAD, each with the time of its last change in ms, or 0 if it was deleted. */
-  readonly uncommitted: [path: string, changedAt: number][];
-  readonly overflows: boolean;
-  readonly fingerprint: string;
+  /** Those that are checked out. `objects` is where each keeps its commits. */
+  readonly submodules: readonly (Snapshot & { readonly path: string; readonly objects: string })[];
+}
+
+export interface SnapshotOptions {
+  /** Files that have not changed since this one are not read again. */
+  readonly previous?: Snapshot | undefined;
+  /** Only these have changed since `previous`. Far cheaper in a large checkout. */
+  readonly paths?: readonly string[] | undefined;
+  /** It will be scanned often enough to be worth a copy of its index. */
+  readonly isBusy?: boolean | undefined;
+}
+
+/** Why a checkout cannot be read for now, although nothing is wrong with Khala or git. */
+export class Unreadable extends KhalaError {
+  constructor(reason: string) {
+    super("unavailable", reason);
+  }
+}
+
+export class GitIsBusy extends Unreadable {
+  constructor() {
+    super("git is busy there");
+  }
 }
 
 /** In these states the files are a mix of the session's work and other people's commits. */
@@ -28,114 +57,127 @@ const OPERATIONS = {
   REVERT_HEAD: "revert",
 };
 
-const MAX_COPY_BYTES = 8 << 20;
-const SECRET_NAME = /(^|\/)(\.env(\.[^/]*)?|\.npmrc|\.netrc|id_[a-z0-9]+|[^/]*\.(env|pem|key|p12|pfx))$/i;
+const ATTEMPTS = 5;
+/** Windows allows a command line 32,000 characters. */
+const MAX_PATHS_LENGTH = 20_000;
 
-/** Throws a KhalaError that says why, where the checkout cannot be read for now. */
-export async function takeSnapshot(scratch: Scratch, checkout: string, previous?: Snapshot): Promise<Snapshot> {
-  if (!existsSync(checkout)) throw new KhalaError("unavailable", "its folder is gone");
-  const place = locate(checkout);
-  // What is left of a worktree inside the main checkout would pass for that one.
-  const gitDir = place.checkout === checkout && place.git?.folder;
-  if (!gitDir) throw new KhalaError("unavailable", "it is no longer a checkout");
-  for (let attempt = 1; attempt <= 5; attempt++) {
-    const operation = Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitDir, file)));
-    if (operation) throw new KhalaError("unavailable", `a ${operation[1]} is in progress`);
-    const version = indexVersion(gitDir);
-    const index = await mirrorIndex(scratch, gitDir, version);
-    const git = scratch.inCheckout(checkout, index);
-    const status = await readStatus(git, checkout);
-    const fingerprint = digest(status.fingerprint);
-    if (fingerprint === previous?.fingerprint && version === indexVersion(gitDir)) return previous;
-    const tree = await writeTree(scratch, checkout, index, status);
-    // Halfway through a pull or a switch of branches, other people's commits look like uncommitted work.
-    const head = (await git(["rev-parse", "-q", "--verify", "HEAD"], { mayDiffer: true })).trim() || null;
-    if (head === status.head && version === indexVersion(gitDir) && !isGitAtWork(gitDir)) {
-      const uncommitted = status.files.map(({ name, stats }): [string, number] => [
-        Buffer.from(name, "latin1").toString(),
-        Number(stats?.ctimeMs ?? 0),
-      ]);
-      const isMain = !existsSync(join(gitDir, "commondir"));
-      return { head, tree, isMain, uncommitted, overflows: status.overflows, fingerprint };
-    }
-    await sleep(50 * attempt);
+/** Throws `Unreadable` where the checkout cannot be read for now. */
+export async function takeSnapshot(
+  scratch: Scratch,
+  checkout: string,
+  options: SnapshotOptions = {},
+): Promise<Snapshot> {
+  try {
+    return await snapshotOf(scratch, checkout, gitFolderOf(checkout), options);
+  } finally {
+    scratch.dropLfsCopies();
   }
-  throw new KhalaError("unavailable", "git is busy there");
 }
 
-function indexVersion(gitDir: string): string {
-  return versionOf(statSync(join(gitDir, "index"), { bigint: true, throwIfNoEntry: false }));
+function gitFolderOf(checkout: string): string {
+  if (!existsSync(checkout)) throw new Unreadable("its folder is gone");
+  const place = locate(checkout);
+  // What is left of a worktree inside the main checkout would pass for that one.
+  if (place.checkout !== checkout || !place.git) throw new Unreadable("it is no longer a checkout");
+  return place.git.folder;
+}
+
+async function snapshotOf(
+  scratch: Scratch,
+  checkout: string,
+  gitDir: string,
+  options: SnapshotOptions,
+): Promise<Snapshot> {
+  for (let attempt = 1; ; attempt++) {
+    const operation = Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitDir, file)))?.[1];
+    const snapshot = operation ? undefined : await readCheckout(scratch, checkout, gitDir, options);
+    if (snapshot) return snapshot;
+    // An operation that has only just begun may be over in a moment.
+    if (attempt === ATTEMPTS || (operation && !options.previous))
+      throw operation ? new Unreadable(`a ${operation} is in progress`) : new GitIsBusy();
+    await sleep(50 * attempt);
+  }
+}
+
+/** Undefined if git changed the checkout meanwhile. */
+async function readCheckout(
+  scratch: Scratch,
+  checkout: string,
+  gitDir: string,
+  { previous, paths: wanted, isBusy }: SnapshotOptions,
+): Promise<Snapshot | undefined> {
+  const paths = previous && wanted && canScanOnly(wanted, previous) ? wanted : undefined;
+  const version = indexVersion(gitDir);
+  const mirror = isBusy && { GIT_INDEX_FILE: await mirrorIndex(scratch, gitDir, version) };
+  const git = scratch.inCheckout(checkout, mirror ? { ...mirror, GIT_OPTIONAL_LOCKS: paths ? "0" : "1" } : {});
+  const { head, branch, ...status } = await readStatus(git, checkout, paths);
+  if (paths && head !== previous?.head) return readCheckout(scratch, checkout, gitDir, { previous, isBusy });
+
+  const isScanned = (path: string): boolean => !paths || paths.some((each) => `${path}/`.startsWith(`${each}/`));
+  const readable = status.files.filter(({ stats }) => stats !== null);
+  const files = [
+    ...(previous?.files ?? []).filter(({ name }) => !isScanned(pathOfName(name))),
+    ...(await copyFiles(scratch, checkout, readable, previous?.files ?? [])),
+  ].sort((a, b) => (a.name < b.name ? -1 : 1));
+  const isSame = head === previous?.head && contentOf(files) === contentOf(previous.files);
+  const tree = isSame ? previous.tree : await editTree(scratch, head, files);
+  if (!isSame) {
+    // Halfway through a pull or a switch of branches, other people's commits look like uncommitted work.
+    const headNow = (await git(["rev-parse", "-q", "--verify", "HEAD"], { mayDiffer: true })).trim() || null;
+    if (headNow !== head || version !== indexVersion(gitDir) || isGitAtWork(gitDir)) return undefined;
+  }
+  if (paths && previous) return { ...previous, branch, tree, files };
+  return {
+    ...{ head, branch, tree, files },
+    leftOut: status.leftOut.map(pathOfName),
+    unreadable: status.files.filter(({ stats }) => stats === null).map(({ name }) => pathOfName(name)),
+    isMain: !existsSync(join(gitDir, "commondir")),
+    submodules: await readSubmodules(scratch, checkout, previous),
+  };
+}
+
+function canScanOnly(paths: readonly string[], { leftOut, submodules }: Snapshot): boolean {
+  const apart = [...leftOut, ...submodules.map(({ path }) => `${path}/`)];
+  // A host's paths are normalized, and a name that is not ASCII may be spelled otherwise on disk.
+  const isPlain = (path: string): boolean => nameOf(path) === path && !apart.some((folder) => path.startsWith(folder));
+  return paths.length > 0 && paths.join(" ").length < MAX_PATHS_LENGTH && paths.every(isPlain);
+}
+
+function contentOf(files: readonly Uncommitted[]): string {
+  return files.map(({ mode, id, name }) => `${mode} ${id} ${name}`).join("\0");
 }
 
 /** `git commit` holds the lock while its hooks run, and changes no file; a crashed git leaves it for good. */
 function isGitAtWork(gitDir: string): boolean {
   const lock = statSync(join(gitDir, "index.lock"), { throwIfNoEntry: false });
-  return lock?.size === 0 && Date.now() - lock.mtimeMs < 30_000;
+  return lock?.size === 0 && Math.abs(Date.now() - lock.mtimeMs) < 30_000;
 }
 
-/** A copy of the user's index, kept until theirs changes. */
-async function mirrorIndex(scratch: Scratch, gitDir: string, version: string): Promise<string> {
-  const prefix = `mirror-${digest(gitDir)}-`;
-  const mirror = join(scratch.dir, prefix + version);
-  if (existsSync(mirror)) return mirror;
-  for (const name of readdirSync(scratch.dir)) {
-    if (name.startsWith(prefix) && !name.startsWith(prefix + version)) rmSync(join(scratch.dir, name), { force: true });
+async function readSubmodules(scratch: Scratch, checkout: string, last?: Snapshot): Promise<Snapshot["submodules"]> {
+  const snapshots = [];
+  for (const path of await submodulePaths(scratch, checkout)) {
+    const { git } = locate(join(checkout, path));
+    if (!git) continue;
+    const objects = join(git.common, "objects");
+    const previous = last?.submodules.find((each) => each.path === path);
+    const snapshot = await snapshotOf(scratch.borrowing([objects]), join(checkout, path), git.folder, { previous });
+    snapshots.push({ ...snapshot, path, objects });
   }
-  await scratch.withIndex(async (draft) => {
-    if (await copyIndex(join(gitDir, "index"), draft)) renameSync(draft, mirror);
-  });
-  return mirror;
+  return snapshots;
 }
 
-/** Git distrusts entries as young as the index file. A copy with a later time would hide their changes. */
-async function copyIndex(from: string, to: string): Promise<boolean> {
-  try {
-    const { atime, mtimeMs } = await stat(from);
-    await copyFile(from, to);
-    await utimes(to, atime, Math.floor(mtimeMs / 1000));
-    return true;
-  } catch (error) {
-    if (hasCode(error, "ENOENT")) return false;
-    throw error;
-  }
+/** By path, those inside submodules too. */
+export function uncommittedIn({ files, submodules }: Snapshot): Map<string, Uncommitted> {
+  return new Map([
+    ...files.map((file) => [pathOfName(file.name), file] as const),
+    ...submodules.flatMap((inner) =>
+      [...uncommittedIn(inner)].map(([path, file]) => [`${inner.path}/${path}`, file] as const),
+    ),
+  ]);
 }
 
-function writeTree(scratch: Scratch, checkout: string, mirror: string, { files }: Status): Promise<string> {
-  return scratch.withIndex(async (index) => {
-    await copyIndex(mirror, index);
-    const git = scratch.inCheckout(checkout, index);
-    const entries: string[] = [];
-    const copied: string[] = [];
-    const none = "0".repeat(digest("", scratch.format).length);
-    for (const file of files.filter(({ isStaged }) => !isStaged)) {
-      if (!file.stats) entries.push(`0 ${none}\t${file.name}`);
-      else if (mayCopy(file)) copied.push(file.name);
-      // An entry for a submodule needs no object behind it, and merges as a whole.
-      else entries.push(`160000 ${digest(await sample(checkout, file), scratch.format)}\t${file.name}`);
-    }
-    await updateIndex(git, ["--index-info"], entries);
-    await updateIndex(git, ["--remove", "--stdin"], copied);
-    return (await git(["write-tree", "--missing-ok"])).trim();
-  });
-}
-
-function mayCopy({ name, isNew, stats }: Dirty): boolean {
-  return !stats?.isFile() || (stats.size <= MAX_COPY_BYTES && !(isNew && SECRET_NAME.test(name)));
-}
-
-/** The size and the first megabyte, which stand in for the content. */
-async function sample(checkout: string, { name, stats }: Dirty): Promise<Buffer> {
-  const file = await open(pathOf(checkout, name));
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(Math.min(Number(stats?.size), 1 << 20)));
-    return Buffer.concat([Buffer.from(`${stats?.size} `), buffer.subarray(0, bytesRead)]);
-  } finally {
-    await file.close();
-  }
-}
-
-async function updateIndex(git: Git, mode: string[], records: string[]): Promise<void> {
-  if (records.length === 0) return;
-  const input = `${records.join("\0")}\0`;
-  await git(["update-index", "--add", "--replace", "-z", ...mode], { input, encoding: "latin1" });
+/** Writes its trees again after a sweep, which keeps only the files' contents. */
+export async function restoreTrees(scratch: Scratch, { head, files, submodules }: Snapshot): Promise<void> {
+  await editTree(scratch, head, files);
+  for (const inner of submodules) await restoreTrees(scratch.borrowing([inner.objects]), inner);
 }

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { overlapFolder, readFindings } from "../collisions/compare/findings.ts";
-import { changingPaths } from "../collisions/overlaps.ts";
+import { changingPaths } from "../collisions/report.ts";
 import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
 import { redact, redactJson } from "../format/secrets.ts";

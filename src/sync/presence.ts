@@ -1,4 +1,4 @@
-import { findOverlaps } from "../collisions/overlaps.ts";
+import { Scheduler } from "../collisions/checks/scheduler.ts";
 import { siblingLines } from "../delivery/briefing-text.ts";
 import { siblingsOf } from "../delivery/siblings.ts";
 import { postNote } from "../sessions/inbox.ts";
@@ -6,7 +6,6 @@ import { remoteSessions, remoteSessionsFile } from "../sessions/remote.ts";
 import { noteClockOffsets } from "../sessions/remote-clocks.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { sessionOf } from "../sessions/siblings.ts";
-import { logError } from "../store/error-log.ts";
 import { replaceFile } from "../store/files.ts";
 import type { Project } from "../store/project.ts";
 import { openAnnouncement, ownSessions, sealAnnouncement } from "./announcement.ts";
@@ -70,13 +69,14 @@ export class Presence {
     return true;
   }
 
-  /** Finds edits that no hook reported. The background checks do so only where a clone has a second checkout. */
+  /** Finds edits that no hook reported. */
   #scan(silentMs: number): void {
     const age = Date.now() - this.#scannedAt;
     if (silentMs === Infinity || age < (silentMs < age + SCAN_MS.busy ? SCAN_MS.busy : SCAN_MS.quiet)) return;
     this.#scannedAt = Infinity;
-    void findOverlaps(this.#project)
-      .catch((error) => logError(this.#project.place, "list the changed paths for other machines", error))
+    void this.#project
+      .state(Scheduler)
+      .checkWhatIsDue()
       .finally(() => {
         this.#scannedAt = Date.now();
       });

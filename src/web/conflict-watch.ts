@@ -1,13 +1,10 @@
-import { findOverlaps, knownOverlaps } from "../collisions/overlaps.ts";
+import { Scheduler } from "../collisions/checks/scheduler.ts";
+import { knownOverlaps } from "../collisions/overlaps.ts";
 import { StreamRecord } from "../format/records.ts";
 import { conflictText } from "../hub/overview.ts";
 import type { Project } from "../store/project.ts";
 import { type Happening, happeningOf } from "./history.ts";
 
-const LEAST_REST_MS = 1500;
-const MOST_REST_MS = 60_000;
-/** Git rests this many times as long as it has worked. */
-const REST_RATIO = 15;
 const MOST_SIGHTINGS = 2000;
 
 /** Finds conflicts for the page. The stream has no record of them, so their times are when this first saw each. */
@@ -15,21 +12,14 @@ export class ConflictWatch {
   readonly #project: Project;
   #sightings: Happening[] = [];
   #open = new Set<string>();
-  #dueAt = 0;
 
   constructor(project: Project) {
     this.#project = project;
   }
 
-  /** Has git look again if it is time. An edit by a person, or by a session without hooks, shows in no other way. */
-  async look(): Promise<void> {
-    const startedAt = Date.now();
-    if (startedAt < this.#dueAt) return;
-    this.#dueAt = Infinity;
-    // Whatever is wrong with the project, the page's own requests report it.
-    await findOverlaps(this.#project).catch(() => {});
-    const rest = (Date.now() - startedAt) * REST_RATIO;
-    this.#dueAt = Date.now() + Math.min(Math.max(rest, LEAST_REST_MS), MOST_REST_MS);
+  /** An edit by a person, or by a session without hooks, shows in no other way. Never rejects. */
+  check(): Promise<void> {
+    return this.#project.state(Scheduler).checkWhatIsDue();
   }
 
   sightings(): readonly Happening[] {
@@ -43,7 +33,7 @@ export class ConflictWatch {
       if (this.#open.has(key)) continue;
       const message = `Conflict seen in ${overlap.path}: ${conflictText(overlap)}`;
       const at = new Date(time).toISOString();
-      for (const name of overlap.sessions) {
+      for (const name of overlap.sessions.filter((each) => overlap.sides[each]?.kind === "live")) {
         this.#sightings.push(happeningOf(new StreamRecord(at, name, message, { at, kind: "conflict" })));
       }
     }

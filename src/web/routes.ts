@@ -90,7 +90,7 @@ export function apiRoutes(khala: Khala, writer: string): Hono {
       return c.json(timeline(history.events(), conflicts.sightings(), liveNames(), query));
     })
     .get("/files", (c) => {
-      void conflicts.look();
+      void conflicts.check();
       return c.json(fileGrid(project));
     })
     .get("/events", (c) => streamSSE(c, (stream) => pulse.send(stream)))

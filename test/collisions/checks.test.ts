@@ -3,17 +3,12 @@ import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { checkRound } from "../../src/collisions/checks/run.ts";
-import { leavesAlone } from "../../src/collisions/compare/scans.ts";
-import { knownOverlaps } from "../../src/collisions/overlaps.ts";
+import { runDueCheck } from "../../src/collisions/checks/due.ts";
 import { Khala } from "../../src/library/khala.ts";
-import { recordEdits } from "../../src/sessions/activity.ts";
-import { rosterOf } from "../../src/sessions/roster.ts";
-import { sessionOf } from "../../src/sessions/siblings.ts";
 import { repository } from "./repository.ts";
 import { joinedByCommand, session } from "./sessions.ts";
 
-test("idle sessions start no checks, and the copies go with the last but one", async () => {
+test("idle sessions start no checks, and the copies go with the last", async () => {
   const { a, b, main, edit } = repository();
   const [auth, db] = [session(a, "auth"), session(b, "db")];
   for (const checkout of [a, b]) edit(checkout, 20, checkout);
@@ -63,34 +58,15 @@ test("several runs of khala overlaps --all at once each find the conflict, and l
   for (const checkout of [a, b]) edit(checkout, 20, checkout);
   const runs = [a, b, main].map((cwd) => once(box.start(cwd, ["overlaps", "--all", "--exit-code"]), "exit"));
   expect((await Promise.all(runs)).map(([code]) => code)).toEqual([1, 1, 1]);
-  expect(readdirSync(join(main, ".git/khala/overlap"))).toEqual([]);
+  expect(existsSync(join(main, ".git/khala/overlap"))).toBe(false);
 });
 
 test("a check does not bring back the state of a project that is being deleted", async () => {
   const { a, main } = joinedByCommand();
-  const checking = checkRound(new Khala(a).project, [a], Date.now());
+  const checking = runDueCheck(new Khala(a).project, Date.now());
   rmSync(join(main, ".git/khala"), { recursive: true });
   await expect(checking).rejects.toThrow("ENOENT");
   expect(existsSync(join(main, ".git/khala"))).toBe(false);
-});
-
-test("an edit that needed no check of its own is taken in by the next one", async () => {
-  const { a, b, main, edit } = joinedByCommand();
-  const { project } = new Khala(a);
-  const home = join(main, ".git/khala/overlap");
-  await new Khala(a).overlaps();
-  expect(leavesAlone(home, b, ["app.txt"])).toBe(true);
-  expect(leavesAlone(home, b, ["app.txt", "new.txt"])).toBe(false);
-  for (const checkout of [a, b]) edit(checkout, 20, checkout);
-  expect(leavesAlone(home, b, ["app.txt"])).toBe(false);
-  recordEdits(sessionOf(project, rosterOf(project).live()[0]), ["app.txt"], {
-    at: Date.now(),
-    checkout: a,
-    head: null,
-  });
-  await checkRound(project, [b], Date.now());
-  expect(knownOverlaps(project).overlaps).toMatchObject([{ path: "app.txt", conflict: true }]);
-  expect(leavesAlone(home, b, ["app.txt"])).toBe(false);
 });
 
 test("sessions with only spawned hooks are warned", async () => {

@@ -23,7 +23,11 @@ other.txt  clean     both edit  auth 1 / db 9
   expect(box.khala(main, ["overlaps", "--exit-code"]).status).toBe(1);
   expect(box.khala(main, ["overlaps", "--exit-code", "--here"]).status).toBe(0);
   box.json(b, "leave", "--as", "db");
-  expect(box.json(main, "overlaps").overlaps).toEqual([]);
+  expect(box.khala(main, ["overlaps", "--exit-code"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("app.txt    conflict  both edit  [b] (db, finished) 20 / auth 20\n"),
+  });
+  expect(box.khala(main, ["overlaps", "--exit-code", "--all"]).status).toBe(1);
   expect(box.json(main, "overlaps", "--all").overlaps[0].sessions).toEqual(["[b]", "auth"]);
 });
 
@@ -48,7 +52,7 @@ test("what is left of a worktree inside the main checkout does not pass for it",
   rmSync(join(inner, ".git"));
   for (const checkout of [a, main]) edit(checkout, 20, checkout);
   expect(box.json(a, "overlaps")).toMatchObject({
-    overlaps: [],
+    overlaps: [{ sessions: ["[main]", "auth"], live: false }],
     skipped: [{ checkout: inner, reason: "it is no longer a checkout" }],
   });
 });

@@ -10,8 +10,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { survey } from "../../src/collisions/compare/compare-all.ts";
-import { surveyed } from "./compared.ts";
+import { compared } from "./compared.ts";
 import { numbered } from "./repository.ts";
 
 function stubEnv(variables) {
@@ -25,7 +24,7 @@ const contents = (folder) =>
     .map((name) => [name, readFileSync(join(folder, name), "latin1")]);
 
 test("the repository is left as it was, whatever its settings, hooks, locks and GIT_ variables", async () => {
-  const { a, b, box, main, edit, git, compare } = surveyed({ ".gitattributes": "*.txt merge=mine diff=mine\n" });
+  const { a, b, box, main, edit, git, compare } = compared({ ".gitattributes": "*.txt merge=mine diff=mine\n" });
   const trace = `touch "${join(box.dir, "ran")}"`;
   edit(a, 5, "a");
   edit(b, 5, "b");
@@ -51,7 +50,8 @@ test("the repository is left as it was, whatever its settings, hooks, locks and 
 });
 
 test("secret and huge files are compared without being copied", async () => {
-  const { a, b, box, git, home, compare } = surveyed();
+  const { a, b, box, git, home, compare, keepScans } = compared();
+  keepScans();
   const huge = Buffer.alloc(9 << 20, "huge\n");
   box.write(a, { ".env": "KEY=a\n", "dump.sql": huge, "plain.txt": "copied\n" });
   box.write(b, { ".env": "KEY=b\n", "dump.sql": huge });
@@ -66,14 +66,15 @@ test("secret and huge files are compared without being copied", async () => {
 });
 
 test("old copies are removed", async () => {
-  const { box, home, compare } = surveyed();
+  const { box, home, compare, keepScans } = compared();
+  keepScans();
   box.write(home, { "scratch-1/objects/old": "" });
   await compare();
   expect(existsSync(join(home, "scratch-1"))).toBe(false);
 });
 
 test("ignored files, .khala and nested worktrees do not count", async () => {
-  const { a, b, box, git, commit, compare } = surveyed({ ".gitignore": "*.log\n", ".khala/insights.md": "" });
+  const { a, b, box, git, commit, compare } = compared({ ".gitignore": "*.log\n", ".khala/insights.md": "" });
   for (const checkout of [a, b]) {
     box.write(checkout, { ".khala/insights.md": checkout });
     commit(checkout);
@@ -85,7 +86,7 @@ test("ignored files, .khala and nested worktrees do not count", async () => {
 
 test("odd file names", async () => {
   const names = ["--all", ":(top)x", "[id]/*.txt", 'a "b"\tc\nd', "한글 파일.txt"];
-  const { a, b, edit, compare } = surveyed(Object.fromEntries(names.map((name) => [name, numbered(5, name[0])])));
+  const { a, b, edit, compare } = compared(Object.fromEntries(names.map((name) => [name, numbered(5, name[0])])));
   for (const checkout of [a, b]) {
     for (const name of names) edit(checkout, 2, checkout, name);
     if (process.platform === "linux") writeFileSync(Buffer.from(`${checkout}/\xff`, "latin1"), checkout, "utf8");
@@ -96,7 +97,7 @@ test("odd file names", async () => {
 });
 
 test("a folder that became a link, and a sparse checkout", async () => {
-  const { a, b, edit, git, compare } = surveyed({ "lib/x.txt": numbered(5), "docs/y.txt": numbered(5, "y") });
+  const { a, b, edit, git, compare } = compared({ "lib/x.txt": numbered(5), "docs/y.txt": numbered(5, "y") });
   git(a, "sparse-checkout", "set", "lib");
   rmSync(join(a, "lib"), { recursive: true });
   symlinkSync("..", join(a, "lib"));
@@ -106,8 +107,8 @@ test("a folder that became a link, and a sparse checkout", async () => {
   expect(await compare()).toContain("conflict delete lib/x.txt lib/x.txt:2-2");
 });
 
-test("submodules count by their commit", async () => {
-  const { a, b, box, main, git, commit, compare } = surveyed();
+test("submodules count by their uncommitted edits and their commit", async () => {
+  const { a, b, box, main, git, commit, compare } = compared();
   const allow = ["-c", "protocol.file.allow=always"];
   git(main, ...allow, "submodule", "add", box.repo("library"), "library");
   commit(main);
@@ -116,13 +117,18 @@ test("submodules count by their commit", async () => {
     git(checkout, ...allow, "submodule", "update", "--init");
     box.write(checkout, { "library/README.md": checkout });
   }
+  expect(await compare()).toEqual(["conflict edit library/README.md:1-1 library/README.md:1-1"]);
+  box.write(b, { "library/README.md": "A project\n", "library/new.txt": "new\n" });
   expect(await compare()).toEqual([]);
-  for (const checkout of [a, b]) commit(join(checkout, "library"));
+  box.write(b, { "library/README.md": "committed\n" });
+  commit(join(b, "library"));
+  expect(await compare()).toEqual(["conflict edit library/README.md:1-1 library/README.md:1-1"]);
+  commit(join(a, "library"));
   expect(await compare()).toEqual(["conflict binary library library"]);
 });
 
 test("an edit that keeps the size and second of the checkout is seen", async () => {
-  const { a, b, edit, compare } = surveyed();
+  const { a, b, edit, compare } = compared();
   edit(a, 5, "aaaa 5");
   edit(b, 5, "bbbb 5");
   await new Promise((resolve) => setTimeout(resolve, 1100));
@@ -130,21 +136,27 @@ test("an edit that keeps the size and second of the checkout is seen", async () 
 });
 
 test("a checkout in a rebase, a missing one and an unborn one leave the others compared", async () => {
-  const { a, b, box, main, home, edit, git, commit } = surveyed();
-  const [rebasing, unborn] = ["rebasing", "unborn"].map((name) => box.worktree(main, name));
+  const { a, b, box, main, edit, git, commit, findings } = compared();
+  const [rebasing, unborn, gone] = ["rebasing", "unborn", "gone"].map((name) => box.worktree(main, name));
+  box.json(gone, "join", "gone");
+  rmSync(gone, { recursive: true });
   for (const checkout of [a, b, rebasing, main]) {
     edit(checkout, 5, checkout);
     commit(checkout);
   }
   expect(() => git(rebasing, "rebase", "main")).toThrow();
   git(unborn, "checkout", "--orphan", "fresh");
-  const { sides: work, comparisons } = await survey(home, [join(box.dir, "gone"), a, b, rebasing, unborn]);
+  const { sides: work, comparisons } = await findings();
   expect(work.flatMap(({ problem }) => problem ?? [])).toEqual(["its folder is gone", "a rebase is in progress"]);
-  expect(comparisons.filter(({ overlaps }) => overlaps.length > 0).map(({ sides }) => sides)).toEqual([[a, b]]);
+  expect(comparisons.filter(({ overlaps }) => overlaps.length > 0).map(({ sides }) => sides)).toEqual([
+    [a, b],
+    [a, "refs/heads/main"],
+    [b, "refs/heads/main"],
+  ]);
 });
 
-test("surveys at the same time agree", async () => {
-  const { a, b, edit, compare } = surveyed();
+test("checks at the same time agree", async () => {
+  const { a, b, edit, compare } = compared();
   edit(a, 5, "a");
   edit(b, 5, "b");
   const results = await Promise.all([compare(), compare(), compare(), compare()]);

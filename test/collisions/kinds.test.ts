@@ -3,11 +3,11 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { surveyed } from "./compared.ts";
+import { compared } from "./compared.ts";
 import { numbered } from "./repository.ts";
 
 test.each(["unstaged", "staged", "committed"])("%s edits conflict, at each side's own lines", async (state) => {
-  const { a, b, edit, git, commit, compare } = surveyed();
+  const { a, b, edit, git, commit, compare } = compared();
   edit(a, 35, "far from b");
   edit(a, 20, "a");
   edit(a, 2, "one\ntwo\nthree");
@@ -18,7 +18,7 @@ test.each(["unstaged", "staged", "committed"])("%s edits conflict, at each side'
 });
 
 test("distant and identical edits are clean, and other files are not listed", async () => {
-  const { a, b, edit, compare } = surveyed();
+  const { a, b, edit, compare } = compared();
   edit(a, 5, "a", "other.txt");
   edit(b, 7, "b");
   expect(await compare()).toEqual([]);
@@ -32,7 +32,7 @@ test("distant and identical edits are clean, and other files are not listed", as
 });
 
 test("a deletion conflicts with an edit, but not with a deletion", async () => {
-  const { a, b, edit, compare } = surveyed();
+  const { a, b, edit, compare } = compared();
   rmSync(join(a, "app.txt"));
   edit(b, 5, "b");
   expect(await compare()).toEqual(["conflict delete app.txt app.txt:5-5"]);
@@ -41,7 +41,7 @@ test("a deletion conflicts with an edit, but not with a deletion", async () => {
 });
 
 test("edits follow a rename", async () => {
-  const { a, b, edit, git, compare } = surveyed();
+  const { a, b, edit, git, compare } = compared();
   git(a, "mv", "app.txt", "moved.txt");
   edit(b, 5, "b");
   expect(await compare()).toEqual(["clean rename moved.txt app.txt:5-5"]);
@@ -54,14 +54,14 @@ test("edits follow a rename", async () => {
 });
 
 test("a new file conflicts with the renaming of its folder", async () => {
-  const { a, b, box, git, compare } = surveyed({ "lib/x.txt": numbered(9, "x") });
+  const { a, b, box, git, compare } = compared({ "lib/x.txt": numbered(9, "x") });
   git(a, "mv", "lib", "src");
   box.write(b, { "lib/new.txt": "new\n" });
   expect(await compare()).toEqual(["conflict rename src/x.txt lib/new.txt:1-1"]);
 });
 
 test("both add one file", async () => {
-  const { a, b, box, compare } = surveyed();
+  const { a, b, box, compare } = compared();
   box.write(a, { "new/x.txt": "a\n", "same.txt": "same\n", thing: "a file\n" });
   box.write(b, { "new/x.txt": "b\nb\n", "same.txt": "same\n", "thing/inside": "a folder\n" });
   expect(await compare()).toEqual([
@@ -72,14 +72,14 @@ test("both add one file", async () => {
 });
 
 test("binary files", async () => {
-  const { a, b, box, compare } = surveyed({ "logo.png": "\0base" });
+  const { a, b, box, compare } = compared({ "logo.png": "\0base" });
   box.write(a, { "logo.png": "\0a" });
   box.write(b, { "logo.png": "\0b" });
   expect(await compare()).toEqual(["conflict binary logo.png logo.png"]);
 });
 
 test("a union merge attribute is honoured", async () => {
-  const { a, b, edit, compare } = surveyed({ ".gitattributes": "app.txt merge=union\n" });
+  const { a, b, edit, compare } = compared({ ".gitattributes": "app.txt merge=union\n" });
   edit(a, 5, "a");
   edit(b, 5, "b");
   expect(await compare()).toEqual(["clean edit app.txt:5-5 app.txt:5-5"]);
@@ -87,7 +87,7 @@ test("a union merge attribute is honoured", async () => {
 
 test("random edits get the verdict of git merge", async () => {
   const base = Array.from({ length: 14 }, (_, index) => `line ${index % 5}\n`);
-  const { a, b, box, git, compare } = surveyed({ "app.txt": base.join("") });
+  const { a, b, box, git, compare } = compared({ "app.txt": base.join("") });
   const splice = fc.tuple(fc.nat(14), fc.nat(2), fc.array(fc.constantFrom("x\n", "y\n", "line 1\n"), { maxLength: 2 }));
   const text = fc
     .array(splice, { minLength: 1, maxLength: 2 })

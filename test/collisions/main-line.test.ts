@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { surveyed } from "./compared.ts";
+import { compared } from "./compared.ts";
 import { numbered } from "./repository.ts";
 
 // Commits from the main line are nobody's work.
 
 function cutLater(change) {
-  const repo = surveyed();
+  const repo = compared();
   change(repo);
   repo.commit(repo.main);
   return { ...repo, late: repo.box.worktree(repo.main, "late") };
@@ -43,7 +43,7 @@ test("the main line deleted or renamed the file", async () => {
 });
 
 test.each(["main", "next"])("a session in the main checkout, on %s", async (branch) => {
-  const { a, main, edit, git, commit, compare } = surveyed();
+  const { a, main, edit, git, commit, compare } = compared();
   git(main, "branch", "-M", branch);
   edit(main, 5, "main");
   commit(main);
@@ -64,7 +64,7 @@ test("another branch in the main checkout is work there, and the main line for w
 });
 
 test("commits that only the remote has", async () => {
-  const { a, b, main, edit, git, commit, compare } = surveyed();
+  const { a, b, main, edit, git, commit, compare } = compared();
   edit(b, 5, "from upstream");
   commit(b);
   git(main, "update-ref", "refs/remotes/origin/release", "b");
@@ -74,7 +74,7 @@ test("commits that only the remote has", async () => {
 });
 
 test("a squash merge, after which both go on", async () => {
-  const { a, b, main, box, edit, git, commit, squash, compare } = surveyed();
+  const { a, b, main, box, edit, git, commit, squash, compare } = compared();
   box.write(a, { "new.txt": numbered(30, "new") });
   for (const text of ["first try", "second try"]) {
     edit(a, 5, text);
@@ -97,7 +97,7 @@ test("a squash merge, after which both go on", async () => {
 });
 
 test("a squash merge does not make the squashed work that of those who have it", async () => {
-  const { a, b, edit, git, commit, squash, compare } = surveyed();
+  const { a, b, edit, git, commit, squash, compare } = compared();
   edit(a, 5, "a");
   commit(a);
   squash("a");
@@ -108,7 +108,7 @@ test("a squash merge does not make the squashed work that of those who have it",
 });
 
 test("a branch cut from its sibling, which then takes in the main line", async () => {
-  const { a, b, main, edit, git, commit, compare } = surveyed();
+  const { a, b, main, edit, git, commit, compare } = compared();
   edit(a, 5, "shared");
   commit(a);
   git(b, "merge", "a");

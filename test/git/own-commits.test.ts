@@ -9,7 +9,7 @@ function setUp() {
   repo.box.json(repo.a, "join", "auth");
   for (const line of [5, 10, 20, 30]) repo.edit(repo.a, line, "auth");
   const conflicts = () =>
-    repo.box.json(repo.a, "overlaps").overlaps.flatMap(({ conflict, lines }) => (conflict ? lines.lead : []));
+    repo.box.json(repo.a, "overlaps").overlaps.flatMap(({ conflict, lines }) => (conflict ? (lines.lead ?? []) : []));
   return { ...repo, conflicts };
 }
 

@@ -1,6 +1,8 @@
 import { Option } from "@commander-js/extra-typings";
+import { Scheduler } from "../../collisions/checks/scheduler.ts";
 import type { ClaimView } from "../../collisions/claims/current.ts";
 import { claimText, timeLeft } from "../../collisions/claims/wording.ts";
+import type { Overlap } from "../../collisions/overlaps.ts";
 import { KhalaError } from "../../errors.ts";
 import { oneLine } from "../../format/harmless.ts";
 import { Khala } from "../../library/khala.ts";
@@ -8,35 +10,31 @@ import { quoted } from "../../text/quote.ts";
 import { asOption, command } from "../command.ts";
 import { writerFor } from "../identity.ts";
 import { color, output, warn, warnOfRedacted } from "../output.ts";
-import { claimsTable, overlapsTable } from "../screens/collision-tables.ts";
+import { claimsTable, overlapsTable, skippedText } from "../screens/collision-tables.ts";
 
 export const collisionCommands = [
-  command("overlaps", "list the files that several sessions change, and which would conflict", [
+  command("overlaps", "list where sessions, finished work and the main line meet, and conflict", [
     "overlaps",
     "overlaps --here --exit-code    # in a pre-commit hook",
-    "overlaps --all --exit-code     # every worktree, with or without a session",
+    "overlaps --all --exit-code     # also the main line, finished work and every worktree",
   ])
-    .option("--exit-code", "exit with 1 if there is a conflict that is not resolved")
+    .option("--exit-code", "exit with 1 for an open conflict between live sessions; with --all, for any")
     .option("--here", "only overlaps with this checkout")
-    .option("--all", "also compare worktrees that have no session")
+    .option("--all", "also compare worktrees that have not changed for a week")
     .addOption(new Option("--background", "check for a spawned hook, and print nothing").hideHelp())
     .action(async (options) => {
       const khala = new Khala();
-      if (options.background) {
-        const { checkRound } = await import("../../collisions/checks/run.ts");
-        const [{ project }, askedAt] = [khala, Date.now()];
-        let next = await checkRound(project, [project.place.checkout], askedAt);
-        while (next !== undefined && next <= Date.now()) next = await checkRound(project, [], askedAt);
-        return;
-      }
+      if (options.background) return khala.project.state(Scheduler).checkWhatIsDue();
       const report = await khala.overlaps(options);
       const claims = khala.claims();
-      for (const { checkout, reason } of report.skipped) warn(`${checkout} was not fully compared: ${reason}`);
+      for (const skipped of report.skipped) warn(skippedText(skipped));
+      const none = report.skipped.length > 0 ? "Not everything was compared. The rest has no overlap." : "No overlaps.";
       output(options, { ...report, claims }, () =>
-        [overlapsTable(report.overlaps) || "No overlaps.", claimsTable(claims)].filter(Boolean).join("\n\n"),
+        [overlapsTable(report.overlaps) || none, claimsTable(claims)].filter(Boolean).join("\n\n"),
       );
-      if (options.exitCode && report.overlaps.some(({ conflict, resolved }) => conflict && !resolved))
-        process.exitCode = 1;
+      const isOpen = ({ conflict, resolved, live }: Overlap): boolean =>
+        conflict === true && !resolved && (live || options.all === true);
+      if (options.exitCode && report.overlaps.some(isOpen)) process.exitCode = 1;
     }),
 
   command("claim", "announce that you are reworking paths; without any, list the claims", [

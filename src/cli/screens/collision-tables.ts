@@ -1,7 +1,7 @@
 import { deedSummary } from "../../collisions/breaks/wording.ts";
 import type { ClaimView } from "../../collisions/claims/current.ts";
 import { timeLeft } from "../../collisions/claims/wording.ts";
-import type { Overlap } from "../../collisions/overlaps.ts";
+import type { Overlap, OverlapReport } from "../../collisions/overlaps.ts";
 import { rangesText } from "../../collisions/warnings/wording.ts";
 import { oneLine } from "../../format/harmless.ts";
 import { color } from "../output.ts";
@@ -21,14 +21,24 @@ const KINDS: Record<Overlap["kind"], string> = {
 };
 
 function overlapRow(overlap: Overlap): string[] {
-  const { path, sessions, conflict, resolved, kind, lines, paths, name: subject = "", parts } = overlap;
+  const { path, sessions, conflict, resolved, kind, lines, paths, sides: about, name: subject = "", parts } = overlap;
   const sides = sessions.map((name) => {
     const part = parts?.[name];
     const what = part ? deedSummary(subject, part, paths[name]) : paths[name] !== path && `as ${paths[name]}`;
-    return [name, what, rangesText(lines[name] ?? [])].filter(Boolean).join(" ");
+    return [name, remarkOn(about[name]), what, rangesText(lines[name] ?? [])].filter(Boolean).join(" ");
   });
   const verdict = conflict ? "conflict" : conflict === null ? "unknown" : kind === "checkout" ? "none" : "clean";
   return [path, resolved ? "resolved" : verdict, KINDS[kind], sides.join(" / ")];
+}
+
+function remarkOn(side: Overlap["sides"][string] | undefined): string | undefined {
+  if (side?.kind === "worktree") return "(no session)";
+  if (side?.kind === "finished") return `(${side.session}, finished)`;
+  return side?.kind === "main" ? `(landed${side.session ? ` by ${side.session}` : ""})` : undefined;
+}
+
+export function skippedText({ checkout, against, reason }: OverlapReport["skipped"][number]): string {
+  return oneLine(`${checkout} was not fully compared${against ? ` with ${against}` : ""}: ${reason}`);
 }
 
 /** Empty if there are none, as is the table of claims. */

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { changesBetween } from "../../git/baseline.ts";
+import { changesBetween } from "../../git/changes.ts";
 import type { Change } from "../../git/diffs.ts";
 import type { Scratch } from "../../git/scratch.ts";
 import { pathsWith, readBlob } from "../../git/trees.ts";

@@ -1,5 +1,6 @@
 import { KhalaError } from "../../errors.ts";
 import { harmless } from "../../format/harmless.ts";
+import { isSecretFile } from "../../format/secret-files.ts";
 import { redact } from "../../format/secrets.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
 import { type Change, parseChanges, RAW } from "../../git/diffs.ts";
@@ -15,7 +16,7 @@ import { withCurrentSides } from "../compare/current.ts";
 import type { Side } from "../compare/findings.ts";
 import { answerableFor } from "../edits/editors.ts";
 import { sideName, sideNamed } from "../side-names.ts";
-import { byImportance, isSecretFile } from "../warnings/file-order.ts";
+import { byImportance } from "../warnings/file-order.ts";
 
 export interface ChangesOptions {
   /** A session, live or ended, or a branch. By default every session with changes. */

@@ -1,89 +1,102 @@
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { scratchFolder } from "../../git/scratch.ts";
-import { openEdits } from "../../sessions/activity.ts";
-import type { Profile } from "../../sessions/roster.ts";
-import { rosterOf } from "../../sessions/roster.ts";
-import { sessionOf } from "../../sessions/siblings.ts";
-import { workers } from "../../sessions/workers.ts";
+import { readRefs } from "../../git/main-line.ts";
+import { logError, VITAL_JOBS } from "../../store/error-log.ts";
 import type { Project } from "../../store/project.ts";
-import { survey } from "../compare/compare-all.ts";
-import { type Findings, overlapFolder } from "../compare/findings.ts";
-import { lastLook } from "../compare/scans.ts";
-import { arrivalOf } from "../edits/branch.ts";
+import type { Checkout } from "../compare/checkouts.ts";
+import { type Compared, compareAll, type Reach } from "../compare/compare-all.ts";
+import { type Findings, findingsFile, overlapFolder, readFindings } from "../compare/findings.ts";
+import { type Scanned, Scans } from "../compare/scans.ts";
+import { settingOf } from "../compare/sides.ts";
 import { reconcileEdits } from "../edits/reconcile.ts";
+import type { Pace } from "./pace.ts";
+import type { ScanOrder } from "./plan.ts";
+import { closeRequests, pendingRequests, requestScan } from "./requests.ts";
 
-/** Looking again at checkouts where no session reported a change takes at most this share of one core. */
-const DUTY = 0.08;
-const LEAST_REST_MS = 300;
-const MOST_REST_MS = 30_000;
+/** What learns from every scan, a lone session's too. Each runs once the findings are saved, still under the lock. */
+const AFTER_SCAN: readonly ((project: Project, scanned: Scanned) => Promise<void>)[] = [reconcileEdits];
 
-export function checkoutsOf(members: readonly Profile[]): string[] {
-  return [...new Set(members.filter(({ gitFolder }) => gitFolder).map(({ checkout }) => checkout))];
-}
+/** One check: some scans, and then a comparison of all that is known. Its caller holds the lock. */
+export class Check {
+  readonly #project: Project;
+  readonly #checkouts: readonly Checkout[];
+  readonly #pace: Pace;
+  readonly #scans: Scans;
+  readonly #scanned: Scanned[] = [];
 
-/** Has git compare the checkouts, after a fresh look at the `stale` ones. */
-export async function check(project: Project, checkouts: readonly string[], stale = checkouts): Promise<Findings> {
-  const home = overlapFolder(project.place);
-  const live = workers(project);
-  const findings = await survey(home, checkouts, stale, arrivalInMain(project), live);
-  for (const checkout of stale) {
-    const there = live.filter((member) => member.checkout === checkout);
-    await reconcileEdits(project, checkout, there);
+  constructor(project: Project, checkouts: readonly Checkout[], pace: Pace) {
+    this.#project = project;
+    this.#checkouts = checkouts;
+    this.#pace = pace;
+    this.#scans = project.state(Scans);
   }
-  return findings;
-}
 
-/** The same in a folder that goes at once. No session needs the copies, and removing shared ones would trip a rival. */
-export async function checkApart(project: Project, checkouts: readonly string[]): Promise<Findings> {
-  const home = overlapFolder(project.place);
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  const folder = mkdtempSync(`${scratchFolder(home)}-`);
-  try {
-    return await survey(folder, checkouts, checkouts, arrivalInMain(project), workers(project));
-  } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  async scan({ checkout, paths }: ScanOrder): Promise<void> {
+    const { place } = this.#project;
+    const isCovered = (wanted?: readonly string[]): boolean =>
+      !paths || !!wanted?.every((path) => paths.includes(path));
+    closeRequests(pendingRequests(place).filter((each) => each.checkoutId === checkout.id && isCovered(each.paths)));
+    const [last, startedAt] = [this.#scans.of(checkout.id), Date.now()];
+    const { snapshot: after, isPassing } = await this.#scans.scan(checkout, paths);
+    const before = last?.snapshot ?? last?.previous;
+    // A scan of a few files turns into a whole one where HEAD has moved.
+    const isWhole = !paths || after?.head !== last?.snapshot?.head;
+    if (isWhole) this.#pace.noteScan(checkout.id, startedAt);
+    this.#scanned.push({ checkout, before, after, startedAt, isWhole });
+    if (isPassing) requestScan(place, { checkoutId: checkout.id });
+  }
+
+  /** Compares, and leaves the findings for the sessions. */
+  async finish(reach: Reach): Promise<Findings> {
+    const home = overlapFolder(this.#project.place);
+    const last = readFindings(home);
+    let compared = await this.#compare(last, reach);
+    if (compared.errors.length > 0 && hasNewProblem(compared, last)) {
+      // `git gc` may have been moving objects, or have pruned one that a snapshot had borrowed.
+      await this.sweep();
+      compared = await this.#compare(last, reach);
+    }
+    if (compared.errors.length > 0) logError(this.#project.place, VITAL_JOBS.compare, compared.errors[0]);
+    const { forSessions, sides, comparisons } = compared;
+    const scratch = await this.#scans.scratch();
+    if (JSON.stringify(forSessions) !== JSON.stringify(last)) scratch.save(findingsFile(home), forSessions);
+    for (const scanned of this.#scanned) {
+      for (const learn of AFTER_SCAN) {
+        await learn(this.#project, scanned).catch((error) => logError(this.#project.place, VITAL_JOBS.compare, error));
+      }
+    }
+    return { sides, comparisons };
+  }
+
+  /** Removes old copies, and scans again each checkout whose snapshot turns out to be damaged. */
+  async sweep(): Promise<void> {
+    const known = this.#checkouts.filter(({ id }) => this.#scans.of(id));
+    await this.#scans.sweep(this.#checkouts);
+    for (const checkout of known)
+      if (!checkout.isOutOfReach && !this.#scans.of(checkout.id)) await this.scan({ checkout });
+  }
+
+  async #compare(last: Findings, reach: Reach): Promise<Compared> {
+    const scratch = await this.#scans.scratch();
+    // After the scans, or commits that were pulled in between would pass for a session's own.
+    let refs = await readRefs(scratch);
+    // Work that has just landed must not meet itself in a scan from before it was committed.
+    const hasMoved = refs.mainLine.targets.some(({ commit }) => !last.sides.some(({ head }) => head === commit));
+    const outdated = this.#checkouts.filter(({ id, isOutOfReach }) => {
+      const { head, branch } = this.#scans.of(id)?.snapshot ?? {};
+      return hasMoved && !isOutOfReach && head && branch && refs.branches.get(branch)?.commit !== head;
+    });
+    for (const checkout of outdated) await this.scan({ checkout });
+    if (outdated.length > 0) refs = await readRefs(scratch);
+    return compareAll(await settingOf(this.#project, refs, this.#checkouts), this.#checkouts, last, reach);
+  }
+
+  async savePace(): Promise<void> {
+    const ids = this.#checkouts.map(({ id }) => id);
+    this.#pace.save(await this.#scans.scratch(), ids);
   }
 }
 
-function arrivalInMain(project: Project): string | undefined {
-  const first = rosterOf(project)
-    .live()
-    .find(({ checkout }) => checkout === project.place.root);
-  return first && arrivalOf(sessionOf(project, first));
-}
-
-/**
- * One round of background work: the checkouts in `changed`, or else the most overdue of those not seen since `askedAt`.
- * Returns when the next round is due, if there is one. All processes share the looks, so none repeats another's.
- */
-export async function checkRound(
-  project: Project,
-  changed: readonly string[],
-  askedAt: number,
-): Promise<number | undefined> {
-  const live = workers(project);
-  const checkouts = checkoutsOf(live);
-  if (live.length < 2 || checkouts.length === 0) return undefined;
-  const joinedAt = Math.max(...live.map((member) => member.joinedAt));
-  // A spawned hook starts no check for an edit that can meet nothing yet, so the next check must take it in.
-  const hasEditSince = (checkout: string, time: number): boolean =>
-    live.some(
-      (member) =>
-        member.checkout === checkout && openEdits(sessionOf(project, member), checkout).some(([, { at }]) => at > time),
-    );
-  const waiting = (): { checkout: string; dueAt: number }[] =>
-    checkouts
-      .flatMap((checkout) => {
-        const { startedAt = 0, cost = 0 } = lastLook(overlapFolder(project.place), checkout) ?? {};
-        const rest = Math.min(MOST_REST_MS, Math.max(LEAST_REST_MS, (cost * checkouts.length) / DUTY));
-        const isUrgent = startedAt < joinedAt || hasEditSince(checkout, startedAt);
-        return startedAt < askedAt ? [{ checkout, dueAt: isUrgent ? 0 : startedAt + rest }] : [];
-      })
-      .sort((a, b) => a.dueAt - b.dueAt);
-  const due = waiting().filter(
-    ({ dueAt }, index) => dueAt === 0 || (changed.length + index === 0 && dueAt <= Date.now()),
-  );
-  const stale = checkouts.filter((path) => changed.includes(path) || due.some(({ checkout }) => checkout === path));
-  if (stale.length > 0) await check(project, checkouts, stale);
-  return waiting()[0]?.dueAt;
+function hasNewProblem(now: Findings, last: Findings): boolean {
+  const problemsOf = ({ sides, comparisons }: Findings): string[] =>
+    [...sides, ...comparisons].flatMap(({ problem }) => problem ?? []);
+  return problemsOf(now).some((problem) => !problemsOf(last).includes(problem));
 }

@@ -1,69 +1,94 @@
-import { rosterOf } from "../../sessions/roster.ts";
+import { setTimeout as sleep } from "node:timers/promises";
 import { logError, VITAL_JOBS } from "../../store/error-log.ts";
 import type { Project } from "../../store/project.ts";
+import { forgetIfDeserted } from "./lock.ts";
+import { pendingRequests } from "./requests.ts";
 
 /** Lets the hook's answer go out first, and gathers the edits of one burst. */
-const LEAST_DELAY_MS = 25;
-const MOST_PAUSE_MS = 150;
+const LEAST_DELAY_MS = 10;
 const QUIET_DELAY_MS = 200;
 const RETRY_MS = 10_000;
+/** Checks stop this long after the last sign of activity, even where a large project is not through them all. */
+const IDLE_AFTER_MS = 60_000;
+/** `checkWhatIsDue` waits no longer than this for a requested scan to be affordable. */
+const MOST_LINGER_MS = 3000;
 
-/** Runs checks between hooks. Only a hook sets it going, so an idle session has no timer and starts no git. */
+/**
+ * The one way to a background check, for servers, spawned hooks, the dashboard and sync. What is scanned when is shared
+ * by all processes: see `planCheck`. Only `ask` sets it going, so an idle session has no timer and starts no git.
+ */
 export class Scheduler {
   readonly #project: Project;
-  readonly #changed = new Set<string>();
+  #users = 0;
+  /** These times are on the monotonic clock, which setting the time does not move. */
   #askedAt = 0;
   #restUntil = 0;
   #timer: { handle: NodeJS.Timeout; at: number } | undefined;
   #running: Promise<void> | undefined;
-  #isStopped = false;
+  #wantedAt = Infinity;
 
   constructor(project: Project) {
     this.#project = project;
   }
 
-  /** Every checkout gets a look after this call: `changed` at once, the others in their turn. */
-  ask(changed?: string): void {
-    this.#askedAt = Date.now();
-    if (changed) this.#changed.add(changed);
-    this.#schedule(changed ? 0 : this.#askedAt + QUIET_DELAY_MS);
+  /** For a long-lived process. Until then `ask` does nothing. Returns a function that stops it. */
+  start(): () => Promise<void> {
+    this.#users++;
+    this.ask();
+    return async () => {
+      if (--this.#users > 0) return;
+      clearTimeout(this.#timer?.handle);
+      this.#timer = undefined;
+      await this.#running;
+      forgetIfDeserted(this.#project);
+    };
   }
 
-  async stop(): Promise<void> {
-    this.#isStopped = true;
-    clearTimeout(this.#timer?.handle);
-    await this.#running;
+  /** Every checkout is scanned in its turn after this call. `hasRequest` says that a scan was just requested. */
+  ask(hasRequest = false): void {
+    this.#askedAt = performance.now();
+    this.#schedule(this.#askedAt + (hasRequest ? LEAST_DELAY_MS : QUIET_DELAY_MS));
+  }
+
+  /** For a process that a hook started, or that has a timer of its own: runs the checks that are due. Never rejects. */
+  async checkWhatIsDue(): Promise<void> {
+    this.#askedAt = performance.now();
+    if (this.#askedAt < this.#restUntil) return;
+    for (let waitMs = await this.#check(); waitMs !== undefined; waitMs = await this.#check()) {
+      const hasRequests = pendingRequests(this.#project.place).length > 0;
+      if (waitMs > (hasRequests ? MOST_LINGER_MS : 0)) return;
+      await sleep(waitMs);
+    }
   }
 
   #schedule(wanted: number): void {
-    const at = Math.max(wanted, this.#restUntil, Date.now() + LEAST_DELAY_MS);
-    if (this.#isStopped || this.#running || (this.#timer && this.#timer.at <= at)) return;
+    const at = Math.max(wanted, this.#restUntil);
+    if (this.#running) this.#wantedAt = Math.min(this.#wantedAt, at);
+    if (this.#users === 0 || this.#running || (this.#timer && this.#timer.at <= at)) return;
     clearTimeout(this.#timer?.handle);
-    const start = (): void => {
-      this.#timer = undefined;
-      this.#running = this.#run().then((next) => {
+    const run = (): void => {
+      [this.#timer, this.#wantedAt] = [undefined, Infinity];
+      this.#running = this.#check().then((waitMs = Infinity) => {
         this.#running = undefined;
-        if (this.#changed.size > 0) this.#schedule(0);
-        else if (next !== undefined) this.#schedule(next);
+        const next = Math.min(this.#wantedAt, performance.now() + Math.max(waitMs, LEAST_DELAY_MS));
+        if (next < Infinity) this.#schedule(next);
       });
     };
-    this.#timer = { handle: setTimeout(start, at - Date.now()).unref(), at };
+    this.#timer = { handle: setTimeout(run, Math.max(0, at - performance.now())).unref(), at };
   }
 
-  /** Resolves to the time of the next round, if one is needed. */
-  async #run(): Promise<number | undefined> {
-    const [startedAt, askedAt, changed] = [Date.now(), this.#askedAt, [...this.#changed]];
-    this.#changed.clear();
-    let next: number | undefined;
+  /** Resolves to the ms until the next check, if one is needed. */
+  async #check(): Promise<number | undefined> {
+    const idleMs = performance.now() - this.#askedAt;
+    if (idleMs > IDLE_AFTER_MS) return undefined;
     try {
-      // Loaded only here: a session on its own never needs it.
-      const hasCompany = rosterOf(this.#project).live().length > 1;
-      if (hasCompany) next = await (await import("./run.ts")).checkRound(this.#project, changed, askedAt);
-      if (changed.length > 0) this.#restUntil = Date.now() + Math.min(MOST_PAUSE_MS, Date.now() - startedAt);
+      // Loaded only here, since hooks and most commands never need it.
+      const { runDueCheck } = await import("./due.ts");
+      return await runDueCheck(this.#project, Date.now() - idleMs);
     } catch (error) {
       logError(this.#project.place, VITAL_JOBS.compare, error);
-      this.#restUntil = Date.now() + RETRY_MS;
+      this.#restUntil = performance.now() + RETRY_MS;
+      return RETRY_MS;
     }
-    return next ?? (this.#askedAt > askedAt ? Date.now() + QUIET_DELAY_MS : undefined);
   }
 }

@@ -39,8 +39,20 @@ export interface Side {
   readonly regions?: readonly (readonly [path: string, lines: LineRange[]])[] | undefined;
   /** Why some or all of it was not compared. */
   readonly problem?: string | undefined;
-  /** Its first scan is yet to come, which is its only `problem`. */
+  /** The `problem` is only that a scan is yet to come. */
   readonly isPending?: boolean | undefined;
+}
+
+/** A commit of the main line that a side's work clashes with. */
+export interface Landing {
+  readonly commit: string;
+  readonly subject: string;
+  /** As git has it. */
+  readonly author: string;
+  /** Whose work it was, if that is known. */
+  readonly session?: SideSession | undefined;
+  /** The files in which it clashes, by the main line's names. */
+  readonly paths: readonly string[];
 }
 
 /** Two sides, merged on the first one's baseline. */
@@ -50,6 +62,8 @@ export interface Comparison {
   /** Where each side's work starts as against the other: what the two share is neither's. Null if they share nothing. */
   readonly baselines: [string, string] | null;
   readonly overlaps: FileOverlap[];
+  /** With the main line: the commits behind the first few conflicts. */
+  readonly landings?: readonly Landing[] | undefined;
   /** What was not compared, and why. */
   readonly problem?: string | undefined;
   /** Set by `markResolved`: what its marks depend on, and the latest resolution's id and maker. */

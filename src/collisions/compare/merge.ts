@@ -1,15 +1,20 @@
-import { join, posix } from "node:path";
-import { changesBetween } from "../../git/baseline.ts";
-import { type Change, hunksOf, PATCH, type Patches, parsePatches } from "../../git/diffs.ts";
+import { posix } from "node:path";
+import { changesBetween, patchesBetween, renamesBetween } from "../../git/changes.ts";
+import type { Change } from "../../git/diffs.ts";
+import { editTree, nameOf } from "../../git/edit-tree.ts";
+import { mergeConflicts, missingObjects } from "../../git/merge-tree.ts";
 import type { Scratch } from "../../git/scratch.ts";
+import { pathList } from "../../text/lists.ts";
 import { withBreaks } from "../breaks/as-overlaps.ts";
 import type { Break, Deed } from "../breaks/break.ts";
 import { findBreaks } from "../breaks/find.ts";
-import { clashingHunks, type LineRange, lineRanges, oldSpan, type Span } from "./regions.ts";
+import { describe, type Pairing } from "./describe.ts";
+import type { LineRange, Span } from "./regions.ts";
 
 /** A checkout's work: the way from one tree to another. */
 export interface Work {
-  readonly checkout: string;
+  /** Absent for a branch that is not checked out. */
+  readonly checkout?: string | undefined;
   readonly baseline: string;
   readonly tree: string;
 }
@@ -39,30 +44,34 @@ export interface FileOverlap {
   readonly sides: [FileSide, FileSide];
 }
 
-interface Pairing {
-  readonly ours: Change;
-  readonly theirs: Change;
-  /** Git's names for the conflicts, such as "contents" and "modify/delete". */
-  readonly faults: string[];
+export interface Merged {
+  readonly overlaps: FileOverlap[];
+  /** What was left out, and why. */
+  readonly problem?: string | undefined;
 }
 
-const ACTIONS: Record<string, FileSide["action"]> = { A: "adds", D: "deletes", R: "renames" };
-
-/** Merges two checkouts' work as `git merge` would, on the baseline of `ours`, which should be the later one. */
-export async function mergeWork(scratch: Scratch, ours: Work, theirs: Work): Promise<FileOverlap[]> {
-  return withBreaks(await mergeText(scratch, ours, theirs), await findBreaks(scratch, ours, theirs));
+/** Merges two sides' work as `git merge` would, on the baseline of `ours`, which should be the later one. */
+export async function mergeWork(scratch: Scratch, ours: Work, theirs: Work): Promise<Merged> {
+  const { overlaps, problem } = await mergeText(scratch, ours, theirs);
+  try {
+    return { overlaps: withBreaks(overlaps, await findBreaks(scratch, ours, theirs)), problem };
+  } catch (error) {
+    if (!scratch.isPartial) throw error;
+    return { overlaps, problem: problem ?? "this partial clone has not fetched the files in which to compare names" };
+  }
 }
 
-async function mergeText(scratch: Scratch, ours: Work, theirs: Work): Promise<FileOverlap[]> {
+async function mergeText(scratch: Scratch, ours: Work, theirs: Work): Promise<Merged> {
   const ourChanges = byPath(await changesBetween(scratch, ours.baseline, ours.tree));
   const theirChanges = byPath(await changesBetween(scratch, theirs.baseline, theirs.tree));
-  if (ourChanges.size === 0 || theirChanges.size === 0) return [];
-  const drift = byPath(await changesBetween(scratch, ours.baseline, theirs.baseline));
+  if (ourChanges.size === 0 || theirChanges.size === 0) return { overlaps: [] };
   // The main line may have renamed a file between the two baselines.
+  const drift = byPath(await renamesBetween(scratch, ours.baseline, theirs.baseline));
   for (const { from, path } of new Set(drift.values())) {
     const change = theirChanges.get(path);
     if (change && !theirChanges.has(from)) theirChanges.set(from, change);
   }
+  if (!reachesInto(ourChanges, theirChanges) && !reachesInto(theirChanges, ourChanges)) return { overlaps: [] };
 
   const pairings = new Map<string, Pairing>();
   const meet = (ours?: Change, theirs?: Change, ...faults: string[]): void => {
@@ -71,7 +80,20 @@ async function mergeText(scratch: Scratch, ours: Work, theirs: Work): Promise<Fi
     pairings.set(key, { ours, theirs, faults: [...(pairings.get(key)?.faults ?? []), ...faults] });
   };
   for (const [path, change] of ourChanges) meet(change, theirChanges.get(path));
-  for (const { fault, paths } of await conflictsOf(scratch, ours, theirs.tree)) {
+  const unfetched = scratch.isPartial ? await unfetchedFiles(scratch, ours, theirs, ourChanges) : [];
+  // With our version on both sides, git does not need the one that it lacks.
+  const ourVersions = unfetched.map(({ path, modeAfter, after }) => ({
+    name: nameOf(path),
+    mode: modeAfter,
+    id: after,
+  }));
+  const theirTree = unfetched.length > 0 ? await editTree(scratch, theirs.tree, ourVersions) : theirs.tree;
+  const conflicts = await mergeConflicts(
+    scratch,
+    [ours.baseline, ours.tree, theirTree],
+    ours.checkout ?? theirs.checkout,
+  );
+  for (const { fault, paths } of conflicts) {
     // Git names a renamed file by its new name alone.
     const oldNames = paths.flatMap((path) =>
       [ourChanges, theirChanges, drift].flatMap((all) => all.get(path)?.from ?? []),
@@ -79,36 +101,49 @@ async function mergeText(scratch: Scratch, ours: Work, theirs: Work): Promise<Fi
     const names = [...paths, ...oldNames];
     meet(involved(ourChanges, fault, names), involved(theirChanges, fault, names), fault);
   }
-  if (pairings.size === 0) return [];
 
-  const paths = [...pairings.values()].flatMap(({ ours, theirs }) => [ours.from, ours.path, theirs.from, theirs.path]);
+  const merged = [...pairings.values()].filter((pairing) => !unfetched.includes(pairing.ours));
+  const paths = merged.flatMap(({ ours, theirs }) => [ours.from, ours.path, theirs.from, theirs.path]);
   const patches = new Map([
     ...(await patchesBetween(scratch, ours.baseline, ours.tree, paths)),
     ...(await patchesBetween(scratch, theirs.baseline, theirs.tree, paths)),
     ...(await patchesBetween(scratch, ours.baseline, theirs.baseline, paths)),
   ]);
-  return [...pairings.values()].map((pairing) => describe(pairing, patches));
+  const skipped = unfetched.filter(({ path }) => theirChanges.has(path)).map(({ path }) => path);
+  return {
+    overlaps: merged.map((pairing) => describe(pairing, patches)),
+    problem:
+      skipped.length > 0 ? `both change ${pathList(skipped)}, which this partial clone has not fetched` : undefined,
+  };
+}
+
+/** Whether one side changes a file, or moves out of a folder, that the other's paths run through. Most pairs do not. */
+function reachesInto(ours: Map<string, Change>, theirs: Map<string, Change>): boolean {
+  const moves = [...ours.values()].filter(({ status }) => status === "R");
+  const touched = new Set([...ours.keys(), ...moves.flatMap(({ from }) => foldersOf(from))]);
+  return [...theirs.keys()].some((path) => touched.has(path) || foldersOf(path).some((folder) => touched.has(folder)));
+}
+
+function foldersOf(path: string): string[] {
+  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
+}
+
+/** Our changes to files of which the other tree has a version that a partial clone lacks. */
+async function unfetchedFiles(
+  scratch: Scratch,
+  ours: Work,
+  theirs: Work,
+  ourChanges: Map<string, Change>,
+): Promise<Change[]> {
+  const shared = (await changesBetween(scratch, ours.baseline, theirs.tree)).filter(({ path }) => ourChanges.has(path));
+  const blobs = shared.flatMap(({ modeAfter, after }) => (modeAfter.startsWith("100") ? after : []));
+  const missing = await missingObjects(scratch, blobs);
+  return shared.flatMap(({ path, after }) => (missing.has(after) ? (ourChanges.get(path) ?? []) : []));
 }
 
 function byPath(changes: readonly Change[]): Map<string, Change> {
   const under = (name: "from" | "path"): [string, Change][] => changes.map((change) => [change[name], change]);
   return new Map([...under("from"), ...under("path")]);
-}
-
-async function conflictsOf(scratch: Scratch, ours: Work, tree: string): Promise<{ fault: string; paths: string[] }[]> {
-  const base = await scratch.commit(ours.baseline);
-  const commits = [await scratch.commit(ours.tree, base), await scratch.commit(tree, base)];
-  const attributes = ["-c", `core.attributesFile=${join(ours.checkout, ".gitattributes")}`];
-  const args = [...attributes, "merge-tree", "--write-tree", "-z", "--name-only", ...commits];
-  // After the tree and the conflicted files come the messages: a count, as many paths, a type and a sentence.
-  const fields = (await scratch.git(args, { mayDiffer: true })).split("\0");
-  const conflicts = [];
-  for (let at = fields.indexOf("") + 1; Number(fields[at]) > 0; at += Number(fields[at]) + 3) {
-    const end = at + 1 + Number(fields[at]);
-    const fault = /^CONFLICT ?\((.*)\)/.exec(fields[end] ?? "")?.[1];
-    if (fault) conflicts.push({ fault, paths: fields.slice(at + 1, end) });
-  }
-  return conflicts;
 }
 
 /** A side's own part in a conflict. It has none where the conflict is between its sibling and the main line. */
@@ -120,39 +155,4 @@ function involved(changes: Map<string, Change>, fault: string, paths: string[]):
   return [...changes].find(
     ([path, change]) => status.test(change.status) && folders.some((f) => path.startsWith(f)),
   )?.[1];
-}
-
-async function patchesBetween(scratch: Scratch, from: string, to: string, paths: string[]): Promise<Patches> {
-  if (from === to) return new Map();
-  // Windows allows a command line 32,000 characters.
-  const only = paths.join(" ").length < 20_000 && !paths.join().includes("\ufffd") ? new Set(paths) : [];
-  return parsePatches(await scratch.git(["diff-tree", "-M", ...PATCH, from, to, "--", ...only]));
-}
-
-function describe({ ours, theirs, faults }: Pairing, patches: Patches): FileOverlap {
-  const kind = kindOf(ours, theirs, faults);
-  let hunks = [hunksOf(patches, ours), hunksOf(patches, theirs)] as const;
-  let conflict = faults.length > 0;
-  if (conflict && kind !== "add" && faults.every((fault) => fault === "contents") && hunks.every((h) => h.length > 0)) {
-    const drift = hunksOf(patches, { before: ours.before, after: theirs.before });
-    const clashes = clashingHunks(...hunks, drift);
-    if (clashes[0].length > 0) hunks = clashes;
-    else conflict = drift.length === 0;
-  }
-  const side = (change: Change, index: 0 | 1): FileSide => ({
-    path: change.path,
-    action: ACTIONS[change.status] ?? "edits",
-    lines: change.modeAfter.startsWith("100") ? lineRanges(hunks[index]) : [],
-    origin: { blob: change.before, spans: hunks[index].map(oldSpan) },
-  });
-  return { conflict, kind, sides: [side(ours, 0), side(theirs, 1)] };
-}
-
-function kindOf(ours: Change, theirs: Change, faults: string[]): OverlapKind {
-  const statuses = ours.status + theirs.status;
-  if (faults.some((fault) => /file\/directory|distinct/.test(fault))) return "type";
-  if (statuses.includes("D")) return "delete";
-  if (statuses.includes("R")) return "rename";
-  if (statuses.includes("A")) return "add";
-  return faults.some((fault) => /binary|submodule/.test(fault)) ? "binary" : "edit";
 }

@@ -2,10 +2,11 @@ import { join } from "node:path";
 import { redact } from "../../format/secrets.ts";
 import { branchOf, commitOf } from "../../git/head.ts";
 import { postNote } from "../../sessions/inbox.ts";
-import { plainState } from "../../sessions/journal.ts";
+import { perWorker, plainState } from "../../sessions/journal.ts";
 import type { Session } from "../../sessions/session.ts";
 import { stampOf, statOf } from "../../store/files.ts";
 import type { Place } from "../../store/place.ts";
+import { sideSession, WorkRecords } from "../compare/work-records.ts";
 import { switchWords } from "./wording.ts";
 
 interface Seen {
@@ -17,7 +18,7 @@ interface Seen {
   readonly arrival: string | null;
 }
 
-const BRANCH = plainState<{ seen?: Seen }>("branch", {});
+const BRANCH = perWorker(plainState<{ seen?: Seen }>("branch", {}));
 
 const SWITCHES =
   /\b(?:git|gh|gt|jj)\b[^\n;&|]{0,200}?\s(?:checkout|switch|co|sw|rebase|bisect|create|branch\s+-[mM])\b/;
@@ -32,14 +33,22 @@ export function arrivalOf(session: Session): string | undefined {
   return session.journal(BRANCH).read().seen?.arrival ?? undefined;
 }
 
+/** Leaves a record of where the session works, by which its work is known when it has ended. */
+export function noteWork({ project, place, worker }: Session): void {
+  // A worktree that was removed has no branch to tell of.
+  if (!place.git || !statOf(join(place.git.folder, "HEAD"))) return;
+  const where = { checkoutId: worker.checkoutId, branch: branchOf(place), head: commitOf(place) };
+  project.state(WorkRecords).note({ session: sideSession(worker), ...where });
+}
+
 /** Notes the branch, and tells the session if it has changed other than by one of its own `commands`. */
 export function noteBranch(session: Session, commands: readonly string[] = []): void {
-  const { place, profile } = session;
+  const { place, worker } = session;
   const journal = session.journal(BRANCH);
   const { checkout, git } = place;
-  if (!git || checkout !== profile.checkout) return;
+  if (!git || checkout !== worker.checkout) return;
   const stamp = ["HEAD", "reftable/tables.list"].map((file) => stampOf(statOf(join(git.folder, file)))).join();
-  const { joinedAt } = profile;
+  const { joinedAt } = worker;
   const last = journal.read().seen;
   const before = last?.joinedAt === joinedAt && last.checkout === checkout ? last : undefined;
   // A worktree that was removed has no HEAD at all.

@@ -1,9 +1,11 @@
 import type { Step } from "../../sessions/feature.ts";
-import { plainState } from "../../sessions/journal.ts";
+import { perWorker, plainState } from "../../sessions/journal.ts";
 import type { Session } from "../../sessions/session.ts";
 
 /** When a session's shell commands ran, as far as no check has scanned the files since. */
-export const COMMANDS = plainState<{ span: readonly [from: number, to: number] | null }>("commands", { span: null });
+export const COMMANDS = perWorker(
+  plainState<{ span: readonly [from: number, to: number] | null }>("commands", { span: null }),
+);
 
 export function noteCommandTimes(session: Session, { from, to }: Step): void {
   const journal = session.journal(COMMANDS);

@@ -7,6 +7,7 @@ import { addAll } from "../../sessions/journal.ts";
 import { rosterOf } from "../../sessions/roster.ts";
 import type { Session } from "../../sessions/session.ts";
 import { sessionOf } from "../../sessions/siblings.ts";
+import { subagentWorkers, workers } from "../../sessions/workers.ts";
 import { writeMessage } from "../../store/messages.ts";
 import { pathList } from "../../text/lists.ts";
 import { changedWords, editedOverWords } from "./wording.ts";
@@ -28,6 +29,7 @@ interface SharedEdits {
 
 const SHARED_EDITS: StateKind<SharedEdits, { found?: Contact[]; told?: Contact[]; logged?: string[] }> = {
   name: "shared-edits",
+  isPerWorker: true,
   initial: () => ({ known: new Set(), waiting: [], logged: new Set() }),
   apply(state, { found = [], told, logged }) {
     state.waiting.push(...found.filter((contact) => !state.known.has(String(contact))));
@@ -40,15 +42,15 @@ const SHARED_EDITS: StateKind<SharedEdits, { found?: Contact[]; told?: Contact[]
 
 /** Leaves word of a session's edits, which are already recorded, for each sibling that should know. */
 export function announceEdits(editor: Session, paths: readonly string[]): void {
-  const { project, place } = editor;
+  const { project, worker } = editor;
   const shared = new Set<string>();
-  for (const member of rosterOf(project).live()) {
-    if (member.key === editor.key) continue;
+  for (const member of workers(project)) {
+    if (member.key === worker.key) continue;
     const sibling = sessionOf(project, member);
     const { read, edits } = activityOf(sibling);
     const touched = paths.filter((path) => read.has(path) || edits.has(path));
     addAll(shared, touched);
-    if (member.checkout !== place.checkout) continue;
+    if (member.checkoutId !== worker.checkoutId) continue;
     queue(sibling, "changed", editor, touched);
     noteEditsOver(editor, sibling, touched);
   }
@@ -69,7 +71,7 @@ function queue(session: Session, kind: keyof typeof WORDS, other: Session, paths
   const journal = session.journal(SHARED_EDITS);
   const { known } = journal.read();
   const found = paths
-    .map((path): Contact => [kind, other.profile.author, path])
+    .map((path): Contact => [kind, other.worker.author, path])
     .filter((each) => !known.has(String(each)));
   if (found.length > 0) journal.add({ found });
 }
@@ -79,7 +81,7 @@ export function tellEdits(session: Session): void {
   const journal = session.journal(SHARED_EDITS);
   const waiting = [...journal.read().waiting];
   if (waiting.length === 0) return;
-  for (const other of rosterOf(session.project).members()) {
+  for (const other of [...rosterOf(session.project).members(), ...subagentWorkers(session.project)]) {
     for (const [kind, words] of Object.entries(WORDS)) {
       const alike = waiting.filter((contact) => contact[0] === kind && contact[1] === other.author);
       const paths = alike.map(([, , path]) => path);

@@ -1,33 +1,36 @@
-import type { Snapshot } from "../../git/snapshot.ts";
+import { changesBetween } from "../../git/changes.ts";
+import type { Scratch } from "../../git/scratch.ts";
+import { type Snapshot, uncommittedIn } from "../../git/snapshot.ts";
 import type { Edit, EditUpdate } from "../../sessions/activity.ts";
 import { activityOf, openEdits, recordEdits, updateEdits } from "../../sessions/activity.ts";
-import type { Profile } from "../../sessions/roster.ts";
 import type { Session } from "../../sessions/session.ts";
 import { sessionOf } from "../../sessions/siblings.ts";
 import type { Project } from "../../store/project.ts";
-import { committedBetween } from "../compare/compare-all.ts";
-import { overlapFolder } from "../compare/findings.ts";
-import { lastLook, TICK_MS } from "../compare/scans.ts";
+import { type Scanned, Scans } from "../compare/scans.ts";
 import { COMMANDS } from "./command-times.ts";
 import { announceEdits, noteEditsOver } from "./edits.ts";
 
-/** Squares what the sessions in a checkout are known to have edited with what git last saw there. */
-export async function reconcileEdits(project: Project, checkout: string, members: readonly Profile[]): Promise<void> {
-  const { snapshot, startedAt = 0 } = lastLook(overlapFolder(project.place), checkout) ?? {};
-  if (!snapshot) return;
-  const sessions = members.map((member) => sessionOf(project, member));
-  for (const session of sessions) await closeFinished(session, snapshot, startedAt);
+/** File times come from a clock that lags by a tick. */
+const TICK_MS = 10;
+
+/** Squares what the sessions in a checkout are known to have edited with what git saw there. */
+export async function reconcileEdits(project: Project, scanned: Scanned): Promise<void> {
+  const { checkout, after: snapshot, startedAt, isWhole } = scanned;
+  if (!snapshot || !isWhole) return;
+  const scratch = await project.state(Scans).scratch();
+  const sessions = checkout.workers.map((member) => sessionOf(project, member));
+  for (const session of sessions) await closeFinished(scratch, session, snapshot, startedAt);
   creditCommands(sessions, snapshot, startedAt);
   for (const session of sessions) {
-    const paths = openEdits(session, checkout).flatMap(([path, { head }]) => (head === snapshot.head ? path : []));
+    const paths = openEdits(session, checkout.path).flatMap(([path, { head }]) => (head === snapshot.head ? path : []));
     for (const other of sessions) if (other !== session) noteEditsOver(session, other, paths);
   }
 }
 
-async function closeFinished(session: Session, snapshot: Snapshot, seenAt: number): Promise<void> {
+async function closeFinished(scratch: Scratch, session: Session, snapshot: Snapshot, seenAt: number): Promise<void> {
   const { checkout } = session.place;
   const { head } = snapshot;
-  const uncommitted = new Map(snapshot.uncommitted);
+  const uncommitted = uncommittedIn(snapshot);
   const updates: EditUpdate[] = [];
   for (const [path, edit] of openEdits(session, checkout)) {
     if (edit.at >= seenAt || (uncommitted.has(path) && edit.head === head)) continue;
@@ -36,7 +39,7 @@ async function closeFinished(session: Session, snapshot: Snapshot, seenAt: numbe
       uncommitted.has(path) &&
       edit.head !== null &&
       head !== null &&
-      !(await committedBetween(overlapFolder(session.place), checkout, edit.head, head)).includes(path);
+      !(await changesBetween(scratch, edit.head, head)).some((change) => [change.from, change.path].includes(path));
     updates.push([path, edit.number, { head, isOpen }]);
   }
   updateEdits(session, updates);
@@ -50,7 +53,7 @@ function creditCommands(sessions: readonly Session[], snapshot: Snapshot, seenAt
   });
   for (const { session, from, to } of spans.sort((a, b) => a.to - b.to)) {
     const known = sessions.map((each) => activityOf(each).edits);
-    const paths = snapshot.uncommitted.flatMap(([path, changedAt]) => {
+    const paths = [...uncommittedIn(snapshot)].flatMap(([path, { changedAt }]) => {
       const isInSpan = changedAt === 0 || (from <= changedAt && changedAt <= to);
       const explains = (edit?: Edit): boolean => edit?.isOpen === true && edit.at >= changedAt;
       return isInSpan && !known.some((edits) => explains(edits.get(path))) ? [path] : [];

@@ -1,9 +1,9 @@
 import { KhalaError } from "../../errors.ts";
+import { isSecretFile } from "../../format/secret-files.ts";
 import { readVersions, toText, type Version, versionsAt } from "../../git/objects.ts";
 import { MAX_NEW_FILES } from "../../git/status.ts";
 import type { Place } from "../../store/place.ts";
 import { pathList } from "../../text/lists.ts";
-import { isSecretFile } from "../warnings/file-order.ts";
 import type { ResolvedFile } from "./carry-file.ts";
 import type { Copy } from "./copy.ts";
 import { type FileState, isSame, isText, keysOf, sideOf } from "./file-state.ts";

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isSecretFile } from "../../format/secret-files.ts";
 import { redact } from "../../format/secrets.ts";
 import { type Stages, SUBMODULE, toText, type Version } from "../../git/objects.ts";
 import { readText } from "../../store/files.ts";
@@ -7,7 +8,7 @@ import { clip, Page } from "../../text/budget.ts";
 import { pathList } from "../../text/lists.ts";
 import { inline, quote, wrap } from "../../text/quote.ts";
 import type { Means } from "../means.ts";
-import { byImportance, isSecretFile } from "../warnings/file-order.ts";
+import { byImportance } from "../warnings/file-order.ts";
 import { clashLine } from "../warnings/wording.ts";
 import type { Copy } from "./copy.ts";
 import type { FileState } from "./file-state.ts";

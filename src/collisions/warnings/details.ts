@@ -1,5 +1,6 @@
+import { isSecretFile } from "../../format/secret-files.ts";
 import { redact } from "../../format/secrets.ts";
-import { changesBetween } from "../../git/baseline.ts";
+import { changesBetween } from "../../git/changes.ts";
 import { hunksOf, PATCH, parsePatches } from "../../git/diffs.ts";
 import { toBytes, toText, versionsAt } from "../../git/objects.ts";
 import type { Scratch } from "../../git/scratch.ts";
@@ -11,7 +12,6 @@ import type { LineRange } from "../compare/regions.ts";
 import { isText } from "../resolve/file-state.ts";
 import { markResolved } from "../resolve/resolved.ts";
 import { listResolutions } from "../resolve/store.ts";
-import { isSecretFile } from "../warnings/file-order.ts";
 import { byImportance } from "./file-order.ts";
 import { LISTED_CLASHES } from "./wording.ts";
 

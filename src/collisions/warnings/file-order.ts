@@ -15,10 +15,6 @@ export function isList(path: string): boolean {
   return CHANGELOG.test(path) || /\.(?:md|rst|txt|adoc|log|jsonl|\w*ignore)$/i.test(path);
 }
 
-export function isSecretFile(path: string): boolean {
-  return /(^|\/)(\.env(\.[^/]*)?|\.npmrc|\.netrc|id_[a-z0-9]+|[^/]*\.(env|pem|key|p12|pfx))$/i.test(path);
-}
-
 /** Open conflicts first, then resolved ones, then the rest. Within each, a file's overlaps stay together. */
 export function byUrgency<T extends Pick<Overlap, "path" | "conflict" | "resolved">>(overlaps: readonly T[]): T[] {
   const rank = ({ conflict, resolved }: T): number => (conflict ? Number(resolved) : 2);

@@ -1,0 +1,82 @@
+import { join } from "node:path";
+import { statOf } from "../../store/files.ts";
+import type { Project } from "../../store/project.ts";
+import type { Checkout } from "../compare/checkouts.ts";
+import { Scans } from "../compare/scans.ts";
+import { RECENT_MS } from "../compare/sides.ts";
+import type { Budget, Pace } from "./pace.ts";
+import type { PendingRequest } from "./requests.ts";
+
+// What the next background check scans.
+
+export interface ScanOrder {
+  readonly checkout: Checkout;
+  /** Absent for the whole checkout. */
+  readonly paths?: readonly string[] | undefined;
+}
+
+export interface Plan {
+  readonly orders: readonly ScanOrder[];
+  readonly budget: Budget;
+  /** Where there are no orders: the ms until there will be, if ever. */
+  readonly waitMs?: number | undefined;
+}
+
+/** The least time between two routine scans of a checkout. Where the budget is short, scans are shared out in this ratio. */
+const INTERVALS = { live: 1000, recent: 5000, old: 300_000 };
+/** A checkout that was never scanned comes before a live one that has waited less than this many intervals. */
+const FIRST_SCAN_URGENCY = 60;
+
+/** `askedAt` is when a session last acted: what has been scanned since then needs no routine scan. */
+export function planCheck(
+  project: Project,
+  checkouts: readonly Checkout[],
+  requests: readonly PendingRequest[],
+  pace: Pace,
+  askedAt: number,
+): Plan {
+  const reachable = checkouts.filter(({ isOutOfReach }) => !isOutOfReach);
+  const requestsFor = ({ id }: Checkout): PendingRequest[] => requests.filter(({ checkoutId }) => checkoutId === id);
+  // A conflict most often comes from an edit, and its few files are cheap to scan, so these never wait.
+  const urgent = reachable.flatMap((checkout): ScanOrder[] => {
+    if (checkout.workers.length > 0 && !project.state(Scans).of(checkout.id)) return [{ checkout }];
+    const paths = [...new Set(requestsFor(checkout).flatMap((request) => request.paths ?? []))];
+    return paths.length > 0 ? [{ checkout, paths }] : [];
+  });
+  if (urgent.length > 0) return { orders: urgent, budget: "requested" };
+
+  const requested = reachable.filter((checkout) => requestsFor(checkout).length > 0);
+  const [longestWaiting] = requested.sort((a, b) => pace.scannedAt(a.id) - pace.scannedAt(b.id));
+  if (longestWaiting) {
+    const budget = pace.restFor("requested") <= pace.restFor("routine") ? "requested" : "routine";
+    const waitMs = pace.restFor(budget);
+    if (waitMs === 0) return { orders: [{ checkout: longestWaiting }], budget };
+    return { orders: [], budget, waitMs };
+  }
+
+  const unscanned = byUrgency(project, reachable, pace).filter(({ checkout }) => pace.scannedAt(checkout.id) < askedAt);
+  const dueInMs = Math.min(...unscanned.map(({ dueAt }) => dueAt)) - Date.now();
+  const waitMs = Math.max(dueInMs, pace.restFor("routine"));
+  if (waitMs <= 0) return { orders: unscanned.slice(0, 1).map(({ checkout }) => ({ checkout })), budget: "routine" };
+  return { orders: [], budget: "routine", waitMs: dueInMs <= INTERVALS.recent ? waitMs : undefined };
+}
+
+/** The most overdue first. */
+export function byUrgency(
+  project: Project,
+  checkouts: readonly Checkout[],
+  pace: Pace,
+): { checkout: Checkout; dueAt: number }[] {
+  const now = Date.now();
+  return checkouts
+    .map((checkout) => {
+      const scan = project.state(Scans).of(checkout.id);
+      // A worktree that was just made from an old commit is about to be used.
+      const changedAt = Math.max(scan?.changedAt ?? 0, statOf(join(checkout.path, ".git"))?.mtimeMs ?? 0);
+      const interval = INTERVALS[checkout.workers.length > 0 ? "live" : now - changedAt < RECENT_MS ? "recent" : "old"];
+      if (!scan) return { checkout, changedAt, dueAt: 0, urgency: FIRST_SCAN_URGENCY };
+      const scannedAt = pace.scannedAt(checkout.id);
+      return { checkout, changedAt, dueAt: scannedAt + interval, urgency: (now - scannedAt) / interval };
+    })
+    .sort((a, b) => b.urgency - a.urgency || b.changedAt - a.changedAt);
+}

@@ -1,0 +1,78 @@
+import { type Baseline, baselineOf } from "../../git/baseline.ts";
+import { isBehind } from "../../git/main-line.ts";
+import { digest } from "../../git/scratch.ts";
+import { uncommittedIn } from "../../git/snapshot.ts";
+import { pathList } from "../../text/lists.ts";
+import type { Comparison } from "./findings.ts";
+import { findLandings } from "./landings.ts";
+import { mergeWork, type Work } from "./merge.ts";
+import { contentOf } from "./scans.ts";
+import { type Setting, type Source, tipsOf } from "./sides.ts";
+import { mergeSubmodules } from "./submodules.ts";
+
+/** Both must have a tree, and only `b` may be the main line. `known` has earlier results by their key. */
+export async function comparePair(
+  setting: Setting,
+  a: Source,
+  b: Source,
+  known: ReadonlyMap<string, Comparison>,
+): Promise<Comparison> {
+  const { scratch } = setting;
+  const isWithMain = b.side.kind === "main";
+  const [fromA, fromB] = await (isWithMain ? baselinesWithMain(setting, a, b) : baselinesBetween(setting, a, b));
+  const states = [a, b].map(({ side, snapshot }) => [side.id, snapshot ? contentOf(snapshot) : side.head]);
+  const key = digest(JSON.stringify([states, fromA, fromB]));
+  const earlier = known.get(key);
+  // A partial clone may have fetched what it lacked.
+  if (earlier && !earlier.problem) return earlier;
+  if (!fromA || !fromB) {
+    // A main line that has nothing to do with this work, beside one that has, is never merged with it.
+    const problem = isWithMain && a.side.baseline ? undefined : "they have no commit in common";
+    return { sides: [a.side.id, b.side.id], baselines: null, overlaps: [], problem, key };
+  }
+
+  const workOf = (source: Source, { tree }: Baseline): Source & Work => ({
+    ...source,
+    checkout: source.side.checkout,
+    baseline: tree,
+    tree: source.side.tree as string,
+  });
+  const isSwapped = !isWithMain && (await isBehind(scratch, fromA.fork, fromB.fork));
+  const [ours, theirs] = isSwapped ? [workOf(b, fromB), workOf(a, fromA)] : [workOf(a, fromA), workOf(b, fromB)];
+  const merged = [await mergeWork(scratch, ours, theirs), ...(await mergeSubmodules(scratch, ours, theirs))];
+  // Sharing a file with the main line is what every branch does.
+  const overlaps = merged.flatMap((each) => each.overlaps).filter(({ conflict }) => conflict || !isWithMain);
+  const problems = [...merged.map(({ problem }) => problem), unreadByBoth(a, b)];
+  return {
+    sides: [ours.side.id, theirs.side.id],
+    baselines: [ours.baseline, theirs.baseline],
+    overlaps,
+    problem: problems.filter(Boolean).join("; ") || undefined,
+    landings: isWithMain && overlaps.length > 0 ? await findLandings(setting, a.side, b.side, overlaps) : undefined,
+    key,
+  };
+}
+
+async function baselinesBetween(setting: Setting, a: Source, b: Source): Promise<(Baseline | undefined)[]> {
+  const [{ scratch }, tips, ours, theirs] = [setting, tipsOf(setting, a, b), a.side.head, b.side.head];
+  if (!ours || !theirs) return [];
+  return [await baselineOf(scratch, ours, tips, theirs), await baselineOf(scratch, theirs, tips, ours)];
+}
+
+/** The main line's work is all that it has and the side lacks. */
+async function baselinesWithMain(setting: Setting, own: Source, main: Source): Promise<(Baseline | undefined)[]> {
+  const { scratch, mainLine } = setting;
+  const [{ head, branch }, tip] = [own.side, main.side.head];
+  if (!head || !tip) return [];
+  const theirs = await baselineOf(scratch, head, [tip]);
+  // On the main line's own branch, the commits that are not pushed yet have to be merged too.
+  const isOnMainLine = branch !== null && mainLine.names.includes(branch);
+  return [isOnMainLine ? theirs : await baselineOf(scratch, head, tipsOf(setting, own)), theirs];
+}
+
+/** Huge files of different sizes are known to differ. Of the same size, nothing is known. */
+function unreadByBoth({ snapshot: ours }: Source, { snapshot: theirs }: Source): string | undefined {
+  const unread = ours ? [...uncommittedIn(ours)].filter(([, { uncopied }]) => uncopied === "unread") : [];
+  const paths = unread.flatMap(([path, { id }]) => (theirs && uncommittedIn(theirs).get(path)?.id === id ? path : []));
+  return paths.length > 0 ? `both change ${pathList(paths)}, which is too large to read` : undefined;
+}

@@ -1,0 +1,88 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { hash } from "../../format/hash.ts";
+import { namesIn, readJson, replaceFile, stampOf, statOf } from "../../store/files.ts";
+import type { Project } from "../../store/project.ts";
+import type { SideSession } from "./findings.ts";
+
+// Who worked where. Git does not know, and it must be known after the session, its worktree and its branch are gone.
+
+export interface WorkRecord {
+  readonly session: SideSession;
+  readonly checkoutId: string;
+  readonly branch: string | null;
+  readonly head: string | null;
+  /** When it was last seen there, to the minute. */
+  readonly at: number;
+}
+
+/** A change that a check saw a session make to a file, as two blob ids. */
+export interface SeenChange {
+  readonly path: string;
+  readonly before: string;
+  readonly after: string;
+  readonly session: SideSession;
+}
+
+/** Finished work that has not landed by then was given up. */
+export const KEPT_MS = 30 * 24 * 60 * 60_000;
+const MINUTE = 60_000;
+const MOST_CHANGES = 2000;
+
+export class WorkRecords {
+  readonly #records: string;
+  readonly #changes: string;
+  #known = { stamp: "", records: [] as WorkRecord[] };
+
+  constructor({ place }: Project) {
+    this.#records = join(place.state, "work");
+    this.#changes = join(place.state, "work-changes");
+  }
+
+  /** The latest first. */
+  all(): WorkRecord[] {
+    const stamp = stampOf(statOf(this.#records));
+    if (stamp !== this.#known.stamp) {
+      this.#known = { stamp, records: readAll<WorkRecord>(this.#records).sort((a, b) => b.at - a.at) };
+    }
+    return this.#known.records.filter(({ at }) => Date.now() - at < KEPT_MS);
+  }
+
+  note(record: Omit<WorkRecord, "at">): void {
+    const file = join(this.#records, `${hash(`${record.session.author} ${record.checkoutId} ${record.branch}`)}.json`);
+    const { at = 0, ...known } = readJson<WorkRecord>(file) ?? {};
+    if (Math.abs(Date.now() - at) < MINUTE && JSON.stringify(known) === JSON.stringify(record)) return;
+    if (at === 0) for (const folder of [this.#records, this.#changes]) removeOld(folder);
+    replaceFile(file, JSON.stringify({ ...record, at: Date.now() }));
+  }
+
+  /** Those to other files stay, because work that has landed is no longer among a side's changes. */
+  noteChanges(where: string, changes: readonly SeenChange[]): void {
+    const file = join(this.#changes, `${hash(where)}.json`);
+    const paths = new Set(changes.map(({ path }) => path));
+    const others = readJson<SeenChange[]>(file)?.filter(({ path }) => !paths.has(path)) ?? [];
+    replaceFile(file, JSON.stringify([...changes, ...others].slice(0, MOST_CHANGES)));
+  }
+
+  changesTo(path: string): SeenChange[] {
+    return readAll<SeenChange[]>(this.#changes).flatMap((changes) => changes.filter((change) => change.path === path));
+  }
+}
+
+function readAll<T>(folder: string): T[] {
+  return namesIn(folder).flatMap((name) => {
+    const value = name.endsWith(".json") ? readJson<T>(join(folder, name)) : undefined;
+    return value ? [value] : [];
+  });
+}
+
+function removeOld(folder: string): void {
+  for (const name of namesIn(folder)) {
+    const file = join(folder, name);
+    if (Date.now() - (statOf(file)?.mtimeMs ?? Infinity) > KEPT_MS) rmSync(file, { force: true });
+  }
+}
+
+export function sideSession({ author, name, task, joinedAt }: SideSession): SideSession {
+  return { author, name, task, joinedAt };
+}

@@ -1,0 +1,32 @@
+import { type Change, PATCH, type Patches, parseChanges, parsePatches, RAW } from "./diffs.ts";
+import type { Scratch } from "./scratch.ts";
+import { isKhalaFile } from "./status.ts";
+
+export function changesBetween(scratch: Scratch, from: string, to: string): Promise<Change[]> {
+  return listChanges(scratch, from, to, []);
+}
+
+export function renamesBetween(scratch: Scratch, from: string, to: string): Promise<Change[]> {
+  return listChanges(scratch, from, to, ["--diff-filter=R"]);
+}
+
+async function listChanges(scratch: Scratch, from: string, to: string, filter: string[]): Promise<Change[]> {
+  if (from === to) return [];
+  return scratch.stored(["changes", from, to, ...filter], async () => {
+    const diff = (renames: string): Promise<string> => scratch.git(["diff-tree", renames, ...RAW, ...filter, from, to]);
+    const raw = await diff("-M").catch((error) => {
+      if (!scratch.isPartial) throw error;
+      // To find a file that was moved and also changed, git needs contents that this clone may lack.
+      return diff("-M100%");
+    });
+    return parseChanges(raw).filter(({ path }) => !isKhalaFile(path));
+  });
+}
+
+/** The patches of these files at least. */
+export async function patchesBetween(scratch: Scratch, from: string, to: string, paths: string[]): Promise<Patches> {
+  if (from === to || paths.length === 0) return new Map();
+  // Windows allows a command line 32,000 characters.
+  const only = paths.join(" ").length < 20_000 && !paths.join().includes("\ufffd") ? new Set(paths) : [];
+  return parsePatches(await scratch.git(["diff-tree", "-M", ...PATCH, from, to, "--", ...only]));
+}

@@ -1,0 +1,84 @@
+import { isSecretFile } from "../format/secret-files.ts";
+import { DELETED, GITLINK, type TreeEntry } from "./edit-tree.ts";
+import { digest, type Scratch } from "./scratch.ts";
+import { type Dirty, versionOf } from "./status.ts";
+
+/** A file that differs from HEAD, as a snapshot's tree has it. */
+export interface Uncommitted extends TreeEntry {
+  /** Changes whenever the file does. */
+  readonly version: string;
+  readonly size: number;
+  /** Its change and modification times in ms, or 0 if it was deleted. */
+  readonly changedAt: number;
+  readonly modifiedAt: number;
+  /** Set where the tree has a placeholder without content: `hashed` has the id of the content, and `unread` of its size. */
+  readonly uncopied?: "hashed" | "unread" | undefined;
+}
+
+const MAX_COPY_BYTES = { new: 8 << 20, tracked: 32 << 20 };
+const MAX_HASHED_BYTES = 256 << 20;
+
+/** Puts the files' contents into the scratch repository. Those that are `known` and have not changed are not read again. */
+export async function copyFiles(
+  scratch: Scratch,
+  checkout: string,
+  files: readonly Dirty[],
+  known: readonly Uncommitted[],
+): Promise<Uncommitted[]> {
+  const before = new Map(known.map((file) => [file.name, file]));
+  const done: Uncommitted[] = [];
+  const [toCopy, toHash]: [Dirty[], Dirty[]] = [[], []];
+  for (const file of files) {
+    const { name, stats, indexed, isStaged } = file;
+    const last = before.get(name);
+    const size = Number(stats?.size);
+    if (!stats) done.push(describe(file, DELETED, ""));
+    // A folder here is a submodule, whose commit changes without its time doing so.
+    else if (last?.version === versionOf(stats) && !stats.isDirectory()) done.push(last);
+    else if (size > MAX_HASHED_BYTES && !isStaged)
+      done.push({ ...describe(file, GITLINK, digest(`${size}`, scratch.format)), uncopied: "unread" });
+    else if (stats.isFile() && file.isNew && isSecretFile(name)) toHash.push(file);
+    else if (isStaged && indexed) done.push(describe(file, indexed.mode, indexed.id));
+    else (size > MAX_COPY_BYTES[file.isNew ? "new" : "tracked"] ? toHash : toCopy).push(file);
+  }
+  const copied = await readIntoIndex(scratch, checkout, toCopy, []);
+  const hashed = await readIntoIndex(scratch, checkout, toHash, ["--info-only"]);
+  return [...done, ...copied, ...hashed.map((file): Uncommitted => ({ ...file, mode: GITLINK, uncopied: "hashed" }))];
+}
+
+function describe({ name, stats }: Dirty, mode: string, id: string): Uncommitted {
+  const times = { changedAt: Number(stats?.ctimeMs ?? 0), modifiedAt: Number(stats?.mtimeMs ?? 0) };
+  return { name, mode, id, version: versionOf(stats ?? undefined), size: Number(stats?.size ?? 0), ...times };
+}
+
+/** Reads the files as `git add` would, into an index that holds only them. */
+async function readIntoIndex(
+  scratch: Scratch,
+  checkout: string,
+  files: readonly Dirty[],
+  options: readonly string[],
+): Promise<Uncommitted[]> {
+  if (files.length === 0) return [];
+  return scratch.withIndex(async (index) => {
+    const git = scratch.inCheckout(checkout, { GIT_INDEX_FILE: index });
+    const settings = ["-c", "core.sparseCheckout=false", "-c", "index.sparse=false", "-c", "core.fsync=none"];
+    const update = (args: readonly string[], records: readonly string[]): Promise<string> =>
+      git([...settings, "update-index", "--add", "--replace", "-z", ...args], {
+        input: records.map((record) => `${record}\0`).join(""),
+        encoding: "latin1",
+      });
+    // How git treats a file's line ends and mode depends on what the index had for it.
+    const indexed = files.flatMap(({ name, indexed }) => (indexed ? `${indexed.mode} ${indexed.id}\t${name}` : []));
+    if (indexed.length > 0) await update(["--index-info"], indexed);
+    await update(
+      [...options, "--remove", "--stdin"],
+      files.map(({ name }) => name),
+    );
+    const listing = await git([...settings, "ls-files", "-s", "-z"], { encoding: "latin1" });
+    const entries = new Map([...listing.matchAll(/(\d+) (\w+) \d\t([^\0]*)/g)].map((match) => [match[3], match]));
+    return files.map((file) => {
+      const [, mode = DELETED, id = ""] = entries.get(file.name) ?? [];
+      return describe(file, mode, id);
+    });
+  });
+}

@@ -1,0 +1,96 @@
+import { askGit, linesOf } from "./run.ts";
+import type { Scratch } from "./scratch.ts";
+
+export interface Branch {
+  /** Such as `refs/remotes/origin/main`. */
+  readonly ref: string;
+  /** Such as `origin/main`. */
+  readonly name: string;
+  readonly commit: string;
+  /** Of that commit, in ms. */
+  readonly time: number;
+}
+
+/** The commits that are no session's own work. */
+export interface MainLine {
+  readonly tips: readonly string[];
+  /** The main checkout's branch, whatever its name. Worktrees are cut from it, yet a session there may work on it. */
+  readonly checkedOut: string | undefined;
+  /** The branches that work is going to be merged with, local ones first. */
+  readonly targets: readonly Branch[];
+  /** The local branches that belong to it. */
+  readonly names: readonly string[];
+}
+
+export interface Refs {
+  readonly mainLine: MainLine;
+  /** The local ones, by name. */
+  readonly branches: ReadonlyMap<string, Branch>;
+}
+
+const USUAL_NAMES = ["main", "master", "trunk", "develop"];
+/** Other remotes are mostly other people's forks. */
+const USUAL_REMOTES = ["origin", "upstream"];
+/** A branch this far behind the others, such as a `master` that was renamed, is no longer merged with. */
+const ABANDONED_MS = 90 * 24 * 60 * 60_000;
+
+const MAIN_LINE_REFS = [
+  ...USUAL_NAMES.map((name) => `refs/heads/${name}`),
+  ...[...USUAL_NAMES, "HEAD"].map((name) => `refs/remotes/*/${name}`),
+];
+
+export async function readRefs({ project }: Scratch): Promise<Refs> {
+  const fields = ["objectname", "refname", "symref", "committerdate:unix", "upstream:remotename", "HEAD"];
+  const format = `--format=${fields.map((field) => `%(${field})`).join("%09")}`;
+  const refs = linesOf(await project(["for-each-ref", format, "refs/heads", ...MAIN_LINE_REFS])).map((line) => {
+    const [commit = "", own = "", target, time, upstream, mark] = line.split("\t");
+    const ref = target || own;
+    const [, kind, ...name] = ref.split("/");
+    const remote = kind === "remotes" ? name[0] : undefined;
+    return { ref, name: name.join("/"), commit, time: Number(time) * 1000, remote, upstream, isHead: mark === "*" };
+  });
+  const [local, remotes] = [refs.filter(({ remote }) => !remote), refs.filter(({ remote }) => remote)];
+  const names = [...USUAL_NAMES, ...remotes.map(({ name }) => name.slice(name.indexOf("/") + 1))];
+  const own = local.filter(({ name }) => names.includes(name));
+  const followed = [...USUAL_REMOTES, ...own.map(({ upstream }) => upstream)];
+  const ours = remotes.filter(({ remote }) => followed.includes(remote));
+  const head = local.find(({ isHead }) => isHead);
+  const all = [...own, ...(ours.length > 0 ? ours : remotes)];
+  const latest = Math.max(...all.map(({ time }) => time));
+  const inUse = all.filter(({ time, isHead }) => isHead || latest - time < ABANDONED_MS);
+  const targets = all.length === 0 && head ? [head] : inUse;
+  const mainLine = {
+    tips: [...new Set([...own, ...remotes].map(({ commit }) => commit))],
+    checkedOut: head?.commit,
+    targets: targets.filter(({ commit }, index) => targets.findIndex((each) => each.commit === commit) === index),
+    names: all.length === 0 && head ? [head.name] : own.map(({ name }) => name),
+  };
+  return { mainLine, branches: new Map(local.map((branch) => [branch.name, branch])) };
+}
+
+/** The main line as it counts between checkouts. If one is the main checkout, it ends before the `ownCommits` there. */
+export function tipsFor({ tips, checkedOut }: MainLine, withMainCheckout: boolean, own: string[] = []): string[] {
+  const all = checkedOut && (!withMainCheckout || tips.length === 0) ? [...tips, checkedOut] : tips;
+  return [...new Set(all.map((tip) => (withMainCheckout ? beforeOwn(tip, own) : tip)))];
+}
+
+export function beforeOwn(tip: string, own: readonly string[]): string {
+  return own.includes(tip) ? (own.at(-1) as string) : tip;
+}
+
+/** Whether the main line has commits that the checkout lacks. False where git cannot tell, as before the first commit. */
+export function isBehindMainLine(checkout: string): boolean {
+  return Boolean(askGit(checkout, ["for-each-ref", "--count=1", "--no-merged=HEAD", ...MAIN_LINE_REFS]));
+}
+
+/** In ms. */
+export function commitTime(scratch: Scratch, commit: string): Promise<number> {
+  const args = ["log", "-1", "--format=%ct", commit, "--"];
+  return scratch.stored(args, async () => Number(await scratch.project(args)) * 1000);
+}
+
+/** Whether `other` has `commit` and more. */
+export async function isBehind(scratch: Scratch, commit: string, other: string): Promise<boolean> {
+  const args = ["rev-list", "-1", commit, `^${other}`, "--"];
+  return commit !== other && scratch.stored(args, async () => (await scratch.project(args)) === "");
+}

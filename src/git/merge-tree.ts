@@ -1,0 +1,51 @@
+import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { KhalaError } from "../errors.ts";
+import { linesOf } from "./run.ts";
+import type { Scratch } from "./scratch.ts";
+
+export interface MergeConflict {
+  /** Git's name for it, such as "contents" or "modify/delete". */
+  readonly fault: string;
+  readonly paths: string[];
+}
+
+/** What git stops at when it merges two trees on `base`. The `.gitattributes` files of `checkout` apply. */
+export async function mergeConflicts(
+  scratch: Scratch,
+  [base, ...trees]: [base: string, ours: string, theirs: string],
+  checkout: string | undefined,
+): Promise<MergeConflict[]> {
+  const parent = await scratch.commit(base);
+  const commits = await Promise.all(trees.map((tree) => scratch.commit(tree, parent)));
+  copyAttributes(scratch);
+  // Git reads attributes only from a work tree that it runs in. It writes nothing there.
+  const where = checkout && existsSync(checkout) ? ["-C", checkout, "--work-tree=."] : [];
+  const args = [...where, "-c", "core.fsync=none", "merge-tree", "--write-tree", "-z", "--name-only", ...commits];
+  const fields = (await scratch.git(args, { mayDiffer: true })).split("\0");
+  // Git also exits with 1 where it could not merge at all.
+  if (!/^[0-9a-f]{40,}$/.test(fields[0] ?? "")) throw new KhalaError("unavailable", "git merge-tree gave no result");
+  // After the tree and the conflicted files come the messages: a count, as many paths, a type and a sentence.
+  const conflicts = [];
+  for (let at = fields.indexOf("") + 1; Number(fields[at]) > 0; at += Number(fields[at]) + 3) {
+    const end = at + 1 + Number(fields[at]);
+    const fault = /^CONFLICT ?\((.*)\)/.exec(fields[end] ?? "")?.[1];
+    if (fault) conflicts.push({ fault, paths: fields.slice(at + 1, end) });
+  }
+  return conflicts;
+}
+
+function copyAttributes({ commonDir, dir }: Scratch): void {
+  const [from, to] = [join(commonDir, "info/attributes"), join(dir, "info/attributes")];
+  rmSync(to, { force: true });
+  if (!existsSync(from)) return;
+  if (!existsSync(dirname(to))) mkdirSync(dirname(to));
+  copyFileSync(from, to);
+}
+
+/** Those of the ids that were pruned, or that a partial clone has not fetched. */
+export async function missingObjects(scratch: Scratch, ids: readonly string[]): Promise<Set<string>> {
+  const input = ids.flatMap((id) => (/^0+$/.test(id) ? [] : `${id}\n`)).join("");
+  const lines = input ? linesOf(await scratch.git(["cat-file", "--batch-check"], { input })) : [];
+  return new Set(lines.flatMap((line) => /^(\w+) missing$/.exec(line)?.[1] ?? []));
+}
