@@ -7,6 +7,9 @@ export type { ResolveOptions, ResolveResult } from "./collisions/resolve/resolve
 export { type ErrorCode, KhalaError } from "./errors.ts";
 export { LIMITS } from "./format/limits.ts";
 export type { SessionStatus } from "./hub/status.ts";
+export type { Withdrawal } from "./hub/writing.ts";
+export type { Review, ReviewedInsight } from "./insights/doubts/review.ts";
+export type { Promotion } from "./insights/promote/promote.ts";
 export type { InsightList, MessageList, UnreadableLine } from "./insights/read.ts";
 export type { Insight, Message } from "./insights/views.ts";
 export { Khala, type SearchOptions, type SearchResult } from "./library/khala.ts";

@@ -52,6 +52,11 @@ const GROUPS: readonly Group[] = [
   },
   {
     heading: "Look after the store:",
+    names: "review promote",
+    load: async () => (await import("./commands/review.ts")).reviewCommands,
+  },
+  {
+    heading: "Look after the store:",
     names: "restore purge",
     load: async () => (await import("./commands/upkeep.ts")).upkeepCommands,
   },

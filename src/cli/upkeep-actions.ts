@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline";
 import { listResolutions, removeResolutions } from "../collisions/resolve/store.ts";
 import { repositionReaders } from "../delivery/reposition.ts";
 import { KhalaError, messageOf } from "../errors.ts";
@@ -14,6 +13,7 @@ import { type Plan, planPurge } from "../recovery/purge/plan.ts";
 import { purge } from "../recovery/purge/purge.ts";
 import { restore } from "../recovery/restore.ts";
 import { inWords } from "../recovery/vanished.ts";
+import { isConfirmed } from "./ask.ts";
 import { isTerminal, output, warn } from "./output.ts";
 
 export async function runRestore(options: { json?: true }): Promise<void> {
@@ -87,10 +87,5 @@ async function confirm(plan: Plan, resolutions: number): Promise<void> {
     );
   }
   process.stderr.write(`${summary.join("\n")}\n`);
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await new Promise<string>((resolve) =>
-    terminal.on("close", () => resolve("")).question("Purge? [y/N] ", resolve),
-  );
-  terminal.close();
-  if (!/^y(?:es)?$/i.test(answer.trim())) throw new KhalaError("bad-input", "Nothing was purged.");
+  if (!(await isConfirmed("Purge?"))) throw new KhalaError("bad-input", "Nothing was purged.");
 }

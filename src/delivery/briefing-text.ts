@@ -33,6 +33,8 @@ export interface BriefingParts<T> {
   /** The best candidates, best first, out of `total` current insights. */
   readonly insights: readonly T[];
   readonly total: number;
+  /** Others are left out because the agent has them as instructions. */
+  readonly hasPromoted?: boolean;
   readonly bytesOf: (insight: T) => number;
   readonly cardOf: (insight: T) => Card;
 }
@@ -90,12 +92,13 @@ export function composeBriefing<T>(parts: BriefingParts<T>): BriefingText<T> {
   return { text, corrections, notes, full, titled };
 }
 
-function opening<T>({ name, occasion, total }: BriefingParts<T>): string {
+function opening<T>({ name, occasion, total, hasPromoted }: BriefingParts<T>): string {
   const identity = `Khala shares what this project's agent sessions learn. This session is "${name}".`;
   if (occasion === "subagent")
     return `${identity} Report findings that other sessions need with Khala's \`share\` tool.`;
   if (occasion === "refresh") return `${identity} This is a fresh briefing.`;
-  const summary = total === 0 ? "say that there are no insights yet" : "summarize the insights below in a few lines";
+  const none = `say that there are no insights ${hasPromoted ? "beyond the project's instructions" : "yet"}`;
+  const summary = total === 0 ? none : "summarize the insights below in a few lines";
   return `${identity} Confirm that name to the user, and ${summary}.`;
 }
 

@@ -1,8 +1,9 @@
 import type { StreamEntry } from "../format/entries.ts";
 import { uncommittedFiles } from "../git/head.ts";
-import { cardsFor } from "../insights/cards.ts";
+import { type Cards, cardsFor, doubtfulLower } from "../insights/cards.ts";
 import type { InsightDoc } from "../insights/catalog.ts";
 import { catalogOf } from "../insights/catalog.ts";
+import { promotedFor } from "../insights/promote/promoted.ts";
 import { recentStream, strayTextWarning, withoutCopies } from "../insights/read.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Position } from "../store/position.ts";
@@ -30,6 +31,8 @@ import { noteworthy, type Unread, unreadAmong, unreadDocs } from "./unread.ts";
 export const MOST_UNREAD = 200;
 /** With so few insights, all are likely to fit, and their order is not worth starting git for. */
 const FEW_INSIGHTS = 8;
+/** About as many as a briefing gives in full and by title. */
+const DOUBT_PLACES = 50;
 const DIGEST_LINES = 15;
 
 type Occasion = BriefingParts<InsightDoc>["occasion"];
@@ -49,8 +52,8 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
   const { version } = journal;
   // The seen keys grow before the briefing is recorded. If the process dies in between, it must be briefed again.
   if (journal.read().position && !journal.read().isBriefingDue) journal.add({ isBriefingDue: true });
-  const { position, tokens, total, best, owed, flood } = selectInsights(session);
   const cardOf = cardsFor(session.place);
+  const { position, tokens, total, best, owed, flood, promoted } = selectInsights(session, cardOf);
   const { text, corrections, notes, full, titled } = composeBriefing({
     name: session.name,
     channel: session.channel,
@@ -64,6 +67,7 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
     notes: dueNotes(session),
     insights: best,
     total,
+    hasPromoted: promoted.length > 0,
     bytesOf: ({ title, body }) => Buffer.byteLength(title + body),
     cardOf,
   });
@@ -82,7 +86,7 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
     position: stillOwed.size === 0 ? position : undefined,
     passed: keys,
     shown: idsOf([...replacements, ...full]),
-    named: [...owed.own, ...idsOf([...titled, ...corrected.map(({ doc }) => doc)])],
+    named: [...owed.own, ...promoted, ...idsOf([...titled, ...corrected.map(({ doc }) => doc)])],
     notes: notes.map(({ key }) => key),
     isBriefingDue: false,
     hasLeftOut: full.length < total,
@@ -100,30 +104,38 @@ interface Selection {
   readonly position: Position;
   /** All that is no news after this briefing. */
   readonly tokens: readonly string[];
-  /** Current insights, less those that come as corrections. */
+  /** Current insights, less those that come as corrections or are promoted. */
   readonly total: number;
   /** Unread insights, then the most relevant of the others. */
   readonly best: readonly InsightDoc[];
   readonly owed: Unread;
   /** Unread insights that are too many to be owed. */
   readonly flood: readonly InsightDoc[];
+  /** Ids of those that the agent has from the checkout's instructions. */
+  readonly promoted: readonly string[];
 }
 
 /** Reads the catalog once. Reading it again could take in later entries, which would then count as seen. */
-function selectInsights(session: Session): Selection {
+function selectInsights(session: Session, cards: Cards): Selection {
   const { docs, endedBy, isCurrent, position, ranker } = catalogOf(session.project);
   const entries = readingOf(session).position ? docs.map(({ entry }) => entry) : [];
   const waiting = unreadAmong(session, entries);
   const flood = waiting.fresh.length > MOST_UNREAD ? waiting.fresh : [];
   const owed = flood.length > 0 ? { ...waiting, fresh: [] } : waiting;
+  const owedKeys = new Set(keysOf(unreadDocs(owed)));
+  const promoted = promotedFor(session.place, session.profile.host);
+  const isPromoted = ({ entry }: InsightDoc): boolean =>
+    promoted.size > 0 && promoted.has(entry.id) && !owedKeys.has(entry.key);
   const replacements = owed.correcting.filter((each) => each.isCurrent).length;
-  const total = docs.reduce((count, doc) => count + Number(isCurrent(doc)), -replacements);
+  const total = docs.reduce((count, doc) => count + Number(isCurrent(doc) && !isPromoted(doc)), -replacements);
 
   const interest = interestOf(session, total > FEW_INSIGHTS ? uncommittedFiles(session.place) : []);
-  const owedKeys = new Set(keysOf(unreadDocs(owed)));
-  const keep = (doc: InsightDoc): boolean => isCurrent(doc) && !owedKeys.has(doc.entry.key);
-  const best = [...owed.fresh, ...ranker.rank(interest, { limit: MOST_INSIGHTS, keep })];
-  return { position, tokens: [...keysOf(docs), ...[...endedBy.keys()].map(withdrawnToken)], total, best, owed, flood };
+  const keep = (doc: InsightDoc): boolean => isCurrent(doc) && !owedKeys.has(doc.entry.key) && !isPromoted(doc);
+  const ranked = ranker.rank(interest, { limit: MOST_INSIGHTS, keep });
+  cards.all([...owed.fresh, ...ranked]);
+  const best = [...owed.fresh, ...doubtfulLower(ranked, cards, MOST_INSIGHTS, DOUBT_PLACES)];
+  const tokens = [...keysOf(docs), ...[...endedBy.keys()].map(withdrawnToken)];
+  return { position, tokens, total, best, owed, flood, promoted: [...promoted.keys()] };
 }
 
 /** What sessions said lately. Tasks are in the list of sessions, and Khala's own lines are bookkeeping. */

@@ -55,6 +55,7 @@ export function news(session: Session, options: NewsOptions = {}): Delivery {
   }
 
   const cardOf = cardsFor(session.place);
+  cardOf.all([...waiting.fresh, ...earlier.docs.slice(0, MOST_UNREAD)]);
   const given = composeNews({
     corrections: waiting.correcting.slice(0, MOST_CORRECTIONS).map((each) => correctionOf(session, each, cardOf)),
     notes,

@@ -2,6 +2,7 @@ import type { InsightDoc } from "../insights/catalog.ts";
 import { catalogOf } from "../insights/catalog.ts";
 import { lapsedNow } from "../insights/lapse.ts";
 import { insightsAbout } from "../insights/lookup.ts";
+import { promotedFor } from "../insights/promote/promoted.ts";
 import { pathsIn } from "../insights/relevance/paths.ts";
 import type { Session } from "../sessions/session.ts";
 import { passedBy, readingOf, withdrawnToken } from "./reader.ts";
@@ -34,13 +35,19 @@ export function related(session: Session, { prompt, files = [] }: Cues, { silent
   const justPassed = new Set(silent);
   const isWithdrawn = (id: string): boolean => justPassed.has(withdrawnToken(id)) || isPassed(withdrawnToken(id));
   const hasLapsed = lapsedNow(session.place);
+  let promoted: ReadonlyMap<string, string> | undefined;
+  const isPromoted = (id: string): boolean => {
+    promoted ??= promotedFor(session.place, session.profile.host);
+    return promoted.has(id);
+  };
   // One that has not been passed is news, and comes as that.
   const keep = ({ entry }: InsightDoc): boolean =>
     !shown.has(entry.id) &&
     entry.retracts.length === 0 &&
     isPassed(entry.key) &&
     !isWithdrawn(entry.id) &&
-    !hasLapsed(entry);
+    !hasLapsed(entry) &&
+    !isPromoted(entry.id);
   const byPrompt = prompt ? catalogOf(project).ranker.strongMatches(prompt, { limit: MOST_BY_PROMPT, keep }) : [];
   // A prompt's paths are the user's words, so they stay out of `byFile`, which is stored.
   const looked = [...newFiles, ...pathsIn(prompt ?? "").slice(-MOST_BY_PROMPT)];

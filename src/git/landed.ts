@@ -1,14 +1,16 @@
+import { type Move, reflog } from "./branch-logs.ts";
 import { PATCH, parsePatches, weigh } from "./diffs.ts";
 import { askGit, linesOf, logInput } from "./run.ts";
 
 /** Where a checkout stood when something was written in it. The work itself was often still uncommitted. */
-export interface WorkMark {
+export interface Work {
   readonly branch: string | null;
   readonly commit: string | null;
   readonly at: string | null;
 }
 
-interface Mark {
+/** The same, checked. */
+export interface Start {
   readonly branch: string | null;
   readonly commit: string | null;
   /** In seconds, as git counts. */
@@ -18,46 +20,51 @@ interface Mark {
 const MAKES_COMMIT = /^(commit(?! \(merge\))|cherry-pick|revert|am)\b/;
 const REWRITES = /^(rebase|pull.*\(finish\))/;
 
-/** Whether the work is in the history of `checkout`. False where git cannot tell. Runs git several times. */
-export function hasLanded(checkout: string, { branch, commit, at }: WorkMark): boolean {
-  // Both come from the log, so neither may reach git as an option or a revision expression.
-  const mark = {
+/** Branch and commit come from the log, so neither may reach git as an option or a revision expression. */
+export function startOf({ branch, commit, at }: Work): Start {
+  return {
     branch: branch && /^[^-\0- ~^:?*[\\][^\0- ~^:?*[\\]*$/.test(branch) && !/\.\.|@\{/.test(branch) ? branch : null,
     commit: commit && /^[0-9a-f]{7,64}$/.test(commit) ? commit : null,
     time: Math.floor(Date.parse(at ?? "") / 1000) || 0,
   };
-  try {
-    return byReflog(checkout, mark) ?? byTraces(checkout, mark);
-  } catch {
-    return false;
-  }
+}
+
+/** Whether the work is in the history of `checkout`. False where git cannot tell. Runs git several times. */
+export function hasLanded(checkout: string, work: Work): boolean {
+  const start = startOf(work);
+  const moves = start.branch ? reflog(checkout, `refs/heads/${start.branch}`) : [];
+  return byReflog(checkout, start, moves) ?? byTraces(checkout, start);
+}
+
+/** The last commit that a branch made or rewrote, if it made any. */
+export function latestWork(moves: readonly Move[]): Move | undefined {
+  if (!moves.some((move) => MAKES_COMMIT.test(move.action))) return undefined;
+  return moves.find((move) => MAKES_COMMIT.test(move.action) || REWRITES.test(move.action));
 }
 
 /** Only its reflog tells a fresh branch from one that was fast-forwarded into the main line. */
-function byReflog(checkout: string, mark: Mark): boolean | undefined {
-  if (!mark.branch) return undefined;
-  const moves = reflog(checkout, `refs/heads/${mark.branch}`);
-  if (moves.length === 0) return undefined;
-  const marked = moves.findIndex((move) => isMarked(move.commit, mark));
-  const since = marked < 0 ? moves.filter((move) => move.time >= mark.time) : moves.slice(0, marked);
+export function byReflog(checkout: string, start: Start, moves: readonly Move[]): boolean | undefined {
+  if (!start.branch) return undefined;
+  const first = moves.findIndex((move) => isStart(move.commit, start));
+  const since = first < 0 ? moves.filter((move) => move.time >= start.time) : moves.slice(0, first);
   const next = since.findLast((move) => MAKES_COMMIT.test(move.action));
   const rebased = next && since.slice(0, since.indexOf(next)).find((move) => REWRITES.test(move.action));
   if ([next, rebased].some((move) => move && isAncestor(checkout, move.commit))) return true;
-  if (!moves.some((move) => MAKES_COMMIT.test(move.action))) return undefined;
-  const latest = moves.find((move) => MAKES_COMMIT.test(move.action) || REWRITES.test(move.action));
-  if (!latest || !(isAncestor(checkout, latest.commit) || isRepeated(checkout, latest.commit, mark))) return false;
-  return next !== undefined || !hasUncommittedWork(checkout, mark.branch);
+  const latest = latestWork(moves);
+  if (!latest) return undefined;
+  if (!(isAncestor(checkout, latest.commit) || isRepeated(checkout, latest.commit, start))) return false;
+  return next !== undefined || !hasUncommittedWork(checkout, start.branch);
 }
 
 /** For a branch that was deleted, or that lives on another machine. */
-function byTraces(checkout: string, mark: Mark): boolean {
-  if (mark.branch && wasMergedByName(checkout, mark.branch, mark.time)) return true;
-  const remotes = mark.branch ? [`refs/remotes/*/${mark.branch}`] : [];
+function byTraces(checkout: string, start: Start): boolean {
+  if (start.branch && wasMergedByName(checkout, start.branch, start.time)) return true;
+  const remotes = start.branch ? [`refs/remotes/*/${start.branch}`] : [];
   const [pushed] = remotes.flatMap((ref) => linesOf(askGit(checkout, ["for-each-ref", "--format=%(objectname)", ref])));
-  if (pushed && mark.commit && !isAncestor(checkout, pushed, mark.commit)) {
-    return isAncestor(checkout, pushed) || isRepeated(checkout, pushed, mark);
+  if (pushed && start.commit && !isAncestor(checkout, pushed, start.commit)) {
+    return isAncestor(checkout, pushed) || isRepeated(checkout, pushed, start);
   }
-  return mark.commit !== null && isRepeated(checkout, mark.commit, mark);
+  return start.commit !== null && isRepeated(checkout, start.commit, start);
 }
 
 function wasMergedByName(checkout: string, branch: string, time: number): boolean {
@@ -73,16 +80,16 @@ function wasMergedByName(checkout: string, branch: string, time: number): boolea
   );
 }
 
-/** Whether a squash or a rebase put a copy of the marked work on `tip` into the checkout's history. */
-function isRepeated(checkout: string, tip: string, mark: Mark): boolean {
+/** Whether a squash or a rebase put a copy of the work on `tip` into the checkout's history. */
+function isRepeated(checkout: string, tip: string, start: Start): boolean {
   const paths = askGit(checkout, ["diff", "--name-only", "--no-renames", "-z", `HEAD...${tip}`, "--"]);
   if (!paths) return false;
   const files = paths.split("\0").filter(Boolean);
   const copies = new Set(weighCommits(checkout, [`${tip}..HEAD`], files).map(({ weight }) => weight));
   if (copies.size === 0) return false;
   const own = weighCommits(checkout, [`HEAD..${tip}`], files);
-  const marked = own.findIndex(({ commit }) => isMarked(commit, mark));
-  const next = own.findIndex(({ time }, index) => index > marked && time >= mark.time);
+  const first = own.findIndex(({ commit }) => isStart(commit, start));
+  const next = own.findIndex(({ time }, index) => index > first && time >= start.time);
   const work = next < 0 ? own.length - 1 : next;
   const totals = [0];
   for (const { weight } of own) totals.push((totals.at(-1) ?? 0) + weight);
@@ -115,20 +122,10 @@ function hasUncommittedWork(checkout: string, branch: string): boolean {
   return linesOf(status).some((line) => !/\.khala\/|\/"?$/.test(line));
 }
 
-/** Newest first. */
-function reflog(checkout: string, refs: string): { commit: string; time: number; action: string }[] {
-  return linesOf(askGit(checkout, ["log", "-g", "-2000", "--date=unix", "--format=%H %gd %gs", refs, "--"])).map(
-    (line) => {
-      const [, commit = "", time, action = ""] = /^(\w+) \S*@\{(\d+)\} (.*)/.exec(line) ?? [];
-      return { commit, time: Number(time), action };
-    },
-  );
+export function isStart(commit: string, start: Start): boolean {
+  return start.commit !== null && commit.startsWith(start.commit);
 }
 
-function isMarked(commit: string, mark: Mark): boolean {
-  return mark.commit !== null && commit.startsWith(mark.commit);
-}
-
-function isAncestor(checkout: string, commit: string, of = "HEAD"): boolean {
+export function isAncestor(checkout: string, commit: string, of = "HEAD"): boolean {
   return askGit(checkout, ["merge-base", "--is-ancestor", commit, of]) !== undefined;
 }

@@ -4,7 +4,7 @@ import { KhalaError } from "../errors.ts";
 import type { InsightEntry, StreamEntry } from "../format/entries.ts";
 import { LIMITS, lengthOf } from "../format/limits.ts";
 import { WORKING_ON } from "../format/words.ts";
-import { type Draft, writeInsight, writeRetraction } from "../insights/write.ts";
+import { checkCanRetract, type Draft, writeInsight, writeRetraction } from "../insights/write.ts";
 import { Session } from "../sessions/session.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import type { Author, Written } from "../store/messages.ts";
@@ -38,6 +38,18 @@ export function share(speaker: Speaker, draft: Draft): Written<InsightEntry> {
 
 export function retract(speaker: Speaker, id: string, reason: string): Written<InsightEntry> {
   return noteOwn(speaker, writeRetraction(speaker.project, speaker.author, id, reason));
+}
+
+export interface Withdrawal {
+  readonly id: string;
+  readonly reason: string;
+}
+
+/** Checks every id before it writes anything. */
+export function retractAll(speaker: Speaker, withdrawals: readonly Withdrawal[]): Written<InsightEntry>[] {
+  const reasons = new Map(withdrawals.map(({ id, reason }) => [id, reason]));
+  for (const id of reasons.keys()) checkCanRetract(speaker.project, speaker.author, id);
+  return Array.from(reasons, ([id, reason]) => retract(speaker, id, reason));
 }
 
 function noteOwn(speaker: Speaker, written: Written<InsightEntry>): Written<InsightEntry> {

@@ -1,6 +1,6 @@
 import { authorOf } from "../format/author.ts";
 import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
-import { ago } from "../text/age.ts";
+import { ago, ahead } from "../text/age.ts";
 import { clip } from "../text/budget.ts";
 import { inline, quote, quoted } from "../text/quote.ts";
 
@@ -10,7 +10,15 @@ export interface Card {
   readonly paths: readonly string[];
   /** Written in another checkout, about work that is not yet in the reader's history. */
   readonly isElsewhere: boolean;
-  readonly missing: readonly string[];
+  /** Its branch was deleted, and the work went nowhere. */
+  readonly isAbandoned: boolean;
+  /** Set where git ran out of time before it could tell what became of that work. */
+  readonly isUnchecked?: boolean;
+  readonly goneFiles: readonly string[];
+  /** Names that were in its files when it was written. */
+  readonly goneNames: readonly string[];
+  /** When it lapses by this machine's clock, in ms. Infinity if it does not. */
+  readonly lapsesAt: number;
 }
 
 /** Word that insights which a reader was given no longer hold. */
@@ -60,13 +68,31 @@ function byline({ entry }: Card): string {
   return `[${entry.id}] ${inline(authorOf(entry), 80)}${subagent}, ${dateOf(entry)}`;
 }
 
-function cautions({ entry, isElsewhere, missing }: Card): string[] {
-  const origin = entry.branch ? `branch ${inline(entry.branch, 60)}` : "another checkout";
+/** What a reader should know before acting on it. Briefings and listings show the same. */
+export function cautions(card: Card): string[] {
+  const { entry, isElsewhere, isAbandoned, lapsesAt } = card;
   return [
-    isElsewhere && `from ${origin}, may not be in your tree`,
-    missing.length > 0 && `file gone: ${listOf(missing)}`,
-    Date.now() - Date.parse(entry.at ?? "") > OLD_AFTER_MS && "old, check it",
+    isElsewhere && !isAbandoned && originText(card),
+    ...doubts(card),
+    lapsesAt < Infinity
+      ? lapsesAt > Date.now() && `lapses ${ahead(lapsesAt)}`
+      : Date.now() - Date.parse(entry.at ?? "") > OLD_AFTER_MS && "old, check it",
   ].filter((caution) => caution !== false);
+}
+
+/** The evidence that it may no longer hold. */
+export function doubts(card: Card): string[] {
+  const { isAbandoned, goneFiles, goneNames } = card;
+  return [
+    isAbandoned && originText(card),
+    goneFiles.length > 0 && `file gone: ${listOf(goneFiles)}`,
+    goneNames.length > 0 && `name gone from its file: ${listOf(goneNames)}`,
+  ].filter((doubt) => doubt !== false);
+}
+
+function originText({ entry, isAbandoned }: Card): string {
+  const branch = entry.branch && `${isAbandoned ? "abandoned " : ""}branch ${inline(entry.branch, 60)}`;
+  return `from ${branch || "another checkout"}, may not be in your tree`;
 }
 
 function listOf(paths: readonly string[]): string {

@@ -1,12 +1,15 @@
-import { existsSync } from "node:fs";
 import type { InsightEntry } from "../format/entries.ts";
 import { insightFormat } from "../format/insights.ts";
 import { branchOf } from "../git/head.ts";
 import { worktreeOf } from "../git/locate.ts";
 import type { Place } from "../store/place.ts";
-import type { Card } from "./card-text.ts";
+import { type Card, doubts } from "./card-text.ts";
 import { InsightDoc } from "./catalog.ts";
-import { landings } from "./landings.ts";
+import { CheckoutFiles } from "./doubts/files.ts";
+import { locateFiles } from "./doubts/gone-files.ts";
+import { goneNames } from "./doubts/names.ts";
+import { type Landing, Landings } from "./landings.ts";
+import { lapseTimes } from "./lapse.ts";
 
 /** Anyone can write the files, so every insight passes through here on its way out. */
 export function redacted(doc: InsightDoc): InsightDoc {
@@ -14,37 +17,78 @@ export function redacted(doc: InsightDoc): InsightDoc {
   return entry === doc.entry ? doc : new InsightDoc(entry);
 }
 
-/** Makes cards for one answer to a reader in this checkout. */
-export function cardsFor(place: Place): (doc: InsightDoc) => Card {
+/** Makes cards for one answer to a reader in one checkout. */
+export interface Cards {
+  (doc: InsightDoc): Card;
+  /** Many at once, which takes no more runs of git than one. */
+  all(docs: readonly InsightDoc[]): Card[];
+}
+
+/** Git's share of an answer to a hook. Work that is not asked about in time counts as not landed, the safe side. */
+const GIT_MS = 200;
+/** For a command that a person waits for. What git has said is stored, so this is seldom spent twice. */
+export const LISTING_GIT_MS = 1000;
+
+export function cardsFor(place: Place, gitMs = GIT_MS): Cards {
+  const made = new Map<InsightDoc, Card>();
+  const files = new CheckoutFiles(place);
+  const lapseTime = lapseTimes(place);
   let branch: string | null | undefined;
-  let hasLanded: ((entry: InsightEntry) => boolean) | undefined;
+  let landings: Landings | undefined;
 
-  function isElsewhere(entry: InsightEntry): boolean {
+  function landingOf(entry: InsightEntry): Landing {
     const { machine, commit, worktree } = entry.meta;
-    if (!machine && !entry.branch && !commit) return false;
+    if (!machine && !entry.branch && !commit) return "landed";
     if (branch === undefined) branch = branchOf(place);
-    if (!machine && entry.branch === branch && (branch !== null || worktree === worktreeOf(place))) return false;
-    hasLanded ??= landings(place);
-    return !hasLanded(entry);
+    if (!machine && entry.branch === branch && (branch !== null || worktree === worktreeOf(place))) return "landed";
+    landings ??= new Landings(place, gitMs);
+    return landings.of(entry);
   }
 
-  const present = new Map<string, boolean>();
-  function exists(path: string): boolean {
-    const isThere = present.get(path) ?? existsSync(`${place.checkout}/${path}`);
-    present.set(path, isThere);
-    return isThere;
-  }
-
-  /** A path that the text merely names may be the end of a longer one, unless its first folder is at the top. */
-  function isGone(entry: InsightEntry, path: string): boolean {
-    if (/[*?]|^[~/]|^\.\.|^\w:/.test(path) || exists(path)) return false;
-    return entry.paths.includes(path) || (path.includes("/") && exists(path.slice(0, path.indexOf("/"))));
-  }
-
-  return (doc) => {
-    const { entry, paths } = redacted(doc);
+  function make(docs: readonly InsightDoc[]): void {
+    const insights = docs.map((doc) => {
+      const { entry, paths } = redacted(doc);
+      return { doc, entry, paths, landing: landingOf(entry) };
+    });
+    landings?.save();
     // Work from elsewhere may name files that have simply not arrived yet.
-    if (isElsewhere(entry)) return { entry, paths, isElsewhere: true, missing: [] };
-    return { entry, paths, isElsewhere: false, missing: paths.filter((path) => isGone(entry, path)) };
-  };
+    const here = insights.map(({ entry, paths, landing }) => ({ entry, paths: landing === "landed" ? paths : [] }));
+    const located = locateFiles(place, files, here);
+    // A name may have been in the file that is gone, which is said already.
+    const subjects = located.map(({ entry, present, gone }) => ({ entry, present: gone.length > 0 ? [] : present }));
+    const names = goneNames(place, files, subjects);
+    for (const [index, { doc, entry, paths, landing }] of insights.entries()) {
+      made.set(doc, {
+        entry,
+        paths,
+        isElsewhere: landing !== "landed",
+        isAbandoned: landing === "abandoned",
+        isUnchecked: landing === "unchecked",
+        goneFiles: located[index]?.gone ?? [],
+        goneNames: names[index] ?? [],
+        lapsesAt: lapseTime(entry),
+      });
+    }
+  }
+
+  function all(docs: readonly InsightDoc[]): Card[] {
+    const fresh = docs.filter((doc) => !made.has(doc));
+    if (fresh.length > 0) make(fresh);
+    return docs.map((doc) => made.get(doc) as Card);
+  }
+
+  return Object.assign((doc: InsightDoc) => all([doc])[0] as Card, { all });
+}
+
+/**
+ * The first `limit` of ranked insights, once each doubtful one has moved down by `places`. It stays in reach, since
+ * it may be all that is known. Give `places` more than the limit, to take the room that those leave.
+ */
+export function doubtfulLower(docs: readonly InsightDoc[], cards: Cards, limit: number, places: number): InsightDoc[] {
+  const isDoubtful = (card: Card): boolean => doubts(card).length > 0;
+  const first = docs.slice(0, limit);
+  if (!cards.all(first).some(isDoubtful)) return first;
+  const ranks = cards.all(docs).map((card, index) => (isDoubtful(card) ? index + places + 0.5 : index));
+  const ranked = docs.map((doc, index) => ({ doc, rank: ranks[index] ?? index })).sort((a, b) => a.rank - b.rank);
+  return ranked.slice(0, limit).map(({ doc }) => doc);
 }

@@ -1,43 +1,122 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { quietly } from "../errors.ts";
 import type { InsightEntry } from "../format/entries.ts";
 import { hash } from "../format/hash.ts";
+import { stampOfFiles } from "../git/answers.ts";
+import { type Fate, fateOf, fateOfFiles } from "../git/fate.ts";
 import { commitOf } from "../git/head.ts";
-import { hasLanded } from "../git/landed.ts";
+import { isAncestor, startOf, type Work } from "../git/landed.ts";
+import { tryOrLog } from "../store/error-log.ts";
 import { readJson, replaceFile, statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
+import { isInCheckout } from "./doubts/files.ts";
+import { storedNames } from "./doubts/names.ts";
 
-/** By the work's branch and commit: when it was found to have landed, else the commits at which it had not. */
-type Answers = Record<string, number | string>;
+/** Whether an insight's work is in a checkout's history. `unchecked`: git had no time left to be asked. */
+export type Landing = "landed" | "pending" | "abandoned" | "unchecked";
 
-/** Git's share of one answer. What is not asked in time keeps its mark, which errs on the safe side. */
-const GIT_MS = 200;
+/** What git said of some work, when, and with which refs as they were. */
+interface Answer {
+  readonly fate: Fate;
+  readonly at: number;
+  readonly head: string | null;
+  readonly refs: string;
+}
 
-/** Tells, for one answer, whether insights' work is in this checkout's history. Git is asked as seldom as possible. */
-export function landings(place: Place): (entry: InsightEntry) => boolean {
-  if (!place.git) return () => false;
-  const file = join(place.state, "landed", `${hash(place.checkout)}.json`);
-  const movedAt = statOf(join(place.git.folder, "logs", "HEAD"))?.mtimeMs ?? Infinity;
-  const deadline = Date.now() + GIT_MS;
-  let cache: { head: string | null; answers: Answers } | undefined;
+type Answers = Record<string, Answer | undefined>;
 
-  return ({ branch, at, meta }) => {
-    // Nothing has entered the history since the insight was written. This is the usual case for news.
-    if (at && movedAt < Date.parse(at)) return false;
-    const commit = typeof meta.commit === "string" ? meta.commit : null;
-    cache ??= { head: commitOf(place), answers: readJson<Answers>(file) ?? {} };
-    const { head, answers } = cache;
-    const work = `${branch} ${commit}`;
-    // Work may go on at the same commit, so an earlier answer says nothing of a later insight.
-    const known = answers[work];
-    if (typeof known === "number" && !(Date.parse(at ?? "") > known)) return true;
-    const commits = `${head} ${branch && commitOf(place, branch)}`;
-    if (known === commits || Date.now() > deadline) return false;
+/** Tells, for one answer, what became of insights' work. Git is asked as seldom as possible, and for `gitMs` at most. */
+export class Landings {
+  readonly #place: Place;
+  readonly #movedAt: number;
+  readonly #refs = new Map<string | null, string>();
+  #gitMs: number;
+  #stored: { head: string | null; here: Answers; anywhere: Answers } | undefined;
+  #isChanged = false;
 
-    const isLanded = hasLanded(place.checkout, { branch, commit, at });
-    answers[work] = isLanded ? Date.now() : commits;
-    // Only a cache, and a sandbox may forbid writing it.
-    quietly(() => replaceFile(file, JSON.stringify(answers)));
-    return isLanded;
-  };
+  constructor(place: Place, gitMs: number) {
+    this.#place = place;
+    this.#gitMs = gitMs;
+    this.#movedAt = (place.git && statOf(join(place.git.folder, "logs", "HEAD"))?.mtimeMs) ?? Infinity;
+  }
+
+  of(entry: InsightEntry): Landing {
+    const place = this.#place;
+    if (!place.git) return "pending";
+    const { at, meta } = entry;
+    const work = { branch: entry.branch, commit: typeof meta.commit === "string" ? meta.commit : null, at };
+    const isLocal = meta.machine === undefined;
+    // Nothing has entered the history since, and the branch is still there. This is the usual case for news.
+    const isLiving = (): boolean => !isLocal || existsSync(`${place.git?.common}/refs/heads/${work.branch}`);
+    if (at && this.#movedAt < Date.parse(at) && isLiving()) return "pending";
+
+    const key = `${meta.machine ?? ""} ${work.branch} ${work.commit}`;
+    const fate = this.#ask(key, work, () => fateOf(place, work, { isLocal }));
+    if (fate !== "uncommitted" && fate !== "untraced") return fate;
+    const paths = entry.paths.filter(isInCheckout);
+    if (paths.length === 0) return "pending";
+    const byFiles = this.#ask(`${key} ${entry.id}`, work, () => {
+      const files = fateOfFiles(place, work, { paths, names: storedNames(entry) ?? [] });
+      if (files === "landed") return "landed";
+      return files === "untouched" && fate === "uncommitted" ? "abandoned" : "untraced";
+    });
+    return byFiles === "uncommitted" || byFiles === "untraced" ? "pending" : byFiles;
+  }
+
+  /** Stores what git has said, for later answers. */
+  save(): void {
+    const stored = this.#stored;
+    if (!stored || !this.#isChanged) return;
+    this.#isChanged = false;
+    tryOrLog(this.#place, "store which work has landed", () => {
+      replaceFile(this.#file(hash(this.#place.checkout)), JSON.stringify(stored.here));
+      replaceFile(this.#file("anywhere"), JSON.stringify(stored.anywhere));
+    });
+  }
+
+  #ask(key: string, work: Work, ask: () => Fate): Fate | "unchecked" {
+    const place = this.#place;
+    this.#stored ??= {
+      head: commitOf(place),
+      here: readJson<Answers>(this.#file(hash(place.checkout))) ?? {},
+      anywhere: readJson<Answers>(this.#file("anywhere")) ?? {},
+    };
+    const { head, here, anywhere } = this.#stored;
+    // Work may go on at the same commit, so an answer says nothing of a later insight.
+    const covering = (answer: Answer | undefined): Answer | undefined =>
+      answer?.fate && !(Date.parse(work.at ?? "") > answer.at) ? answer : undefined;
+    const [known, seen] = [covering(here[key]), covering(anywhere[key])];
+    if (known?.fate === "landed") return "landed";
+    if (this.#gitMs <= 0) return known?.fate === "abandoned" ? "abandoned" : "unchecked";
+
+    const began = performance.now();
+    const refs = this.#refsOf(startOf(work).branch);
+    let fate: Fate | undefined = known?.head === head && known.refs === refs ? known.fate : undefined;
+    if (!fate) {
+      // Git prunes a deleted branch's commits after some weeks, so what any checkout found out before that is kept.
+      fate = seen?.fate === "landed" && seen.head && isAncestor(place.checkout, seen.head) ? "landed" : ask();
+      if (fate === "untraced" && seen?.fate === "abandoned") fate = "abandoned";
+      here[key] = { fate, at: Date.now(), head, refs };
+      if (seen?.fate !== "landed") anywhere[key] = fate === "landed" || fate === "abandoned" ? here[key] : undefined;
+      this.#isChanged = true;
+    }
+    this.#gitMs -= performance.now() - began;
+    return fate;
+  }
+
+  /** Changes when the branch moves or, once it is gone, when a fetch or a push may have changed its fate. */
+  #refsOf(branch: string | null): string {
+    const { common = "" } = this.#place.git ?? {};
+    const files = ["FETCH_HEAD", "packed-refs", "reftable/tables.list", "refs/heads", `refs/remotes/origin/${branch}`];
+    const refs =
+      this.#refs.get(branch) ??
+      (branch && commitOf(this.#place, branch)) ??
+      hash(stampOfFiles(files.map((file) => join(common, file))));
+    this.#refs.set(branch, refs);
+    return refs;
+  }
+
+  #file(name: string): string {
+    return join(this.#place.state, "landed", `${name}.json`);
+  }
 }

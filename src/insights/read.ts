@@ -6,9 +6,10 @@ import type { Log, Reading } from "../store/log.ts";
 import type { Project } from "../store/project.ts";
 import { scanLog } from "../store/scan.ts";
 import { inline } from "../text/quote.ts";
+import { cardsFor, LISTING_GIT_MS } from "./cards.ts";
 import { catalogOf, idsEndedBy } from "./catalog.ts";
 import { lapsedNow } from "./lapse.ts";
-import { type Insight, insightView, type Message, messageView } from "./views.ts";
+import { cardView, type Insight, insightView, type Message, messageView } from "./views.ts";
 
 export interface UnreadableLine {
   readonly file: string;
@@ -34,12 +35,14 @@ const STREAM_TAIL_LINES = 100;
 export function listInsights(project: Project, { all = false } = {}): InsightList {
   const catalog = catalogOf(project);
   const { docs, endedBy, isCurrent, hasLapsed } = catalog;
-  const insights = all
-    ? docs.map((doc) => ({
-        ...insightView(doc, endedBy.get(doc.entry.id)),
-        ...(hasLapsed(doc.entry) && { lapsed: true as const }),
-      }))
-    : docs.filter(isCurrent).map((doc) => insightView(doc));
+  const current = docs.filter(isCurrent);
+  const cards = cardsFor(project.place, LISTING_GIT_MS);
+  // Newest first, since git may not have time for all.
+  cards.all(current.toReversed());
+  const insights = (all ? docs : current).map((doc): Insight => {
+    if (!all || isCurrent(doc)) return cardView(cards(doc));
+    return { ...insightView(doc, endedBy.get(doc.entry.id)), ...(hasLapsed(doc.entry) && { lapsed: true }) };
+  });
   return { insights, unreadable: unreadableIn(project.insights, catalog) };
 }
 

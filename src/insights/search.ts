@@ -2,6 +2,8 @@ import { authorOf } from "../format/author.ts";
 import type { Entry, StreamEntry } from "../format/entries.ts";
 import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
+import type { Card } from "./card-text.ts";
+import { type Cards, doubtfulLower } from "./cards.ts";
 import type { Catalog, InsightDoc } from "./catalog.ts";
 import { catalogOf } from "./catalog.ts";
 import { withoutCopies } from "./read.ts";
@@ -22,17 +24,21 @@ export interface Query {
 /** About 20,000 lines. */
 const SEARCHED_STREAM_BYTES = 4 * 1024 * 1024;
 
+const DOUBT_PLACES = 10;
+
 const streamIndexes = new WeakMap<Project, { ranker: Ranker<MessageDoc>; position: Position; since: number }>();
 
-/** Current insights, best first. */
-export function searchInsights(project: Project, query: Query): InsightDoc[] {
+/** Current insights, best first, as they stand to the reader whom `cards` are for. */
+export function searchInsights(project: Project, query: Query, cards: Cards): Card[] {
   const catalog = catalogOf(project);
   const id = query.text?.match(/^\s*\[?([a-z\d]{8})\]?\s*$/)?.[1];
-  const matches = best(catalog.ranker, query, catalog.isCurrent);
+  const ranked = best(catalog.ranker, { ...query, limit: query.limit + DOUBT_PLACES }, catalog.isCurrent);
+  // Without words, the order is that of time.
+  const matches = doubtfulLower(ranked, cards, query.limit, query.text?.trim() ? DOUBT_PLACES : 0);
   // Any word of eight letters looks like an id, and looking one up costs more than a search.
   const named = id && (matches.length === 0 || /\d/.test(id)) ? latestForm(catalog, id) : undefined;
-  if (!named || !catalog.isCurrent(named)) return matches;
-  return [named, ...matches.filter((doc) => doc !== named)].slice(0, query.limit);
+  if (!named || !catalog.isCurrent(named)) return cards.all(matches);
+  return cards.all([named, ...matches.filter((doc) => doc !== named)].slice(0, query.limit));
 }
 
 /** The insight of that id or, if it was replaced, what stands in its place now. */

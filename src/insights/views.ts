@@ -1,6 +1,7 @@
 import { authorOf } from "../format/author.ts";
 import type { InsightEntry, StreamEntry } from "../format/entries.ts";
 import { streamFormat } from "../format/stream.ts";
+import { type Card, cautions } from "./card-text.ts";
 import { redacted } from "./cards.ts";
 import { InsightDoc } from "./catalog.ts";
 import { untilOf } from "./lapse.ts";
@@ -19,6 +20,8 @@ export interface Insight {
   readonly until?: string;
   /** Set in a listing of all insights once that time has passed. */
   readonly lapsed?: true;
+  /** In listings and searches: the cautions that a briefing in this checkout would give, such as "file gone: a.ts". */
+  readonly marks?: readonly string[];
   readonly replaces?: readonly string[];
   readonly retracts?: readonly string[];
   /** The id of the entry that replaced or retracted this one. */
@@ -36,7 +39,16 @@ export interface Message {
 }
 
 export function insightView(source: InsightDoc | InsightEntry, endedBy?: InsightEntry): Insight {
-  const { entry, paths } = redacted(source instanceof InsightDoc ? source : new InsightDoc(source));
+  return viewOf(redacted(source instanceof InsightDoc ? source : new InsightDoc(source)), endedBy);
+}
+
+/** With its marks. */
+export function cardView(card: Card): Insight {
+  const marks = cautions(card);
+  return marks.length > 0 ? { ...viewOf(card), marks } : viewOf(card);
+}
+
+function viewOf({ entry, paths }: Pick<Card, "entry" | "paths">, endedBy?: InsightEntry): Insight {
   const { id, title, body, at, branch, replaces, retracts } = entry;
   const until = untilOf(entry);
   return {

@@ -1,20 +1,24 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { KhalaError } from "../errors.ts";
-import { type Composed, composeInsight } from "../format/compose.ts";
+import { type Composed, composeInsight, withMeta } from "../format/compose.ts";
 import type { InsightEntry } from "../format/entries.ts";
 import { oneLine } from "../format/harmless.ts";
 import { LIMITS, shorten } from "../format/limits.ts";
 import { withdrawnTitle } from "../format/words.ts";
+import { keepBranchLog } from "../git/branch-logs.ts";
 import { checkedOut } from "../git/head.ts";
 import { worktreeOf } from "../git/locate.ts";
 import { append } from "../store/append.ts";
+import { tryOrLog } from "../store/error-log.ts";
 import type { Author, Written } from "../store/messages.ts";
 import { writeMessage } from "../store/messages.ts";
 import { pathBelow } from "../store/paths.ts";
 import type { Place } from "../store/place.ts";
 import type { Project } from "../store/project.ts";
 import { InsightDoc, idsEndedBy } from "./catalog.ts";
+import { CheckoutFiles } from "./doubts/files.ts";
+import { namesToStore } from "./doubts/names.ts";
 import { lapsedNow, untilAfter, untilOf } from "./lapse.ts";
 import { type Found, findInsight, recentInsights } from "./lookup.ts";
 import { pathsIn } from "./relevance/paths.ts";
@@ -104,9 +108,18 @@ function store(project: Project, author: Author, title: string, body: string, li
     const kept = ended.includes(twin.id) ? [] : twin.paths;
     composed = compose({ paths: [...new Set([...kept, ...paths])], replaces: [...new Set([...ended, twin.id])] });
   }
-  append(project, project.insights, [composed.entry]);
-  announce(project, author, composed.entry);
-  return composed;
+  const entry = withNames(project, author.place, composed.entry);
+  append(project, project.insights, [entry]);
+  announce(project, author, entry);
+  const { branch } = entry;
+  if (branch) tryOrLog(author.place, "keep a branch's history", () => keepBranchLog(author.place, branch));
+  return { ...composed, entry };
+}
+
+/** They are taken from the redacted text, so that a secret which is also in a file is not stored as a name. */
+function withNames({ insights }: Project, place: Place, entry: InsightEntry): InsightEntry {
+  const names = tryOrLog(place, "read an insight's files", () => namesToStore(entry, new CheckoutFiles(place)));
+  return names === undefined ? entry : withMeta(insights.format, entry, { names });
 }
 
 function endsAlike(first: InsightEntry, second: InsightEntry): boolean {
@@ -138,7 +151,7 @@ function currentTwin(project: Project, entry: InsightEntry): InsightEntry | unde
   return !recent.some((other) => idsEndedBy(other).includes(copy.id)) ? copy : undefined;
 }
 
-function mustFind(project: Project, id: string): Found {
+export function mustFind(project: Project, id: string): Found {
   const found = findInsight(project, id);
   if (found) return found;
   throw new KhalaError(

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { ChangesOptions, ChangesReport } from "../collisions/changes/changes.ts";
 import { type ClaimView, claimView, liveClaims } from "../collisions/claims/current.ts";
 import { findOverlaps, type OverlapOptions, type OverlapReport } from "../collisions/overlaps.ts";
@@ -7,10 +8,13 @@ import { checkName } from "../format/limits.ts";
 import { locate } from "../git/locate.ts";
 import { joinSession, welcome } from "../hub/joining.ts";
 import { type SessionStatus, sessionStatuses } from "../hub/status.ts";
+import { cardsFor, LISTING_GIT_MS } from "../insights/cards.ts";
 import { catalogOf } from "../insights/catalog.ts";
+import { type Review, review } from "../insights/doubts/review.ts";
+import { type Promotion, promote } from "../insights/promote/promote.ts";
 import { type InsightList, listInsights, listStream, type MessageList, unreadableIn } from "../insights/read.ts";
 import { searchInsights, searchStream } from "../insights/search.ts";
-import { insightView, type Message, messageView } from "../insights/views.ts";
+import { cardView, type Message, messageView } from "../insights/views.ts";
 import { openProject } from "../recovery/backup.ts";
 import { importHandWritten } from "../recovery/import.ts";
 import { isAutoJoinOn, setAutoJoin } from "../sessions/auto-join.ts";
@@ -70,7 +74,7 @@ export class Khala {
     return new Writer({ project, author: { name: checked, place: project.place } }, this.#cwd);
   }
 
-  /** Current insights in file order. With `all`, withdrawn ones and retractions too. */
+  /** Current insights in file order. With `all`, withdrawn and lapsed ones and retractions too. */
   insights(options?: { all?: boolean | undefined }): InsightList {
     return listInsights(this.refreshed(), options);
   }
@@ -85,10 +89,20 @@ export class Khala {
     const project = this.refreshed();
     const query = { ...filters, text, limit, path: path && givenPath(project.place, this.#cwd, path) };
     return {
-      insights: searchInsights(project, query).map((doc) => insightView(doc)),
+      insights: searchInsights(project, query, cardsFor(project.place, LISTING_GIT_MS)).map(cardView),
       ...(stream && { stream: searchStream(project, query).map(messageView) }),
       unreadable: unreadableIn(project.insights, catalogOf(project)),
     };
+  }
+
+  /** The insights that may no longer hold in this checkout, with the reasons, and a few that may be worth promoting. */
+  review(): Review {
+    return review(this.refreshed());
+  }
+
+  /** Adds insights to the checkout's `AGENTS.md` or `CLAUDE.md`, or to the file `to`. That makes them instructions. */
+  promote(ids: readonly string[], { to }: { to?: string | undefined } = {}): Promotion {
+    return promote(this.refreshed(), ids, to === undefined ? undefined : resolve(this.#cwd, to));
   }
 
   /** Live sessions, and those gone for less than a day. */

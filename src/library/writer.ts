@@ -9,7 +9,7 @@ import type { InsightEntry } from "../format/entries.ts";
 import { worktreeOf } from "../git/locate.ts";
 import { deliverToVisitor } from "../hub/deliver.ts";
 import { leaveSession } from "../hub/joining.ts";
-import { log, retract, type Speaker, share } from "../hub/writing.ts";
+import { log, retract, retractAll, type Speaker, share, type Withdrawal } from "../hub/writing.ts";
 import { type Insight, insightView, type Message, messageView } from "../insights/views.ts";
 import { importHandWritten } from "../recovery/import.ts";
 import { resume } from "../sessions/membership.ts";
@@ -27,6 +27,8 @@ export interface InsightDraft {
   readonly paths?: readonly string[] | undefined;
   /** Ids of insights that it supersedes. */
   readonly replaces?: readonly string[] | undefined;
+  /** How long it holds, such as "30m", "2h" or "3d". Left out, it holds until it is replaced or retracted. */
+  readonly for?: string | undefined;
 }
 
 export type Recorded<T> = T & {
@@ -79,6 +81,11 @@ export class Writer {
 
   retract(id: string, reason: string): Recorded<Insight> {
     return recordedInsight(retract(this.#speakerNow(), id, reason));
+  }
+
+  /** Withdraws many insights, or none if one of them cannot be withdrawn. */
+  retractAll(withdrawals: readonly Withdrawal[]): Recorded<Insight>[] {
+    return retractAll(this.#speakerNow(), withdrawals).map(recordedInsight);
   }
 
   /** Announces a rework of files, folders or globs. Throws if another's claim already covers one of them. */

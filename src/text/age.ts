@@ -15,3 +15,10 @@ export function ago(time: number): string {
   if (!unit || !length) return "just now";
   return `${counted(Math.floor(minutes / length), unit)} ago`;
 }
+
+/** Such as "in 3 hours". */
+export function ahead(time: number): string {
+  const minutes = Math.max(1, Math.round((time - Date.now()) / 60_000));
+  const [unit, length] = UNITS.find(([, length]) => minutes >= length) ?? ["minute", 1];
+  return `in ${counted(Math.round(minutes / length), unit)}`;
+}

@@ -33,13 +33,12 @@ export const recallTool = defineTool(ARGUMENTS, {
       since: days ? new Date(Date.now() - days * DAY_MS) : undefined,
       limit: offset + count + 1,
     };
-    const docs = searchInsights(project, query).slice(offset);
+    const cards = searchInsights(project, query, cardsFor(place)).slice(offset);
     const messages = input.stream ? searchStream(project, { ...query, limit: count }) : [];
 
     const page = new Page(PAGE_BYTES);
-    const cardOf = cardsFor(place);
     const spare = messages.length > 0 && offset === 0 ? STREAM_BYTES : 0;
-    const shown = page.fill(docs.slice(0, count), (doc) => cardText(cardOf(doc)), { spare });
+    const shown = page.fill(cards.slice(0, count), cardText, { spare });
     if (spare > 0)
       page.fill(messages, (entry) => messageText(project.stream.format.redact(entry)), { heading: "Stream:" });
 
@@ -47,7 +46,7 @@ export const recallTool = defineTool(ARGUMENTS, {
       session,
       shown.map(({ entry }) => entry),
     );
-    const more = shown.length < docs.length ? `\nFor more, call again with offset ${offset + shown.length}.` : "";
+    const more = shown.length < cards.length ? `\nFor more, call again with offset ${offset + shown.length}.` : "";
     return (wrap(page.lines) || "Nothing found.") + more;
   },
 });

@@ -11,7 +11,8 @@ import { color, warn } from "../output.ts";
 
 const MOST_WARNINGS = 10;
 
-export function insightLines({ id, session, title, body, at, branch, paths, endedBy, lapsed }: Insight): string {
+export function insightLines(insight: Insight): string {
+  const { id, session, title, body, at, branch, paths, endedBy, lapsed, marks } = insight;
   const facts = [at && ago(Date.parse(at)), branch && `on ${branch}`, paths?.join(", ")].filter(Boolean).join(" · ");
   const end = endedBy ? `see ${endedBy}` : lapsed && "lapsed";
   const fate = end ? color.yellow(` (no longer holds: ${end})`) : "";
@@ -19,6 +20,7 @@ export function insightLines({ id, session, title, body, at, branch, paths, ende
     `${color.dim(id)} ${color.cyan(oneLine(session))} ${color.bold(oneLine(title))}${fate}`,
     body && harmless(body).replace(/^/gm, "  "),
     facts && color.dim(`  ${oneLine(facts)}`),
+    marks?.length && color.yellow(`  ${oneLine(marks.join("; "))}`),
   ]
     .filter(Boolean)
     .join("\n");

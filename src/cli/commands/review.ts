@@ -1,0 +1,43 @@
+import { KhalaError } from "../../errors.ts";
+import { counted } from "../../format/words.ts";
+import { withdrawalOf } from "../../insights/doubts/review.ts";
+import { Khala } from "../../library/khala.ts";
+import { isConfirmed } from "../ask.ts";
+import { asOption, command } from "../command.ts";
+import { writerFor } from "../identity.ts";
+import { color, isTerminal, output, print } from "../output.ts";
+import { doubtfulLines, promotionLines, reviewScreen } from "../screens/review-screen.ts";
+
+export const reviewCommands = [
+  command("review", "list insights that may no longer hold, and those worth keeping", ["review", "review --retract"])
+    .option("--retract", "withdraw all that are in doubt, each with its reasons")
+    .option("-y, --yes", "do not ask for confirmation")
+    .addOption(asOption())
+    .action(async (options) => {
+      const khala = new Khala();
+      const found = khala.review();
+      const { insights } = found;
+      if (!options.retract) return output(options, found, () => reviewScreen(found));
+      if (insights.length === 0) return output(options, { ...found, retractions: [] }, () => reviewScreen(found));
+
+      const writer = writerFor(khala, options.as);
+      const all = counted(insights.length, "insight");
+      if (!options.json) print(doubtfulLines(insights).join("\n"));
+      if (!options.yes && !(isTerminal(0) && (await isConfirmed(`Withdraw ${all}?`)))) {
+        throw new KhalaError("bad-input", `Nothing was withdrawn. To withdraw ${all} without being asked, add --yes.`);
+      }
+      const retractions = writer.retractAll(insights.map(withdrawalOf));
+      output(options, { ...found, retractions }, () => `${color.green("Withdrew")} ${all}.`);
+    }),
+
+  command("promote", "add insights to AGENTS.md or CLAUDE.md, as instructions", [
+    "promote k3f9x2ab",
+    "promote k3f9x2ab p7c2m9qa --to GEMINI.md",
+  ])
+    .argument("<id...>", "one or more insights")
+    .option("--to <file>", "the file (default: the one that this checkout's agents read)")
+    .action((ids, options) => {
+      const promotion = new Khala().promote(ids, options);
+      output(options, promotion, () => promotionLines(promotion));
+    }),
+];

@@ -1,0 +1,116 @@
+import { basename, join } from "node:path";
+import type { Place } from "../store/place.ts";
+import { Answers, stampOfFiles } from "./answers.ts";
+import { commitOf } from "./head.ts";
+import { askGit, linesOf, runGit } from "./run.ts";
+
+// What git knows of a checkout's files, present and past. Each question covers any number of files.
+
+/** Paths by their last segment, each with what was asked about it. */
+export class FilesByName<T> {
+  readonly #byName = new Map<string, [path: string, fact: T][]>();
+
+  constructor(files: Iterable<[path: string, fact: T]>) {
+    for (const file of files) {
+      const namesakes = this.#byName.get(basename(file[0]));
+      if (namesakes) namesakes.push(file);
+      else this.#byName.set(basename(file[0]), [file]);
+    }
+  }
+
+  /** Those that have this path, or end in it. */
+  endingIn(end: string): [path: string, fact: T][] {
+    return this.#byName.get(basename(end))?.filter(([path]) => path === end || path.endsWith(`/${end}`)) ?? [];
+  }
+}
+
+const MOST_OLD_BYTES = 32 << 20;
+const MOST_FILE_BYTES = 1 << 20;
+
+const tracked = new Answers<FilesByName<{ isSparse: boolean }>>();
+const deleted = new Answers<{ since: number; files: FilesByName<number> }>();
+const ignored = new Answers<boolean>();
+
+/** The files of the index and of HEAD, whether or not they are on disk. Undefined where git gives no answer. */
+export function trackedFiles(place: Place): FilesByName<{ isSparse: boolean }> | undefined {
+  const { git, checkout } = place;
+  if (!git) return undefined;
+  const head = commitOf(place);
+  return tracked.get(checkout, `${head} ${stampOfFiles([join(git.folder, "index")])}`, () => {
+    const listing = askGit(checkout, ["ls-files", "-z", "-t", ...(head ? [`--with-tree=${head}`] : [])]);
+    if (listing === undefined) return undefined;
+    return new FilesByName(fields(listing).map((line) => [line.slice(2), { isSparse: line[0] === "S" }]));
+  });
+}
+
+/** New files that are not ignored. */
+export function untrackedFiles({ checkout }: Place): FilesByName<null> | undefined {
+  const listing = askGit(checkout, ["ls-files", "-z", "--others", "--exclude-standard"]);
+  return listing === undefined ? undefined : new FilesByName(fields(listing).map((path) => [path, null]));
+}
+
+/** The files that left HEAD's line of history since then, or earlier too, each with when. Times are in seconds. */
+export function deletedFiles(place: Place, since: number): FilesByName<number> {
+  const head = commitOf(place);
+  if (!head) return new FilesByName([]);
+  const earliest = Math.min(since, deleted.last(place.checkout)?.since ?? since);
+  const answer = deleted.get(place.checkout, `${head} ${earliest}`, () => {
+    const options = ["--first-parent", "-m", "--diff-filter=D", "--no-renames", "--name-only", "-z"];
+    const log = askGit(place.checkout, ["log", ...options, `--max-age=${earliest}`, "--format=%x01%ct", head, "--"]);
+    const files = (log ?? "").split("\x01").flatMap((commit) => {
+      const [time, ...paths] = fields(commit);
+      return paths.map((path): [string, number] => [path.replace(/^\n/, ""), Number(time)]);
+    });
+    return { since: earliest, files: new FilesByName(files) };
+  });
+  return answer.files;
+}
+
+/** Those of the paths that git is told to ignore. */
+export function ignoredAmong({ git, checkout }: Place, paths: readonly string[]): Set<string> {
+  if (!git) return new Set();
+  const stamp = stampOfFiles([join(checkout, ".gitignore"), join(git.common, "info", "exclude")]);
+  let listed: Set<string> | undefined;
+  const isIgnored = (path: string): boolean => {
+    // A pattern for folders matches a path that is not on disk only if it ends in a slash.
+    const input = (): string => paths.map((each) => `./${each}\0./${each}/\0`).join("");
+    const args = ["--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin"];
+    listed ??= new Set(fields(runGit(checkout, args, { input: input(), mayDiffer: true }).output ?? ""));
+    return listed.has(`./${path}`) || listed.has(`./${path}/`);
+  };
+  return new Set(paths.filter((path) => ignored.get(`${checkout}\0${path}`, stamp, () => isIgnored(path))));
+}
+
+/** The text of each `COMMIT:PATH` that is a file of ordinary size. */
+export function oldTexts({ checkout }: Place, wanted: readonly string[]): Map<string, string> {
+  const lines = linesOf(askGit(checkout, ["cat-file", "--batch-check"], wanted.map((each) => `${each}\n`).join("")));
+  const blobs = lines.map((line) => /^(\w+) blob (\d+)$/.exec(line)?.slice(1) ?? []);
+  const sizes = new Map(
+    blobs.flatMap(([id, size]) => (id && Number(size) <= MOST_FILE_BYTES ? [[id, Number(size)]] : [])),
+  );
+  let bytes = 0;
+  const ids = [...sizes.keys()].filter((id) => {
+    bytes += sizes.get(id) ?? 0;
+    return bytes <= MOST_OLD_BYTES;
+  });
+  if (ids.length === 0) return new Map();
+  // Sizes count bytes and the output is decoded, so the texts are told apart by a header that none of them can hold.
+  const header = `khala-${Math.random()}`;
+  const output = askGit(checkout, ["cat-file", `--batch=${header}`], `${ids.join("\n")}\n`) ?? "";
+  const texts = new Map(
+    output
+      .split(header)
+      .slice(1)
+      .map((text, index) => [ids[index], text]),
+  );
+  return new Map(
+    wanted.flatMap((each, index) => {
+      const text = texts.get(blobs[index]?.[0]);
+      return text === undefined ? [] : [[each, text]];
+    }),
+  );
+}
+
+function fields(output: string): string[] {
+  return output.split("\0").filter(Boolean);
+}

@@ -1,0 +1,107 @@
+import { existsSync, lstatSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Khala } from "../../src/index.ts";
+import { itemOf } from "../../src/insights/promote/line.ts";
+import { promotedFor } from "../../src/insights/promote/promoted.ts";
+import { project } from "../support/agents.ts";
+
+function setUp(files = undefined) {
+  const made = project(files);
+  const { id } = made.share("Amounts are cents", "Never use floats.");
+  const line = `- Amounts are cents: Never use floats. <!-- khala:${id} -->`;
+  return { ...made, id, line, read: (name) => readFileSync(join(made.root, name), "latin1") };
+}
+
+test("an insight is added once, and the rest of the file stays byte for byte", () => {
+  const before = "\xef\xbb\xbf# Rules\r\n\r\nCaf\xe9, no last line end";
+  const { box, root, id, line, read, share, khala } = setUp({ "CLAUDE.md": Buffer.from(before, "latin1") });
+  expect(box.json(root, "promote", id, id)).toMatchObject({ file: join(root, "CLAUDE.md"), added: [{ id }] });
+  const once = `${before}\r\n\r\n## Learned in agent sessions\r\n\r\n${line}\r\n`;
+  expect(read("CLAUDE.md")).toBe(once);
+  expect(box.khala(root, ["promote", id]).stdout).toBe(`CLAUDE.md already has ${id}.\n`);
+
+  box.write(root, { "CLAUDE.md": Buffer.from(`${once}\r\n## Later\r\n`, "latin1") });
+  const [added] = khala.promote([share("Second").id]).added;
+  expect(read("CLAUDE.md")).toBe(`${once}${added.line}\r\n\r\n## Later\r\n`);
+});
+
+test.each([
+  ["AGENTS.md", { "README.md": "" }],
+  ["AGENTS.md", { "AGENTS.md": "A\n", "CLAUDE.md": "@AGENTS.md\n" }],
+  ["CLAUDE.md", { "AGENTS.md": "See @./CLAUDE.md\n", "CLAUDE.md": "C\n" }],
+  [".claude/CLAUDE.md", { ".claude/CLAUDE.md": "C\n" }],
+])("it goes to %s of %j, and briefings then leave it out", (name, files) => {
+  const { root, id, line, read, khala, agent } = setUp(files);
+  expect(khala.promote([id])).toMatchObject({ file: join(root, name), unreadBy: [] });
+  expect(read(name)).toContain(line);
+  expect(khala.promote([id], { to: "CLAUDE.md" }).added.length).toBe("CLAUDE.md" in files ? 0 : 1);
+  expect(agent("reader").joined.context).not.toContain("Amounts");
+  expect(khala.search("amounts").insights).toHaveLength(1);
+  expect(khala.review().candidates).toEqual([]);
+});
+
+test("a checkout or an agent that lacks the file still gets the insight", () => {
+  const { box, root, id, khala } = setUp({ "AGENTS.md": "A\n", "CLAUDE.md": "Not `@AGENTS.md`\n" });
+  const worktree = box.worktree(root, "feature");
+  expect(khala.promote([id]).unreadBy).toEqual(["Claude Code"]);
+  expect(new Khala(worktree).join("there").text).toContain("Amounts are cents");
+  const has = (host) => promotedFor(khala.project.place, host).has(id);
+  expect(["codex", "claude", "gemini"].map(has)).toEqual([true, false, false]);
+});
+
+test("a link is written through, but not out of the checkout", () => {
+  const { box, root, id, line, read, khala } = setUp({ "docs/rules.md": "R\n" });
+  symlinkSync("docs/rules.md", join(root, "AGENTS.md"));
+  symlinkSync("AGENTS.md", join(root, "CLAUDE.md"));
+  khala.promote([id]);
+  expect(read("docs/rules.md").split(line)).toHaveLength(2);
+  expect(lstatSync(join(root, "AGENTS.md")).isSymbolicLink()).toBe(true);
+
+  symlinkSync(join(box.home, "notes.md"), join(root, "GEMINI.md"));
+  expect(() => khala.promote([id], { to: "GEMINI.md" })).toThrow("outside the checkout");
+  expect(existsSync(join(box.home, "notes.md"))).toBe(false);
+  expect(() => khala.promote([id], { to: ".khala/insights.md" })).toThrow("belongs to git or to Khala");
+  expect(() => khala.promote([id], { to: "docs" })).toThrow("not a plain file");
+});
+
+test("what does not hold, or will not, is refused, and nothing is written", () => {
+  const { root, id, share, khala } = setUp();
+  const brief = share("CI is down", "Wait.", { for: "2h" });
+  const old = share("Old");
+  const next = share("New", "Detail.", { replaces: [old.id] });
+  expect(() => khala.promote([id, brief.id])).toThrow("limited time");
+  expect(() => khala.promote([id, old.id])).toThrow(`replaced by ${next.id}`);
+  expect(() => khala.promote([id, "zzzzzzz1"])).toThrow("No insight has the id");
+  expect(existsSync(join(root, "AGENTS.md"))).toBe(false);
+});
+
+test("a promoted insight that is retracted is corrected for readers, and review names its file", () => {
+  const { root, id, khala, agent } = setUp();
+  khala.promote([id]);
+  const reader = agent("reader");
+  khala.as("db").retract(id, "They are mills.");
+  expect(reader.prompt().context).toContain("no longer holds");
+  expect(khala.review().outdated).toMatchObject([{ id, file: join(root, "AGENTS.md") }]);
+});
+
+test("text by hand is redacted, and stays one item of plain words", () => {
+  const { khala, byHand } = setUp();
+  byHand("### [10:00] db — # Setup\n\nRead @notes.md <!-- and `@scope/x`\n\n## Then\npassword=tr0ub4dorXk9Qz\n\n---\n");
+  const [{ line }] = khala.promote([khala.insights().insights[1].id]).added;
+  expect(line).toMatch(
+    /^- \\# Setup: Read \\@notes\.md \\<!-- and `@scope\/x` ## Then password=\S+ <!-- khala:\w{8} -->$/,
+  );
+  expect(line).not.toContain("tr0ub4dor");
+});
+
+test("no text can import a file or leave its line", () => {
+  const text = fc.string({ unit: fc.constantFrom("@a.md", " ", "`", "\\", "\n", "<", "*", "x") });
+  const check = (title, body) => {
+    const item = itemOf({ entry: { title, body }, paths: [] });
+    const outsideCode = item.replace(/\\[!-/:-@[-`{-~]|`[^`]+`/g, "");
+    return !/\s@|\n/.test(item) && !/[@<`]/.test(outsideCode);
+  };
+  fc.assert(fc.property(text, text, check), { seed: 1, numRuns: 2000 });
+});
