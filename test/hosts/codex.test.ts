@@ -25,6 +25,7 @@ test("another thread under the session's id is a subagent", () => {
   expect(hook("PostToolUse").callers).toEqual([caller]);
   expect(hook("PostToolUse", {}, {}, "t2").callers).toEqual([{ ...caller, agent: "t2" }]);
   expect(codex.caller({ sessionId: "s1", threadId: "t2" })).toMatchObject({ id: "s1", agent: "t2" });
+  expect(codex.caller({ "x-codex-turn-metadata": { session_id: "s1" }, threadId: "s1" })).toMatchObject({ id: "s1" });
   expect(codex.caller({ threadId: "t2" })).toBeUndefined();
 });
 

@@ -26,7 +26,7 @@ const routes = {
     await run(dir, "khala", "install");
   },
   "a git URL": async ({ run, clone, dir }) => {
-    await run(dir, "npm", "install", "--global", `git+${pathToFileURL(clone)}`);
+    await run(dir, "npm", "install", "--global", "--allow-git=all", `git+${pathToFileURL(clone)}`);
     await run(dir, "khala", "install");
   },
 };

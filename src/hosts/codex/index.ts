@@ -1,4 +1,5 @@
 import type { Host } from "../host.ts";
+import { record } from "../payload.ts";
 import { answer } from "./answer.ts";
 import { callerOf, HOST } from "./caller.ts";
 
@@ -6,7 +7,11 @@ export const codex: Host = {
   name: HOST,
   sessionVariable: "CODEX_SESSION_ID",
   answer,
-  // Codex starts a server for each thread, in the thread's folder.
-  caller: (meta) => callerOf(meta.sessionId, meta.threadId, process.cwd()),
+  caller(meta) {
+    // Older versions name the session only among the facts of the turn.
+    const session = meta.sessionId ?? record(meta["x-codex-turn-metadata"]).session_id;
+    // Codex starts a server for each thread, in the thread's folder.
+    return callerOf(session, meta.threadId, process.cwd());
+  },
   setup: async () => (await import("./setup.ts")).setup,
 };
