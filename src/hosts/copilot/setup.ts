@@ -63,7 +63,8 @@ function checks(machine: Machine): Check[] {
 export const setup: HostSetup = {
   title: "Copilot CLI",
   program: "copilot",
-  leastVersion: "1.0.88",
+  // In 1.0.92 a subagent does not name its parent, and the session starts after its first prompt.
+  leastVersion: "1.0.102",
   updatesItself: true,
   folder,
   edits,
