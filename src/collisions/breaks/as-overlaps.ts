@@ -23,3 +23,7 @@ export function withBreaks(overlaps: readonly FileOverlap[], breaks: readonly Br
   const files = new Set(broken.map(filesOf));
   return [...overlaps.filter((overlap) => overlap.conflict || !files.has(filesOf(overlap))), ...broken];
 }
+
+export function isShownBy({ name, parts }: Break, { sides }: FileOverlap): boolean {
+  return sides.every((side, index) => side.part?.name === name && side.path === parts[index]?.path);
+}

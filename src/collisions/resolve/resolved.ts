@@ -1,9 +1,12 @@
 import { toBytes } from "../../git/objects.ts";
 import { digest, type Scratch } from "../../git/scratch.ts";
 import type { Place } from "../../store/place.ts";
+import { isShownBy } from "../breaks/as-overlaps.ts";
+import type { Break } from "../breaks/break.ts";
+import { findBreaks } from "../breaks/find.ts";
 import type { Comparison, Side } from "../compare/findings.ts";
 import type { FileOverlap } from "../compare/merge.ts";
-import { type Combination, combine, gather, isParty, type Party } from "./combine.ts";
+import { type Combination, combine, gather, isParty, type Party, treeOf } from "./combine.ts";
 import { isBreak } from "./partners.ts";
 import type { Resolution } from "./store.ts";
 
@@ -34,7 +37,10 @@ export async function markResolved(
     const groups = [await gather(scratch, place, ours, allies), await gather(scratch, place, theirs, others)] as const;
     const merged = groups.flatMap(({ parties }) => parties);
     const combination = merged.includes(a) && merged.includes(b) && (await combine(scratch, place, ...groups));
-    for (const overlap of conflicts) if (combination && isSettled(overlap, combination)) settled.add(overlap);
+    if (!combination) continue;
+    const mayBeMended = conflicts.some(isBreak) && combination.applied.length > 0;
+    const broken = mayBeMended ? await stillBroken(scratch, comparison, [a, b], combination) : undefined;
+    for (const overlap of conflicts) if (isSettled(overlap, combination, broken)) settled.add(overlap);
   }
   const overlaps = comparison.overlaps.map((overlap) => ({ ...overlap, resolved: settled.has(overlap) }));
   const latest = related.find(isOfBoth) ?? related[0];
@@ -59,11 +65,28 @@ function lineUpsOf({ contributors }: Resolution, sides: readonly Side[], a: Part
   return isOpposed && groups.flat().length > 2 ? [groups] : [];
 }
 
-function isSettled(overlap: FileOverlap, { groups, merge, files, applied, hasClashes }: Combination): boolean {
+/** The clashes of names and numbers that the resolutions leave in the merged files. */
+async function stillBroken(
+  scratch: Scratch,
+  { baselines }: Comparison,
+  [a, b]: [Party, Party],
+  combination: Combination,
+): Promise<Break[] | undefined> {
+  if (!baselines) return undefined;
+  const merged = await treeOf(scratch, combination, ["", ""]);
+  return findBreaks(
+    scratch,
+    { baseline: baselines[0], tree: a.tree },
+    { baseline: baselines[1], tree: b.tree },
+    merged,
+  );
+}
+
+function isSettled(overlap: FileOverlap, { groups, merge, files, hasClashes }: Combination, broken?: Break[]): boolean {
   const paths = pathsOf(overlap);
   const uncopied = groups.flatMap(({ parties }) => parties.flatMap((party) => party.uncopied.map(toBytes)));
   if (hasClashes || paths.some((path) => uncopied.includes(path))) return false;
-  if (isBreak(overlap)) return applied.some(({ covers }) => paths.every((path) => covers.map(toBytes).includes(path)));
+  if (isBreak(overlap)) return broken !== undefined && !broken.some((found) => isShownBy(found, overlap));
   const named = paths.filter((path) => merge.unmerged.has(path));
   // Git files a conflict of folders or renames under a name that neither side has.
   const stops = named.length > 0 ? named : [...merge.unmerged.keys()];

@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { numbered, repository } from "../repository.ts";
 import { session, streamOf } from "../sessions.ts";
@@ -14,6 +16,7 @@ const EXAMPLES = [
     auth: { "pkg/_compat.py": COMPAT.replace("term_len", "visible_width") },
     db: { "pkg/table.py": "from ._compat import term_len\n" },
     mended: { "pkg/table.py": "from wcwidth import wcswidth\n" },
+    resolution: { "pkg/table.py": "from ._compat import visible_width\n" },
     path: "pkg/table.py",
     parts: { auth: { does: "renames", to: "visible_width" }, db: { does: "uses" } },
     row: "auth renames term_len to visible_width in pkg/_compat.py 1 / db uses term_len in pkg/table.py 1",
@@ -25,6 +28,7 @@ const EXAMPLES = [
     auth: { "src/text.ts": SLUG + TEXT },
     db: { "src/text.ts": TEXT + SLUG },
     mended: { "src/text.ts": TEXT + SLUG.replace("slug", "rowKey") },
+    resolution: { "src/text.ts": SLUG + TEXT },
     path: "src/text.ts",
     parts: { auth: { does: "defines" }, db: { does: "defines" } },
     row: "auth defines slug in src/text.ts 1 / db defines slug in src/text.ts 10",
@@ -35,6 +39,7 @@ const EXAMPLES = [
     name: "0008",
     auth: { "migrations/0008_tags.sql": "tags\n" },
     db: { "migrations/0008_invoices.sql": "invoices\n" },
+    resolution: { "migrations/0009_invoices.sql": "invoices\n" },
     path: "migrations/0008_tags.sql",
     parts: { auth: { does: "takes" }, db: { does: "takes" } },
     row: "auth takes 0008 in migrations/0008_tags.sql / db takes 0008 in migrations/0008_invoices.sql",
@@ -74,4 +79,23 @@ test.each(EXAMPLES)("both sessions hear of $name once", async ({ name, deeds, ..
   box.write(b, { "pkg/more.py": "print(1)\n" });
   expect([await auth.afterCheck(), await db.afterCheck()]).toEqual([undefined, undefined]);
   if (name !== "slug") expect(streamOf(a, "shared")).toEqual([]);
+});
+
+test.each(EXAMPLES)("a resolution settles $name only if it mends it", ({ auth, db, resolution }) => {
+  const { a, b, box, main } = repository(BASE);
+  box.json(a, "join", "auth");
+  box.json(b, "join", "db");
+  box.write(a, auth);
+  box.write(b, db);
+  const resolve = (edit) => {
+    edit(box.json(a, "resolve", "--as", "auth").folder);
+    box.json(a, "resolve", "--done", "--as", "auth");
+    return box.json(main, "overlaps").overlaps.map(({ resolved }) => resolved);
+  };
+  expect(resolve(() => {})).toEqual([false]);
+  const mend = (folder) => {
+    rmSync(join(folder, "migrations/0008_invoices.sql"), { force: true });
+    box.write(folder, resolution);
+  };
+  expect(resolve(mend)).toEqual([true]);
 });
