@@ -3,6 +3,7 @@ import type { Scratch } from "./scratch.ts";
 
 /** Larger files are generated or hold data. */
 const MAX_TEXT_BYTES = 1 << 20;
+const LARGE_IS_BINARY = { GIT_CONFIG_PARAMETERS: `'core.bigFileThreshold=${MAX_TEXT_BYTES}'` };
 const WITH_GLOBS = { GIT_LITERAL_PATHSPECS: "0" };
 
 /** `object` is a blob id or `tree:path`. Undefined where that is no file, or a very large one. */
@@ -51,8 +52,8 @@ export async function patchesMatching(
   to: string,
   globs: readonly string[],
 ): Promise<Patches> {
-  const args = ["-c", `core.bigFileThreshold=${MAX_TEXT_BYTES}`, "diff-tree", "-M", ...PATCH, from, to, "--", ...globs];
-  return parsePatches(await scratch.git(args, { env: WITH_GLOBS }));
+  const args = ["diff-tree", "-M", ...PATCH, from, to, "--", ...globs];
+  return parsePatches(await scratch.git(args, { env: { ...WITH_GLOBS, ...LARGE_IS_BINARY } }));
 }
 
 function fieldsOf(output: string): string[] {

@@ -6,7 +6,7 @@ import { type Carried, carryFile, hasRepairs, type ResolvedFile } from "./carry-
 import type { Miss } from "./carry-text.ts";
 import { ABSENT, conflictState, type FileState, isSame, keysOf, readStates } from "./file-state.ts";
 import { listResolutions, type Resolution, type ResolutionContent, readContent } from "./store.ts";
-import { presenceOf } from "./traces.ts";
+import { copiesOf, presenceOf } from "./traces.ts";
 
 /** A merge after the recorded resolutions. */
 export interface Outcome {
@@ -134,7 +134,12 @@ async function fitOf(
   const sides = traces.map((side) => presenceOf(side, after));
   if (sides.some(({ found }) => found.size === 0)) return "none";
   const before = await versionsAt(scratch.git, ours, paths);
-  const arrives = traces.some((side, index) => presenceOf(side, before).found.size < (sides[index]?.found.size ?? 0));
+  const arrives = traces.some(
+    (side, index) =>
+      presenceOf(side, before).found.size < (sides[index]?.found.size ?? 0) ||
+      // Both sides may add the same line to a file, such as a function's first.
+      copiesOf(side, before) < copiesOf(side, after),
+  );
   if (!arrives) return "none";
   return sides.some(({ isPartlyUndone }) => isPartlyUndone) ? "doubtful" : "sure";
 }

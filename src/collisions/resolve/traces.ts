@@ -50,7 +50,21 @@ export async function tracesOf(scratch: Scratch, base: string, tree: string): Pr
 function hashesOf(version: Version | null | undefined): Set<string> {
   if (!version) return new Set();
   const parts = isText(version) ? [...wordyLines(version.content)] : [version.content];
-  return new Set(parts.map((part) => digest(part).slice(0, 10)));
+  return new Set(parts.map(hashOf));
+}
+
+function hashOf(text: string): string {
+  return digest(text).slice(0, 10);
+}
+
+/** How often these files hold the line that they repeat least of those that a side added, summed over its files. */
+export function copiesOf(traces: readonly Trace[], files: ReadonlyMap<string, Version>): number {
+  return traces.reduce((total, { path, added }) => {
+    const version = files.get(path) ?? null;
+    if (added.length === 0 || !isText(version)) return total;
+    const lines = version.content.split("\n").map((line) => hashOf(line.trimEnd()));
+    return total + Math.min(...added.map((hash) => lines.filter((line) => line === hash).length));
+  }, 0);
 }
 
 /** How much of a side's work these files hold. A new file that is missing is taken for one that was never committed. */

@@ -81,6 +81,15 @@ test.each(EXAMPLES)("both sessions hear of $name once", async ({ name, deeds, ..
   if (name !== "slug") expect(streamOf(a, "shared")).toEqual([]);
 });
 
+test.each(EXAMPLES)("a lone session hears of $name on the main line", async ({ name, deeds, ...changes }) => {
+  const { b, box, main, commit } = repository(BASE);
+  const db = session(b, "db");
+  box.write(main, changes.auth);
+  commit(main);
+  box.write(b, changes.db);
+  expect(await db.afterCheck()).toContain(`- ${name}: you ${deeds[1]}; main ${deeds[0]}.`);
+});
+
 test.each(EXAMPLES)("a resolution settles $name only if it mends it", ({ auth, db, resolution }) => {
   const { a, b, box, main } = repository(BASE);
   box.json(a, "join", "auth");
