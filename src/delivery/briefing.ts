@@ -85,6 +85,7 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
   const change: ReadingChange = {
     position: stillOwed.size === 0 ? position : undefined,
     passed: keys,
+    at: Date.now(),
     shown: idsOf([...replacements, ...full]),
     named: [...owed.own, ...promoted, ...idsOf([...titled, ...corrected.map(({ doc }) => doc)])],
     notes: notes.map(({ key }) => key),

@@ -10,7 +10,8 @@ export interface NewsParts<T> {
   readonly fresh: readonly T[];
   /** Puts the most relevant first. Asked only when not all fit. */
   readonly rank: (insights: readonly T[]) => readonly T[];
-  /** Earlier insights that bear on what the session is doing now. */
+  /** Earlier insights that name an error which a command has just printed, and others that bear on this step. */
+  readonly onErrors: readonly T[];
   readonly related: readonly T[];
   readonly reminder: string | undefined;
   readonly cardOf: (insight: T) => Card;
@@ -43,10 +44,13 @@ export function composeNews<T>(parts: NewsParts<T>): NewsText<T> {
   const allFit = new Page(page.left).fill(parts.fresh, textOf, { heading }).length === parts.fresh.length;
   const isTheirTurn = corrections.length === parts.corrections.length;
   const fresh = isTheirTurn ? page.fill(allFit ? parts.fresh : parts.rank(parts.fresh), textOf, { heading }) : [];
-  const related = page.fill(parts.related, textOf, { heading: "Earlier insights that bear on your current step:" });
+  const related = [
+    ...page.fill(parts.onErrors, textOf, { heading: "Earlier insights that name an error in your command's output:" }),
+    ...page.fill(parts.related, textOf, { heading: "Earlier insights that bear on your current step:" }),
+  ];
 
   const waiting = parts.corrections.length - corrections.length + parts.fresh.length - fresh.length;
-  const unsaid = parts.related.length - related.length;
+  const unsaid = parts.onErrors.length + parts.related.length - related.length;
   const counts = [
     waiting > 0 && `${waiting} more follow.`,
     unsaid > 0 && `Khala has ${unsaid} more earlier insights on this; look them up by path or words.`,

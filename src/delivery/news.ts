@@ -46,9 +46,9 @@ export function news(session: Session, options: NewsOptions = {}): Delivery {
   }
 
   const earlier = related(session, options, waiting);
-  const notes = dueNotes(session);
+  const notes = [...dueNotes(session), ...earlier.pointers];
   const reminder = reminds ? joinLines(...dueReminders(session)) : undefined;
-  const due = [waiting.correcting, waiting.fresh, waiting.silent, earlier.docs, notes];
+  const due = [waiting.correcting, waiting.fresh, waiting.silent, earlier.onErrors, earlier.docs, notes];
   if (due.every((list) => list.length === 0) && earlier.byFile.size === 0 && !reminder) {
     if (waiting.position !== reading.position) journal.commit({ position: waiting.position }, version);
     return NOTHING;
@@ -61,6 +61,7 @@ export function news(session: Session, options: NewsOptions = {}): Delivery {
     notes,
     fresh: waiting.fresh,
     rank: (docs) => new Ranker(docs).rank(interestOf(session), { limit: docs.length }),
+    onErrors: earlier.onErrors,
     related: earlier.docs,
     reminder,
     cardOf,
@@ -81,6 +82,7 @@ export function news(session: Session, options: NewsOptions = {}): Delivery {
     position: arrived.length === waiting.correcting.length + waiting.fresh.length ? waiting.position : undefined,
     passed: [...waiting.silent, ...keysOf(arrived)],
     shown: [...shown],
+    at: Date.now(),
     named: [...waiting.own, ...idsOf(arrived)].filter((id) => !shown.has(id)),
     covered: covered.map(([file]) => file),
     notes: given.notes.map((note) => note.key),

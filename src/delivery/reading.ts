@@ -40,6 +40,8 @@ export interface Reading {
   readonly shown: Set<string>;
   readonly received: Set<string>;
   readonly believed: Set<string>;
+  /** When a briefing or news gave each of the shown insights. */
+  readonly shownAt: Map<string, number>;
   /** It has read the whole file, so it may believe any insight. */
   hasReadAll: boolean;
   /** Files whose insights have all been given. */
@@ -62,6 +64,8 @@ export interface ReadingChange {
   /** Ids of insights given in full, and of those only named. */
   readonly shown?: readonly string[] | undefined;
   readonly named?: readonly string[] | undefined;
+  /** When they were delivered. */
+  readonly at?: number;
   readonly hasReadAll?: boolean;
   readonly covered?: readonly string[] | undefined;
   readonly notes?: readonly string[] | undefined;
@@ -87,6 +91,7 @@ export const READING: StateKind<Reading, ReadingChange> = {
     shown: new Set(),
     received: new Set(),
     believed: new Set(),
+    shownAt: new Map(),
     hasReadAll: false,
     covered: new Set(),
     notes: new Set(),
@@ -118,6 +123,7 @@ function record(state: Reading, change: ReadingChange): void {
   state.hasLeftOut = change.hasLeftOut ?? state.hasLeftOut;
   for (const field of ["passed", "covered", "notes", "announced"] as const) addAll(state[field], change[field]);
   for (const ids of [state.shown, state.received, state.believed]) addAll(ids, shown);
+  if (change.at) for (const id of shown ?? []) state.shownAt.set(id, change.at);
   addAll(state.believed, change.named);
   deleteAll(state.owed, change.passed);
 }
@@ -128,7 +134,7 @@ function undo(state: Reading, receipt: string): void {
   if (!sent) return;
   state.sent.delete(receipt);
   addAll(state.owed, sent.keys);
-  for (const ids of [state.shown, state.received]) deleteAll(ids, sent.shown);
+  for (const ids of [state.shown, state.received, state.shownAt]) deleteAll(ids, sent.shown);
   deleteAll(state.covered, sent.covered);
   deleteAll(state.notes, sent.notes);
   state.isBriefingDue ||= sent.isBriefing === true;
@@ -140,7 +146,7 @@ function undo(state: Reading, receipt: string): void {
 
 function forget(state: Reading, what: NonNullable<ReadingChange["forget"]>): void {
   for (const { receipt, isConfirmed } of [...state.sent.values()]) if (!isConfirmed) undo(state, receipt);
-  for (const collection of [state.sent, state.covered, state.shown]) collection.clear();
+  for (const collection of [state.sent, state.covered, state.shown, state.shownAt]) collection.clear();
   state.isBriefingDue = true;
   if (what === "compacted") return;
   state.believed.clear();

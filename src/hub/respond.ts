@@ -101,7 +101,7 @@ function afterTools(session: Session, use: ToolUse & { silent?: boolean }, conte
   );
   if (use.silent) return {};
   const files = [...new Set([...step.edited, ...step.read])];
-  return replyOf(deliver(session, { files, reminds: true, route: context.route }));
+  return replyOf(deliver(session, { files, commands: step.commands, reminds: true, route: context.route }));
 }
 
 /** Records what the tools did, and shows it to each feature. */

@@ -43,6 +43,18 @@ export function insightsAbout(project: Project, files: readonly string[]): Insig
   return files.map((file) => ranker.about(file));
 }
 
+/** The insights that have one of these phrases, given in lower case, and maybe others. Newest first, withdrawn ones too. */
+export function insightsSaying(project: Project, phrases: readonly string[]): InsightDoc[] {
+  if (phrases.length === 0) return [];
+  const ranker = catalogIfLoaded(project)?.ranker;
+  if (ranker) return ranker.saying(phrases);
+  const pattern = new RegExp(`(?<![a-z])(?:${phrases.map(literally).join("|")})`, "gi");
+  return project.insights
+    .matching(pattern)
+    .map((entry) => new InsightDoc(entry))
+    .reverse();
+}
+
 /** A path that is about a file ends in one of the file's segments. */
 function mentioning(project: Project, files: readonly string[]): InsightDoc[] {
   const segments = new Set(files.flatMap((file) => file.split("/")));

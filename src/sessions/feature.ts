@@ -1,10 +1,13 @@
 import type { Project } from "../store/project.ts";
 import type { Session } from "./session.ts";
 
-/** A shell command whose outcome the host reported. */
+/** A shell command that has ended. */
 export interface CommandRun {
   readonly line: string;
+  /** False also where the host does not tell. */
   readonly failed: boolean;
+  /** Both ends of what it printed. It may hold anything, so it is never stored. */
+  readonly output?: string;
 }
 
 /** What a session did between two hooks: a batch of tools, or nothing before a prompt. Paths are from the checkout's top. */

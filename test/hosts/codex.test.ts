@@ -45,7 +45,7 @@ test("the hook definitions that users have trusted do not change", () => {
     SessionStart: group("source"),
     UserPromptSubmit: group("prompt transcript_path"),
     PreToolUse: group("tool_name tool_input", "apply_patch"),
-    PostToolUse: group("tool_name tool_input"),
+    PostToolUse: group("tool_name tool_input tool_response"),
     SubagentStart: group(""),
     Stop: group(""),
     Interrupt: group("", undefined, 3),

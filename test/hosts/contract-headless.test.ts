@@ -1,11 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type Action, type ModelRequest, type Step, SUBAGENT_TASK } from "../support/clients/model.ts";
 import { BIN } from "../support/sandbox.ts";
 import { drivers, GAPS } from "./contract.ts";
-import { bodyOf, copies, Stage } from "./stage.ts";
+import { bodyOf, copies, ON_AN_ERROR, Stage } from "./stage.ts";
 
 /** With what a shell, and the hosts' own command templates, would expand or run. */
 const TASK = "fix bob's sign-in & $HOME $1 !`touch ran` !{touch ran}";
@@ -31,6 +31,7 @@ describe.for(drivers.map((driver) => [driver.name, driver] as const))("%s", ([ho
     const client = await stage.client(driver);
     cwd = client.cwd;
     const file = (name: string) => join(cwd, name);
+    writeFileSync(file("server.js"), 'throw new Error("listen EADDRINUSE: address already in use");\n');
     const meanwhile = (deed: () => unknown, action: Action) => () => {
       deed();
       return action;
@@ -50,6 +51,8 @@ describe.for(drivers.map((driver) => [driver.name, driver] as const))("%s", ([ho
       refused: { khala: "share", input: { message: "x".repeat(300) } },
       recall: { khala: "recall", input: { query: "Module 57" } },
       byFile: { read: file("billing/tax.txt") },
+      source: { shell: "grep -rn EADDRINUSE server.js" },
+      byError: { shell: "node server.js 2>&1 | tail -20" },
       cli: { shell: `node '${BIN}' log 'From the shell'` },
       fail: { shell: "sh -c 'grep -q third notes.txt'" },
       mend: { edit: file("notes.txt"), from: "second", to: "third" },
@@ -118,6 +121,13 @@ describe.for(drivers.map((driver) => [driver.name, driver] as const))("%s", ([ho
   test("gets news in mid-turn, once", () => {
     expect(after.news.added).toContain(bodyOf("Ports moved"));
     expect(copies(after.all.text, bodyOf("Ports moved"))).toBe(1);
+  });
+
+  test("gets the insight that names an error in a command's output, and none for source that has the name", () => {
+    expect(after.source.added).toContain("EADDRINUSE");
+    expect(after.source.text).not.toContain(bodyOf(ON_AN_ERROR));
+    expect(after.byError.added).toContain(bodyOf(ON_AN_ERROR));
+    expect(copies(after.all.text, bodyOf(ON_AN_ERROR))).toBe(1);
   });
 
   test("gets news at turn start, once, and keeps its name when resumed", () => {

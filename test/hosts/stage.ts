@@ -6,6 +6,7 @@ import type { Driver } from "../support/clients/driver.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const FILES = ["notes.txt", "billing/tax.txt", "claimed.txt", "contested.txt"];
+export const ON_AN_ERROR = "EADDRINUSE means that the watcher still runs";
 
 /** A project with Khala installed, a sibling called `scout` in the main checkout, and real clients in worktrees. */
 export class Stage {
@@ -31,13 +32,15 @@ export class Stage {
     this.khala("share", title, bodyOf(title), "--as", "scout");
   }
 
-  /** More insights than a briefing holds, the oldest of them about `path`. */
+  /** More insights than a briefing holds, the oldest of them about `path` and the next `ON_AN_ERROR`. */
   crowd(title: string, path: string) {
     const block = (heading: string, index: number, paths: string[]) => {
       const meta = JSON.stringify({ id: `old${index}`.padEnd(8, "x"), at: new Date(2026, 0, 1, 0, index), paths });
       return `### [09:00] veteran — ${heading}\n\n${bodyOf(heading)}\n\n<!-- khala ${meta} -->\n\n---\n\n`;
     };
-    const filler = Array.from({ length: 120 }, (_, index) => block(`Module ${index} has a quirk`, index + 1, []));
+    const filler = Array.from({ length: 120 }, (_, index) =>
+      block(index === 0 ? ON_AN_ERROR : `Module ${index} has a quirk`, index + 1, []),
+    );
     mkdirSync(join(this.main, ".khala"));
     writeFileSync(join(this.main, ".khala/.gitignore"), "*\n");
     writeFileSync(join(this.main, ".khala/insights.md"), [block(title, 0, [path]), ...filler].join(""));

@@ -1,4 +1,6 @@
 import type { ToolUse } from "../../hub/events.ts";
+import type { CommandRun } from "../../sessions/feature.ts";
+import { commandRun } from "../command-run.ts";
 import { type Fields, record, text } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";
 import { EDIT_TOOLS } from "./names.ts";
@@ -6,7 +8,7 @@ import { EDIT_TOOLS } from "./names.ts";
 const SHELLS = ["Bash", "PowerShell"];
 
 // A batch has no error flag, only the text that the model gets. A hook for each call would have one, at a price.
-const FAILED = /^(Error: )?Exit code \d/;
+const EXIT_LINE = /^(Error: )?Exit code \d+\n?/;
 const NO_OUTCOME = new RegExp(
   [
     "^(<tool_use_error>|\\[Request interrupted|The user doesn't want|Permission (to|for) |PreToolUse:|Cannot write)",
@@ -34,7 +36,7 @@ export function pathsOf(input: Fields): string[] {
 export function toolUse(calls: unknown, cwd: string): ToolUse {
   const read: string[] = [];
   const edited: string[] = [];
-  const commands: { line: string; failed: boolean }[] = [];
+  const commands: CommandRun[] = [];
   for (const call of Array.isArray(calls) ? calls.map(record) : []) {
     const name = text(call.tool_name);
     const input = record(call.tool_input);
@@ -45,7 +47,7 @@ export function toolUse(calls: unknown, cwd: string): ToolUse {
     if (name === "Read") read.push(...pathsOf(input));
     else if (EDIT_TOOLS.includes(name)) edited.push(...pathsOf(input));
     else if (SHELLS.includes(name) && line) {
-      commands.push({ line, failed: FAILED.test(response) });
+      commands.push(commandRun(line, EXIT_LINE.test(response), text(call.tool_response).replace(EXIT_LINE, "")));
       read.push(...filesRead(line, cwd));
     }
   }

@@ -1,4 +1,5 @@
 import type { Handle, SessionEvent } from "../../hub/events.ts";
+import { commandRun } from "../command-run.ts";
 import { hookAnswer } from "../hook-answer.ts";
 import { patchPaths } from "../patch-paths.ts";
 import { type Fields, record, text } from "../payload.ts";
@@ -22,9 +23,10 @@ function decode(payload: Fields, cwd: string): SessionEvent | undefined {
     case "PreToolUse":
       return patched.length > 0 ? { kind: "before-edit", paths: patched } : undefined;
     case "PostToolUse": {
+      if (payload.tool_name !== "Bash") return { kind: "after-tools", read: [], edited: patched, commands: [] };
       // Codex reads files through the shell, and does not tell hooks how a command ended.
-      const read = payload.tool_name === "Bash" ? filesRead(input, cwd) : [];
-      return { kind: "after-tools", read, edited: patched, commands: [] };
+      const commands = [commandRun(input, false, text(payload.tool_response))];
+      return { kind: "after-tools", read: filesRead(input, cwd), edited: [], commands };
     }
     case "SubagentStart":
       return { kind: "subagent-start" };

@@ -15,7 +15,7 @@ export const hooks: Readonly<Record<string, object>> = {
   SessionStart: hook(["source"]),
   UserPromptSubmit: hook(["prompt", "transcript_path"]),
   PreToolUse: hook(["tool_name", "tool_input"], "apply_patch"),
-  PostToolUse: hook(["tool_name", "tool_input"]),
+  PostToolUse: hook(["tool_name", "tool_input", "tool_response"]),
   SubagentStart: hook([]),
   Stop: hook([]),
   // Codex allows this one no more than 3 s, and warns at every start of a longer time.

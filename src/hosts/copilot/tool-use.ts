@@ -1,4 +1,5 @@
 import type { ToolUse } from "../../hub/events.ts";
+import { commandRun } from "../command-run.ts";
 import { patchPaths } from "../patch-paths.ts";
 import { record, text, texts } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";
@@ -22,5 +23,6 @@ export function toolUse(tool: string, args: unknown, report: string, cwd: string
   }
   const line = text(record(args).command);
   const code = EXIT.exec(report.slice(-200))?.[1];
-  return { read: filesRead(line, cwd), edited: [], commands: code ? [{ line, failed: code !== "0" }] : [] };
+  const commands = code ? [commandRun(line, code !== "0", report.slice(0, report.lastIndexOf("<")))] : [];
+  return { read: filesRead(line, cwd), edited: [], commands };
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Caller, Handle, SessionEvent, ToolUse } from "../../hub/events.ts";
+import { commandRun } from "../command-run.ts";
 import { conversationWith } from "../conversation.ts";
 import { hookAnswer } from "../hook-answer.ts";
 import { hostPid } from "../host-pid.ts";
@@ -11,6 +12,8 @@ import { receiptsInTranscript } from "./transcript.ts";
 
 /** The last lines of a failed command's report. A command that succeeds has no such line. */
 const FAILURE = /\n(?:Exit Code|Signal): .*(?:\n(?:Background PIDs|Process Group PGID): .*)*(?:\n<\/\w+>)?$/;
+/** What a report has before and after the command's output. */
+const FRAME = /^(?:<\w+>\n)?Output: |\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*|\n<\/\w+>$/g;
 
 function toolUse(tool: string, input: Fields, response: Fields, cwd: string): ToolUse {
   const none = { read: [], edited: [], commands: [] };
@@ -20,8 +23,9 @@ function toolUse(tool: string, input: Fields, response: Fields, cwd: string): To
   if (tool === "read_many_files") return { ...none, read: texts(input.include).filter((path) => !path.includes("*")) };
   if (tool !== "run_shell_command") return none;
   const line = text(input.command);
-  const failed = FAILURE.test(text(response.llmContent).slice(-500));
-  return { ...none, read: filesRead(line, resolve(cwd, text(input.dir_path))), commands: [{ line, failed }] };
+  const report = text(response.llmContent);
+  const command = commandRun(line, FAILURE.test(report.slice(-500)), report.replace(FRAME, ""));
+  return { ...none, read: filesRead(line, resolve(cwd, text(input.dir_path))), commands: [command] };
 }
 
 function decode(payload: Fields, cwd: string): SessionEvent | undefined {

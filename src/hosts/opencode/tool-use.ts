@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { ToolUse } from "../../hub/events.ts";
+import { commandRun } from "../command-run.ts";
 import { patchPaths } from "../patch-paths.ts";
 import { record, text, texts } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";
@@ -13,14 +14,15 @@ export function editedPaths(tool: string, args: unknown): string[] {
   return tool === "edit" || tool === "write" ? pathOf(args) : [];
 }
 
-export function toolUse(tool: string, args: unknown, metadata: unknown, cwd: string): ToolUse {
+/** `result` has a command's `exit`, `status` and `output`. */
+export function toolUse(tool: string, args: unknown, result: unknown, cwd: string): ToolUse {
   if (tool !== "bash" && tool !== "shell") {
     return { read: tool === "read" ? pathOf(args) : [], edited: editedPaths(tool, args), commands: [] };
   }
   const { command, workdir } = record(args);
-  const { exit, status } = record(metadata);
+  const { exit, status, output } = record(result);
   const line = text(command);
   // One that went to the background has no outcome yet.
-  const commands = status === "running" ? [] : [{ line, failed: exit !== 0 }];
+  const commands = status === "running" ? [] : [commandRun(line, exit !== 0, text(output))];
   return { read: filesRead(line, resolve(cwd, text(workdir))), edited: [], commands };
 }

@@ -2,6 +2,7 @@ import { bestFirst } from "./best-first.ts";
 import type { Doc } from "./doc.ts";
 import { type Interest, scoreInterest } from "./interest.ts";
 import { PathIndex } from "./path-index.ts";
+import { findPhrases } from "./phrases.ts";
 import { endsOf, queryOf } from "./query.ts";
 import { findSimilar } from "./similarity.ts";
 import { scoreStrongMatches } from "./strong-match.ts";
@@ -58,6 +59,11 @@ export class Ranker<T extends Doc> {
     return this.#select(scoreStrongMatches(this.#text, this.#docs, endsOf(prompt, LONGEST_PROMPT)), selection);
   }
 
+  /** The docs that have one of these phrases, given in lower case. Newest first. */
+  saying(phrases: readonly string[]): T[] {
+    return this.#newestFirst(findPhrases(this.#text, this.#docs, phrases));
+  }
+
   /** The doc that this one repeats or restates, if any. */
   similar(doc: Doc, { keep }: Pick<Selection<T>, "keep"> = {}): T | undefined {
     return findSimilar(this.#text, this.#docs, doc).find((other) => !keep || keep(other));
@@ -74,8 +80,11 @@ export class Ranker<T extends Doc> {
   }
 
   #docsOn(pathIds: readonly number[]): T[] {
-    const positions = new Set(pathIds.flatMap((id) => [...this.#paths.docsOn(id)]));
-    return [...positions].sort((a, b) => b - a).map((at) => this.#docs[at] as T);
+    return this.#newestFirst(pathIds.flatMap((id) => [...this.#paths.docsOn(id)]));
+  }
+
+  #newestFirst(positions: readonly number[]): T[] {
+    return [...new Set(positions)].sort((a, b) => b - a).map((at) => this.#docs[at] as T);
   }
 
   #select(scores: Float32Array, { limit, keep }: Selection<T>): T[] {

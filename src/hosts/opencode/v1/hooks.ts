@@ -78,7 +78,8 @@ export function sessionHooks(
     async "tool.execute.after"({ tool, sessionID, args }, result) {
       if (!result) return;
       const caller = await callers.of(sessionID);
-      const { context } = tell(caller, { kind: "after-tools", ...toolUse(tool, args, result.metadata, caller.cwd) });
+      const use = toolUse(tool, args, { ...record(result.metadata), output: result.output }, caller.cwd);
+      const { context } = tell(caller, { kind: "after-tools", ...use });
       if (!context) return;
       if (Array.isArray(result.content)) result.content.push({ type: "text", text: context });
       else result.output = `${text(result.output)}\n\n${context}`;
