@@ -75,15 +75,15 @@ async function takesNext({ scratch, baseline, tree }: TreeFiles, own: Taken, riv
   const entries = await namesInTree(scratch, tree, own.folder);
   const before = labelsByNumber(await namesInTree(scratch, baseline, own.folder));
   if (entries.includes(rival.entry) || before.has(own.number)) return false;
-  if (SEQUENCE_FOLDER.test(own.folder) || /^V[\d._]+__/.test(own.entry))
-    return !DATE.test(own.written) || own.written.length === 8;
-  // Elsewhere a number may be a date, a ticket, a size or a rank that several files share.
+  if (/^V[\d._]+__/.test(own.entry)) return true;
+  // A number may also be a date, part of a word such as `s3`, a ticket, or a rank that several files share.
   const now = labelsByNumber(entries);
-  const shared = [...now.values()].filter((labels) => labels.size > 1).length;
-  if (DATE.test(own.written) || shared * 10 > now.size || !own.label || !rival.label) return false;
-  const previous = own.number.replace(/\d+$/, (digits) => String(Number(digits) - 1));
-  const isPadded = /(?<!\d)0\d/.test(own.written);
-  return now.has(previous) ? isPadded || isGapless(now) : isPadded && /^0*[01]$/.test(own.written);
+  const shared = [...now.values()].filter((labels) => labels.size > 1).length / now.size;
+  const isPadded = entries.some((entry) => /^\D*0\d/.test(parse(entry)?.written ?? ""));
+  if (DATE.test(own.written) || (!isPadded && !/^(\d|adr)/i.test(own.written))) return false;
+  if (SEQUENCE_FOLDER.test(own.folder)) return shared < 0.5;
+  if (shared > 0.1 || !own.label || !rival.label) return false;
+  return isPadded ? before.size > 0 || /^\D*[01]$/.test(own.number) : before.size > 0 && isGapless(now);
 }
 
 function isGapless(labels: Map<string, unknown>): boolean {

@@ -55,7 +55,7 @@ export function usesIn(source: Source, provided: Provided): Use[] {
     let reach: Reach;
     if (statement) {
       if (statement.name === name && source.path !== path) reach = reachThrough(statement.module, source, provided);
-    } else if (qualifier !== undefined) reach = reachOfQualified(qualifier, source, provided);
+    } else if (qualifier !== undefined) reach = reachOfQualified(qualifier, line, source, provided);
     else if (!shadowAt(line) && !isLabel(mention)) reach = reachOfBare(source, provided);
     return reach ? [{ line, reach }] : [];
   });
@@ -69,19 +69,25 @@ function reachThrough(module: string, source: Source, { path, definition, packag
   return isOwn || isExact ? "project" : undefined;
 }
 
-function reachOfQualified(qualifier: string, source: Source, provided: Provided): Reach {
+function reachOfQualified(qualifier: string, line: number, source: Source, provided: Provided): Reach {
   const { name, path, definition, packages } = provided;
   const isHome = source.path === path;
   const isMember = definition?.level === "member";
   const item = source.imports.find(({ local }) => local === qualifier);
   if (item) return reachThrough(modulesOf(item, source.language).at(-1) as string, source, provided);
+  // As in `require("./a").name`.
+  const inline = source.imports.find(({ first, local }) => first === line && !local);
+  if (inline && !qualifier && source.language === "js") return reachThrough(inline.module, source, provided);
   // As `b` in `a.b.name`, after `import a.b`.
   const nested = source.imports.find(({ module, name }) => !name && module.endsWith(`/${qualifier}`));
   if (nested && source.language === "python") return reachThrough(nested.module, source, provided);
   if (!isHome && source.definitions.some((other) => other.name === name && other.level !== "local")) return undefined;
   if (qualifier === definition?.owner || (isMember && isHome && SELF.test(qualifier))) return "project";
   if (!isMember && (source.language === "go" || FILE_IS_MODULE.includes(source.language))) {
-    return source.language === "rust" && qualifier && isOwnModule(qualifier, path, packages) ? "project" : undefined;
+    const isOwnCrate = source.language === "rust" && qualifier !== "" && isOwnModule(qualifier, path, packages);
+    const module = posix.basename(source.language === "go" ? posix.dirname(path) : modulePath(path));
+    const isModule = isHome ? qualifier === "exports" : qualifier === module && !shadowing(source, module)(line);
+    return isOwnCrate || isModule ? "project" : undefined;
   }
   return qualifier !== "std" && !EVERYDAY.has(name.toLowerCase()) && isLikely(source, provided) ? "project" : undefined;
 }

@@ -68,6 +68,7 @@ test.each([
   ["schema", "07_a.up.sql 07_a.down.sql", "08_b.up.sql 08_b.down.sql", "08_c.up.sql 08_c.down.sql", "08"],
   ["migrations", "7_users/up.sql", "8_tags/up.sql", "008_invoices/up.sql", "8"],
   ["docs/records", "ADR-001-a.md", "ADR-002-b.md", "ADR-002-c.md", "ADR-002"],
+  ["sql", "0001_a.sql", "0008_b.sql", "0008_c.sql", "0008"],
   ["chapters", "1-a.md 2-b.md", "3-c.md", "3-d.md", "3"],
   ["db/migrate", "20240101000000_a.rb", "20240102000000_b.rb", "20240102000000_c.rb", "20240102000000"],
 ])("in %s after %s, %s and %s take one number", async (folder, old, ours, theirs, number) => {
@@ -80,6 +81,8 @@ test.each([
   ["migrations", "0007_a.sql", "0008_b.sql", "0008_b.sql"],
   ["migrations", "0007_a/up.sql", "0007_a/down.sql", "0007_a/notes.md"],
   ["migrations", "2024_01_01_000000_a.php", "2024_01_02_100000_b.php", "2024_01_02_110000_c.php"],
+  ["migrations", "20240101_a.sql", "20240102_b.sql", "20240102_c.sql"],
+  ["docs/migration", "v1-guide.md", "v2-guide.md", "v2-faq.md"],
   ["_posts", "2024-01-01-a.md", "2024-01-02-b.md", "2024-01-02-c.md"],
   ["conf.d", "10-a.conf 20-b.conf", "30-c.conf", "30-d.conf"],
   ["changes", "1233.bugfix.rst", "1234.bugfix.rst", "1234.feature.rst"],

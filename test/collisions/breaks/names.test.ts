@@ -12,6 +12,7 @@ test.each([
   ["src/a.ts", "export interface oldName {}\n", "src/x/b.ts", 'import type { oldName } from "@/a";\n'],
   ["src/a.ts", "export class A {\n  async oldName(a: B): C {\n  }\n}\n", "src/b.ts", "await a?.oldName(1);\n"],
   ["lib/a.js", "exports.oldName = function () {};\n", "b.js", 'const a = require("./lib/a");\na.oldName();\n'],
+  ["lib/a.js", "exports.oldName = 1;\n", "b.js", 'var oldName = require("./lib/a").oldName;\n'],
   ["a/a.go", "package a\n\nfunc oldName() {}\n", "a/b.go", "package a\n\nfunc b() { oldName() }\n"],
   ["a/a.go", "package a\n\nconst (\n\toldName = 1\n)\n", "b.go", 'import "x.io/m/a"\n\nvar b = a.oldName\n'],
   ["a/a.go", "package a\n\ntype T struct {\n\toldName int\n}\n", "b.go", "func b() { t.oldName = 1 }\n"],
@@ -76,6 +77,13 @@ test("a name that moves to another file breaks only imports of the old one", asy
   const go = "package a\n\nfunc termLen() {}\n";
   const use = { "c.go": "package a\n\nvar c = termLen()\n" };
   expect(await breaksOf({ "a.go": go }, { "a.go": "package a\n", "b.go": go }, use)).toEqual([]);
+});
+
+test("a file of over a megabyte is taken for generated", async () => {
+  const filler = "#\n".repeat(600_000);
+  expect(
+    await breaksOf({ "pkg/_compat.py": OLD + filler }, { "pkg/_compat.py": NEW + filler }, { "pkg/ui.py": USE }),
+  ).toEqual([]);
 });
 
 test("an index file, and uses that the renaming side has yet to change, hide nothing", async () => {
