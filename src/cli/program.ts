@@ -23,6 +23,11 @@ const GROUPS: readonly Group[] = [
     names: "status",
     load: async () => (await import("./commands/status.ts")).statusCommands,
   },
+  {
+    heading: "See and steer:",
+    names: "digest",
+    load: async () => (await import("./commands/digest.ts")).digestCommands,
+  },
   { heading: "See and steer:", names: "watch", load: async () => (await import("./commands/watch.ts")).watchCommands },
   { heading: "See and steer:", names: "ui", load: async () => (await import("./commands/ui.ts")).uiCommands },
   {

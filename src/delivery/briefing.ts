@@ -4,7 +4,7 @@ import { type Cards, cardsFor, doubtfulLower } from "../insights/cards.ts";
 import type { InsightDoc } from "../insights/catalog.ts";
 import { catalogOf } from "../insights/catalog.ts";
 import { promotedFor } from "../insights/promote/promoted.ts";
-import { recentStream, strayTextWarning, withoutCopies } from "../insights/read.ts";
+import { isSaid, recentStream, strayTextWarning, withoutCopies } from "../insights/read.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Position } from "../store/position.ts";
 import { type BriefingParts, composeBriefing, MOST_INSIGHTS } from "./briefing-text.ts";
@@ -139,11 +139,8 @@ function selectInsights(session: Session, cards: Cards): Selection {
   return { position, tokens, total, best, owed, flood, promoted: [...promoted.keys()] };
 }
 
-/** What sessions said lately. Tasks are in the list of sessions, and Khala's own lines are bookkeeping. */
+/** What sessions said lately. Tasks are in the list of sessions. */
 function recentMessages({ project }: Session): StreamEntry[] {
-  const isSaid = ({ meta, message }: StreamEntry): boolean =>
-    (meta.kind === undefined || meta.kind === "dependency") &&
-    !/^(?:Session (?:joined|resumed|left|ended)\b|Shared file modified)/.test(message);
   const lines = withoutCopies(recentStream(project).entries).filter(isSaid).slice(-DIGEST_LINES);
   return lines.map((entry) => project.stream.format.redact(entry));
 }

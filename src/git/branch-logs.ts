@@ -2,6 +2,7 @@ import { linkSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { hasCode } from "../errors.ts";
 import { hash } from "../format/hash.ts";
+import { tryOrLog } from "../store/error-log.ts";
 import { namesIn, readText, statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
 import { commitOf } from "./head.ts";
@@ -30,6 +31,10 @@ export function reflog(checkout: string, refs: string, gitOptions: readonly stri
 
 /** Does nothing where there is no such file, as with reftables, or where the file system has no hard links. */
 export function keepBranchLog(place: Place, branch: string): void {
+  tryOrLog(place, "keep a branch's history", () => linkLog(place, branch));
+}
+
+function linkLog(place: Place, branch: string): void {
   const log = liveLog(place, branch);
   const folder = log && join(keptFolder(place, branch), log.inode);
   const commit = folder && !statOf(join(folder, "logs", "HEAD")) && commitOf(place, branch);

@@ -22,7 +22,7 @@ const EVERYWHERE = ["HEAD", "--branches", "--remotes", "--tags"];
 export function fateOf(place: Place, work: Work, { isLocal = true } = {}): Fate {
   const { checkout } = place;
   const start = startOf(work);
-  const { branch, commit } = start;
+  const { branch, commit, into } = start;
   const isThere = branch !== null && commitOf(place, branch) !== null;
   const kept = branch && isLocal ? formerLog(place, branch, start, isThere) : undefined;
   if (!(kept && isThere) && hasLanded(checkout, work)) return "landed";
@@ -31,8 +31,8 @@ export function fateOf(place: Place, work: Work, { isLocal = true } = {}): Fate 
   const moves = kept ?? (isLocal ? logFromCheckouts(place, branch, start) : undefined);
   if (moves && byReflog(checkout, start, moves)) return "landed";
   const tip = (moves && latestWork(moves)?.commit) ?? commit;
-  const change = changeOf(checkout, tip, commit);
-  if (change && shareIn(checkout, change, ["HEAD"]) >= LANDED_SHARE) return "landed";
+  const change = changeOf(checkout, tip, commit, into);
+  if (change && shareIn(checkout, change, [into]) >= LANDED_SHARE) return "landed";
   if (askGit(checkout, ["for-each-ref", `refs/remotes/*/${branch}`]) !== "") return "pending";
   if (!change) return moves && !latestWork(moves) ? "uncommitted" : "untraced";
   // A branch that was renamed, or taken into another, lives on there.
@@ -61,9 +61,9 @@ interface Change {
   readonly lines: readonly string[];
 }
 
-/** What `tip` has and the checkout's history lacks: that made after `commit` if there is any, else all of it. */
-function changeOf(checkout: string, tip: string, commit: string): Change | undefined {
-  const base = askGit(checkout, ["merge-base", "HEAD", tip])?.trim();
+/** What `tip` has and `into` lacks: that made after `commit` if there is any, else all of it. */
+function changeOf(checkout: string, tip: string, commit: string, into: string): Change | undefined {
+  const base = askGit(checkout, ["merge-base", into, tip])?.trim();
   if (!base) return undefined;
   const commits = (...not: string[]): string[] => ["--no-merges", tip, ...not.map((each) => `^${each}`)];
   for (const range of [commits(base, commit), commits(base)]) {

@@ -7,6 +7,8 @@ export interface Work {
   readonly branch: string | null;
   readonly commit: string | null;
   readonly at: string | null;
+  /** The commit in whose history it is looked for, if not HEAD. */
+  readonly into?: string;
 }
 
 /** The same, checked. */
@@ -15,17 +17,19 @@ export interface Start {
   readonly commit: string | null;
   /** In seconds, as git counts. */
   readonly time: number;
+  readonly into: string;
 }
 
-const MAKES_COMMIT = /^(commit(?! \(merge\))|cherry-pick|revert|am)\b/;
+export const MAKES_COMMIT = /^(commit(?! \(merge\))|cherry-pick|revert|am)\b/;
 const REWRITES = /^(rebase|pull.*\(finish\))/;
 
 /** Branch and commit come from the log, so neither may reach git as an option or a revision expression. */
-export function startOf({ branch, commit, at }: Work): Start {
+export function startOf({ branch, commit, at, into = "HEAD" }: Work): Start {
   return {
     branch: branch && /^[^-\0- ~^:?*[\\][^\0- ~^:?*[\\]*$/.test(branch) && !/\.\.|@\{/.test(branch) ? branch : null,
     commit: commit && /^[0-9a-f]{7,64}$/.test(commit) ? commit : null,
     time: Math.floor(Date.parse(at ?? "") / 1000) || 0,
+    into,
   };
 }
 
@@ -49,45 +53,45 @@ export function byReflog(checkout: string, start: Start, moves: readonly Move[])
   const since = first < 0 ? moves.filter((move) => move.time >= start.time) : moves.slice(0, first);
   const next = since.findLast((move) => MAKES_COMMIT.test(move.action));
   const rebased = next && since.slice(0, since.indexOf(next)).find((move) => REWRITES.test(move.action));
-  if ([next, rebased].some((move) => move && isAncestor(checkout, move.commit))) return true;
+  if ([next, rebased].some((move) => move && isAncestor(checkout, move.commit, start.into))) return true;
   const latest = latestWork(moves);
   if (!latest) return undefined;
-  if (!(isAncestor(checkout, latest.commit) || isRepeated(checkout, latest.commit, start))) return false;
+  if (!(isAncestor(checkout, latest.commit, start.into) || isRepeated(checkout, latest.commit, start))) return false;
   return next !== undefined || !hasUncommittedWork(checkout, start.branch);
 }
 
 /** For a branch that was deleted, or that lives on another machine. */
 function byTraces(checkout: string, start: Start): boolean {
-  if (start.branch && wasMergedByName(checkout, start.branch, start.time)) return true;
+  if (start.branch && wasMergedByName(checkout, start.branch, start)) return true;
   const remotes = start.branch ? [`refs/remotes/*/${start.branch}`] : [];
   const [pushed] = remotes.flatMap((ref) => linesOf(askGit(checkout, ["for-each-ref", "--format=%(objectname)", ref])));
   if (pushed && start.commit && !isAncestor(checkout, pushed, start.commit)) {
-    return isAncestor(checkout, pushed) || isRepeated(checkout, pushed, start);
+    return isAncestor(checkout, pushed, start.into) || isRepeated(checkout, pushed, start);
   }
   return start.commit !== null && isRepeated(checkout, start.commit, start);
 }
 
-function wasMergedByName(checkout: string, branch: string, time: number): boolean {
+function wasMergedByName(checkout: string, branch: string, { time, into }: Start): boolean {
   const isBranch = (name = ""): boolean => name === branch || name.slice(name.indexOf("/") + 1) === branch;
-  const subjects = linesOf(askGit(checkout, ["log", "--merges", `--max-age=${time}`, "--format=%s", "HEAD", "--"]));
+  const subjects = linesOf(askGit(checkout, ["log", "--merges", `--max-age=${time}`, "--format=%s", into, "--"]));
   const merge = /^Merge (?:(?:remote-tracking )?branch '(\S+)'(?! of )|pull request \S+ from (\S+))/;
   if (subjects.some((subject) => merge.exec(subject)?.slice(1).some(isBranch))) return true;
   return reflog(checkout, "--branches").some(
     (move) =>
       move.time >= time &&
       isBranch(/^merge (\S+): Fast-forward/.exec(move.action)?.[1]) &&
-      isAncestor(checkout, move.commit),
+      isAncestor(checkout, move.commit, into),
   );
 }
 
 /** Whether a squash or a rebase put a copy of the work on `tip` into the checkout's history. */
 function isRepeated(checkout: string, tip: string, start: Start): boolean {
-  const paths = askGit(checkout, ["diff", "--name-only", "--no-renames", "-z", `HEAD...${tip}`, "--"]);
+  const paths = askGit(checkout, ["diff", "--name-only", "--no-renames", "-z", `${start.into}...${tip}`, "--"]);
   if (!paths) return false;
   const files = paths.split("\0").filter(Boolean);
-  const copies = new Set(weighCommits(checkout, [`${tip}..HEAD`], files).map(({ weight }) => weight));
+  const copies = new Set(weighCommits(checkout, [`${tip}..${start.into}`], files).map(({ weight }) => weight));
   if (copies.size === 0) return false;
-  const own = weighCommits(checkout, [`HEAD..${tip}`], files);
+  const own = weighCommits(checkout, [`${start.into}..${tip}`], files);
   const first = own.findIndex(({ commit }) => isStart(commit, start));
   const next = own.findIndex(({ time }, index) => index > first && time >= start.time);
   const work = next < 0 ? own.length - 1 : next;

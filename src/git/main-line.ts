@@ -34,7 +34,7 @@ const USUAL_REMOTES = ["origin", "upstream"];
 /** A branch this far behind the others, such as a `master` that was renamed, is no longer merged with. */
 const ABANDONED_MS = 90 * 24 * 60 * 60_000;
 
-const MAIN_LINE_REFS = [
+export const MAIN_LINE_REFS = [
   ...USUAL_NAMES.map((name) => `refs/heads/${name}`),
   ...[...USUAL_NAMES, "HEAD"].map((name) => `refs/remotes/*/${name}`),
 ];

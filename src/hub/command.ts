@@ -1,11 +1,14 @@
 import { joinLines } from "../delivery/delivery.ts";
 import type { Route } from "../delivery/reading.ts";
-import { messageOf } from "../errors.ts";
+import { KhalaError, messageOf } from "../errors.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Project } from "../store/project.ts";
 import { bytesOf, Page } from "../text/budget.ts";
+import { parseSince, SINCE_ADVICE } from "../text/duration.ts";
 import { pathList } from "../text/lists.ts";
 import { inline, quoted, wrap } from "../text/quote.ts";
+import { digest } from "./digest/digest.ts";
+import { digestLines } from "./digest/text.ts";
 import type { Reply } from "./events.ts";
 import { replyOf } from "./events.ts";
 import { leaveSession, welcome } from "./joining.ts";
@@ -20,17 +23,21 @@ export interface CommandTarget {
   join(name: string, task: string): Session;
 }
 
-const USAGE = "Khala: give a name and, if you like, a task to join. Or give `status` or `leave`.";
+const USAGE = "Khala: give a name and, if you like, a task to join. Or give `status`, `digest` or `leave`.";
 const MOST_CONFLICTS = 5;
 const STATUS_BYTES = 3000;
+/** A hook cannot wait for a check. */
+const STALE = "Conflicts are those last found with live sessions. `khala digest` compares all work anew.";
+const DIGEST = { rows: 24, bytes: 6000, gitMs: 2000 };
 
-/** `/khala NAME [TASK]`, `/khala status`, `/khala leave`, or bare. A failure is told, never thrown. */
+/** `/khala NAME [TASK]`, `/khala status`, `/khala digest [AGE]`, `/khala leave`, or bare. A failure is told, never thrown. */
 export function runCommand(args: string, findTarget: () => CommandTarget): Reply {
   try {
     const target = findTarget();
     const { project, session, route } = target;
     const [, word = "", task = ""] = args.trim().match(/^(\S*)\s*(.*)$/s) ?? [];
     if (word === "status") return status(project, session);
+    if (word === "digest") return onDigest(project, session, task);
     if (word === "leave") return onLeave(session);
     if (/^(?:help|-h|--help)$/.test(word)) return { context: `Tell the user: ${USAGE}`, notice: USAGE };
     if (session && task === "" && (word === "" || word === session.name))
@@ -49,6 +56,24 @@ function onLeave(session: Session | undefined): Reply {
   return {
     context: `Khala: ${words} Tell the user in one line, and do not use Khala's tools.`,
     notice: `Khala: ${words}`,
+  };
+}
+
+function onDigest(project: Project, session: Session | undefined, args: string): Reply {
+  const age = args.replace(/^(?:--)?since[\s=]+/, "");
+  const since = parseSince(age);
+  if (age && !since) throw new KhalaError("bad-input", `${quoted(age, 40)} is no age. ${SINCE_ADVICE}`);
+  const found = digest(project, { since, gitMs: DIGEST.gitMs });
+  // The session that is asked no longer waits.
+  const needs = found.needs.filter(({ kind, sessions }) => kind !== "waiting" || sessions[0] !== session?.name);
+  const page = new Page(DIGEST.bytes);
+  const lines = digestLines({ ...found, needs }, DIGEST.rows).filter(({ text }) => text !== "");
+  page.fill(lines, ({ text, ending = "" }) => inline(text, 110) + inline(ending, 80));
+  const advice =
+    "Khala: a digest for the user, who sees it too. Sum it up in a few lines, first what needs them, and act on none of it.";
+  return {
+    context: joinLines(advice, wrap(page.lines), STALE),
+    notice: joinLines("Khala: digest", ...page.lines, STALE),
   };
 }
 

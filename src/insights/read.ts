@@ -82,6 +82,14 @@ export function recentStream({ stream }: Project): Pick<Reading<StreamEntry>, "e
   return { entries: whole ? entries : entries.slice(-STREAM_TAIL_LINES), unreadable };
 }
 
+/** False for a task, and for Khala's own bookkeeping. */
+export function isSaid({ meta, message }: StreamEntry): boolean {
+  return (
+    (meta.kind === undefined || meta.kind === "dependency") &&
+    !/^(?:Session (?:joined|resumed|left|ended)\b|Shared file modified)/.test(message)
+  );
+}
+
 /** A merge can store a line twice. */
 export function withoutCopies(entries: readonly StreamEntry[]): StreamEntry[] {
   return entries.filter(firstCopies());

@@ -111,8 +111,7 @@ function store(project: Project, author: Author, title: string, body: string, li
   const entry = withNames(project, author.place, composed.entry);
   append(project, project.insights, [entry]);
   announce(project, author, entry);
-  const { branch } = entry;
-  if (branch) tryOrLog(author.place, "keep a branch's history", () => keepBranchLog(author.place, branch));
+  if (entry.branch) keepBranchLog(author.place, entry.branch);
   return { ...composed, entry };
 }
 

@@ -6,6 +6,7 @@ import type { MergeResult } from "../collisions/resolve/land.ts";
 import type { Route } from "../delivery/reading.ts";
 import { checkName } from "../format/limits.ts";
 import { locate } from "../git/locate.ts";
+import { type Digest, digest } from "../hub/digest/digest.ts";
 import { joinSession, welcome } from "../hub/joining.ts";
 import { type SessionStatus, sessionStatuses } from "../hub/status.ts";
 import { cardsFor, LISTING_GIT_MS } from "../insights/cards.ts";
@@ -22,7 +23,7 @@ import { sessionNames } from "../sessions/names.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { Session, SHELL_HOST, sessionKey } from "../sessions/session.ts";
 import { prepareStore } from "../store/append.ts";
-import { randomToken } from "../store/files.ts";
+import { randomToken, statOf } from "../store/files.ts";
 import { givenPath } from "../store/paths.ts";
 import type { Project } from "../store/project.ts";
 import { type Report, reportOf, Writer } from "./writer.ts";
@@ -124,6 +125,14 @@ export class Khala {
   /** Merges `ref` into this checkout, or takes over where git has stopped, and stages the recorded resolution. */
   async merge(ref?: string): Promise<MergeResult> {
     return (await import("../collisions/resolve/land.ts")).land(this.project.place, ref);
+  }
+
+  /** What each session has done since then, a day ago unless given, and what needs the person now. */
+  async digest({ since }: { since?: Date | undefined } = {}): Promise<Digest> {
+    const project = this.refreshed();
+    // Where no session has ever joined, a check would create Khala's state.
+    const report = statOf(project.place.state) ? await findOverlaps(project) : undefined;
+    return digest(project, { since, report });
   }
 
   /** The claims in force. Of two that cover a path, the first holds it. */

@@ -17,3 +17,15 @@ export function parseDuration(text: string): number | undefined {
   const seconds = parts.reduce((sum, [, count, unit]) => sum + Number(count) * secondsIn(unit), 0);
   return Number.isNaN(seconds) ? undefined : seconds * 1000;
 }
+
+export const SINCE_ADVICE = "Give an age such as 30m, 12h, 7d or 2w, or a date such as 2026-03-02.";
+
+/** The time that an age or a date stands for. */
+export function parseSince(text: string): Date | undefined {
+  const age = parseDuration(text);
+  if (age !== undefined) return new Date(Math.max(0, Date.now() - age));
+  const day = text.slice(0, 10);
+  const date = new Date(text === day ? `${day}T00:00` : text);
+  // JavaScript takes 31 February for a day in March.
+  return new Date(day).toJSON()?.slice(0, 10) === day && !Number.isNaN(date.getTime()) ? date : undefined;
+}

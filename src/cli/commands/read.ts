@@ -1,4 +1,3 @@
-import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { recordNamed, recordReadAll } from "../../delivery/reader.ts";
 import { visitStream } from "../../insights/read.ts";
 import { Khala } from "../../library/khala.ts";
@@ -6,22 +5,11 @@ import { Session } from "../../sessions/session.ts";
 import { tryOrLog } from "../../store/error-log.ts";
 import { command } from "../command.ts";
 import { hostWriter } from "../identity.ts";
-import { wholeNumber } from "../numbers.ts";
+import { pastTime, wholeNumber } from "../numbers.ts";
 import { ListOutput, output } from "../output.ts";
 import { insightLines, messageLine, warnOfUnreadable, warnOfVanished } from "../screens/listing.ts";
 
 const READER = ["--as <name>", "the session that is reading, so that it hears of later corrections"] as const;
-const MINUTES = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
-
-function parseSince(value: string): Date {
-  const [, count, unit] = value.match(/^(\d+)([mhdw])$/) ?? [];
-  if (unit) return new Date(Math.max(0, Date.now() - Number(count) * MINUTES[unit as keyof typeof MINUTES] * 60_000));
-  const day = value.slice(0, 10);
-  const date = new Date(value === day ? `${day}T00:00` : value);
-  // JavaScript takes 31 February for a day in March.
-  if (new Date(day).toJSON()?.slice(0, 10) === day && !Number.isNaN(date.getTime())) return date;
-  throw new InvalidArgumentError("Give an age such as 30m, 12h, 7d or 2w, or a date such as 2026-03-02.");
-}
 
 /** An agent that reads insights through its shell must also hear when they are corrected. */
 function noteReading(khala: Khala, as: string | undefined, record: (session: Session) => void): void {
@@ -52,7 +40,7 @@ export const readCommands = [
     .argument("[query...]", "words or an id; without any, the newest come first")
     .option("--session <name>", "only this session's")
     .option("--path <path>", "only those about this file or folder")
-    .option("--since <age>", "only those since, such as 12h, 7d or 2026-03-02", parseSince)
+    .option("--since <age>", "only those since, such as 12h, 7d or 2026-03-02", pastTime)
     .option("--stream", "search the stream too")
     .option("--limit <count>", "the most to print (default: 20)", wholeNumber(1))
     .option(...READER)

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { redact } from "../../format/secrets.ts";
+import { keepBranchLog } from "../../git/branch-logs.ts";
 import { branchOf, commitOf } from "../../git/head.ts";
 import { postNote } from "../../sessions/inbox.ts";
 import { perWorker, plainState } from "../../sessions/journal.ts";
@@ -57,6 +58,7 @@ export function noteBranch(session: Session, commands: readonly string[] = []): 
   if (before && before.branch !== branch && !commands.some((line) => SWITCHES.test(line))) {
     postNote(session, { key: `branch ${stamp}`, ...switchWords(before.branch, branch) });
   }
+  if (branch) keepBranchLog(place, branch);
   const arrival = before?.branch === branch ? before.arrival : commitOf(place);
   journal.add({ seen: { checkout, branch, stamp, joinedAt, arrival } });
 }

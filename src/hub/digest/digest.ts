@@ -1,0 +1,31 @@
+import type { OverlapReport } from "../../collisions/overlaps.ts";
+import type { Project } from "../../store/project.ts";
+import { currentNeeds, type Need } from "./needs.ts";
+import { type SessionDigest, sessionDigests } from "./sessions.ts";
+
+/** What happened while the person was away. */
+export interface Digest {
+  readonly since: string;
+  /** The most urgent first. */
+  readonly needs: readonly Need[];
+  /** The latest first. */
+  readonly sessions: readonly SessionDigest[];
+}
+
+export interface DigestOptions {
+  /** A day ago unless given. */
+  readonly since?: Date | undefined;
+  /** Conflicts are taken from this, or else from the latest check. */
+  readonly report?: OverlapReport | undefined;
+  /** How long git may be asked about sessions' work. The state of the rest is `unchecked`. */
+  readonly gitMs?: number;
+}
+
+const DAY_MS = 24 * 60 * 60_000;
+
+export function digest(project: Project, options: DigestOptions = {}): Digest {
+  const { since = new Date(Date.now() - DAY_MS), report, gitMs = 10_000 } = options;
+  const all = sessionDigests(project, since.getTime(), gitMs);
+  const sessions = all.filter(({ presence, lastSeen }) => presence !== "gone" || new Date(lastSeen) >= since);
+  return { since: since.toISOString(), needs: currentNeeds(project, { sessions: all, report }), sessions };
+}
