@@ -1,18 +1,15 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { BIN, type Sandbox } from "../test/support/sandbox.ts";
-import { elapsed, emptyScript } from "./timing.ts";
+import { FILES, LIVE, largeProject, nameOf, OLD, textOf } from "./overlap-project.ts";
+import { elapsed } from "./timing.ts";
 
-const FILES = 20_000;
-const WORKTREES = 8;
-const IDLE_MS = 10_000;
+const STEP_MS = 5000;
+const WINDOW_MS = 60_000;
 
-const nameOf = (file: number): string => `src/part-${file % 400}/file-${file}.ts`;
-const textOf = (file: number, middle = "base"): string =>
-  Array.from({ length: 30 }, (_, line) => `// ${file} ${line === 15 ? middle : line}\n`).join("");
+type Session = Awaited<ReturnType<typeof startSession>>;
 
 /** A real server, called as Claude Code's hooks call it. */
 async function startSession(box: Sandbox, cwd: string, name: string) {
@@ -30,85 +27,74 @@ async function startSession(box: Sandbox, cwd: string, name: string) {
   return {
     client,
     read: (file: number) => used("Read", file),
-    /** Returns the time that its two hooks took. */
-    async edit(file: number, text = name): Promise<number> {
-      const before = await elapsed(() => hook("PreToolUse", { tool_name: "Edit", file_path: nameOf(file) }));
+    async edit(file: number, text = name): Promise<void> {
+      await hook("PreToolUse", { tool_name: "Edit", file_path: nameOf(file) });
       box.write(cwd, { [nameOf(file)]: textOf(file, text) });
-      return before + (await elapsed(() => used("Edit", file)));
+      await used("Edit", file);
     },
-    /** Linux counts in hundredths of a second, for a process and then for its children. */
-    cpuMs(of: "server" | "git"): number {
+    command: () =>
+      hook("PostToolBatch", { tool_calls: [{ tool_name: "Bash", tool_input: { command: "ls" }, tool_response: "1" }] }),
+    /** Of the server and of every git that it has run. Linux counts in hundredths of a second. */
+    cpuMs(): number {
       const fields = readFileSync(`/proc/${transport.pid}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
-      const at = of === "server" ? 11 : 13;
-      return 10 * (Number(fields[at]) + Number(fields[at + 1]));
+      return 10 * fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
     },
   };
 }
 
-async function sample(count: number, pause: number, measure: (round: number) => Promise<number>): Promise<number[]> {
+/** The CPU time of all sessions, hooks included, while each takes a step every 5 s. */
+async function shareOfCore(sessions: Session[], step: (session: Session, index: number, round: number) => unknown) {
+  const cpuMs = (): number => sessions.reduce((sum, session) => sum + session.cpuMs(), 0);
+  const [before, start] = [cpuMs(), performance.now()];
+  await Promise.all(
+    sessions.map(async (session, index) => {
+      for (let round = 0; round < WINDOW_MS / STEP_MS; round++) {
+        await sleep(start + (round + index / LIVE) * STEP_MS - performance.now());
+        await step(session, index, round);
+      }
+    }),
+  );
+  await sleep(start + WINDOW_MS - performance.now());
+  return `${((100 * (cpuMs() - before)) / (performance.now() - start)).toFixed(1)}% of a core`;
+}
+
+/** Sorted, in ms. */
+async function timesToWarning(first: Session, second: Session): Promise<number[]> {
   const times: number[] = [];
-  for (let round = 0; round < count; round++) {
-    times.push(await measure(round));
-    await sleep(pause);
+  for (let file = 5000; file < 5011; file++) {
+    await second.edit(file);
+    await sleep(1000);
+    const warned = async (): Promise<void> => {
+      await first.edit(file);
+      for (const end = Date.now() + 30_000; !(await second.read(0)).includes(nameOf(file)); await sleep(10)) {
+        if (Date.now() > end) throw new Error("The conflict was not reported.");
+      }
+    };
+    times.push(await elapsed(warned));
+    await sleep(1000);
   }
   return times.sort((a, b) => a - b);
 }
 
-export async function measureCost(box: Sandbox): Promise<void> {
-  const main = box.repo("large", Object.fromEntries(Array.from({ length: FILES }, (_, n) => [nameOf(n), textOf(n)])));
-  const checkouts = Array.from({ length: WORKTREES }, (_, n) => box.worktree(main, `s${n}`));
+export async function measureCost(box: Sandbox, folder = box.folder("large")): Promise<void> {
+  const checkouts = largeProject(box, folder);
   const sessions = await Promise.all(checkouts.map((checkout, n) => startSession(box, checkout, `s${n}`)));
-  const [first, second] = sessions;
-  if (!first || !second) return;
-  const cpuMs = (of: "server" | "git"): number => sessions.reduce((sum, session) => sum + session.cpuMs(of), 0);
-  const untilQuiet = async (): Promise<void> => {
-    for (let before = -1; cpuMs("git") > before; await sleep(10_000)) before = cpuMs("git");
-  };
+  const print = (what: string, result: string): void => console.log(`${what.padEnd(44)}${result}`);
+  const read = (session: Session, _: number, round: number): unknown => session.read(2000 + round);
+  const edit = (session: Session, index: number, round: number): unknown =>
+    session.edit(100 * (index + 1) + round, `${performance.now()}`);
   try {
-    for (const [index, session] of sessions.entries()) {
-      for (let file = 0; file < 10; file++) await session.edit(100 * (index + 1) + file);
-    }
-    await untilQuiet();
-
-    const script = emptyScript(box);
-    const emptyHook = await sample(15, 0, () => elapsed(() => spawnSync(process.execPath, [script], { env: box.env })));
-    const reads = await sample(100, 50, (round) => elapsed(() => first.read(2000 + round)));
-    const edits = await sample(50, 100, (round) => first.edit(100, `round ${round}`));
-    const conflicts = await sample(10, 1000, async (round) => {
-      await second.edit(5000 + round);
-      await sleep(1000);
-      return elapsed(async () => {
-        await first.edit(5000 + round);
-        for (
-          const end = Date.now() + 30_000;
-          !(await second.read(0)).includes("Merge conflict ahead");
-          await sleep(10)
-        ) {
-          if (Date.now() > end) throw new Error("The conflict was not reported.");
-        }
-      });
-    });
-    const row = (times: number[]): object => {
-      const median = (list: number[]): number => list[list.length >> 1] ?? 0;
-      const figures = {
-        "median ms": median(times),
-        "worst ms": times.at(-1) ?? 0,
-        "empty hooks": median(times) / median(emptyHook),
-      };
-      return Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, Number(value.toFixed(2))]));
-    };
-    console.table({
-      "an empty Node hook": row(emptyHook),
-      "a read (one hook)": row(reads),
-      "an edit (two hooks)": row(edits),
-      "from an edit to the sibling's warning": row(conflicts),
-    });
-
-    await untilQuiet();
-    const [servers, gits] = [cpuMs("server"), cpuMs("git")];
-    await sleep(IDLE_MS);
-    const used = `${cpuMs("server") - servers} ms of CPU in their servers and ${cpuMs("git") - gits} ms in git`;
-    console.log(`In ${IDLE_MS / 1000} s, ${WORKTREES} idle sessions used ${used}.`);
+    console.log(`${LIVE} sessions in worktrees of ${FILES} files, and ${OLD} worktrees without a session:`);
+    print("Reading, in the first minute", await shareOfCore(sessions, read));
+    print("Reading", await shareOfCore(sessions, read));
+    const mixed = (session: Session, index: number, round: number): unknown =>
+      (index + round) % 2 === 0 ? edit(session, index, round) : session.command();
+    print("Edits and commands in turn", await shareOfCore(sessions, mixed));
+    print("An edit at every step", await shareOfCore(sessions, edit));
+    const times = await timesToWarning(...(sessions as [Session, Session]));
+    print("From an edit to the sibling's warning", `${times[5]?.toFixed()} ms, at worst ${times.at(-1)?.toFixed()}`);
+    await sleep(WINDOW_MS);
+    print("Idle", await shareOfCore(sessions, () => undefined));
   } finally {
     await Promise.all(sessions.map(({ client }) => client.close()));
   }

@@ -12,6 +12,7 @@ import { announceEdits, tellEdits } from "./edits/edits.ts";
 import { removeExpiredResolutions } from "./resolve/store.ts";
 import { tellConflicts, tellStalled } from "./warnings/conflicts.ts";
 import { tellOfReadFiles } from "./warnings/first-read.ts";
+import { tellNotCompared } from "./warnings/not-compared.ts";
 
 export const collisions: Feature = {
   job: VITAL_JOBS.compare,
@@ -50,6 +51,7 @@ export const collisions: Feature = {
     for (const each of [session, ...(session.parent ? [] : subagents.map((one) => sessionOf(session.project, one)))]) {
       tellEdits(each);
       tellConflicts(each);
+      tellNotCompared(each);
     }
   },
 

@@ -3,6 +3,7 @@ import { pathList } from "../../text/lists.ts";
 import { inline } from "../../text/quote.ts";
 import type { Means } from "../means.ts";
 import type { Dispute } from "./disputes.ts";
+import { landedLines } from "./landed.ts";
 
 // What Khala itself asks of a session with a conflict. It stands outside the quoted reports.
 
@@ -31,11 +32,13 @@ export function handOverWords(other: string, paths: readonly string[], isOwn: bo
 }
 
 /** The session that resolved it has had its answer, so only its user is told. */
-export function settledWords({ party, theirSide }: Dispute, paths: readonly string[], isOwnWork: boolean): Words {
+export function settledWords(dispute: Dispute, paths: readonly string[], isOwnWork: boolean): Words {
+  const { party, theirSide, resolved } = dispute;
   const conflict = `conflict with ${nameOf(party.name)} in ${pathList(paths)}`;
   if (theirSide.kind === "main") {
     const how = `\`khala merge\` has the resolution: merge with \`khala merge ${nameOf(party.name)}\`, or run \`khala merge\` when a rebase stops`;
     return {
+      context: landedLines(dispute, resolved).join("\n") || undefined,
       advice: `Work that has landed makes a ${conflict}. ${how}.`,
       notice: `Khala: the ${conflict} is resolved. ${how}`,
     };

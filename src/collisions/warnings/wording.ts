@@ -10,6 +10,7 @@ import type { FileSide, OverlapKind } from "../compare/merge.ts";
 import type { LineRange } from "../compare/regions.ts";
 import { type Words, who } from "../wording.ts";
 import { type Dispute, pathsIn } from "./disputes.ts";
+import { landedLines, landedRemark } from "./landed.ts";
 
 export const LISTED_CLASHES = 5;
 const MOST_INSIGHTS = 2;
@@ -65,6 +66,7 @@ export function conflictWords(project: Project, dispute: Dispute, clashes: reado
   const more = clashes.length - listed.length;
   const context = [
     `Merge conflict ahead with ${headline(dispute)}:`,
+    ...landedLines(dispute, clashes),
     ...lines,
     ...(more > 0 ? [`- ${more} more files, which \`khala overlaps\` lists.`] : []),
     ...(clashes.some(({ ours }) => ours.part) ? [MERGES_CLEANLY] : []),
@@ -72,7 +74,10 @@ export function conflictWords(project: Project, dispute: Dispute, clashes: reado
       ({ id, title, body }) => `${name}'s insight [${id}]:\n${quote(inline(`${title}: ${body}`, 705))}`,
     ),
   ];
-  return { context: context.join("\n"), notice: `Khala: conflict with ${name} in ${pathList(pathsIn(clashes))}` };
+  return {
+    context: context.join("\n"),
+    notice: `Khala: conflict with ${name} in ${pathList(pathsIn(clashes))}${landedRemark(dispute, clashes)}`,
+  };
 }
 
 /** The other side's current insights about these files, redacted. */

@@ -1,0 +1,89 @@
+import { expect, test } from "vitest";
+import { repository } from "./repository.ts";
+import { joinedByCommand, session } from "./sessions.ts";
+
+// A conflict is certain from the moment that the other work lands.
+
+test.each(["squash", "merge", "fast-forward"])("work that landed by %s is still a conflict, and still db's", (way) => {
+  const { a, b, box, main, edit, git, commit, squash } = joinedByCommand();
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  expect(box.json(a, "news", "--as", "auth").text).toContain("Merge conflict ahead with db");
+  commit(b);
+  if (way !== "fast-forward") {
+    edit(main, 2, "the main line has moved on");
+    commit(main);
+  }
+  if (way === "squash") squash("b");
+  else git(main, "merge", "--no-edit", "b");
+  const landed = git(main, "rev-parse", "HEAD");
+  edit(main, 35, "and goes on");
+  commit(main);
+  box.json(b, "leave", "--as", "db");
+  git(main, "worktree", "remove", b);
+  git(main, "branch", "-D", "b");
+
+  const { text } = box.json(a, "news", "--as", "auth");
+  expect(text).toContain("Merge conflict ahead with main");
+  expect(text).toMatch(new RegExp(`Landed: ${landed.slice(0, 8)} ".+", the work of db `));
+  expect(text).toContain("app.txt: you changed line 20; main changed line 20");
+  expect(text).not.toContain("gone away");
+  expect(box.json(a, "news", "--as", "auth").text).toBe("");
+  expect(box.json(a, "overlaps").overlaps).toMatchObject([
+    { sessions: ["[main]", "auth"], conflict: true, live: false, sides: { "[main]": { kind: "main", session: "db" } } },
+  ]);
+  expect(box.khala(a, ["overlaps", "--here", "--exit-code"]).status).toBe(0);
+  expect(box.khala(a, ["overlaps", "--all", "--exit-code"]).status).toBe(1);
+});
+
+test.each(["squash", "fast-forward"])("work that landed by %s before any check is known by its branch", (way) => {
+  const { a, b, box, main, edit, git, commit, squash } = joinedByCommand();
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  commit(b);
+  if (way === "squash") squash("b");
+  else git(main, "merge", "b");
+  const late = box.worktree(main, "late");
+  box.json(late, "join", "late");
+  expect(box.json(a, "news", "--as", "auth").text).toContain("the work of db ");
+  expect(box.json(b, "news", "--as", "db").text).not.toContain("conflict");
+});
+
+test("a lone session hears of the remote's main line once it is fetched, and Khala never fetches", async () => {
+  const { box, main, edit, git, commit } = repository();
+  const clone = box.folder("clone");
+  git(main, "clone", "-q", main, clone);
+  const auth = session(clone, "auth");
+  edit(clone, 20, "auth");
+  commit(clone);
+  edit(main, 20, "upstream");
+  commit(main);
+  expect(await auth.afterCheck()).toBeUndefined();
+  git(clone, "fetch");
+  auth.ran("git fetch");
+  const { context } = await auth.hears();
+  expect(context).toContain("Merge conflict ahead with origin/main");
+  expect(context).toContain('by "test"');
+});
+
+test("khala news checks for a lone session only when it is behind", () => {
+  const { box, main, edit, git, commit } = repository();
+  const clone = box.folder("clone");
+  git(main, "clone", "-q", main, clone);
+  box.json(clone, "join", "auth");
+  for (const checkout of [main, clone]) edit(checkout, 20, checkout);
+  commit(main);
+  expect(box.json(clone, "news", "--as", "auth").text).toBe("");
+  git(clone, "fetch");
+  expect(box.json(clone, "news", "--as", "auth").text).toContain("Merge conflict ahead with origin/main");
+});
+
+test("the same conflict with the local and the remote main line is listed once, and a clean merge not at all", () => {
+  const { a, box, main, edit, git, commit } = joinedByCommand();
+  edit(a, 20, "a");
+  edit(a, 1, "a", "other.txt");
+  edit(main, 20, "main");
+  commit(main);
+  git(main, "update-ref", "refs/remotes/origin/main", "main");
+  edit(main, 30, "not pushed yet", "other.txt");
+  commit(main);
+  expect(box.json(a, "overlaps").overlaps).toMatchObject([{ path: "app.txt", sessions: ["[main]", "auth"] }]);
+});
