@@ -16,7 +16,7 @@ import type { Project } from "../../store/project.ts";
  * - `unknown`: there is no git, or no record of it.
  * - `unchecked`: git ran out of time before it came to this session.
  */
-export type WorkState = "none" | "uncommitted" | "committed" | "landed" | "abandoned" | "unknown" | "unchecked";
+type WorkState = "none" | "uncommitted" | "committed" | "landed" | "abandoned" | "unknown" | "unchecked";
 
 /** What one session has changed, and how far that has got. */
 export interface SessionWork {
