@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { KhalaError } from "../errors.ts";
-import { linesOf } from "./run.ts";
+import { type GitOptions, linesOf } from "./run.ts";
 import type { Scratch } from "./scratch.ts";
 
 export interface MergeConflict {
@@ -10,21 +10,35 @@ export interface MergeConflict {
   readonly paths: string[];
 }
 
-/** What git stops at when it merges two trees on `base`. The `.gitattributes` files of `checkout` apply. */
-export async function mergeConflicts(
+type Trees = [base: string, ours: string, theirs: string];
+
+/** The fields that `git merge-tree` prints, the merged tree first. The `.gitattributes` files of `checkout` apply. */
+export async function runMergeTree(
   scratch: Scratch,
-  [base, ...trees]: [base: string, ours: string, theirs: string],
+  [base, ...trees]: Trees,
   checkout: string | undefined,
-): Promise<MergeConflict[]> {
+  format: "--name-only" | "--no-messages",
+  encoding: GitOptions["encoding"] = "utf8",
+): Promise<string[]> {
   const parent = await scratch.commit(base);
   const commits = await Promise.all(trees.map((tree) => scratch.commit(tree, parent)));
   copyAttributes(scratch);
   // Git reads attributes only from a work tree that it runs in. It writes nothing there.
   const where = checkout && existsSync(checkout) ? ["-C", checkout, "--work-tree=."] : [];
-  const args = [...where, "-c", "core.fsync=none", "merge-tree", "--write-tree", "-z", "--name-only", ...commits];
-  const fields = (await scratch.git(args, { mayDiffer: true })).split("\0");
+  const args = [...where, "-c", "core.fsync=none", "merge-tree", "--write-tree", "-z", format, ...commits];
+  const fields = (await scratch.git(args, { mayDiffer: true, encoding })).split("\0");
   // Git also exits with 1 where it could not merge at all.
   if (!/^[0-9a-f]{40,}$/.test(fields[0] ?? "")) throw new KhalaError("unavailable", "git merge-tree gave no result");
+  return fields;
+}
+
+/** What git stops at when it merges two trees on `base`. */
+export async function mergeConflicts(
+  scratch: Scratch,
+  trees: Trees,
+  checkout: string | undefined,
+): Promise<MergeConflict[]> {
+  const fields = await runMergeTree(scratch, trees, checkout, "--name-only");
   // After the tree and the conflicted files come the messages: a count, as many paths, a type and a sentence.
   const conflicts = [];
   for (let at = fields.indexOf("") + 1; Number(fields[at]) > 0; at += Number(fields[at]) + 3) {

@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import { DELETED, editTree, GITLINK } from "./edit-tree.ts";
 import type { Git } from "./run.ts";
 import type { Scratch } from "./scratch.ts";
 
@@ -19,7 +20,6 @@ export interface Version {
 /** The base's, our and their side of a conflict. Null where that side has no such file. */
 export type Stages<T> = readonly [base: T | null, ours: T | null, theirs: T | null];
 
-export const SUBMODULE = "160000";
 export const BYTES = { encoding: "latin1" } as const;
 
 export function toText(bytes: string): string {
@@ -69,7 +69,7 @@ export async function readVersions(
   git: Git,
   entries: Iterable<TreeEntry | null | undefined>,
 ): Promise<(entry: TreeEntry | null | undefined) => Version | null> {
-  const ids = [...new Set([...entries].flatMap((entry) => (entry && entry.mode !== SUBMODULE ? entry.id : [])))];
+  const ids = [...new Set([...entries].flatMap((entry) => (entry && entry.mode !== GITLINK ? entry.id : [])))];
   const output = ids.length > 0 ? await git(["cat-file", "--batch"], { ...BYTES, input: `${ids.join("\n")}\n` }) : "";
   const contents = new Map<string, string>();
   let at = 0;
@@ -96,7 +96,7 @@ export function writeVersions(
   git: Git,
   versions: Iterable<Version | null>,
 ): Promise<(version: Version | null) => TreeEntry | null> {
-  const contents = [...new Set([...versions].flatMap((each) => (each && each.mode !== SUBMODULE ? each.content : [])))];
+  const contents = [...new Set([...versions].flatMap((each) => (each && each.mode !== GITLINK ? each.content : [])))];
   return scratch.withIndex(async (temporary) => {
     for (const [index, content] of contents.entries()) writeFileSync(`${temporary}${index}`, content, "latin1");
     const input = contents.map((_, index) => `${temporary}${index}\n`).join("");
@@ -105,7 +105,7 @@ export function writeVersions(
     return (version) =>
       version && {
         mode: version.mode,
-        id: (version.mode !== SUBMODULE && ids.get(version.content)) || version.content,
+        id: (version.mode !== GITLINK && ids.get(version.content)) || version.content,
       };
   });
 }
@@ -131,17 +131,16 @@ export function onIndex(git: Git, index: string): Git {
   return (args, options) => git(args, { ...options, env: { ...options?.env, GIT_INDEX_FILE: index } });
 }
 
-/** The tree that differs from `tree`, or from an empty one, at these paths. */
-export function editTree(
+/** The tree that differs from `tree` at these paths. */
+export function withEntries(
   scratch: Scratch,
-  tree: string | undefined,
+  tree: string,
   entries: ReadonlyMap<string, TreeEntry | null>,
 ): Promise<string> {
-  if (tree && entries.size === 0) return Promise.resolve(tree);
-  return scratch.withIndex(async (index) => {
-    const git = onIndex(scratch.git, index);
-    if (tree) await git(["read-tree", tree]);
-    await setEntries(scratch, git, entries);
-    return (await git(["write-tree", "--missing-ok"])).trim();
-  });
+  if (entries.size === 0) return Promise.resolve(tree);
+  return editTree(
+    scratch,
+    tree,
+    [...entries].map(([name, entry]) => ({ name, ...(entry ?? { mode: DELETED, id: "" }) })),
+  );
 }

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { BYTES, parseStages, type Stages, type TreeEntry } from "./objects.ts";
+import { runMergeTree } from "./merge-tree.ts";
+import { parseStages, type Stages, type TreeEntry } from "./objects.ts";
 import { linesOf } from "./run.ts";
 import type { Scratch } from "./scratch.ts";
 
@@ -56,11 +56,13 @@ export function mergeTexts(scratch: Scratch, { base, ours, theirs }: Conflict): 
 
 /** Merges two trees as `git merge` would. `checkout` is where to find the attributes, such as `merge=union`. */
 export async function mergeTrees(scratch: Scratch, trees: Conflict, checkout: string): Promise<Merge> {
-  const base = await scratch.commit(trees.base);
-  const commits = [await scratch.commit(trees.ours, base), await scratch.commit(trees.theirs, base)];
-  const attributes = ["-c", `core.attributesFile=${join(checkout, ".gitattributes")}`];
-  const args = [...attributes, "merge-tree", "--write-tree", "-z", "--no-messages", ...commits];
-  const [tree = "", ...records] = (await scratch.git(args, { ...BYTES, mayDiffer: true })).split("\0");
+  const [tree = "", ...records] = await runMergeTree(
+    scratch,
+    [trees.base, trees.ours, trees.theirs],
+    checkout,
+    "--no-messages",
+    "latin1",
+  );
   return { ours: trees.ours, tree, unmerged: parseStages(records.filter(Boolean)).unmerged };
 }
 

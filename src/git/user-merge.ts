@@ -3,15 +3,14 @@ import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
 import { hasCode, KhalaError } from "../errors.ts";
 import { readText } from "../store/files.ts";
+import { GITLINK } from "./edit-tree.ts";
 import {
   BYTES,
-  editTree,
   entriesAt,
   onIndex,
   parseStages,
   recordsOf,
   type Stages,
-  SUBMODULE,
   setEntries,
   type TreeEntry,
 } from "./objects.ts";
@@ -95,7 +94,12 @@ export class StoppedMerge {
 
   async asMerge(scratch: Scratch): Promise<Merge> {
     const ours = (await this.git(["rev-parse", "HEAD^{tree}"])).trim();
-    return { ours, tree: await editTree(scratch, undefined, this.#index.merged), unmerged: this.unmerged };
+    const tree = await scratch.withIndex(async (index) => {
+      const git = onIndex(scratch.git, index);
+      await setEntries(scratch, git, this.#index.merged);
+      return (await git(["write-tree", "--missing-ok"])).trim();
+    });
+    return { ours, tree, unmerged: this.unmerged };
   }
 
   /**
@@ -107,7 +111,7 @@ export class StoppedMerge {
     const isFile = (path: string): boolean => this.#stat(path)?.isDirectory() === false;
     const isTracked = (path: string): boolean => this.#index.merged.has(path) || this.unmerged.has(path);
     const onDisk = await scratch.withIndex(async (index) => {
-      const git = gitIn(this.#checkout, { GIT_INDEX_FILE: index, GIT_OBJECT_DIRECTORY: join(scratch.dir, "objects") });
+      const git = scratch.inCheckout(this.#checkout, { GIT_INDEX_FILE: index });
       // Whether git converts line ends depends on what the index had.
       await setEntries(scratch, git, new Map(paths.map((path) => [path, this.#knownEntry(path)])));
       const input = paths.flatMap((path) => (isFile(path) ? `${path}\0` : [])).join("");
@@ -120,7 +124,7 @@ export class StoppedMerge {
     const isRemoved = (path: string): boolean => staging.get(path)?.file === null;
     return paths.filter((path) => {
       const { file } = staging.get(path) as Staging;
-      if (!isFile(path)) return file !== null && file.mode !== SUBMODULE && this.#isBlocked(path, isRemoved);
+      if (!isFile(path)) return file !== null && file.mode !== GITLINK && this.#isBlocked(path, isRemoved);
       const id = onDisk.get(path)?.id;
       if (id === file?.id) return false;
       if (this.unmerged.has(path)) return !isFresh && id !== asWritten.get(path)?.id;

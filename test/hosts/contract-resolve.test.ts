@@ -40,7 +40,10 @@ test.for(drivers.map((driver) => [driver.host, driver] as const))(
       done: { khala: "resolve", input: { done: true } },
     };
     const { requests } = await client.run(`${driver.command} auth`, { steps: Object.values(steps) });
-    const after = Object.fromEntries(Object.keys(steps).map((name, index) => [name, requests[index + 1].added]));
+    // One client passes a tool's answer on as JSON.
+    const after = Object.fromEntries(
+      Object.keys(steps).map((name, index) => [name, requests[index + 1].added.replaceAll("\\n", "\n")]),
+    );
 
     expect(after.read).toContain(
       'scout (branch scouting; task: "Rework the first line") is changing line 1 of contested.txt',

@@ -4,7 +4,7 @@ import { isSecretFile } from "../../format/secret-files.ts";
 import { redact } from "../../format/secrets.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
 import { type Change, parseChanges, RAW } from "../../git/diffs.ts";
-import { BYTES, editTree, type TreeEntry, toText } from "../../git/objects.ts";
+import { BYTES, type TreeEntry, toText, withEntries } from "../../git/objects.ts";
 import type { Scratch } from "../../git/scratch.ts";
 import { isKhalaFile } from "../../git/status.ts";
 import { mergeBase } from "../../git/three-way.ts";
@@ -119,7 +119,7 @@ async function workOf(
     "--no-ext-diff",
     "--no-textconv",
   ];
-  const patch = await scratch.git([...args, base, await editTree(scratch, base, entries)]);
+  const patch = await scratch.git([...args, base, await withEntries(scratch, base, entries)]);
   const files = byImportance(patch.split(/(?<=\n)(?=diff --git )/), (file) => /.*/.exec(file)?.[0] ?? "");
   return {
     paths: [...new Set(changes.flatMap(namesOf))],

@@ -1,11 +1,12 @@
-import { editTree, entriesAt, toBytes, writeVersions } from "../../git/objects.ts";
+import { entriesAt, toBytes, withEntries, writeVersions } from "../../git/objects.ts";
 import type { Scratch } from "../../git/scratch.ts";
 import { type Conflict, type Merge, mergeBase, mergeTrees } from "../../git/three-way.ts";
 import type { Place } from "../../store/place.ts";
 import type { Side } from "../compare/findings.ts";
+import { sideName } from "../side-names.ts";
 import { applyResolutions, type Outcome, openPaths } from "./apply.ts";
 import { type Labels, shownVersion } from "./markers.ts";
-import type { Resolution } from "./store.ts";
+import type { Contributor, Resolution } from "./store.ts";
 
 /** A side whose files are known. */
 export type Party = Side & { readonly head: string; readonly tree: string };
@@ -27,11 +28,20 @@ export function isParty(side: Side | undefined): side is Party {
   return Boolean(side?.head && side.tree);
 }
 
+/** A side gets another id when its worktree is removed and only its branch is left. */
+export function isContributor(side: Side, { id, name }: Contributor): boolean {
+  return side.id === id || sideName(side) === name;
+}
+
 /** Files that a snapshot holds only as stand-ins count as they were last committed. */
 export async function groupOf(scratch: Scratch, party: Party): Promise<Group> {
   const paths = party.uncopied.map(toBytes);
   const committed = await entriesAt(scratch.git, party.head, paths);
-  const tree = await editTree(scratch, party.tree, new Map(paths.map((path) => [path, committed.get(path) ?? null])));
+  const tree = await withEntries(
+    scratch,
+    party.tree,
+    new Map(paths.map((path) => [path, committed.get(path) ?? null])),
+  );
   return { parties: [party], tree };
 }
 
@@ -50,7 +60,7 @@ export async function combine(
   const merge = await mergeTrees(scratch, trees, parties.find(({ checkout }) => checkout)?.checkout ?? place.checkout);
   // The main line stands in for a side that has landed.
   const isOwn = ({ contributors }: Resolution): boolean =>
-    contributors.filter(({ id }) => !parties.some((party) => party.id === id)).length <=
+    contributors.filter((each) => !parties.some((party) => isContributor(party, each))).length <=
     parties.filter(({ kind }) => kind === "main").length;
   return { groups, trees, merge, ...(await applyResolutions(scratch, place, merge, { isOwn })) };
 }
@@ -60,7 +70,7 @@ export async function treeOf(scratch: Scratch, { merge, files }: Combination, la
   const shown = [...files].map(([path, state]) => [path, shownVersion(state, labels)] as const);
   const versions = shown.map(([, version]) => version);
   const entryOf = await writeVersions(scratch, scratch.git, versions);
-  return editTree(scratch, merge.tree, new Map(shown.map(([path, version]) => [path, entryOf(version)])));
+  return withEntries(scratch, merge.tree, new Map(shown.map(([path, version]) => [path, entryOf(version)])));
 }
 
 /** Starts from the first party, and takes in each of the others that merges with no open conflict. */

@@ -15,6 +15,12 @@ import { copyFolder, copyStateFolder, type OpenCopy, openCopyIn } from "./open-c
 import { createResolutionsFolder } from "./store.ts";
 import type { Trace } from "./traces.ts";
 
+/**
+ * Git ignores the whole folder. One client refuses to read ignored files, and drops the space at the start of a rule,
+ * which git keeps: to that client alone, the later lines are exceptions.
+ */
+const IGNORE_RULES = "/*\n !/merged\n !/theirs\n";
+
 /** What went into the copy. */
 export interface CopyContent {
   /** Git's own result wherever it had a conflict or an earlier resolution changed it. */
@@ -73,7 +79,7 @@ export class Copy {
 
   async write(scratch: Scratch, open: OpenCopy, content: CopyContent): Promise<void> {
     mkdirSync(this.outer, { mode: 0o700 });
-    writeFileSync(join(this.outer, ".gitignore"), "*\n");
+    writeFileSync(join(this.outer, ".gitignore"), IGNORE_RULES);
     await this.#tree(scratch).write(open.tree);
     replaceFile(join(this.state, "content.json"), JSON.stringify(content), 0o600);
     replaceFile(join(this.state, "open.json"), JSON.stringify(open), 0o600);

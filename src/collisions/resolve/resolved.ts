@@ -6,7 +6,7 @@ import type { Break } from "../breaks/break.ts";
 import { findBreaks } from "../breaks/find.ts";
 import type { Comparison, Side } from "../compare/findings.ts";
 import type { FileOverlap } from "../compare/merge.ts";
-import { type Combination, combine, gather, isParty, type Party, treeOf } from "./combine.ts";
+import { type Combination, combine, gather, isContributor, isParty, type Party, treeOf } from "./combine.ts";
 import { isBreak } from "./partners.ts";
 import type { Resolution } from "./store.ts";
 
@@ -23,7 +23,7 @@ export async function markResolved(
   if (conflicts.length === 0 || !isParty(a) || !isParty(b)) return comparison;
   const paths = new Set(conflicts.flatMap(pathsOf));
   const isOfBoth = ({ contributors }: Resolution): boolean =>
-    [a, b].every((side) => contributors.some(({ id }) => id === side.id));
+    [a, b].every((side) => contributors.some((each) => isContributor(side, each)));
   const related = resolutions.filter(
     (each) => isOfBoth(each) || [...each.conflicts, ...each.covers.map(toBytes)].some((path) => paths.has(path)),
   );
@@ -58,7 +58,7 @@ function lineUpsOf({ contributors }: Resolution, sides: readonly Side[], a: Part
   const groups = [0, 1].map((group) => {
     const members = contributors
       .filter((each) => each.group === group)
-      .map(({ id }) => sides.find((side) => side.id === id && side.files.length > 0) ?? main);
+      .map((each) => sides.find((side) => isContributor(side, each) && side.files.length > 0) ?? main);
     return [...new Set(members)].filter(isParty);
   });
   const isOpposed = groups.some((group, index) => group.includes(a) && groups[1 - index]?.includes(b));

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isSecretFile } from "../../format/secret-files.ts";
 import { redact } from "../../format/secrets.ts";
-import { type Stages, SUBMODULE, toText, type Version } from "../../git/objects.ts";
+import { GITLINK } from "../../git/edit-tree.ts";
+import { type Stages, toText, type Version } from "../../git/objects.ts";
 import { readText } from "../../store/files.ts";
 import { clip, Page } from "../../text/budget.ts";
 import { pathList } from "../../text/lists.ts";
@@ -71,7 +72,7 @@ function conflictItems(copy: Copy, path: string, state: FileState, labels: Label
 function wholeConflict(copy: Copy, path: string, [base, ours, theirs]: Stages<Version>, labels: Labels): string {
   if (ours && theirs) {
     const beside = theirs.mode.startsWith("100") ? ` is ${inline(join(copy.outer, "theirs", path), 500)}` : "";
-    const target = theirs.mode === SUBMODULE ? "is at commit" : "is a link to";
+    const target = theirs.mode === GITLINK ? "is at commit" : "is a link to";
     const other = beside || ` ${target} ${inline(toText(theirs.content))}`;
     return `both changed it, and markers cannot show that. The copy has the version of ${labels[0]}. That of ${labels[1]}${other}.`;
   }

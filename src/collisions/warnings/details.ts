@@ -29,10 +29,9 @@ export async function withDetails(scratch: Scratch, place: Place, findings: Find
     const marked = await markResolved(scratch, place, resolutions, findings.sides, comparison);
     comparisons.push(await withExcerpts(scratch, findings.sides, marked));
   }
-  const hasReaders = findings.sides.filter(({ kind }) => kind === "live").length > 1;
   const sides: Side[] = [];
   for (const side of findings.sides) {
-    sides.push(hasReaders && side.kind === "live" ? { ...side, regions: await regionsOf(scratch, side) } : side);
+    sides.push(side.kind === "live" ? { ...side, regions: await regionsOf(scratch, side) } : side);
   }
   return { ...findings, sides, comparisons };
 }
@@ -80,7 +79,7 @@ function excerptOf(text: string, ranges: readonly LineRange[]): string {
 /** By file, where the side's changes are in the file that it started from, which is what a sibling reads. */
 function regionsOf(scratch: Scratch, { baseline, tree, files }: Side): Promise<Side["regions"]> | undefined {
   if (!baseline || !tree || files.length === 0 || files.length > MOST_FILES_WITH_REGIONS) return undefined;
-  return scratch.memo(["regions", baseline, tree], async () => {
+  return scratch.stored(["regions", baseline, tree], async () => {
     const changes = await changesBetween(scratch, baseline, tree);
     const patches = parsePatches(await scratch.git(["diff-tree", "-M", "--diff-filter=MR", ...PATCH, baseline, tree]));
     return changes.map((change): [string, LineRange[]] => [

@@ -80,6 +80,7 @@ test("secrets stay out of the copy, its description and the resolution", async (
   box.write(a, { ".env": "NAME=only-auth-knows\n", "token.js": 'password = "hunter2hunter2"\n' });
   box.write(b, { "token.js": "db\n" });
   const { folder, text } = await db.resolve();
+  expect([existsSync(join(folder, ".env")), text.includes("changes to .env are left out")]).toEqual([false, true]);
   expect(text).not.toMatch(/only-auth-knows|hunter2/);
   for (const file of ["app.txt", "token.js"]) keepBoth(folder, file);
   box.write(folder, { ".env.local": "NAME=for-the-tests\n" });

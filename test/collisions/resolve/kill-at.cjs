@@ -15,4 +15,3 @@ for (const [module, names] of [
     };
   }
 }
-process.on("exit", () => fs.writeSync(2, `steps: ${Number(process.env.KILL_AT) - left}\n`));

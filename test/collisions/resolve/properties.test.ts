@@ -68,9 +68,7 @@ test("three sessions that edit, resolve, are killed and land get no wrong tree a
         KILL_AT: `${1 + Math.floor((share * steps) / 100)}`,
         NODE_OPTIONS: `--require "${join(import.meta.dirname, "kill-at.cjs")}"`,
       };
-      if (process.env.SHOW_STEPS)
-        console.log(args.join(" "), box.khala(cwd, args, { env: { ...env, KILL_AT: "99999" } }).stderr);
-      else box.khala(cwd, args, { env });
+      box.khala(cwd, args, { env });
     };
 
     apply({ who: 0, slot: first[1], does: "fill" });
@@ -79,11 +77,11 @@ test("three sessions that edit, resolve, are killed and land get no wrong tree a
       for (const each of changes) apply(each);
       const [session, checkout, as] = [sessions[who], checkouts[who], ["--as", NAMES[who]]];
       if (work.every((slots, index) => index === who || slots.flat().length === 0)) continue;
-      if (kills[0] !== null) runKilled(checkout, ["resolve", ...as], kills[0], 200);
+      if (kills[0] !== null) runKilled(checkout, ["resolve", ...as], kills[0], 170);
       const { folder } = await session.resolve();
       const settled = settle(read(folder));
       box.write(folder, { "app.txt": settled, ...(notes && { [`note-${serial++}.txt`]: "a repair\n" }) });
-      if (kills[1] !== null) runKilled(checkout, ["resolve", "--done", ...as], kills[1], 60);
+      if (kills[1] !== null) runKilled(checkout, ["resolve", "--done", ...as], kills[1], 50);
       // After a kill, either the copy is still open and whole, or what it held is recorded.
       const again = await session
         .resolve({ done: true })
@@ -106,7 +104,7 @@ test("three sessions that edit, resolve, are killed and land get no wrong tree a
       if (work[who].flat().length === 0) continue;
       for (const [slot, lines] of work[who].entries()) landed[slot].push(...lines);
       if (squashes) box.git(main, "-c", "alias.try=!git merge --squash $1 || true #", "try", branch);
-      else if (kill !== null) runKilled(main, ["merge", branch], kill, 70);
+      else if (kill !== null) runKilled(main, ["merge", branch], kill, 55);
       const hasStopped = squashes || existsSync(join(main, ".git/MERGE_HEAD"));
       const { resolved, conflicts } = await merge(hasStopped ? undefined : branch);
       if (resolved.includes("app.txt")) applied++;

@@ -126,3 +126,46 @@ test("conflicts are listed by file with source first, and merge=union is suggest
   expect(text.match(/`\S+ merge=union`/g)).toEqual(["`CHANGELOG.md merge=union`"]);
   expect(box.khala(main, []).stdout).toMatch(/▲ z\.js\n.*\n▲ CHANGELOG\.md\n +c · d · e · f; .*\n▲ a\.lock\n.*\n$/);
 });
+
+test("a conflict that has landed says what landed and whose it was, and is resolved against the main line", async () => {
+  const { a, b, box, commit, copy, db, squash } = await conflict();
+  await db.afterCheck();
+  commit(a);
+  squash("a");
+  const text = await db.afterCheck();
+  expect(text).toMatch(/with main, where other work has landed:[\s\S]*> by auth\n.*"Squashed", the work of auth/);
+  expect(text).toContain("The conflict with main is yours to settle");
+  expect(text).not.toContain("gone away");
+  await db.resolve();
+  box.write(copy, { "app.txt": settle(read(copy)) });
+  expect(await db.resolve({ done: true })).not.toContain("still open");
+  commit(b);
+  expect(box.json(b, "merge", "main")).toMatchObject({ resolved: ["app.txt"], conflicts: [] });
+});
+
+test("when resolved work lands, the other side hears that khala merge has the resolution", async () => {
+  const { a, box, commit, copy, db, squash } = await conflict();
+  await db.resolve();
+  box.write(copy, { "app.txt": settle(read(copy)) });
+  await db.resolve({ done: true });
+  commit(a);
+  squash("a");
+  expect(await db.afterCheck()).toMatch(
+    /^The work of auth has landed, .* app\.txt\. `khala merge` has the resolution.*$/,
+  );
+});
+
+test("the task passes on when the resolver ends, and its work can be seen and resolved once only its branch is left", async () => {
+  const { a, auth, b, box, commit, db, git, main } = await conflict();
+  await auth.afterCheck();
+  commit(b);
+  db.hub.handle(db.caller, { kind: "end" });
+  expect(await auth.afterCheck()).toContain("The conflict with db in app.txt is still open, and is now yours");
+  git(main, "worktree", "remove", b);
+  expect(await auth.afterCheck()).toBeUndefined();
+  expect(box.json(a, "changes", "db").changes[0].diff).toContain("+by db");
+  await auth.resolve();
+  const copy = join(a, ".khala-resolve/merged");
+  box.write(copy, { "app.txt": settle(read(copy)) });
+  expect(await auth.resolve({ done: true })).toMatch(/^Recorded [^\n]*$/);
+});
