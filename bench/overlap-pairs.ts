@@ -5,14 +5,14 @@ import type { Sandbox } from "../test/support/sandbox.ts";
 type Edit = [start: number, removed: number, added: number[]];
 
 /** Each distinct line is a number, and 0 is a line that occurs nowhere else. */
-interface Task {
+export interface Task {
   task: string;
   base: Record<string, number[]>;
   changes: Record<string, Record<string, Edit[]>>;
   pairs: [first: number, second: number, conflicts: boolean][];
 }
 
-function filesOf({ base }: Task, change: Record<string, Edit[]> = {}): Record<string, string> {
+export function filesOf({ base }: Task, change: Record<string, Edit[]> = {}): Record<string, string> {
   const files = Object.entries(base).map(([name, numbers]) => {
     const lines = numbers.map((number, index) => (number ? `line ${number}\n` : `only in ${name} at ${index}\n`));
     for (const [start, removed, added] of (change[name] ?? []).toReversed()) {

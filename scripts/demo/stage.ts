@@ -22,10 +22,11 @@ export interface Actor {
   run(args: string[], showing?: Showing): Promise<string>;
   /** Returns the insight's id. */
   share(title: string, body: string, more?: string[]): Promise<string>;
-  edit(path: string, before: string, after: string): Promise<void>;
+  edit(path: string, before: string | RegExp, after: string): Promise<void>;
+  git(...args: string[]): Promise<void>;
 }
 
-const WRITES_AS = /^(log|share|news|claim)$/;
+const WRITES_AS = /^(log|share|news|claim|resolve)$/;
 const PAINTS: Record<string, (text: string) => string> = { auth: color.blue, db: color.green };
 const WIDTH = 88;
 
@@ -91,6 +92,11 @@ export class Stage {
         await pause();
         writeFileSync(join(cwd, path), readFileSync(join(cwd, path), "utf8").replace(before, after));
         print(`${label}   ${color.dim(`edits ${path}`)}`);
+      },
+      git: async (...args) => {
+        await pause();
+        this.#box.git(cwd, ...args);
+        print(`${label} $ git ${args.join(" ")}`);
       },
     };
   }

@@ -47,8 +47,21 @@ export async function play(stage: Stage): Promise<void> {
     ["--path", "src/models/user.ts"],
   );
 
+  await stage.scene("One of them resolves it", "It gets a merged copy to edit and test in. Neither branch changes.");
+  await db.run(["resolve"]);
+  const both = "  profileId: number;\n  passwordHash: string | null;\n  passkeys: Passkey[];\n";
+  await db.edit(".khala-resolve/merged/src/models/user.ts", /<{7}[\s\S]*>{7}.*\n/, both);
+  await db.run(["resolve", "--done"]);
+
   await stage.scene("You see it all, and tell everyone once", "A bare khala shows the status.");
-  await owner.share("Merge user-profiles first", "It changes the users table. Rebase passkeys on it afterwards.");
+  await owner.share("Merge user-profiles first", "It changes the users table. Passkeys go in afterwards.");
   await auth.run(["news"], { show: "notice" });
   await owner.run([]);
+
+  await stage.scene("The branches land", "Where git would stop at the conflict, khala merge applies the resolution.");
+  await db.git("commit", "-am", "Profiles");
+  await auth.git("commit", "-am", "Passkeys");
+  await owner.git("merge", "user-profiles");
+  await owner.run(["merge", "passkeys"]);
+  await owner.git("commit", "--no-edit");
 }

@@ -133,7 +133,7 @@ test("a conflict that has landed says what landed and whose it was, and is resol
   commit(a);
   squash("a");
   const text = await db.afterCheck();
-  expect(text).toMatch(/with main, where other work has landed:[\s\S]*> by auth\n.*"Squashed", the work of auth/);
+  expect(text).toMatch(/with main, where other work has landed:\n.*"Squashed", the work of auth[\s\S]*> by auth\n/);
   expect(text).toContain("The conflict with main is yours to settle");
   expect(text).not.toContain("gone away");
   await db.resolve();
@@ -151,7 +151,7 @@ test("when resolved work lands, the other side hears that khala merge has the re
   commit(a);
   squash("a");
   expect(await db.afterCheck()).toMatch(
-    /^The work of auth has landed, .* app\.txt\. `khala merge` has the resolution.*$/,
+    /the work of auth .*\n<\/khala-reports>\n.* app\.txt\. `khala merge` has the resolution.*$/,
   );
 });
 

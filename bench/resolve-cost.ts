@@ -1,0 +1,36 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Sandbox } from "../test/support/sandbox.ts";
+import { elapsed } from "./timing.ts";
+
+const FILES = 20_000;
+const ROUNDS = 3;
+
+const nameOf = (file: number): string => `src/part-${file % 400}/file-${file}.ts`;
+const textOf = (file: number, middle = "base"): string =>
+  Array.from({ length: 30 }, (_, line) => `// ${file} ${line === 15 ? middle : line}\n`).join("");
+
+/** Times the built commands beside git's own checkout of as many files, and the deletion of that. */
+export async function measureCost(box: Sandbox): Promise<void> {
+  const main = box.repo("large", Object.fromEntries(Array.from({ length: FILES }, (_, n) => [nameOf(n), textOf(n)])));
+  const [a, b] = [box.worktree(main, "a"), box.worktree(main, "b")];
+  box.json(a, "join", "a");
+  box.json(b, "join", "b");
+  const rows = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const checkout of [a, b]) box.write(checkout, { [nameOf(round)]: textOf(round, checkout) });
+    box.json(main, "overlaps");
+    const plain = join(box.dir, `plain-${round}`);
+    const times = {
+      "git worktree add": await elapsed(() => box.git(main, "worktree", "add", "--detach", plain)),
+      "deleting it": await elapsed(() => rmSync(plain, { recursive: true })),
+      resolve: await elapsed(() => box.json(b, "resolve", "--as", "b")),
+      "resolve --done": await elapsed(() => {
+        box.write(join(b, ".khala-resolve/merged"), { [nameOf(round)]: textOf(round, "both") });
+        box.json(b, "resolve", "--done", "--as", "b");
+      }),
+    };
+    rows.push(Object.fromEntries(Object.entries(times).map(([name, ms]) => [`${name}, ms`, Math.round(ms)])));
+  }
+  console.table(rows);
+}
