@@ -5,7 +5,7 @@ import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { BIN, Sandbox } from "../test/support/sandbox.ts";
 import { Stage } from "./demo/stage.ts";
-import { play } from "./demo/story.ts";
+import { play, playEnding } from "./demo/story.ts";
 
 const READING_MS = 900;
 
@@ -17,7 +17,7 @@ process.stdout.on("error", () => process.exit());
 
 const stage = new Stage(box, { print: console.log, pause: () => setTimeout(process.stdout.isTTY ? READING_MS : 0) });
 console.log(`A made-up project in ${stage.root}. It is removed at the end.`);
-await play(stage);
+await playEnding(stage, await play(stage));
 
 if (values.ui) {
   console.log();

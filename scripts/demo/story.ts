@@ -1,7 +1,9 @@
-import type { Stage } from "./stage.ts";
+import type { Actor, Stage } from "./stage.ts";
+
+type Cast = Record<"auth" | "db" | "owner", Actor>;
 
 /** Two sessions, each in a worktree of its own. Every command is really run, and the output is its own. */
-export async function play(stage: Stage): Promise<void> {
+export async function play(stage: Stage): Promise<Cast> {
   const [auth, db] = [stage.actor("auth", "passkeys"), stage.actor("db", "user-profiles")];
   const owner = stage.actor("owner");
 
@@ -47,16 +49,20 @@ export async function play(stage: Stage): Promise<void> {
     ["--path", "src/models/user.ts"],
   );
 
+  await stage.scene("You see it all, and tell everyone once", "A bare khala shows the status.");
+  await owner.share("Merge user-profiles first", "It changes the users table. Passkeys go in afterwards.");
+  await auth.run(["news"], { show: "notice" });
+  await owner.run([]);
+  return { auth, db, owner };
+}
+
+/** Goes on from the open conflict, which is where the dashboard's pictures are taken. */
+export async function playEnding(stage: Stage, { auth, db, owner }: Cast): Promise<void> {
   await stage.scene("One of them resolves it", "It gets a merged copy to edit and test in. Neither branch changes.");
   await db.run(["resolve"]);
   const both = "  profileId: number;\n  passwordHash: string | null;\n  passkeys: Passkey[];\n";
   await db.edit(".khala-resolve/merged/src/models/user.ts", /<{7}[\s\S]*>{7}.*\n/, both);
   await db.run(["resolve", "--done"]);
-
-  await stage.scene("You see it all, and tell everyone once", "A bare khala shows the status.");
-  await owner.share("Merge user-profiles first", "It changes the users table. Passkeys go in afterwards.");
-  await auth.run(["news"], { show: "notice" });
-  await owner.run([]);
 
   await stage.scene("The branches land", "Where git would stop at the conflict, khala merge applies the resolution.");
   await db.git("commit", "-am", "Profiles");
