@@ -6,6 +6,7 @@ import { insightsOnErrors } from "../insights/errors/find.ts";
 import { lapsedNow } from "../insights/lapse.ts";
 import { insightsAbout } from "../insights/lookup.ts";
 import { promotedFor } from "../insights/promote/promoted.ts";
+import { hasPassed } from "../insights/relevance/lifespan.ts";
 import { pathsIn } from "../insights/relevance/paths.ts";
 import type { CommandRun } from "../sessions/feature.ts";
 import type { Note } from "../sessions/inbox.ts";
@@ -59,8 +60,11 @@ function earlierAndCurrent(session: Session, { silent }: Unread): Test {
   const justPassed = new Set(silent);
   const isWithdrawn = (id: string): boolean => justPassed.has(withdrawnToken(id)) || isPassed(withdrawnToken(id));
   const hasLapsed = lapsedNow(session.place);
-  return ({ entry }) =>
-    entry.retracts.length === 0 && isPassed(entry.key) && !isWithdrawn(entry.id) && !hasLapsed(entry);
+  return (doc) => {
+    const { entry } = doc;
+    const isCurrent = entry.retracts.length === 0 && !isWithdrawn(entry.id) && !hasLapsed(entry);
+    return isCurrent && isPassed(entry.key) && !hasPassed(doc);
+  };
 }
 
 function onWork(session: Session, { prompt, files = [] }: Cues, isEarlier: Test): Pick<Related, "docs" | "byFile"> {

@@ -24,6 +24,10 @@ export class InsightDoc implements Doc {
     return this.entry.paths;
   }
 
+  get writtenAt(): number | undefined {
+    return this.entry.at ? Date.parse(this.entry.at) : undefined;
+  }
+
   mayMatch(pattern: RegExp): boolean {
     return pattern.test(this.title) || pattern.test(this.body) || this.entry.metaMayMatch(pattern);
   }

@@ -36,7 +36,7 @@ export function searchInsights(project: Project, query: Query, cards: Cards): Ca
   // Without words, the order is that of time.
   const matches = doubtfulLower(ranked, cards, query.limit, query.text?.trim() ? DOUBT_PLACES : 0);
   // Any word of eight letters looks like an id, and looking one up costs more than a search.
-  const named = id && (matches.length === 0 || /\d/.test(id)) ? latestForm(catalog, id) : undefined;
+  const named = id && (matches.length === 0 || /[\d[]/.test(query.text ?? "")) ? latestForm(catalog, id) : undefined;
   if (!named || !catalog.isCurrent(named)) return cards.all(matches);
   return cards.all([named, ...matches.filter((doc) => doc !== named)].slice(0, query.limit));
 }
@@ -85,7 +85,7 @@ function best<T extends Doc & { entry: Entry }>(ranker: Ranker<T>, query: Query,
   const within = path && path !== "." ? new Set(ranker.within(path)) : undefined;
   const keep = (doc: T): boolean => within?.has(doc) !== false && passes(doc.entry, query) && isWanted(doc);
   if (text?.trim()) return ranker.search(text, { limit, keep });
-  return within ? [...within].filter(keep).slice(0, limit) : ranker.rank({}, { limit, keep });
+  return within ? [...within].filter(keep).slice(0, limit) : ranker.newest({ limit, keep });
 }
 
 function passes(entry: Entry, { session, since }: Query): boolean {

@@ -17,7 +17,7 @@ interface Query extends Paging {
 /** The best first, or without words the newest. A retraction is shown on what it retracts, never by itself. */
 function matches(catalog: Catalog, { q, all, session }: Query): InsightDoc[] {
   const text = q.trim();
-  const named = text && catalog.find(text);
+  const named = text && catalog.find(text.replace(/^\[(.*)\]$/, "$1"));
   if (named)
     return named.entry.retracts.length > 0 ? named.entry.retracts.flatMap((id) => catalog.find(id) ?? []) : [named];
 

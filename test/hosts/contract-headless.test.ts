@@ -31,7 +31,7 @@ describe.for(drivers.map((driver) => [driver.name, driver] as const))("%s", ([ho
     const client = await stage.client(driver);
     cwd = client.cwd;
     const file = (name: string) => join(cwd, name);
-    writeFileSync(file("server.js"), 'throw new Error("listen EADDRINUSE: address already in use");\n');
+    writeFileSync(file("server.js"), 'console.log("Error: listen EADDRINUSE: address already in use");\n');
     const meanwhile = (deed: () => unknown, action: Action) => () => {
       deed();
       return action;
@@ -52,7 +52,7 @@ describe.for(drivers.map((driver) => [driver.name, driver] as const))("%s", ([ho
       recall: { khala: "recall", input: { query: "Module 57" } },
       byFile: { read: file("billing/tax.txt") },
       source: { shell: "grep -rn EADDRINUSE server.js" },
-      byError: { shell: "node server.js 2>&1 | tail -20" },
+      byError: { shell: "node server.js | tail -20" },
       cli: { shell: `node '${BIN}' log 'From the shell'` },
       fail: { shell: "sh -c 'grep -q third notes.txt'" },
       mend: { edit: file("notes.txt"), from: "second", to: "third" },

@@ -46,6 +46,12 @@ export class PathIndex {
     return namesOf(file).flatMap((name) => this.#ids.get(name) ?? []);
   }
 
+  /** The same without the folders above the file. */
+  namingItself(file: string): number[] {
+    this.build();
+    return namesOf(file).flatMap((name) => (file.normalize().endsWith(name) ? (this.#ids.get(name) ?? []) : []));
+  }
+
   /** The ids of the paths that a folder, or the end of a path, stands for. */
   within(path: string): number[] {
     this.build();

@@ -1,9 +1,12 @@
 import { bestFirst } from "./best-first.ts";
 import type { Doc } from "./doc.ts";
 import { type Interest, scoreInterest } from "./interest.ts";
+import { hasPassed } from "./lifespan.ts";
 import { PathIndex } from "./path-index.ts";
 import { findPhrases } from "./phrases.ts";
-import { endsOf, queryOf } from "./query.ts";
+import { endsOf } from "./query.ts";
+import { Rules, withRules } from "./rules.ts";
+import { scoreSearch } from "./search.ts";
 import { findSimilar } from "./similarity.ts";
 import { scoreStrongMatches } from "./strong-match.ts";
 import { TextIndex } from "./text-index.ts";
@@ -24,12 +27,14 @@ export class Ranker<T extends Doc> {
   readonly #docs: T[];
   readonly #text: TextIndex;
   readonly #paths: PathIndex;
+  readonly #rules: Rules<T>;
 
   /** Takes the docs oldest first. */
   constructor(docs: Iterable<T>) {
     this.#docs = [...docs];
     this.#text = new TextIndex(this.#docs);
     this.#paths = new PathIndex(this.#docs);
+    this.#rules = new Rules(this.#docs);
   }
 
   add(doc: T): void {
@@ -39,19 +44,34 @@ export class Ranker<T extends Doc> {
   /** Builds the index for about this long. True when it is complete. */
   warm(budgetMs = Infinity): boolean {
     const deadline = performance.now() + budgetMs;
-    return this.#paths.build(deadline) && this.#text.build(deadline) && this.#paths.words.build(deadline);
+    return [this.#paths, this.#text, this.#paths.words, this.#rules].every((index) => index.build(deadline));
   }
 
-  /** The docs that have a word of the query, best first. */
+  /** The docs that have a word of the query or are about a path in it, best first. */
   search(query: string, selection: Selection<T>): T[] {
-    const { scores, counts } = this.#text.score(queryOf(endsOf(query, LONGEST_QUERY)));
-    // Having more of the words counts for more than having one of them often.
-    return this.#select(multiply(scores, counts), selection);
+    return this.#select(scoreSearch(this.#text, this.#paths, endsOf(query, LONGEST_QUERY)), selection);
   }
 
-  /** All docs, those that bear most on the work first, and otherwise the newest. */
-  rank(interest: Interest, selection: Selection<T>): T[] {
-    return this.#select(scoreInterest(this.#text, this.#paths, interest), selection);
+  /**
+   * All docs, those that bear most on the work first, and otherwise the newest. Lasting rules have places of their own,
+   * and what speaks of a time that is over comes last.
+   */
+  rank(interest: Interest, { limit, keep }: Selection<T>): T[] {
+    const scores = scoreInterest(this.#text, this.#paths, interest);
+    const rules = this.#rules.best(scores, keep);
+    const passed: T[] = [];
+    const holds = (doc: T): boolean => {
+      if (keep && !keep(doc)) return false;
+      if (!hasPassed(doc)) return true;
+      passed.push(doc);
+      return false;
+    };
+    const ranked = this.#select(scores, { limit, keep: holds });
+    return [...withRules(ranked, rules), ...passed].slice(0, limit);
+  }
+
+  newest(selection: Selection<T>): T[] {
+    return this.#select(new Float32Array(this.#docs.length).fill(1), selection);
   }
 
   /** The docs that a prompt is plainly about, best first. Most prompts have none. */
@@ -96,9 +116,4 @@ export class Ranker<T extends Doc> {
     }
     return selected;
   }
-}
-
-function multiply(values: Float32Array, factors: Float32Array): Float32Array {
-  for (let at = 0; at < values.length; at++) values[at] = (values[at] as number) * (factors[at] as number);
-  return values;
 }

@@ -83,6 +83,36 @@ describe.each(["cold", "warm"])("search, %s", (state) => {
   });
 });
 
+describe("search for a path", () => {
+  const others = Array.from({ length: 2000 }, (_, n) => doc(`Note ${n} on the db schema`, "", [`src/db/part${n}.ts`]));
+  const docs = [
+    doc("Columns are snake case", "", ["src/db/schema.ts"]),
+    doc("Pools are small", "", ["src/db"]),
+    ...others,
+  ];
+  const ranker = new Ranker([...docs, doc("Named", "See lib/queue/index.ts for it.")]);
+  const search = (query) => titles(ranker.search(query, ALL));
+
+  test.each(["src/db/schema.ts", "./src/db/schema.ts:12", "`db/schema.ts`", "schema.ts", "src\\db\\schema.ts"])(
+    "%s finds only the doc on that file",
+    (query) => expect(search(query)).toEqual(["Columns are snake case"]),
+  );
+
+  test("a folder finds all below it, and a file without docs finds its folder's", () => {
+    expect(search("src/db/")).toHaveLength(2002);
+    expect(search("src/db/unknown.ts")).toEqual(["Pools are small"]);
+    expect(search("src/web/unknown.ts")).toEqual([]);
+  });
+
+  test("a name that many files have finds them anywhere", () => {
+    expect(search("index.ts")).toEqual(["Named"]);
+  });
+
+  test("with words, the docs on the path come first", () => {
+    expect(search("pools src/db/schema.ts")).toEqual(["Columns are snake case", "Pools are small"]);
+  });
+});
+
 describe("rank", () => {
   const docs = [
     doc("Invoices round half up", "", ["src/billing/money.ts"]),
