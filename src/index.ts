@@ -1,6 +1,7 @@
 export type { ChangesOptions, ChangesReport, SessionChanges } from "./collisions/changes/changes.ts";
 export type { ClaimOptions, Granted } from "./collisions/claims/claim.ts";
 export type { ClaimView } from "./collisions/claims/current.ts";
+export type { Loss, Recovery } from "./collisions/losses/recover.ts";
 export type { Overlap, OverlapOptions, OverlapReport } from "./collisions/overlaps.ts";
 export type { MergeResult } from "./collisions/resolve/land.ts";
 export type { ResolveOptions, ResolveResult } from "./collisions/resolve/resolve.ts";

@@ -51,6 +51,11 @@ const GROUPS: readonly Group[] = [
     load: async () => (await import("./commands/collisions.ts")).collisionCommands,
   },
   {
+    heading: "Avoid collisions:",
+    names: "recover",
+    load: async () => (await import("./commands/recover.ts")).recoverCommands,
+  },
+  {
     heading: "Resolve conflicts:",
     names: "changes resolve merge",
     load: async () => (await import("./commands/resolving.ts")).resolvingCommands,

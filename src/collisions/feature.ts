@@ -5,7 +5,6 @@ import { VITAL_JOBS } from "../store/error-log.ts";
 import { forgetIfDeserted } from "./checks/lock.ts";
 import { Scheduler } from "./checks/scheduler.ts";
 import { checkAfterStep, checkCheckout } from "./checks/triggers.ts";
-import { stopEdit } from "./claims/guard.ts";
 import { noteBranch, noteWork } from "./edits/branch.ts";
 import { noteCommandTimes } from "./edits/command-times.ts";
 import { announceEdits, tellEdits } from "./edits/edits.ts";
@@ -17,7 +16,6 @@ import { tellNotCompared } from "./warnings/not-compared.ts";
 export const collisions: Feature = {
   job: VITAL_JOBS.compare,
   start: (project) => project.state(Scheduler).start(),
-  beforeEdit: stopEdit,
 
   onJoin(session) {
     noteBranch(session);

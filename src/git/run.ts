@@ -55,9 +55,14 @@ interface Outcome {
 export function runGit(
   cwd: string,
   args: readonly string[],
-  { input = "", timeout = 2000, mayDiffer = false } = {},
+  {
+    input = "",
+    timeout = 2000,
+    mayDiffer = false,
+    encoding = "utf8",
+  }: Omit<GitOptions, "env"> & { timeout?: number } = {},
 ): Outcome {
-  const settings = { ...LIMITS, timeout, cwd, input, env: environment({}), encoding: "utf8" } as const;
+  const settings = { ...LIMITS, timeout, cwd, input, env: environment({}), encoding };
   const { status, stdout, stderr, error } = childProcess().spawnSync("git", [...OVERRIDES, ...args], settings);
   if (status === 0 || (mayDiffer && status === 1)) return { output: stdout };
   const failure = causeOf(cwd, error, stderr);

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { runMergeTree } from "./merge-tree.ts";
 import { parseStages, type Stages, type TreeEntry } from "./objects.ts";
-import { linesOf } from "./run.ts";
+import { type Git, linesOf } from "./run.ts";
 import type { Scratch } from "./scratch.ts";
 
 /** Lines that git could not merge. */
@@ -23,6 +23,18 @@ export interface Merge {
   readonly unmerged: ReadonlyMap<string, Stages<TreeEntry>>;
 }
 
+/** Runs `git merge-file`, which leaves the result in the first file. True if that has conflicts. */
+export async function mergeFiles(git: Git, args: readonly string[]): Promise<boolean> {
+  return git(["merge-file", ...args]).then(
+    () => false,
+    (error) => {
+      // The exit code is the number of conflicts, up to 127.
+      if (error.cause?.code <= 127 && error.cause.code > 0) return true;
+      throw error;
+    },
+  );
+}
+
 /** Git's merge of three versions of a text, as latin1. */
 export function mergeTexts(scratch: Scratch, { base, ours, theirs }: Conflict): Promise<Chunk[]> {
   if (base === ours || ours === theirs) return Promise.resolve([theirs]);
@@ -35,10 +47,7 @@ export function mergeTexts(scratch: Scratch, { base, ours, theirs }: Conflict): 
       writeFileSync(temporary + name, text, "latin1");
       return temporary + name;
     });
-    await scratch.git(["merge-file", "--diff3", `--marker-size=${size}`, ...files]).catch((error) => {
-      // The exit code is the number of conflicts, up to 127.
-      if (!(error.cause?.code <= 127 && error.cause.code > 0)) throw error;
-    });
+    await mergeFiles(scratch.git, ["--diff3", `--marker-size=${size}`, ...files]);
     const markers = new RegExp(`(?<![^\\n])[<|=>]{${size}}[^\\n]*\\n`);
     const parts = readFileSync(`${temporary}ours`, "latin1").split(markers);
     const chunks: Chunk[] = [parts[0] ?? ""];

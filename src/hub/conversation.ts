@@ -20,7 +20,7 @@ class OpenTranscript {
 function progressOf(event: SessionEvent): Evidence["progress"] {
   if (event.kind === "prompt" || event.kind === "command") return "restarted";
   if (event.kind === "turn-end") return event.interrupted ? undefined : "answered";
-  return ["before-edit", "after-tools", "delegation"].includes(event.kind) ? "answered" : undefined;
+  return ["before-edit", "before-command", "after-tools", "delegation"].includes(event.kind) ? "answered" : undefined;
 }
 
 /** Settles earlier deliveries by what this event shows, and returns the route that its own reply takes. */

@@ -1,6 +1,6 @@
 import type { Delivery } from "../delivery/delivery.ts";
 import type { Transcript } from "../delivery/receipts.ts";
-import type { CommandRun } from "../sessions/feature.ts";
+import type { CommandRun, PendingCommand } from "../sessions/feature.ts";
 
 /** Who an event or a tool call comes from, in the host's own terms. */
 export interface Caller {
@@ -38,8 +38,10 @@ export type SessionEvent =
   /** The user typed the Khala command; `args` is what follows it. */
   | { readonly kind: "command"; readonly args: string }
   | { readonly kind: "prompt"; readonly text: string }
-  /** The only event whose reply may hold `deny`. It never holds `context`. */
+  /** The reply to these two may hold `deny`, and never holds `context`. */
   | { readonly kind: "before-edit"; readonly paths: readonly string[] }
+  /** `folder` is where the line starts, absolute or from the caller's `cwd`. */
+  | ({ readonly kind: "before-command"; readonly folder: string } & Omit<PendingCommand, "cwd">)
   /** With `silent` the host drops this event's context, so what is due waits for the next event. */
   | ({ readonly kind: "after-tools"; readonly silent?: boolean } & ToolUse)
   | { readonly kind: "subagent-start" }
@@ -64,7 +66,7 @@ export interface Reply {
   readonly notice?: string | undefined;
   /** The session's name and its live siblings, on one line. Absent when it has not joined. */
   readonly status?: string | undefined;
-  /** Why this edit is stopped. */
+  /** Why this edit or command is stopped. */
   readonly deny?: string | undefined;
 }
 

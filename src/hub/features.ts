@@ -1,4 +1,7 @@
+import { claims } from "../collisions/claims/feature.ts";
 import { collisions } from "../collisions/feature.ts";
+import { guard } from "../collisions/guard/feature.ts";
+import { losses } from "../collisions/losses/feature.ts";
 import { streamNews } from "../delivery/stream-news.ts";
 import { indexing } from "../insights/indexing.ts";
 import { recovery } from "../recovery/feature.ts";
@@ -6,7 +9,7 @@ import type { Feature } from "../sessions/feature.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
 
-export const features: readonly Feature[] = [indexing, recovery, collisions, streamNews];
+export const features: readonly Feature[] = [indexing, recovery, losses, collisions, claims, guard, streamNews];
 
 /** Asks each feature in turn, and returns the answers that there are. */
 export function askFeatures<T>({ place }: Project, ask: (feature: Feature) => T | undefined): T[] {

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { deedSummary } from "../collisions/breaks/wording.ts";
-import { type ClaimView, claimView, liveClaims } from "../collisions/claims/current.ts";
+import { type ClaimView, claimView } from "../collisions/claims/current.ts";
+import { claimsAfterLandings } from "../collisions/claims/landing.ts";
 import { knownOverlaps, type Overlap } from "../collisions/overlaps.ts";
 import { rangesText } from "../collisions/warnings/wording.ts";
 import { counted } from "../format/words.ts";
@@ -35,7 +36,7 @@ const REMARKS: Partial<Record<Overlap["kind"], string>> = {
 
 /** Starts no git: the conflicts are those of the latest check. */
 export function projectOverview(project: Project): ProjectOverview {
-  const claims = liveClaims(project).map(claimView);
+  const claims = claimsAfterLandings(project).map(claimView);
   const everyone = participants(project);
   const changing = new Map(everyone.map(({ name, paths }) => [name, paths]));
   const sessions = sessionStatuses(project, everyone).map((session) => ({

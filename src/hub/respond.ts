@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { joinLines } from "../delivery/delivery.ts";
 import { announceUnread } from "../delivery/news.ts";
 import { noteOutsideWork } from "../delivery/outside.ts";
@@ -47,6 +48,11 @@ export function respond(
     case "before-edit": {
       const paths = filesOf(session, cwd, event.paths);
       return { deny: joinLines(...askFeatures(session.project, (feature) => feature.beforeEdit?.(session, paths))) };
+    }
+    case "before-command": {
+      const command = { ...event, cwd: resolve(cwd, event.folder) };
+      const reasons = askFeatures(session.project, (feature) => feature.beforeCommand?.(session, command));
+      return { deny: joinLines(...reasons) };
     }
     case "after-tools":
       return afterTools(session, event, context);
@@ -113,7 +119,7 @@ function takeStep(session: Session, use: ToolUse, { cwd, startCheck }: EventCont
     if (edited.length > 0) recordEdits(session, edited, { at: to, checkout: place.checkout, head: commitOf(place) });
     return recordStep(session, to);
   });
-  const step: Step = { read, edited, commands: use.commands, from: from ?? to, to, startCheck };
+  const step: Step = { read, edited, commands: use.commands, cwd, from: from ?? to, to, startCheck };
   askFeatures(session.project, (feature) => feature.onStep?.(session, step));
   return step;
 }

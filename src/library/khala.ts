@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
 import type { ChangesOptions, ChangesReport } from "../collisions/changes/changes.ts";
-import { type ClaimView, claimView, liveClaims } from "../collisions/claims/current.ts";
+import { type ClaimView, claimView } from "../collisions/claims/current.ts";
+import { claimsAfterLandings } from "../collisions/claims/landing.ts";
+import { type Loss, listLosses, type Recovery, recover } from "../collisions/losses/recover.ts";
 import { findOverlaps, type OverlapOptions, type OverlapReport } from "../collisions/overlaps.ts";
 import type { MergeResult } from "../collisions/resolve/land.ts";
 import type { Route } from "../delivery/reading.ts";
@@ -137,7 +139,17 @@ export class Khala {
 
   /** The claims in force. Of two that cover a path, the first holds it. */
   claims(): ClaimView[] {
-    return liveClaims(this.refreshed()).map(claimView);
+    return claimsAfterLandings(this.refreshed()).map(claimView);
+  }
+
+  /** The times in the past day that a session lost uncommitted work, oldest first. */
+  losses(): Loss[] {
+    return listLosses(this.project);
+  }
+
+  /** A patch that brings back what a session lost, or one loss by its id, or else all that was lost in this checkout. */
+  recover(sessionOrLoss?: string): Promise<Recovery> {
+    return recover(this.project, sessionOrLoss);
   }
 
   /** Whether each new agent session in the project joins by itself. */

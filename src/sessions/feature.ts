@@ -1,6 +1,14 @@
 import type { Project } from "../store/project.ts";
 import type { Session } from "./session.ts";
 
+/** A shell line that is about to run. */
+export interface PendingCommand {
+  readonly line: string;
+  readonly cwd: string;
+  /** The tool call's id, from a host that may ask about one call several times. */
+  readonly call?: string | undefined;
+}
+
 /** A shell command that has ended. */
 export interface CommandRun {
   readonly line: string;
@@ -15,6 +23,8 @@ export interface Step {
   readonly read: readonly string[];
   readonly edited: readonly string[];
   readonly commands: readonly CommandRun[];
+  /** The folder that its shell is in now. */
+  readonly cwd: string;
   /** When the step before it ended, and when this one did. */
   readonly from: number;
   readonly to: number;
@@ -36,6 +46,8 @@ export interface Feature {
   onJoin?(session: Session): void;
   /** Why the edit is stopped, if it is. */
   beforeEdit?(session: Session, paths: readonly string[]): string | undefined;
+  /** Why the command is stopped, if it is. */
+  beforeCommand?(session: Session, command: PendingCommand): string | undefined;
   /** The step is already in the session's activity. */
   onStep?(session: Session, step: Step): void;
   /** A session without hooks has called, and may have done anything since it last did. */

@@ -29,6 +29,11 @@ export function pathBelow(
   return segments.join("/").normalize();
 }
 
+/** Whether a path is that folder, or lies in it. Both are absolute. */
+export function isWithin(folder: string, path: string): boolean {
+  return folder === path || pathBelow(folder, path) !== undefined;
+}
+
 /** A path that a writer gave, which may be from its folder or from the top, in this checkout or the main one. */
 export function givenPath(place: Place, cwd: string, given: string): string {
   const [fromHere, fromTop] = [path.resolve(cwd, given), path.resolve(place.checkout, given)];
@@ -38,7 +43,7 @@ export function givenPath(place: Place, cwd: string, given: string): string {
 }
 
 /** The checkout's own path has no links in it, but a host's may. The file itself need not exist yet. */
-function throughLinks(absolute: string): string {
+export function throughLinks(absolute: string): string {
   if (existsSync(absolute)) return realpathSync.native(absolute);
   return dirname(absolute) === absolute ? absolute : join(throughLinks(dirname(absolute)), basename(absolute));
 }

@@ -37,6 +37,11 @@ export function createStore(place: Place): void {
   writeIgnoreFile(place.store);
 }
 
+/** Copies of sessions' uncommitted files, for `khala recover`. */
+export function keptFolder({ state }: Place): string {
+  return join(state, "kept");
+}
+
 export function ignoreFile(store: string): string {
   return join(store, ".gitignore");
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { covers } from "../../src/collisions/claims/patterns.ts";
-import { claimOn, standingClaims } from "../../src/collisions/claims/records.ts";
+import { claimOn, unendedClaims } from "../../src/collisions/claims/records.ts";
 import { composeMessage } from "../../src/format/compose.ts";
 
 test.each([
@@ -44,7 +44,7 @@ const minute = (count) => new Date(Date.UTC(2026, 1, 6, 12, count));
 const record = (at, session, meta) => composeMessage({ session, message: meta.kind, meta }, minute(at)).entry;
 const claim = (at, session, ...paths) =>
   record(at, session, { kind: "claim", paths, until: minute(at + 10).toISOString() });
-const holder = (records, at, path) => claimOn(standingClaims(records, +minute(at)), path)?.record.session;
+const holder = (records, at, path) => claimOn(unendedClaims(records, +minute(at)), path)?.record.session;
 
 test("the first in the log holds a path, until its time is up", () => {
   const records = [claim(0, "auth", "src/auth"), claim(5, "db", "src")];
@@ -62,7 +62,7 @@ test("a renewal keeps its place, unless it comes too late", () => {
 
 test("only its holder's release or leaving ends a claim", () => {
   const made = record(0, "auth", { kind: "claim", paths: ["a", "b"], until: minute(9).toISOString(), by: "one" });
-  const left = (...records) => standingClaims([made, ...records], +minute(2)).map(({ pattern }) => pattern);
+  const left = (...records) => unendedClaims([made, ...records], +minute(2)).map(({ pattern }) => pattern);
   expect(left(record(1, "auth", { kind: "release", paths: ["a"], by: "one" }))).toEqual(["b"]);
   expect(left(record(1, "renamed", { kind: "leave", by: "one" }))).toEqual([]);
   expect(left(record(1, "db", { kind: "release" }), record(1, "auth", { kind: "leave", by: "other" }))).toEqual([
@@ -78,7 +78,7 @@ test("a malformed record claims nothing", () => {
     { paths: ["a"], until: "x" },
   ];
   expect(
-    standingClaims(
+    unendedClaims(
       metas.map((meta) => record(0, "auth", { kind: "claim", ...meta })),
       0,
     ),

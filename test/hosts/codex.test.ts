@@ -44,7 +44,7 @@ test("the hook definitions that users have trusted do not change", () => {
   expect(hooks).toEqual({
     SessionStart: group("source"),
     UserPromptSubmit: group("prompt transcript_path"),
-    PreToolUse: group("tool_name tool_input", "apply_patch"),
+    PreToolUse: group("tool_name tool_input", "apply_patch|Bash"),
     PostToolUse: group("tool_name tool_input tool_response"),
     SubagentStart: group(""),
     Stop: group(""),

@@ -7,12 +7,13 @@ import { type Findings, findingsFile, overlapFolder, readFindings } from "../com
 import { type Scanned, Scans } from "../compare/scans.ts";
 import { settingOf } from "../compare/sides.ts";
 import { reconcileEdits } from "../edits/reconcile.ts";
+import { keepScanned } from "../losses/scanned.ts";
 import type { Pace } from "./pace.ts";
 import type { ScanOrder } from "./plan.ts";
 import { closeRequests, pendingRequests, requestScan } from "./requests.ts";
 
 /** What learns from every scan, a lone session's too. Each runs once the findings are saved, still under the lock. */
-const AFTER_SCAN: readonly ((project: Project, scanned: Scanned) => Promise<void>)[] = [reconcileEdits];
+const AFTER_SCAN: readonly ((project: Project, scanned: Scanned) => Promise<void>)[] = [reconcileEdits, keepScanned];
 
 /** One check: some scans, and then a comparison of all that is known. Its caller holds the lock. */
 export class Check {

@@ -3,7 +3,10 @@ import { KhalaError } from "../../errors.ts";
 import { foldLines } from "../../format/harmless.ts";
 import { LIMITS, lengthOf, shorten } from "../../format/limits.ts";
 import { redact } from "../../format/secrets.ts";
+import { checkedOut } from "../../git/head.ts";
 import { rosterOf } from "../../sessions/roster.ts";
+import { sessionOf } from "../../sessions/siblings.ts";
+import { tryOrLog } from "../../store/error-log.ts";
 import type { Author } from "../../store/messages.ts";
 import { writeMessage } from "../../store/messages.ts";
 import { givenPath, pathBelow } from "../../store/paths.ts";
@@ -12,6 +15,8 @@ import type { Project } from "../../store/project.ts";
 import { pathList } from "../../text/lists.ts";
 import { quoted } from "../../text/quote.ts";
 import { type ClaimView, claimView, DAY_MINUTES, isHeldBy, liveClaims, runOf } from "./current.ts";
+import { noteHolding } from "./edits.ts";
+import { claimsAfterLandings } from "./landing.ts";
 import { countWildcards, covers, MAX_WILDCARDS } from "./patterns.ts";
 import { type Claim, claimOn } from "./records.ts";
 import { claimText } from "./wording.ts";
@@ -54,12 +59,17 @@ export function claim(
   const rivalIn = (claims: Claim[]): Claim | undefined =>
     patterns.map((pattern) => claimOn(claims, pattern)).find((first) => first && !isHeldBy(first, author));
 
-  const before = liveClaims(project);
+  const before = claimsAfterLandings(project, (other) =>
+    patterns.some((own) => covers(own, other.pattern) || covers(other.pattern, own)),
+  );
   refuseFor(rivalIn(before));
   const ending = why && `: ${why}`;
   const message = shorten(`Claimed ${pathList(patterns)}`, LIMITS.message - lengthOf(ending)) + ending;
-  const meta = { kind: "claim", paths: patterns, reason: why, until, run: member && runOf(member) };
+  const { branch, commit } = checkedOut(author.place);
+  const start = { branch: branch ?? undefined, commit: commit ?? undefined };
+  const meta = { kind: "claim", paths: patterns, reason: why, until, run: member && runOf(member), ...start };
   const { entry, redacted } = writeMessage(project, author, message, meta);
+  if (member) tryOrLog(project.place, "record a claim", () => noteHolding(sessionOf(project, member), until));
 
   // Two writers may both have found the paths free. The order of their records decides.
   const after = liveClaims(project);

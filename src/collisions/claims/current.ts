@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { quietly } from "../../errors.ts";
-import { authorOf } from "../../format/author.ts";
+import { hasCode } from "../../errors.ts";
 import type { StreamEntry } from "../../format/entries.ts";
 import { hash } from "../../format/hash.ts";
 import { LIMITS } from "../../format/limits.ts";
@@ -8,10 +7,11 @@ import { remoteSessions } from "../../sessions/remote.ts";
 import { clockOffsets } from "../../sessions/remote-clocks.ts";
 import type { Profile } from "../../sessions/roster.ts";
 import { rosterOf } from "../../sessions/roster.ts";
+import { logError } from "../../store/error-log.ts";
 import { readJson, readRange, replaceFile, stampOf } from "../../store/files.ts";
 import type { Author } from "../../store/messages.ts";
 import type { Project } from "../../store/project.ts";
-import { type Claim, claimLineKey, standingClaims } from "./records.ts";
+import { type Claim, claimLineKey, unendedClaims } from "./records.ts";
 
 /** A claim as programs see it. */
 export interface ClaimView {
@@ -40,19 +40,23 @@ interface Searched {
   readonly ending: string;
 }
 
-const known = new WeakMap<Project, Searched & { stamp: string; records: StreamEntry[] }>();
+class KnownRecords {
+  last: (Searched & { stamp: string; records: StreamEntry[] }) | undefined;
+}
 
 /** The claims in force, in the order in which they win. */
 export function liveClaims(project: Project): Claim[] {
-  const standing = standingClaims(claimRecords(project), Date.now(), clockOffsets(project.place));
-  if (standing.length === 0) return [];
+  const unended = unendedClaims(claimRecords(project), Date.now(), clockOffsets(project.place));
+  if (unended.length === 0) return [];
   const local = rosterOf(project).live();
-  return standing.filter(({ record: { meta } }) => {
+  return unended.flatMap((claim) => {
+    const { by, run } = claim.record.meta;
     // A writer that has not joined has no presence to lose.
-    if (meta.by === undefined) return true;
-    const here = local.find(({ author }) => author === meta.by);
-    if (here) return meta.run === undefined || meta.run === runOf(here);
-    return remoteSessions(project.place).some(({ author, presence }) => author === meta.by && presence !== "gone");
+    if (by === undefined) return claim;
+    const here = local.find(({ author }) => author === by);
+    if (here) return run === undefined || run === runOf(here) ? { ...claim, name: here.name } : [];
+    const there = remoteSessions(project.place).find(({ author, presence }) => author === by && presence !== "gone");
+    return there ? { ...claim, name: `${there.name}@${there.machine}` } : [];
   });
 }
 
@@ -60,8 +64,8 @@ export function isHeldBy({ record: { session, meta } }: Claim, { name, by }: Aut
   return meta.by === undefined ? meta.machine === undefined && session === name : meta.by === by;
 }
 
-export function claimView({ id, pattern, reason, until, record }: Claim): ClaimView {
-  return { id, session: authorOf(record), pattern, reason, until };
+export function claimView({ id, name, pattern, reason, until }: Claim): ClaimView {
+  return { id, session: name, pattern, reason, until };
 }
 
 /** Tells one life of a session from the next, so that a claim does not come back when a killed session resumes. */
@@ -69,11 +73,12 @@ export function runOf({ process }: Profile): string | undefined {
   return process && hash(`${process.pid} ${process.started}`);
 }
 
-/** Recent claims and whatever may end them, redacted. Parses no other line. */
-function claimRecords(project: Project): StreamEntry[] {
+/** Recent claims, whatever may end them, and edits inside them, redacted. Parses no other line. */
+export function claimRecords(project: Project): StreamEntry[] {
   const { stream } = project;
   const stat = stream.stat();
-  const last = known.get(project);
+  const known = project.state(KnownRecords);
+  const { last } = known;
   if (!stat) return [];
   if (last?.stamp === stampOf(stat)) return last.records;
   const note = join(project.place.state, "unclaimed");
@@ -82,7 +87,7 @@ function claimRecords(project: Project): StreamEntry[] {
     searched?.inode === stat.ino && (searched.size < stat.size || (!last && searched.size === stat.size));
   const hasGrown = isLonger && searched.ending === endingAt(stream.path, searched.size);
   const earlier =
-    hasGrown && last && standingClaims(last.records, Date.now(), clockOffsets(project.place)).length > 0
+    hasGrown && last && unendedClaims(last.records, Date.now(), clockOffsets(project.place)).length > 0
       ? last.records
       : [];
   // The margin takes in a record that the last size cut in two.
@@ -92,16 +97,21 @@ function claimRecords(project: Project): StreamEntry[] {
   const days = [0, ...clockOffsets(project.place).values()].flatMap((offset) =>
     [-1, 0, 1].map((day) => new Date(Date.now() + offset + day * DAY_MINUTES * 60_000).toISOString().slice(0, 10)),
   );
-  const pattern = new RegExp(`"until": ?"(?:${days.join("|")})|"kind": ?"(?:release|leave)"`, "g");
+  const pattern = new RegExp(`"until": ?"(?:${days.join("|")})|"kind": ?"(?:release|leave|claim-edit)"`, "g");
   const found = first < 0 ? [] : stream.matching(pattern, stat.size - from - first + LIMITS.recordBytes);
   const keys = new Set(earlier.map(claimLineKey));
   const added = found.filter((record) => !keys.has(claimLineKey(record)));
   const records = [...earlier, ...added.map((each) => stream.format.redact(each))];
   const now: Searched = { inode: stat.ino, size: stat.size, ending: endingAt(stream.path, stat.size) };
-  known.set(project, { ...now, stamp: stampOf(stat), records });
-  if (stat.size - from > NOTED_BYTES && standingClaims(records, Date.now(), clockOffsets(project.place)).length === 0) {
-    // Only a cache, and a sandbox may forbid writing it.
-    quietly(() => replaceFile(note, JSON.stringify(now)));
+  known.last = { ...now, stamp: stampOf(stat), records };
+  if (stat.size - from > NOTED_BYTES && unendedClaims(records, Date.now(), clockOffsets(project.place)).length === 0) {
+    try {
+      replaceFile(note, JSON.stringify(now));
+    } catch (error) {
+      // Only a cache, and a sandbox may forbid writing it.
+      if (!hasCode(error, "EACCES", "EPERM", "EROFS"))
+        logError(project.place, "note how far it has searched for claims", error);
+    }
   }
   return records;
 }

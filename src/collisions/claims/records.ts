@@ -1,3 +1,4 @@
+import { authorOf } from "../../format/author.ts";
 import type { StreamEntry } from "../../format/entries.ts";
 import { covers } from "./patterns.ts";
 
@@ -6,6 +7,8 @@ export interface Claim {
   readonly id: string;
   /** The writer behind the name, which can pass to another session. */
   readonly holder: string;
+  /** The holder's name now, with `@machine` for one on another machine. */
+  readonly name: string;
   /** A file, folder or glob, from the top of the checkout. */
   readonly pattern: string;
   readonly reason: string;
@@ -19,7 +22,7 @@ function nameOf({ meta, session }: StreamEntry): string {
   return `${session}@${meta.machine ?? ""}`;
 }
 
-function patternsOf({ meta }: StreamEntry): string[] {
+export function patternsOf({ meta }: StreamEntry): string[] {
   return Array.isArray(meta.paths) ? meta.paths.filter((path) => typeof path === "string" && path !== "") : [];
 }
 
@@ -29,7 +32,7 @@ export function claimLineKey({ key, meta }: StreamEntry): string {
 }
 
 /** The claims that no record has ended and whose time is not up, in the order in which they win. */
-export function standingClaims(
+export function unendedClaims(
   records: Iterable<StreamEntry>,
   now: number,
   clockOffsets?: ReadonlyMap<unknown, number>,
@@ -50,7 +53,7 @@ export function standingClaims(
         if (!(Date.parse(claims.get(key)?.until ?? "") >= Date.parse(record.at ?? ""))) claims.delete(key);
         const why = typeof reason === "string" ? reason : "";
         const id = claims.get(key)?.id ?? record.id;
-        claims.set(key, { id, holder, pattern, reason: why, until, record });
+        claims.set(key, { id, holder, name: authorOf(record), pattern, reason: why, until, record });
       }
     } else if (kind === "release" || kind === "leave") {
       for (const [key, claim] of claims) {

@@ -7,11 +7,8 @@ import type { Session } from "../../sessions/session.ts";
 import { sessionOf } from "../../sessions/siblings.ts";
 import type { Project } from "../../store/project.ts";
 import { type Scanned, Scans } from "../compare/scans.ts";
-import { COMMANDS } from "./command-times.ts";
+import { COMMANDS, TICK_MS } from "./command-times.ts";
 import { announceEdits, noteEditsOver } from "./edits.ts";
-
-/** File times come from a clock that lags by a tick. */
-const TICK_MS = 10;
 
 /** Squares what the sessions in a checkout are known to have edited with what git saw there. */
 export async function reconcileEdits(project: Project, scanned: Scanned): Promise<void> {

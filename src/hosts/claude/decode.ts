@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { Caller, Conversation, SessionEvent } from "../../hub/events.ts";
+import { beforeCommand } from "../before-command.ts";
 import { type Fields, record, text, texts } from "../payload.ts";
-import { COMMAND, EDIT_TOOLS, HOST, REWOUND } from "./names.ts";
+import { COMMAND, EDIT_TOOLS, HOST, REWOUND, SHELL_TOOLS } from "./names.ts";
 import { pathsOf, structured, toolUse } from "./tool-calls.ts";
 import { ClaudeTranscript } from "./transcript.ts";
 
@@ -40,6 +41,7 @@ export function eventOf(payload: Fields): SessionEvent | undefined {
     case "UserPromptSubmit":
       return promptEvent(text(payload.prompt), text(payload.source) || "user");
     case "PreToolUse":
+      if (SHELL_TOOLS.includes(text(payload.tool_name))) return commandEvent(payload);
       if (!EDIT_TOOLS.includes(text(payload.tool_name))) return undefined;
       return { kind: "before-edit", paths: pathsOf({ ...payload, ...record(payload.tool_input) }) };
     case "PostToolBatch":
@@ -59,6 +61,11 @@ export function eventOf(payload: Fields): SessionEvent | undefined {
     default:
       return undefined;
   }
+}
+
+function commandEvent(payload: Fields): SessionEvent | undefined {
+  const line = text(payload.command ?? record(payload.tool_input).command);
+  return beforeCommand(line, "", text(payload.tool_use_id));
 }
 
 function promptEvent(prompt: string, source: string): SessionEvent | undefined {

@@ -1,14 +1,29 @@
-import { COMMAND, EDIT_TOOLS, OWN_TOOLS, SERVER } from "./names.ts";
+import { COMMAND, EDIT_TOOLS, OWN_TOOLS, SERVER, SHELL_TOOLS } from "./names.ts";
 
 const TRANSCRIPT_PATH = "transcript_path";
 const CALLER = ["hook_event_name", "session_id", "agent_id", "cwd", "prompt_id"];
 
 /** A call to the running server, so no process starts. Only the named fields of the payload travel. */
-function hook(matcher: string | undefined, ...fields: string[]): object {
+function call(fields: readonly string[]): object {
   const input = Object.fromEntries([...CALLER, ...fields].map((field) => [field.split(".").at(-1), `\${${field}}`]));
   // Under another name, since its own tells a command hook from this kind.
   input.transcript = `\${${TRANSCRIPT_PATH}}`;
-  return { matcher, hooks: [{ type: "mcp_tool", server: SERVER, tool: "hook", input, timeout: 15 }] };
+  return { type: "mcp_tool", server: SERVER, tool: "hook", input, timeout: 15 };
+}
+
+function hook(matcher: string | undefined, ...fields: string[]): object {
+  return { matcher, hooks: [call(fields)] };
+}
+
+/**
+ * Claude Code tries `if` on each command of a line, and calls nothing where none matches. It does not look into a
+ * here-document, so the shells that may be given one are listed too.
+ */
+const SHELL_FILTERS = ["*git*", "*rm -*", "sh", "bash", "bash -*"];
+
+function shellHook(tool: string): object {
+  const toServer = call(["tool_name", "tool_input.command", "tool_use_id"]);
+  return { matcher: tool, hooks: SHELL_FILTERS.map((filter) => ({ ...toServer, if: `${tool}(${filter})` })) };
 }
 
 export const hooks = {
@@ -16,6 +31,7 @@ export const hooks = {
   UserPromptSubmit: [hook(undefined, "prompt", "source", "session_title")],
   PreToolUse: [
     hook(EDIT_TOOLS.join("|"), "tool_name", "tool_input.file_path", "tool_input.notebook_path"),
+    ...SHELL_TOOLS.map(shellHook),
     hook(OWN_TOOLS, "tool_name", "tool_input", "tool_use_id"),
   ],
   PostToolBatch: [hook(undefined, "tool_calls")],

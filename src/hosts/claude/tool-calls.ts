@@ -3,9 +3,7 @@ import type { CommandRun } from "../../sessions/feature.ts";
 import { commandRun } from "../command-run.ts";
 import { type Fields, record, text } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";
-import { EDIT_TOOLS } from "./names.ts";
-
-const SHELLS = ["Bash", "PowerShell"];
+import { EDIT_TOOLS, SHELL_TOOLS } from "./names.ts";
 
 // A batch has no error flag, only the text that the model gets. A hook for each call would have one, at a price.
 const EXIT_LINE = /^(Error: )?Exit code \d+\n?/;
@@ -46,7 +44,7 @@ export function toolUse(calls: unknown, cwd: string): ToolUse {
     if (!/^\s*\d+\t/.test(response) && NO_OUTCOME.test(response)) continue;
     if (name === "Read") read.push(...pathsOf(input));
     else if (EDIT_TOOLS.includes(name)) edited.push(...pathsOf(input));
-    else if (SHELLS.includes(name) && line) {
+    else if (SHELL_TOOLS.includes(name) && line) {
       commands.push(commandRun(line, EXIT_LINE.test(response), text(call.tool_response).replace(EXIT_LINE, "")));
       read.push(...filesRead(line, cwd));
     }

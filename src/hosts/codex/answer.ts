@@ -1,4 +1,5 @@
 import type { Handle, SessionEvent } from "../../hub/events.ts";
+import { beforeCommand } from "../before-command.ts";
 import { commandRun } from "../command-run.ts";
 import { hookAnswer } from "../hook-answer.ts";
 import { patchPaths } from "../patch-paths.ts";
@@ -21,6 +22,7 @@ function decode(payload: Fields, cwd: string): SessionEvent | undefined {
         : { kind: "prompt", text: prompt };
     }
     case "PreToolUse":
+      if (payload.tool_name === "Bash") return beforeCommand(input, text(record(payload.tool_input).workdir));
       return patched.length > 0 ? { kind: "before-edit", paths: patched } : undefined;
     case "PostToolUse": {
       if (payload.tool_name !== "Bash") return { kind: "after-tools", read: [], edited: patched, commands: [] };

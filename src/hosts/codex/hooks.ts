@@ -14,7 +14,7 @@ function hook(fields: readonly string[], matcher?: string, timeout = 15): object
 export const hooks: Readonly<Record<string, object>> = {
   SessionStart: hook(["source"]),
   UserPromptSubmit: hook(["prompt", "transcript_path"]),
-  PreToolUse: hook(["tool_name", "tool_input"], "apply_patch"),
+  PreToolUse: hook(["tool_name", "tool_input"], "apply_patch|Bash"),
   PostToolUse: hook(["tool_name", "tool_input", "tool_response"]),
   SubagentStart: hook([]),
   Stop: hook([]),

@@ -1,9 +1,10 @@
 import type { Caller, Handle, SessionEvent } from "../../hub/events.ts";
+import { beforeCommand } from "../before-command.ts";
 import { conversationWith } from "../conversation.ts";
 import { hostPid } from "../host-pid.ts";
 import { type Fields, record, text } from "../payload.ts";
 import { stamp } from "../stamp.ts";
-import { HOST, OWN_TOOLS } from "./names.ts";
+import { HOST, OWN_TOOLS, SHELL_TOOLS } from "./names.ts";
 import { editedPaths, toolUse } from "./tool-use.ts";
 import { receiptsInTranscript } from "./transcript.ts";
 
@@ -37,6 +38,7 @@ function decode(hook: unknown, payload: Fields, { agent, cwd, pid }: Caller): Se
       return args === undefined ? { kind: "prompt", text: prompt } : { kind: "command", args: args.trim() };
     }
     case "preToolUse": {
+      if (SHELL_TOOLS.includes(tool)) return beforeCommand(text(record(payload.toolArgs).command));
       const paths = editedPaths(tool, payload.toolArgs);
       return paths.length > 0 ? { kind: "before-edit", paths } : undefined;
     }

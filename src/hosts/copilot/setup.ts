@@ -6,12 +6,12 @@ import { COMMAND_PROMPT, COMMAND_SUMMARY } from "../command-text.ts";
 import { texts } from "../payload.ts";
 import { blockingSettings } from "../settings.ts";
 import { noticeLine } from "./answer.ts";
-import { EDIT_TOOLS, folder, HOST, OWN_TOOLS, SERVER } from "./names.ts";
+import { EDIT_TOOLS, folder, HOST, OWN_TOOLS, SERVER, SHELL_TOOLS } from "./names.ts";
 
 /** Each hook costs a process, so it matches only what Khala needs. A matcher must match the whole name. */
 const MATCHERS: Readonly<Record<string, string | undefined>> = {
   userPromptSubmitted: undefined,
-  preToolUse: [...EDIT_TOOLS, OWN_TOOLS].join("|"),
+  preToolUse: [...EDIT_TOOLS, ...SHELL_TOOLS, OWN_TOOLS].join("|"),
   postToolUse: undefined,
   postToolUseFailure: undefined,
   preCompact: undefined,

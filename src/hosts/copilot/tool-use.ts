@@ -3,7 +3,7 @@ import { commandRun } from "../command-run.ts";
 import { patchPaths } from "../patch-paths.ts";
 import { record, text, texts } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";
-import { EDIT_TOOLS } from "./names.ts";
+import { EDIT_TOOLS, SHELL_TOOLS } from "./names.ts";
 
 /** The last line of a command's report. One that is still running has none. */
 const EXIT = /exit code (-?\d+)>\s*$/;
@@ -18,7 +18,7 @@ export function editedPaths(tool: string, args: unknown): string[] {
 }
 
 export function toolUse(tool: string, args: unknown, report: string, cwd: string): ToolUse {
-  if (tool !== "bash" && tool !== "powershell") {
+  if (!SHELL_TOOLS.includes(tool)) {
     return { read: isView(tool, args) ? texts(record(args).path) : [], edited: editedPaths(tool, args), commands: [] };
   }
   const line = text(record(args).command);

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Caller, Handle, SessionEvent, ToolUse } from "../../hub/events.ts";
+import { beforeCommand } from "../before-command.ts";
 import { commandRun } from "../command-run.ts";
 import { conversationWith } from "../conversation.ts";
 import { hookAnswer } from "../hook-answer.ts";
@@ -7,7 +8,7 @@ import { hostPid } from "../host-pid.ts";
 import { type Fields, record, text, texts } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";
 import { stamp } from "../stamp.ts";
-import { COMMAND_PREFIX, DELEGATE_TOOL, EDIT_TOOLS, HOST, SERVER } from "./names.ts";
+import { COMMAND_PREFIX, DELEGATE_TOOL, EDIT_TOOLS, HOST, SERVER, SHELL_TOOL } from "./names.ts";
 import { receiptsInTranscript } from "./transcript.ts";
 
 /** The last lines of a failed command's report. A command that succeeds has no such line. */
@@ -21,7 +22,7 @@ function toolUse(tool: string, input: Fields, response: Fields, cwd: string): To
   if (EDIT_TOOLS.includes(tool)) return { ...none, edited: texts(input.file_path) };
   if (tool === "read_file") return { ...none, read: texts(input.file_path) };
   if (tool === "read_many_files") return { ...none, read: texts(input.include).filter((path) => !path.includes("*")) };
-  if (tool !== "run_shell_command") return none;
+  if (tool !== SHELL_TOOL) return none;
   const line = text(input.command);
   const report = text(response.llmContent);
   const command = commandRun(line, FAILURE.test(report.slice(-500)), report.replace(FRAME, ""));
@@ -39,6 +40,7 @@ function decode(payload: Fields, cwd: string): SessionEvent | undefined {
     }
     case "BeforeTool":
       if (tool === DELEGATE_TOOL) return { kind: "delegation", open: true };
+      if (tool === SHELL_TOOL) return beforeCommand(text(input.command), text(input.dir_path));
       return EDIT_TOOLS.includes(tool) ? { kind: "before-edit", paths: texts(input.file_path) } : undefined;
     case "AfterTool": {
       const response = record(payload.tool_response);

@@ -6,7 +6,7 @@ import type { Check } from "../../store/check.ts";
 import { COMMAND_SUMMARY } from "../command-text.ts";
 import { type Fields, record, texts } from "../payload.ts";
 import { blockingSettings } from "../settings.ts";
-import { COMMAND_PREFIX, DELEGATE_TOOL, EDIT_TOOLS, HOST, SERVER } from "./names.ts";
+import { COMMAND_PREFIX, DELEGATE_TOOL, EDIT_TOOLS, HOST, SERVER, SHELL_TOOL } from "./names.ts";
 
 const HOOK_NAME = "khala";
 
@@ -16,7 +16,7 @@ const ONLY_KHALAS_HOOK = `"hooks":\\[\\{"type":"command","name":"${HOOK_NAME}","
 /** Each hook costs a process, so it matches only what Khala needs. */
 const MATCHERS: Readonly<Record<string, string | undefined>> = {
   BeforeAgent: undefined,
-  BeforeTool: `^(${[...EDIT_TOOLS, DELEGATE_TOOL, `mcp_${SERVER}_.*`].join("|")})$`,
+  BeforeTool: `^(${[...EDIT_TOOLS, SHELL_TOOL, DELEGATE_TOOL, `mcp_${SERVER}_.*`].join("|")})$`,
   AfterTool: undefined,
   AfterAgent: undefined,
   PreCompress: "manual",

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import type { ToolUse } from "../../hub/events.ts";
+import type { SessionEvent, ToolUse } from "../../hub/events.ts";
+import { beforeCommand } from "../before-command.ts";
 import { commandRun } from "../command-run.ts";
 import { patchPaths } from "../patch-paths.ts";
 import { record, text, texts } from "../payload.ts";
@@ -9,14 +10,23 @@ import { filesRead } from "../shell-reads.ts";
 
 const pathOf = (args: unknown): string[] => texts(record(args).filePath ?? record(args).path);
 
-export function editedPaths(tool: string, args: unknown): string[] {
+const isShell = (tool: string): boolean => tool === "bash" || tool === "shell";
+
+/** For a call that Khala may stop. */
+export function eventBefore(tool: string, args: unknown): SessionEvent | undefined {
+  if (isShell(tool)) return beforeCommand(text(record(args).command), text(record(args).workdir));
+  const paths = editedPaths(tool, args);
+  return paths.length > 0 ? { kind: "before-edit", paths } : undefined;
+}
+
+function editedPaths(tool: string, args: unknown): string[] {
   if (tool === "apply_patch" || tool === "patch") return patchPaths(text(record(args).patchText));
   return tool === "edit" || tool === "write" ? pathOf(args) : [];
 }
 
 /** `result` has a command's `exit`, `status` and `output`. */
 export function toolUse(tool: string, args: unknown, result: unknown, cwd: string): ToolUse {
-  if (tool !== "bash" && tool !== "shell") {
+  if (!isShell(tool)) {
     return { read: tool === "read" ? pathOf(args) : [], edited: editedPaths(tool, args), commands: [] };
   }
   const { command, workdir } = record(args);

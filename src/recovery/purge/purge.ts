@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { composeInsight } from "../../format/compose.ts";
 import type { Entry, InsightEntry } from "../../format/entries.ts";
 import { fragmentTest } from "../../format/fragments.ts";
@@ -8,6 +9,7 @@ import { idsEndedBy } from "../../insights/catalog.ts";
 import { append } from "../../store/append.ts";
 import { statOf } from "../../store/files.ts";
 import type { Log } from "../../store/log.ts";
+import { keptFolder } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { backupsOf } from "../backup.ts";
 import { clearFalseAlarm } from "../losses.ts";
@@ -55,6 +57,7 @@ async function remove(project: Project, plan: Plan, prepare?: () => void): Promi
     }
     const matches = (text: string): boolean => all || (matching !== undefined && text.includes(matching));
     scrubState(project, { traces, matches, keepsTasks: isLocal });
+    if (all) rmSync(keptFolder(place), { recursive: true, force: true });
     clearFalseAlarm(project);
   });
 }

@@ -5,7 +5,7 @@ import { withMessages } from "../bridge.ts";
 import type { Callers } from "../callers.ts";
 import { COMMAND, SESSION_VARIABLE } from "../names.ts";
 import { tryRequest } from "../request.ts";
-import { editedPaths, toolUse } from "../tool-use.ts";
+import { eventBefore, toolUse } from "../tool-use.ts";
 import type { Hooks, Part, PluginInput } from "./api.ts";
 
 /**
@@ -69,9 +69,9 @@ export function sessionHooks(
     },
 
     async "tool.execute.before"({ tool, sessionID }, { args }) {
-      const paths = editedPaths(tool, args);
-      if (paths.length === 0) return;
-      const { deny } = tell(await callers.of(sessionID), { kind: "before-edit", paths });
+      const event = eventBefore(tool, args);
+      if (!event) return;
+      const { deny } = tell(await callers.of(sessionID), event);
       if (deny) throw new Error(deny);
     },
 

@@ -4,7 +4,7 @@ import { withMessages } from "../bridge.ts";
 import type { Callers } from "../callers.ts";
 import { COMMAND } from "../names.ts";
 import { tryRequest } from "../request.ts";
-import { editedPaths, toolUse } from "../tool-use.ts";
+import { eventBefore, toolUse } from "../tool-use.ts";
 import type { Context } from "./api.ts";
 
 const TYPED_COMMAND = new RegExp(`^/${COMMAND}(?=\\s|$)(.*)`, "s");
@@ -43,9 +43,9 @@ export async function addHooks(host: Context, callers: Callers, handle: Handle):
   });
 
   await host.tool.hook("execute.before", async ({ sessionID, tool, input }) => {
-    const paths = editedPaths(tool, input);
-    if (paths.length === 0) return;
-    const { deny } = handle(await callers.of(sessionID), { kind: "before-edit", paths });
+    const event = eventBefore(tool, input);
+    if (!event) return;
+    const { deny } = handle(await callers.of(sessionID), event);
     if (deny) throw new Error(deny);
   });
 

@@ -1,0 +1,96 @@
+import { join } from "node:path";
+import { hash } from "../../format/hash.ts";
+import { checkoutId } from "../../git/checkout-id.ts";
+import { branchOf } from "../../git/head.ts";
+import { locate } from "../../git/locate.ts";
+import type { PendingCommand } from "../../sessions/feature.ts";
+import type { Profile } from "../../sessions/roster.ts";
+import type { Session } from "../../sessions/session.ts";
+import { sessionOf } from "../../sessions/siblings.ts";
+import { workers } from "../../sessions/workers.ts";
+import { tryOrLog } from "../../store/error-log.ts";
+import { stampOf, statOf } from "../../store/files.ts";
+import { throughLinks } from "../../store/paths.ts";
+import { KEEP_JOB, keepFiles } from "../losses/keep.ts";
+import { type Action, actionsIn } from "./actions.ts";
+import { type Share, sharesOf, stashShares } from "./owners.ts";
+import { type Run, recordRuns } from "./runs.ts";
+import { stopsOnce, type Threat } from "./stops.ts";
+import { type Taking, takingsOf } from "./takings.ts";
+import { type Finding, stopText } from "./wording.ts";
+
+class LastCall {
+  id: string | undefined;
+}
+
+/** Why a shell line is stopped, if it is: once, and only if it would take a live sibling's uncommitted work. */
+export function stopCommand(session: Session, { line, cwd, call }: PendingCommand): string | undefined {
+  const { project, place } = session;
+  const last = session.state(LastCall);
+  // The first answer stands. A second look would take the same call for a second attempt.
+  if (!place.git || (call && call === last.id)) return undefined;
+  last.id = call;
+  const live = workers(project);
+  const hasSiblings = live.some((worker) => isSibling(session, worker));
+  const actions = actionsIn(line, cwd).filter((action) => hasSiblings || canLoseOwnWork(action));
+  if (actions.length === 0) return undefined;
+  const checkouts = [...new Set([place.checkout, place.root, ...live.map(({ checkout }) => checkout)])];
+  const findings = takingsOf(actions, place, checkouts).map((taking) =>
+    findingOf(session, live, taking, throughLinks(cwd)),
+  );
+  const harmful = findings.filter(({ theirs }) => theirs.length > 0);
+  if (stopsOnce(session, harmful.flatMap(threatsOf))) return stopText(harmful);
+
+  const taking = findings.filter((finding) => finding.effect !== "commit" || finding.theirs.length > 0);
+  recordRuns(
+    session,
+    taking.map((finding) => runOf(session, finding)),
+  );
+  // The last moment at which a file that a shell command has only just written can be copied.
+  for (const { shares, checkout, stash } of taking) {
+    for (const { owner, paths } of stash ? [] : shares) {
+      tryOrLog(place, KEEP_JOB, () => keepFiles(sessionOf(project, owner), locate(checkout), paths, "if new"));
+    }
+  }
+  return undefined;
+}
+
+/** Such a command is recorded even for a lone session, so that its own revert is not taken for a loss. */
+function canLoseOwnWork({ kind }: Action): boolean {
+  return !["stage", "unstage", "commit", "delete"].includes(kind);
+}
+
+/** A session answers for its subagents, so their work is its own business. */
+function isSibling({ worker }: Session, other: Profile): boolean {
+  return other.author !== worker.author && other.subagent?.parentKey !== worker.key;
+}
+
+function findingOf(session: Session, live: readonly Profile[], taking: Taking, cwd: string): Finding {
+  const { project, worker } = session;
+  const { stash, paths, effect, checkout } = taking;
+  const { shares, maker } = stash
+    ? stashShares(project, live, stash, paths)
+    : { shares: sharesOf(project, live, taking, worker), maker: undefined };
+  // Popping a stash in the owner's checkout gives the work back, unless the owner put it aside itself.
+  const givesBack = ({ owner }: Share): boolean =>
+    effect === "move-stash" && owner.checkout === checkout && maker !== owner.author;
+  const theirs = shares.filter((share) => isSibling(session, share.owner) && !givesBack(share));
+  const own = shares.find(({ owner }) => owner.author === worker.author)?.paths ?? [];
+  return { ...taking, shares, theirs, own, cwd };
+}
+
+function threatsOf({ effect, label, checkout, stash, theirs }: Finding): Threat[] {
+  return theirs.map(({ owner, paths }) => ({
+    key: hash(`${label} ${stash?.id ?? checkout} ${owner.author}`),
+    versions: paths.map((path) => hash(`${effect} ${path} ${stash?.id ?? stampOf(statOf(join(checkout, path)))}`)),
+  }));
+}
+
+function runOf({ worker }: Session, { effect, label, checkout, shares, paths, stash }: Finding): Run {
+  const place = locate(checkout);
+  return {
+    ...{ at: Date.now(), author: worker.author, name: worker.name, effect, label },
+    ...{ checkoutId: checkoutId(place), branch: branchOf(place) ?? undefined, sample: paths[0], stash: stash?.id },
+    taken: Object.fromEntries(shares.map((share) => [share.owner.author, share.paths])),
+  };
+}

@@ -1,0 +1,110 @@
+import { readFileSync, readlinkSync, type Stats } from "node:fs";
+import { join, posix } from "node:path";
+import { hash } from "../../format/hash.ts";
+import { isSecretFile } from "../../format/secret-files.ts";
+import { stampOfFiles } from "../../git/answers.ts";
+import { checkoutId } from "../../git/checkout-id.ts";
+import { commitOf } from "../../git/head.ts";
+import { MAX_NEW_FILES } from "../../git/status.ts";
+import { ignoredAmong, readBlobs } from "../../git/working-files.ts";
+import type { Session } from "../../sessions/session.ts";
+import { stampOf, statOf } from "../../store/files.ts";
+import type { Place } from "../../store/place.ts";
+import { type KeptFile, type KeptWork, keptWorkOf, keyOf } from "./store.ts";
+
+export const KEEP_JOB = "keep a copy of uncommitted work";
+
+export const MAX_FILE_BYTES = 8 << 20;
+const MAX_WORKER_BYTES = 256 << 20;
+const ATTEMPTS = 3;
+
+/** Copies a worker's files as they are now. With "if new", a file that it already has a copy of is left to `review`. */
+export function keepFiles(owner: Session, place: Place, paths: readonly string[], only?: "if new"): void {
+  if (!place.git) return;
+  const store = keptWorkOf(owner.project, owner.worker.author);
+  const id = checkoutId(place);
+  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+    const { version } = store;
+    const { files, owner: known } = store.read();
+    const last = (path: string): KeptFile | undefined => files.get(keyOf({ checkoutId: id, path }));
+    const added = paths
+      .filter((path) => !last(path) && isOwnFile(place.checkout, path))
+      .slice(0, Math.max(0, MAX_NEW_FILES - files.size));
+    const changed = only ? [] : paths.filter(last);
+    if (added.length + changed.length === 0) return;
+    const head = commitOf(place);
+    const reasons = reasonsNotToCopy(place.checkout, head, added);
+    const wanted = [...added, ...changed].map((path) => {
+      const unkept = reasons.get(path) ?? last(path)?.unkept;
+      return { checkoutId: id, path, head, unkept };
+    });
+    const isKnown = known?.name === owner.worker.name && known.key === owner.worker.key;
+    const change = {
+      keep: copyFiles(store, place.checkout, wanted),
+      owner: isKnown ? undefined : { ...owner.worker, task: "" },
+      gitStamp: files.size === 0 ? gitStampOf(owner.place) : undefined,
+    };
+    if (store.change(change, version)) return;
+  }
+}
+
+export function copyFiles(
+  store: KeptWork,
+  checkout: string,
+  files: readonly Pick<KeptFile, "checkoutId" | "path" | "head" | "unkept">[],
+): KeptFile[] {
+  let room = MAX_WORKER_BYTES - store.bytes;
+  return files.map(({ checkoutId, path, head, unkept }) => {
+    const stats = statOf(join(checkout, path));
+    const size = stats?.size ?? 0;
+    const file = { checkoutId, path, head, keptAt: Date.now(), stamp: stampOf(stats), kind: kindOf(stats), size };
+    if (unkept && unkept !== "large") return { ...file, unkept };
+    if (size > Math.min(MAX_FILE_BYTES, room)) return { ...file, unkept: "large" };
+    room -= size;
+    const content = contentAt(join(checkout, path));
+    return content === undefined ? { ...file, kind: "deleted" } : { ...file, copy: store.addCopy(content) };
+  });
+}
+
+/** A file's bytes or a link's target, as latin1. Undefined if there is neither. */
+export function contentAt(path: string): string | undefined {
+  const stats = statOf(path);
+  if (stats?.isSymbolicLink()) return readlinkSync(path, "latin1");
+  return stats?.isFile() ? readFileSync(path, "latin1") : undefined;
+}
+
+export function kindOf(stats: Stats | undefined): KeptFile["kind"] {
+  if (stats?.isSymbolicLink()) return "link";
+  if (!stats?.isFile()) return "deleted";
+  return stats.mode & 0o100 ? "executable" : "file";
+}
+
+/** Changes when HEAD moves, and when the stash changes. Starts no git. */
+export function gitStampOf({ git }: Place): string {
+  if (!git) return "";
+  const own = ["HEAD", "logs/HEAD", "reftable/tables.list"].map((name) => join(git.folder, name));
+  return hash(
+    stampOfFiles([...own, ...["logs/refs/stash", "reftable/tables.list"].map((name) => join(git.common, name))]),
+  );
+}
+
+/** Not in a submodule or another repository inside the checkout, nor behind a link. */
+function isOwnFile(checkout: string, path: string): boolean {
+  for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
+    if (statOf(join(checkout, folder, ".git")) || statOf(join(checkout, folder))?.isSymbolicLink()) return false;
+  }
+  return !statOf(join(checkout, path))?.isDirectory();
+}
+
+/** As for the conflict checks: of what git does not have already, nothing ignored or named like a secret is copied. */
+function reasonsNotToCopy(
+  checkout: string,
+  head: string | null,
+  paths: readonly string[],
+): Map<string, KeptFile["unkept"]> {
+  const ignored = paths.length > 0 ? ignoredAmong(checkout, paths) : new Set();
+  const doubtful = paths.filter((path) => ignored.has(path) || isSecretFile(path));
+  const committed = readBlobs(checkout, head ? doubtful.map((path) => `${head}:${path}`) : []);
+  const unkept = doubtful.filter((path) => !committed.has(`${head}:${path}`));
+  return new Map(unkept.map((path) => [path, ignored.has(path) ? "ignored" : "secret"]));
+}

@@ -1,0 +1,253 @@
+import { chmodSync, existsSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Khala } from "../../../src/index.ts";
+import { numbered } from "../repository.ts";
+import { scene, WORK } from "./scene.ts";
+
+const ALARM = /are gone|moved off the disk|were popped/;
+const BINARY = Buffer.from([0, 255, 1, 2, 13, 10, 200]);
+
+function withWork(files = {}) {
+  const stage = scene(files);
+  const auth = stage.session("auth");
+  auth.write({ "app.txt": WORK, "src/new.txt": "new\n" });
+  const keptFiles = () => {
+    const folder = join(stage.main, ".git/khala/kept");
+    const all = existsSync(folder) ? readdirSync(folder, { recursive: true }).map((name) => join(folder, name)) : [];
+    return all.filter((path) => statSync(path).isFile());
+  };
+  const isKept = (text) => keptFiles().some((path) => readFileSync(path, "latin1").includes(text));
+  return { ...stage, auth, keptFiles, isKept };
+}
+
+test("the owner hears once what it lost, who did it and the way back, after an earlier notice too", () => {
+  const { session, auth, recover, content } = withWork();
+  const db = session("db");
+  db.write({ "app.txt": `${WORK}db's\n` });
+  expect(auth.heard()).toContain("changed app.txt");
+  expect(db.insist("git reset --hard && git clean -fd")).toContain("this session took auth's work");
+  const text = auth.heard();
+  expect(text).toContain(
+    "changes to app.txt, src/new.txt are gone from the disk: db ran git reset --hard and git clean.",
+  );
+  expect(text).toMatch(/<\/khala-reports>[\s\S]*`khala recover auth \| git apply`/);
+  expect(text).toContain("Khala: auth's uncommitted changes");
+  expect(auth.heard()).not.toMatch(ALARM);
+  recover("auth");
+  expect([content("app.txt"), content("src/new.txt")]).toEqual([`${WORK}db's\n`, "new\n"]);
+
+  auth.write({ "app.txt": `${WORK}again\n` });
+  db.insist("git checkout .");
+  expect(auth.heard()).toContain("db ran git checkout");
+});
+
+test.for([
+  "git reset --hard",
+  "git checkout -- app.txt",
+  "rm app.txt",
+  ": > app.txt",
+  "git show HEAD:app.txt > app.txt; echo more >> app.txt",
+  "git commit -qam mine; git reset -q --hard HEAD~",
+  "git checkout -q .; sed -i 's/line 3$/upstream/' app.txt; git commit -qam other",
+])("a lone session hears at its next step of a person's %s", (line) => {
+  const { auth, outside, recover, content } = withWork();
+  outside(line);
+  const kept = (content("app.txt") ?? "").match(/more|upstream/g) ?? [];
+  expect(auth.run("cat app.txt; git status")).toContain("changes to app.txt are gone from the disk; Khala did not see");
+  recover("auth");
+  for (const part of ["line 19\nan hour of work\nline 21\n", ...kept]) expect(content("app.txt")).toContain(part);
+});
+
+test("a loss is noticed at a prompt, and before the owner's next edit hides it", () => {
+  const { auth, outside } = withWork();
+  outside("git clean -fd");
+  expect(auth.agent.prompt().context).toContain("src/new.txt are gone");
+  outside("git reset --hard");
+  expect(auth.write({ "app.txt": "anew\n" })).toContain("app.txt are gone");
+});
+
+test("a checkout back to the staged version loses the rest", () => {
+  const { auth, outside, recover, content } = withWork();
+  auth.run("git add app.txt");
+  const more = WORK.replace("work\n", "work\nand a second\n");
+  auth.write({ "app.txt": more });
+  outside("git checkout app.txt");
+  expect(auth.heard()).toMatch(ALARM);
+  recover("auth");
+  expect(content("app.txt")).toBe(more);
+});
+
+test("a sibling that removes or writes over the work is named, and its own lines stay", () => {
+  const { session, auth, recover, content } = withWork();
+  const db = session("db");
+  db.run("rm src/new.txt");
+  db.write({ "app.txt": `${numbered(40)}db's\n` });
+  expect(auth.heard()).toMatch(
+    /src\/new.txt are gone from the disk: db removed[\s\S]*app.txt are gone from the disk: db/,
+  );
+  recover("auth");
+  expect(content("app.txt")).toBe(`${WORK}db's\n`);
+});
+
+test.for([
+  "git reset --hard && git clean -fd",
+  "git checkout app.txt; rm src/new.txt",
+  "git stash -u",
+  "git stash -u && git stash drop",
+  "cd src && rm -r ../src",
+  "git diff | git apply -R",
+  "git show HEAD:app.txt > app.txt",
+  "sed -i 's/an hour of work/line 20/' app.txt",
+  "mv src/new.txt /dev/null/x || mv src/new.txt ../moved.txt",
+])("a session's own %s raises no alarm", (line) => {
+  const { auth, main } = withWork();
+  expect(auth.run(line) + auth.heard()).not.toMatch(ALARM);
+  expect(new Khala(main).losses()).toEqual([]);
+});
+
+test.for([
+  "git add -A; git commit -qm all",
+  "git checkout -qb topic; git add -A; git commit -qm all; git checkout -q main",
+  "echo more >> app.txt; git commit -qam all",
+  "sed -i 's/an hour of work/something better/' app.txt; echo other > src/new.txt",
+  "sed -i 's/^/  /' app.txt",
+  "git stash -u; git stash pop",
+  "git mv app.txt moved.txt; mv src/new.txt renamed.txt",
+  "git mv app.txt moved.txt; git add -A; git commit -qm all",
+  "echo src > .gitignore; git commit -qam all",
+])("work that was committed or moved on raises no alarm: %s", (line) => {
+  const { auth, outside, main } = withWork();
+  outside(line);
+  expect(auth.heard()).not.toMatch(ALARM);
+  expect(new Khala(main).losses()).toEqual([]);
+});
+
+test("the owner hears, without alarm, that a sibling committed its work", () => {
+  const { session, auth, isKept } = withWork();
+  session("db").insist("git add -A && git commit -m mine");
+  const text = auth.heard();
+  expect(text).toContain("db committed your changes to app.txt, src/new.txt");
+  expect(text).not.toMatch(ALARM);
+  expect(isKept("an hour of work")).toBe(false);
+});
+
+test("the owner hears where a stash put its work, and when it is back", () => {
+  const { session, auth } = withWork();
+  const db = session("db");
+  db.insist("git stash");
+  expect(auth.heard()).toContain("app.txt were moved off the disk into stash@{0}: db ran git stash.");
+  db.run("git stash pop");
+  expect(auth.heard()).toContain("app.txt are back from the stash");
+  expect(db.stops("git reset --hard")).toContain("app.txt");
+});
+
+test.for([
+  ["a sibling", "were popped into another checkout: db ran git stash pop"],
+  ["a person", "are gone from the stash; Khala did not see"],
+])("the owner hears that %s took its stash", ([taker, words]) => {
+  const { session, a, b, outside, recover, content } = scene();
+  const [auth, db] = [session("auth", a), session("db", b)];
+  auth.write({ "app.txt": WORK });
+  auth.run("git stash");
+  if (taker === "a person") outside("git stash pop", b);
+  else db.insist("git stash pop");
+  expect(auth.heard()).toContain(`Your stashed changes to app.txt ${words}`);
+  recover("auth", a);
+  expect(content("app.txt", a)).toBe(WORK);
+});
+
+test("the work of a removed worktree goes into a new one, after its session has ended", () => {
+  const { session, a, main, box, git, content, outside } = scene({}, { spawned: false });
+  const [auth, db] = [session("auth", a), session("db")];
+  auth.write({ "app.txt": WORK, "new.bin": BINARY });
+  db.insist(`git worktree remove --force ${a}`);
+  expect(auth.heard()).toContain("are gone with the whole checkout: db ran git worktree remove --force");
+  for (const each of [auth, db]) each.agent.send({ kind: "end" });
+  const { stdout, stderr } = box.khala(main, ["recover"]);
+  expect(stderr).toContain("worktree-a is gone");
+  box.write(box.dir, { "lost.patch": stdout });
+  git(main, "worktree", "add", "../again", "a");
+  const again = join(box.dir, "again");
+  outside("git apply ../lost.patch", again);
+  expect([content("app.txt", again), content("new.bin", again)]).toEqual([WORK, BINARY.toString("latin1")]);
+});
+
+test("the patch has every kind of file that a shell command made, and recover changes nothing", async () => {
+  const { session, main, outside, recover, git, box, content } = scene({ ".gitattributes": "*.bat eol=crlf\n" });
+  const auth = session("auth");
+  box.write(main, { "a.bin": BINARY, "새 파일.txt": "no line end", "latin.txt": Buffer.from([233, 10]), empty: "" });
+  box.write(main, { "run.sh": "true\n", "x.bat": "one\r\ntwo\r\n" });
+  chmodSync(join(main, "run.sh"), 0o755);
+  auth.run("ln -s app.txt link; rm other.txt");
+  await new Khala(main).overlaps();
+  const state = () => ["a.bin", "새 파일.txt", "latin.txt", "empty", "x.bat", "other.txt"].map((name) => content(name));
+  const before = state();
+  outside("git reset --hard; git clean -fd");
+  const objects = git(main, "count-objects");
+  expect(box.json(main, "recover")).toMatchObject({
+    conflicts: [],
+    unkept: [],
+    losses: [{ session: "auth", by: null }],
+  });
+  expect([git(main, "status", "--porcelain"), git(main, "count-objects")]).toEqual(["", objects]);
+  recover("auth");
+  expect(state()).toEqual(before);
+  expect([readlinkSync(join(main, "link")), statSync(join(main, "run.sh")).mode & 0o100]).toEqual(["app.txt", 0o100]);
+  expect(box.khala(main, ["recover", "auth"])).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("lines that changed again get markers, and an earlier loss is had by its id", () => {
+  const { auth, outside, recover, content, box, main } = withWork();
+  outside("git reset --hard");
+  auth.write({ "app.txt": WORK.replace("an hour", "a minute") });
+  expect(recover("auth")).toContain("conflict markers in app.txt");
+  expect(content("app.txt")).toMatch(/<{7} now\na minute of work\n={7}\nan hour of work\n/);
+  outside("git reset --hard");
+  const { losses } = box.json(main, "recover", "--list");
+  expect(box.json(main, "recover", "auth").patch).toContain("+a minute of work");
+  recover(losses[0].id);
+  expect(content("app.txt")).toBe(WORK);
+});
+
+test("secret, ignored and huge files are not copied, and the owner is told which", () => {
+  const { auth, outside, isKept, keptFiles, main, box } = withWork({ ".gitignore": "local/\n" });
+  auth.write({ ".env": "hidden one", "local/notes": "hidden two", huge: "hidden three".padEnd(9 << 20) });
+  outside("git clean -fdx -e .khala");
+  expect(auth.heard()).toContain("It has no copy of .env, huge");
+  expect([isKept("hidden"), isKept("new\n")]).toEqual([false, true]);
+  expect(box.json(main, "recover").unkept).toEqual([".env", "huge"]);
+  expect(statSync(join(main, ".git/khala/kept")).mode & 0o777).toBe(0o700);
+  expect(keptFiles().length).toBeLessThan(6);
+});
+
+test("a loss is kept for a day, though its session has left", async () => {
+  const { auth, outside, isKept, main } = withWork();
+  outside("git reset --hard");
+  auth.agent.command("leave");
+  onTestFinished(() => vi.useRealTimers());
+  vi.setSystemTime(Date.now() + 23 * 3_600_000);
+  expect((await new Khala(main).recover("auth")).paths).toEqual(["app.txt"]);
+  expect(isKept("new\n")).toBe(false);
+  vi.setSystemTime(Date.now() + 2 * 3_600_000);
+  await expect(new Khala(main).recover("auth")).rejects.toThrow("no loss of uncommitted work");
+  expect(isKept("an hour of work")).toBe(false);
+});
+
+test("purging everything removes what was kept", () => {
+  const { auth, outside, keptFiles, main, box } = withWork();
+  outside("git reset --hard");
+  auth.heard();
+  box.json(main, "purge", "--all", "--yes");
+  expect(keptFiles()).toEqual([]);
+  expect(box.khala(main, ["recover"]).status).toBe(1);
+});
+
+test("a session without hooks hears with its news", () => {
+  const { box, a, outside } = scene();
+  box.json(a, "join", "plain");
+  box.write(a, { "app.txt": WORK });
+  box.json(a, "news", "--as", "plain");
+  outside("git reset --hard", a);
+  expect(box.json(a, "news", "--as", "plain").text).toMatch(/app.txt are gone[\s\S]*If you did that yourself/);
+});
