@@ -29,6 +29,7 @@ export function isExecutable(file: string): boolean {
     fs.accessSync(file, fs.constants.X_OK);
     return fs.statSync(file).isFile();
   } catch {
+    // Missing or forbidden: either way it cannot be run.
     return false;
   }
 }

@@ -28,6 +28,7 @@ function isInPlace(edit: Edit, receipt: Receipt): boolean {
   try {
     return plan([], [edit], receipt).length === 0;
   } catch {
+    // A file that would be refused is someone else's, or damaged. `install` then says which.
     return false;
   }
 }

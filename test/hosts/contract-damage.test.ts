@@ -1,8 +1,10 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { hosts } from "../../src/hosts/registry.ts";
+import { NOT_RUNNING } from "../../src/install/hook-line.ts";
 import { drivers } from "./contract.ts";
-import { Stage } from "./stage.ts";
+import { copies, Stage } from "./stage.ts";
 
 // As with synced dotfiles, or a container that mounts only the host's folder. test/install has the other kinds of damage.
 test.for(drivers.map((driver) => [driver.name, driver] as const))(
@@ -13,7 +15,10 @@ test.for(drivers.map((driver) => [driver.name, driver] as const))(
     const client = await stage.client(driver);
     rmSync(join(stage.box.home, ".local/share/khala"), { recursive: true });
     const file = join(client.cwd, "notes.txt");
-    await client.run("carry on", { steps: [{ read: file }, { edit: file, from: "first", to: "changed" }] });
+    const { output } = await client.run("carry on", {
+      steps: [{ read: file }, { edit: file, from: "first", to: "changed" }],
+    });
     expect(readFileSync(file, "utf8")).toBe("changed\nsecond\n");
+    if (hosts.find(({ name }) => name === driver.host).spawnsHooks) expect(copies(output, NOT_RUNNING)).toBe(1);
   },
 );
