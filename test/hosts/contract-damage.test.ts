@@ -2,7 +2,6 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { hosts } from "../../src/hosts/registry.ts";
-import { NOT_RUNNING } from "../../src/install/hook-line.ts";
 import { drivers } from "./contract.ts";
 import { copies, Stage } from "./stage.ts";
 
@@ -19,6 +18,7 @@ test.for(drivers.map((driver) => [driver.name, driver] as const))(
       steps: [{ read: file }, { edit: file, from: "first", to: "changed" }],
     });
     expect(readFileSync(file, "utf8")).toBe("changed\nsecond\n");
-    if (hosts.find(({ name }) => name === driver.host).spawnsHooks) expect(copies(output, NOT_RUNNING)).toBe(1);
+    if (hosts.find(({ name }) => name === driver.host).spawnsHooks)
+      expect(copies(output, "Khala is not running")).toBe(1);
   },
 );
