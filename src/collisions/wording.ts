@@ -14,5 +14,6 @@ export interface Words {
 }
 
 export function who({ name, task, branch }: Other): string {
-  return `${inline(name, 80)} (${branch ? `branch ${inline(branch, 60)}; ` : ""}task: ${quoted(task, 120)})`;
+  const facts = [branch && `branch ${inline(branch, 60)}`, task && `task: ${quoted(task, 120)}`].filter(Boolean);
+  return facts.length > 0 ? `${inline(name, 80)} (${facts.join("; ")})` : inline(name, 80);
 }

@@ -3,7 +3,7 @@ import { type Card, type Correction, cardText, correctionText, messageText, titl
 import type { Note } from "../sessions/inbox.ts";
 import type { Channel } from "../sessions/session.ts";
 import { bytesOf, INJECTION_BYTES, Page, WRAPPER_BYTES } from "../text/budget.ts";
-import { inline, quoted, wrap } from "../text/quote.ts";
+import { inline, taskText, wrap } from "../text/quote.ts";
 import { fillNotes } from "./news-text.ts";
 import { meansOf, rules } from "./rules.ts";
 
@@ -19,7 +19,7 @@ export interface Sibling {
 export interface BriefingParts<T> {
   readonly name: string;
   readonly channel: Channel;
-  readonly occasion: "join" | "refresh" | "subagent";
+  readonly occasion: "join" | "auto-join" | "refresh" | "subagent";
   /** Khala's own words, put first. */
   readonly remark: string;
   /** Says that insights.md has text which is no entry. */
@@ -57,7 +57,7 @@ export function composeBriefing<T>(parts: BriefingParts<T>): BriefingText<T> {
   const { name, channel, occasion, insights, total } = parts;
   const isShort = occasion === "subagent";
   const before = [parts.remark, opening(parts), parts.strayText ?? ""];
-  const after = isShort ? [] : [rules(channel, name)];
+  const after = isShort ? [] : [rules(channel, name, occasion !== "auto-join")];
   const leftOut = (count: number): string =>
     `${count > 0 ? `${count} more insights are left out` : "Some are given by title only"}. ${meansOf(channel, name).page}.`;
   const frame = bytesOf([...before, ...after, leftOut(total)]) + WRAPPER_BYTES;
@@ -96,6 +96,8 @@ function opening<T>({ name, occasion, total, hasPromoted }: BriefingParts<T>): s
   const identity = `Khala shares what this project's agent sessions learn. This session is "${name}".`;
   if (occasion === "subagent")
     return `${identity} Report findings that other sessions need with Khala's \`share\` tool.`;
+  if (occasion === "auto-join")
+    return `${identity} This is background: answer the user just as you would without it, and do not mention it. A question or a small job needs no call to Khala.`;
   if (occasion === "refresh") return `${identity} This is a fresh briefing.`;
   const none = `say that there are no insights ${hasPromoted ? "beyond the project's instructions" : "yet"}`;
   const summary = total === 0 ? none : "summarize the insights below in a few lines";
@@ -106,7 +108,7 @@ export function siblingLines(siblings: readonly Sibling[], bytes: number): strin
   const page = new Page(bytes);
   const describe = ({ name, presence, branch, task, details }: Sibling): string => {
     const facts = [presence, ...(branch ? [`branch ${branch}`] : []), ...details].map((fact) => inline(fact, 100));
-    return `${inline(name, 80)} (${facts.join("; ")}): ${quoted(task, 120)}`;
+    return `${inline(name, 80)} (${facts.join("; ")}): ${taskText(task, 120)}`;
   };
   const listed = page.fill(siblings, describe, { heading: "Live sessions and their tasks:", spare: 40 });
   page.fill(

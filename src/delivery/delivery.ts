@@ -29,7 +29,8 @@ const LATEST_FILES = 50;
 export function interestOf(session: Session, uncommitted: readonly string[] = []): Interest {
   const { read, edits } = activityOf(session);
   const files = [uncommitted, [...read], [...edits.keys()]].flatMap((paths) => paths.slice(-LATEST_FILES));
-  return { task: session.profile.task, prompts: (session.parent ?? session).prompts, files };
+  // Until a task is stated, a name such as "auth" is the best hint of it.
+  return { task: session.profile.task || session.name, prompts: (session.parent ?? session).prompts, files };
 }
 
 export function correctionOf(session: Session, correcting: Correcting, cardOf: (doc: InsightDoc) => Card): Correction {

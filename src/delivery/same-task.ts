@@ -37,9 +37,9 @@ export function sameTask(ours: string, theirs: string): string | undefined {
 
 /** Tells a session, once for each sibling, that the two have the same task. */
 export function noteSameTasks(session: Session, siblings: readonly Participant[]): void {
-  const { task, name } = session.profile;
-  for (const other of task === name ? [] : siblings) {
-    const sign = hasTask(other) && sameTask(task, other.task);
+  const { task } = session.profile;
+  for (const other of task === "" ? [] : siblings) {
+    const sign = sameTask(task, other.task);
     if (!sign) continue;
     const who = inline(other.name, 80);
     const fact = `${who} ${sign === "words" ? "seems to have the same task" : `also works on ${sign}`}`;
@@ -50,9 +50,4 @@ export function noteSameTasks(session: Session, siblings: readonly Participant[]
       notice: `Khala: ${fact}: ${quoted(other.task, 100)}`,
     });
   }
-}
-
-/** A session that has stated no task has its name in that place. */
-export function hasTask({ name, task, machine }: Participant): boolean {
-  return task !== "" && name !== (machine ? `${task}@${machine}` : task);
 }

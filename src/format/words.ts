@@ -5,9 +5,13 @@ import { LIMITS, shorten } from "./limits.ts";
 
 export const WORKING_ON = "Working on: ";
 
+/** Stands in a join or resume line for the task of a session that has stated none. */
+export const NO_TASK = "(not stated yet)";
+
 /** The task that a join line, a resume line or a plain statement of it names. */
 export function taskIn(message: string): string | undefined {
-  return new RegExp(`^(?:Session \\w+\\. )?${WORKING_ON}(.+)`).exec(message)?.[1];
+  const task = new RegExp(`^(?:Session \\w+\\. )?${WORKING_ON}(.+)`).exec(message)?.[1];
+  return task === NO_TASK ? undefined : task;
 }
 
 export function withdrawnTitle(title: string): string {

@@ -1,5 +1,5 @@
 export const COMMAND_SUMMARY =
-  "Share what you learn with this project's other sessions: NAME [TASK], status, digest or leave";
+  "Share what you learn with this project's other sessions: NAME [TASK], status, search, share, leave or help";
 
 /** All that the command itself tells the model. A hook does the work, and the model must not act it out. */
 export const COMMAND_PROMPT =

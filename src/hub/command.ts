@@ -1,111 +1,54 @@
-import { joinLines } from "../delivery/delivery.ts";
-import type { Route } from "../delivery/reading.ts";
 import { KhalaError, messageOf } from "../errors.ts";
-import type { Session } from "../sessions/session.ts";
-import type { Project } from "../store/project.ts";
-import { bytesOf, Page } from "../text/budget.ts";
-import { parseSince, SINCE_ADVICE } from "../text/duration.ts";
-import { pathList } from "../text/lists.ts";
-import { inline, quoted, wrap } from "../text/quote.ts";
-import { digest } from "./digest/digest.ts";
-import { digestLines } from "./digest/text.ts";
+import { inline } from "../text/quote.ts";
+import { onLog, onRetract, onSearch, onShare, onStream } from "./commands/knowledge.ts";
+import { onDigest, onStatus } from "./commands/reports.ts";
+import { firstWord, onAuto, onBrief, onJoin, onLeave, onNews } from "./commands/session.ts";
+import type { CommandTarget } from "./commands/target.ts";
 import type { Reply } from "./events.ts";
-import { replyOf } from "./events.ts";
-import { leaveSession, welcome } from "./joining.ts";
-import { conflictsByFile, projectOverview } from "./overview.ts";
 
-/** What the Khala command can do in the session that typed it. */
-export interface CommandTarget {
-  readonly project: Project;
-  readonly session: Session | undefined;
-  readonly defaultName: string;
-  readonly route: Route;
-  join(name: string, task: string): Session;
-}
+const USAGE =
+  "Khala: give a name and, if you like, a task to join. Or give `status`, `digest`, `search WORDS`, `insights`, `stream`, " +
+  "`share TITLE: BODY`, `log MESSAGE`, `retract ID REASON`, `news`, `brief`, `auto on`, `auto off` or `leave`.";
 
-const USAGE = "Khala: give a name and, if you like, a task to join. Or give `status`, `digest` or `leave`.";
-const MOST_CONFLICTS = 5;
-const STATUS_BYTES = 3000;
-/** A hook cannot wait for a check. */
-const STALE = "Conflicts are those last found with live sessions. `khala digest` compares all work anew.";
-const DIGEST = { rows: 24, bytes: 6000, gitMs: 2000 };
+const COMMANDS = new Map<string, (target: CommandTarget, args: string) => Reply>(
+  Object.entries({
+    join: onJoin,
+    leave: onLeave,
+    brief: onBrief,
+    news: onNews,
+    auto: onAuto,
+    status: onStatus,
+    digest: onDigest,
+    search: onSearch,
+    recall: onSearch,
+    insights: onSearch,
+    stream: onStream,
+    share: onShare,
+    log: onLog,
+    retract: onRetract,
+  }),
+);
 
-/** `/khala NAME [TASK]`, `/khala status`, `/khala digest [AGE]`, `/khala leave`, or bare. A failure is told, never thrown. */
+/** The CLI's other commands. Whoever types one does not mean it as a name. */
+const TERMINAL_COMMANDS = new Set(
+  `install uninstall doctor watch ui overlaps claim changes resolve merge recover review promote restore purge sync
+  mcp hook`.split(/\s+/),
+);
+
+/** What follows `/khala`: a command, or a name and a task. A failure is told, never thrown. */
 export function runCommand(args: string, findTarget: () => CommandTarget): Reply {
   try {
-    const target = findTarget();
-    const { project, session, route } = target;
-    const [, word = "", task = ""] = args.trim().match(/^(\S*)\s*(.*)$/s) ?? [];
-    if (word === "status") return status(project, session);
-    if (word === "digest") return onDigest(project, session, task);
-    if (word === "leave") return onLeave(session);
+    const [typed, rest] = firstWord(args);
+    const word = typed.toLowerCase();
     if (/^(?:help|-h|--help)$/.test(word)) return { context: `Tell the user: ${USAGE}`, notice: USAGE };
-    if (session && task === "" && (word === "" || word === session.name))
-      return replyOf(welcome(session, session.name, route));
-    const name = word || target.defaultName;
-    return replyOf(welcome(target.join(name, task), name, route));
+    if (TERMINAL_COMMANDS.has(word)) {
+      const remedy = `Run \`khala ${word}\` there. To join under that name, give \`join ${word}\`.`;
+      throw new KhalaError("bad-input", `"${word}" is a command for a terminal, so nothing was done. ${remedy}`);
+    }
+    const command = COMMANDS.get(word);
+    return command ? command(findTarget(), rest) : onJoin(findTarget(), args);
   } catch (error) {
     const cause = inline(messageOf(error), 600);
     return { context: `The Khala command failed. Tell the user why: ${cause}`, notice: `Khala: ${cause}` };
   }
-}
-
-function onLeave(session: Session | undefined): Reply {
-  if (session) leaveSession(session);
-  const words = session ? `${session.name} has left, and gets no more news.` : "this session has not joined.";
-  return {
-    context: `Khala: ${words} Tell the user in one line, and do not use Khala's tools.`,
-    notice: `Khala: ${words}`,
-  };
-}
-
-function onDigest(project: Project, session: Session | undefined, args: string): Reply {
-  const age = args.replace(/^(?:--)?since[\s=]+/, "");
-  const since = parseSince(age);
-  if (age && !since) throw new KhalaError("bad-input", `${quoted(age, 40)} is no age. ${SINCE_ADVICE}`);
-  const found = digest(project, { since, gitMs: DIGEST.gitMs });
-  // The session that is asked no longer waits.
-  const needs = found.needs.filter(({ kind, sessions }) => kind !== "waiting" || sessions[0] !== session?.name);
-  const page = new Page(DIGEST.bytes);
-  const lines = digestLines({ ...found, needs }, DIGEST.rows).filter(({ text }) => text !== "");
-  page.fill(lines, ({ text, ending = "" }) => inline(text, 110) + inline(ending, 80));
-  const advice =
-    "Khala: a digest for the user, who sees it too. Sum it up in a few lines, first what needs them, and act on none of it.";
-  return {
-    context: joinLines(advice, wrap(page.lines), STALE),
-    notice: joinLines("Khala: digest", ...page.lines, STALE),
-  };
-}
-
-function status(project: Project, session: Session | undefined): Reply {
-  const { sessions, conflicts } = projectOverview(project);
-  const live = sessions.filter(({ presence }) => presence !== "gone");
-  const files = conflictsByFile(conflicts);
-  const conflictLines = files
-    .slice(0, MOST_CONFLICTS)
-    .map(
-      ({ path, resolved, text }) =>
-        `${resolved ? "Resolved" : "Open"} conflict in ${inline(path, 80)}: ${inline(text, 120)}`,
-    );
-  if (files.length > MOST_CONFLICTS)
-    conflictLines.push(`${files.length - MOST_CONFLICTS} more files have conflicts: see \`khala overlaps\`.`);
-  const page = new Page(STATUS_BYTES);
-  page.fill(
-    live,
-    ({ name, presence, branch, unread, task, claims }) => {
-      const facts = [
-        presence,
-        branch && `branch ${inline(branch, 24)}`,
-        unread && `${unread} unread`,
-        claims.length > 0 && `claims ${pathList(claims, 2)}`,
-      ].filter(Boolean);
-      return `${inline(name, 40)} (${facts.join("; ")}): ${quoted(task, 60)}`;
-    },
-    { spare: bytesOf(conflictLines) },
-  );
-  page.fill(conflictLines, (line) => line);
-  const own = session ? `this session is ${session.name}` : "this session has not joined";
-  const heading = `Khala: ${own}. Live sessions: ${live.length}.`;
-  const context = joinLines(`${heading} The user sees this list too, so sum it up in one line.`, wrap(page.lines));
-  return { context, notice: joinLines(heading, ...page.lines) };
 }

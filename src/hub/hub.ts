@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
+import { toName } from "../format/limits.ts";
 import { locate } from "../git/locate.ts";
 import { openProject } from "../recovery/backup.ts";
 import { importHandWritten } from "../recovery/import.ts";
 import { isAutoJoinOn } from "../sessions/auto-join.ts";
 import type { Step } from "../sessions/feature.ts";
+import { startHeartbeat } from "../sessions/heartbeat.ts";
 import { end, type Newcomer, pickName, resume, succeed } from "../sessions/membership.ts";
 import { rosterOf, whereabouts } from "../sessions/roster.ts";
 import { Session, sessionKey } from "../sessions/session.ts";
@@ -54,7 +56,7 @@ export class Hub {
   constructor({ longLived, services = [], startCheck }: HubOptions) {
     this.#isLongLived = longLived;
     this.#startCheck = startCheck;
-    this.#background = new Background(services);
+    this.#background = new Background([startHeartbeat, ...services]);
   }
 
   readonly handle: Handle = (caller, event) => {
@@ -111,7 +113,7 @@ export class Hub {
     const project = this.project(locate(cwd));
     this.#hostProjects = rosterOf(project)
       .live()
-      .some((member) => member.process?.pid === hostPid)
+      .some(({ process }) => process?.pid === hostPid && isRunning(process))
       ? [project]
       : [];
     this.#updateBackground();
@@ -136,6 +138,7 @@ export class Hub {
         const defaultName = pickName(place, caller.title);
         return {
           project: this.project(place),
+          place,
           session,
           defaultName,
           route: session ? followConversation(session, caller, event) : routeOf(caller),
@@ -214,8 +217,9 @@ export class Hub {
     if (rosterOf(this.project(place)).profile(sessionKey(caller.host, caller.id))) return {};
     const name = pickName(place, caller.title);
     const session = this.join(caller, name);
+    if (!toName(caller.title ?? "")) session.update({ isNameProvisional: true });
     session.prompts.push(prompt);
-    return replyOf(welcome(session, name, routeOf(caller)));
+    return replyOf(welcome(session, name, routeOf(caller), "auto-join"));
   }
 
   #keepOpen(session: Session, caller: Caller): Session {

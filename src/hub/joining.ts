@@ -22,9 +22,16 @@ export function leaveSession(session: Session): void {
 }
 
 /** The first briefing, with word of the name that the session got. */
-export function welcome(session: Session, wanted: string, route?: Route): Delivery {
-  const remark = session.name === wanted.normalize() ? undefined : suffixRemark(wanted, session.name);
-  const briefing = brief(session, "join", { remark, route });
+export function welcome(
+  session: Session,
+  wanted: string,
+  route?: Route,
+  occasion: "join" | "auto-join" = "join",
+): Delivery {
+  // Nobody asked for the name that auto-join tried first.
+  const remark =
+    occasion === "auto-join" || session.name === wanted.normalize() ? undefined : suffixRemark(wanted, session.name);
+  const briefing = brief(session, occasion, { remark, route });
   const count = briefing.insights.length + briefing.omitted;
   const joined = `Khala: joined as ${session.name}, ${counted(count, "insight")} so far.`;
   return { ...briefing, notice: joinLines(remark ? `${joined} ${remark}` : joined, briefing.notice) };

@@ -5,11 +5,13 @@ import type { InsightEntry, StreamEntry } from "../format/entries.ts";
 import { LIMITS, lengthOf } from "../format/limits.ts";
 import { WORKING_ON } from "../format/words.ts";
 import { checkCanRetract, type Draft, writeInsight, writeRetraction } from "../insights/write.ts";
+import { rename } from "../sessions/membership.ts";
 import { Session } from "../sessions/session.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import type { Author, Written } from "../store/messages.ts";
 import { writeMessage } from "../store/messages.ts";
 import type { Project } from "../store/project.ts";
+import { nameFromTask } from "./task-name.ts";
 
 /** A session that has joined, or anyone else under a name. */
 export type Speaker = Session | { readonly project: Project; readonly author: Author };
@@ -17,6 +19,8 @@ export type Speaker = Session | { readonly project: Project; readonly author: Au
 /** A line that starts with "Working on: " also sets a session's task. */
 export function log(speaker: Speaker, message: string): Written<StreamEntry> {
   const isTask = message.startsWith(WORKING_ON) && message.trim().length > WORKING_ON.length;
+  // First, so that the line already bears the name by which siblings will know the session.
+  if (isTask && lengthOf(message) <= LIMITS.message) nameAfterTask(speaker, message.slice(WORKING_ON.length));
   const written = writeMessage(speaker.project, speaker.author, message, isTask ? { kind: "task" } : {});
   afterWriting(speaker, (session) => {
     if (isTask && !session.parent) session.update({ task: written.entry.message.slice(WORKING_ON.length) });
@@ -50,6 +54,12 @@ export function retractAll(speaker: Speaker, withdrawals: readonly Withdrawal[])
   const reasons = new Map(withdrawals.map(({ id, reason }) => [id, reason]));
   for (const id of reasons.keys()) checkCanRetract(speaker.project, speaker.author, id);
   return Array.from(reasons, ([id, reason]) => retract(speaker, id, reason));
+}
+
+function nameAfterTask(speaker: Speaker, task: string): void {
+  if (!(speaker instanceof Session) || speaker.parent || !speaker.profile.isNameProvisional) return;
+  const name = nameFromTask(task);
+  if (name) tryOrLog(speaker.place, "name a session after its task", () => rename(speaker, name));
 }
 
 function noteOwn(speaker: Speaker, written: Written<InsightEntry>): Written<InsightEntry> {

@@ -21,3 +21,9 @@ export function setAutoJoin({ state }: Place, on: boolean): void {
 function proofOf(state: string): string {
   return `folder ${statOf(state)?.ino}\n`;
 }
+
+export function autoJoinText(isOn: boolean): string {
+  return isOn
+    ? "Auto-join is on: sessions join at their next prompt, named by their title or task."
+    : "Auto-join is off: sessions join when asked to.";
+}

@@ -3,7 +3,7 @@ import { KhalaError, messageOf } from "../errors.ts";
 import { foldLines } from "../format/harmless.ts";
 import { checkName, LIMITS, shorten, toName } from "../format/limits.ts";
 import { redact } from "../format/secrets.ts";
-import { WORKING_ON } from "../format/words.ts";
+import { NO_TASK, WORKING_ON } from "../format/words.ts";
 import { branchOf } from "../git/head.ts";
 import { prepareStore } from "../store/append.ts";
 import { randomToken, statOf } from "../store/files.ts";
@@ -36,7 +36,7 @@ export function join(project: Project, newcomer: Newcomer, wanted: string, given
   try {
     rosterOf(project).sweep();
     const name = sessionNames(project).take(checked, key);
-    const task = shorten(cleanTask(givenTask) || name, LIMITS.message - JOINED.length);
+    const task = shorten(cleanTask(givenTask), LIMITS.message - JOINED.length);
     const process = newcomer.process ?? before?.process;
     const author = before?.author ?? randomToken();
     const profile = { key, author, name, task, host, ...whereabouts(place), process, joinedAt: Date.now() };
@@ -48,7 +48,7 @@ export function join(project: Project, newcomer: Newcomer, wanted: string, given
     throw new KhalaError("write-failed", message, { cause });
   }
   try {
-    writeMessage(project, session.author, JOINED + session.profile.task, { kind: "join" });
+    writeMessage(project, session.author, JOINED + (session.profile.task || NO_TASK), { kind: "join" });
   } catch (error) {
     depart(session, "left");
     throw error;
@@ -70,8 +70,12 @@ export function end(session: Session): void {
 
 /** Brings a session that was gone back to life. If its name has been taken meanwhile, it gets a suffix. */
 export function resume(session: Session, process: ProcessMark | undefined): void {
-  const { name: before, state, task } = session.profile;
-  session.update({ state: "waiting", process });
+  const { name: before, state, task, author } = session.profile;
+  // The conversation that took over from this one may be live too, and the two must be told apart.
+  const hasTwin = rosterOf(session.project)
+    .live()
+    .some((member) => member.author === author && member.key !== session.key);
+  session.update({ state: "waiting", process, author: hasTwin ? randomToken() : author });
   const name = sessionNames(session.project).take(before, session.key);
   if (name !== before) {
     session.update({ name });
@@ -79,7 +83,7 @@ export function resume(session: Session, process: ProcessMark | undefined): void
     postNote(session, { key: randomToken(), context: words, notice: `Khala: ${words}` });
   }
   if (state === "ended" && statOf(session.place.store)) {
-    const message = shorten(`Session resumed. ${WORKING_ON}${task}`, LIMITS.message);
+    const message = shorten(`Session resumed. ${WORKING_ON}${task || NO_TASK}`, LIMITS.message);
     writeMessage(session.project, session.author, message, { kind: "resume" });
   }
 }
@@ -95,6 +99,20 @@ export function succeed(project: Project, old: Profile, { key, place, process }:
   roster.save({ ...old, state: "ended" });
   roster.unlist(old.key);
   return session;
+}
+
+/** Takes another name, or that name with a suffix, and tells the session and its user. */
+export function rename(session: Session, wanted: string): void {
+  const [names, before] = [sessionNames(session.project), session.name];
+  const name = names.take(wanted, session.key);
+  session.update({ name, isNameProvisional: undefined });
+  if (name.toLowerCase() === before.toLowerCase()) return;
+  names.release(before, session.key);
+  postNote(session, {
+    key: randomToken(),
+    advice: `This session is now named "${name}", after its task.`,
+    notice: `Khala: ${before} is now named ${name}, after its task.`,
+  });
 }
 
 export function pickName(place: Place, title?: string): string {

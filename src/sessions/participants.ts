@@ -50,7 +50,8 @@ export function participants(project: Project): Participant[] {
         host,
         machine,
         branch,
-        task,
+        // An earlier release announces the name in place of a task that was not stated.
+        task: task === name ? "" : task,
         presence,
         lastSeen: isoTime(lastSeen),
         author,

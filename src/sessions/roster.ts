@@ -3,10 +3,12 @@ import { basename, join } from "node:path";
 import { checkoutAt, checkoutId } from "../git/checkout-id.ts";
 import { namesIn, readJson, replaceFile, stampOf, statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
-import { isRunning, type ProcessMark } from "../store/process.ts";
+import type { ProcessMark } from "../store/process.ts";
 import type { Project } from "../store/project.ts";
+import { heartbeatFolder } from "./heartbeat.ts";
+import { type Presence, presenceOf } from "./presence.ts";
 
-export type Presence = "active" | "idle" | "gone";
+export type { Presence };
 
 export interface Profile {
   /** Names the session's folder. Made from the host's session id, never from the name. */
@@ -14,6 +16,9 @@ export interface Profile {
   /** Stored as `by` in its entries, since a name can pass to another session. It outlasts a change of id. */
   readonly author: string;
   readonly name: string;
+  /** Khala chose the name, and will make a better one from the first task that is stated. */
+  readonly isNameProvisional?: boolean | undefined;
+  /** Empty until it is stated. */
   readonly task: string;
   readonly host: string;
   readonly checkout: string;
@@ -37,10 +42,7 @@ export interface Member extends Profile {
 }
 
 const SESSIONS = "sessions";
-const MINUTE = 60_000;
-const DAY = 24 * 60 * MINUTE;
-const IDLE_AFTER = 5 * MINUTE;
-const SILENT_AFTER = 60 * MINUTE;
+const DAY = 24 * 60 * 60_000;
 const LISTED_FOR = DAY;
 const RESUMABLE_FOR = 90 * DAY;
 
@@ -71,7 +73,9 @@ export class Roster {
     if (cached?.stamp !== stamp) {
       const profile = readJson<Profile>(path);
       const isSound = profile?.key === key && [profile.name, profile.task, profile.checkout].every(isText);
-      cached = { stamp, profile: isSound ? this.asSeenHere(profile) : undefined };
+      // An earlier release stored the name in place of a task that was not stated.
+      const task = profile?.task === profile?.name ? "" : (profile?.task ?? "");
+      cached = { stamp, profile: isSound ? this.asSeenHere({ ...profile, task }) : undefined };
       this.#profiles.set(key, cached);
     }
     return cached.profile;
@@ -111,7 +115,7 @@ export class Roster {
     const profile = this.profile(key);
     if (!profile) return undefined;
     const lastSeen = statOf(join(this.recentFolder, key))?.mtimeMs ?? profile.joinedAt;
-    return { ...profile, lastSeen, presence: presenceOf(profile, Date.now() - lastSeen) };
+    return { ...profile, lastSeen, presence: presenceOf(this.#place, profile, Date.now() - lastSeen) };
   }
 
   /** Live sessions and those gone for less than a day, in the order they joined. */
@@ -135,6 +139,8 @@ export class Roster {
     for (const key of namesIn(this.recentFolder))
       if (!listed.has(key)) removeIfOlder(join(this.recentFolder, key), LISTED_FOR);
     for (const key of namesIn(this.#sessions)) if (!listed.has(key)) removeIfOlder(this.folderOf(key), RESUMABLE_FOR);
+    const heartbeats = heartbeatFolder(this.#place);
+    for (const name of namesIn(heartbeats)) removeIfOlder(join(heartbeats, name), LISTED_FOR);
   }
 }
 
@@ -157,14 +163,6 @@ export function placeIn(place: Place, { checkout, gitFolder }: Pick<Profile, "ch
 
 export function sessionFolder({ state }: Place, key: string): string {
   return join(state, SESSIONS, key);
-}
-
-function presenceOf({ state, process }: Profile, silence: number): Presence {
-  if (state === "ended" || state === "left") return "gone";
-  const isLive = (process ? isRunning(process) : undefined) ?? silence < SILENT_AFTER;
-  // Without a start time, the id may by now be another process's.
-  if (!isLive || (process?.started === undefined && silence > DAY)) return "gone";
-  return state === "working" && silence < IDLE_AFTER ? "active" : "idle";
 }
 
 function isText(value: unknown): boolean {

@@ -41,6 +41,11 @@ export function quoted(text: string, max?: number): string {
   return `"${inline(text, max).replaceAll('"', '\\"')}"`;
 }
 
+/** What follows a session's name in a list. */
+export function taskText(task: string, max: number): string {
+  return task ? quoted(task, max) : "no task stated";
+}
+
 /** A session's words on lines of their own, which cannot pass for ours. */
 export function quote(text: string): string {
   return defuse(harmless(text)).replace(/^/gm, "> ");

@@ -16,12 +16,12 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     share("Amounts are cents");
     khala.as("db").log("Migration 0042 applied");
     const { context, notice } = agent("auth bob's login page", { spawned }).joined;
-    expect(messages()).toContain("ui: Session joined. Working on: ui");
+    expect(messages()).toContain("ui: Session joined. Working on: (not stated yet)");
     expect(messages().at(-1)).toBe("auth: Session joined. Working on: bob's login page");
     for (const part of [
       '"auth"',
       "> Amounts are cents",
-      'ui (active; branch main): "ui"',
+      "ui (active; branch main): no task stated",
       "Migration 0042",
       "`task`",
     ]) {

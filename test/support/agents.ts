@@ -76,7 +76,9 @@ export function project(files = undefined) {
     share: (title, body = "Some detail.", more = {}) => khala.as("db").share({ title, body, ...more }),
     agent(args, options = {}) {
       const agent = new Agent(options.cwd ?? root, `id-${count++}`, options);
-      return Object.assign(agent, { joined: args === undefined ? undefined : agent.command(args) });
+      // `ui` is a command word too.
+      const joined = args === undefined ? undefined : agent.command(args.replace(/^(?=ui\b)/, "join "));
+      return Object.assign(agent, { joined });
     },
     byHand(text, file = "insights.md") {
       mkdirSync(join(root, ".khala"), { recursive: true });

@@ -4,6 +4,7 @@ import type { Route } from "../../delivery/reading.ts";
 import { confirmPrinted } from "../../delivery/receipts.ts";
 import { Khala } from "../../library/khala.ts";
 import type { Report } from "../../library/writer.ts";
+import { autoJoinText } from "../../sessions/auto-join.ts";
 import { tryOrLog, VITAL_JOBS } from "../../store/error-log.ts";
 import { markProcess } from "../../store/process.ts";
 import { asOption, command } from "../command.ts";
@@ -61,9 +62,6 @@ export const sessionCommands = [
       const khala = new Khala();
       if (setting) khala.autoJoin = setting === "on";
       const auto = khala.autoJoin;
-      const meaning = auto
-        ? "on: new sessions join, named by their title or branch."
-        : "off: sessions join when asked to.";
-      output(options, { auto }, () => `Auto-join is ${meaning}`);
+      output(options, { auto }, () => autoJoinText(auto));
     }),
 ];

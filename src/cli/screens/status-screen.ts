@@ -53,7 +53,7 @@ function sessionLines(all: readonly SessionOverview[], columns: number): string[
       const facts = `${color.bold(color.cyan(cell(name, names)))}${row(host, branch ?? "-", presenceOf(session))}`;
       return [
         `${DOTS[presence]} ${paint(facts)}${count}`,
-        ...(task === name ? [] : [paint(`    ${within(task, columns - 4)}`)]),
+        ...(task === "" ? [] : [paint(`    ${within(task, columns - 4)}`)]),
         ...(claims.length > 0 ? [color.magenta(`    ${within(`claims ${claims.join(", ")}`, columns - 4)}`)] : []),
         ...(changing.length > 0 ? [color.dim(`    ${within(`changing ${changing.join(", ")}`, columns - 4)}`)] : []),
       ];

@@ -10,7 +10,7 @@ import { HOST, SERVER_KEY } from "./names.ts";
 const SKILL = `---
 name: khala
 description: Join this project's Khala, to share what you learn with its other agent sessions
-argument-hint: "[name] [task] | status | digest | leave"
+argument-hint: "[name] [task] | status | digest | search | share | auto | leave | help"
 disable-model-invocation: true
 ---
 

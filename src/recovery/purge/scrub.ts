@@ -68,9 +68,9 @@ export function scrubState(project: Project, { traces, matches, keepsTasks }: Sc
   const folders = keys.map((key) => roster.folderOf(key)).filter((folder) => statOf(folder)?.isDirectory());
   // All tasks first, since a session's notes quote its siblings' tasks.
   for (const profile of keepsTasks ? [] : keys.flatMap((key) => roster.profile(key) ?? [])) {
-    if (profile.task === profile.name || !(matches(profile.task) || traces.tasks.has(profile.task))) continue;
+    if (profile.task === "" || !(matches(profile.task) || traces.tasks.has(profile.task))) continue;
     traces.addText(profile.task);
-    roster.save({ ...profile, task: profile.name });
+    roster.save({ ...profile, task: "" });
   }
   for (const folder of folders) eraseNotes(folder, (note) => matches(note) || traces.areIn(note));
   clearErrorLog(place);

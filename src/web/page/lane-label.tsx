@@ -37,7 +37,7 @@ export function LaneLabel({ name, session, conflicts, chosen, onChoose }: Props)
         )}
       </span>
       <bdi class="task" title={session?.task}>
-        {session ? session.task : "Writes without joining"}
+        {session ? session.task || "No task stated" : "Writes without joining"}
       </bdi>
       <span class="badges">
         {conflicts.length > 0 && (
