@@ -22,7 +22,7 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
   });
 
   test("the first task names the session, which keeps its claims and frees its old name", async () => {
-    const { khala, agent, session, sibling, messages } = autoJoined();
+    const { khala, agent, session, messages } = autoJoined();
     await session.tool("claim", { paths: ["README.md"] });
     await session.tool("share", { task: "Fix the login page" });
     expect(names(khala)).toEqual(["main", "login-page"]);
