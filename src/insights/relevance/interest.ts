@@ -15,8 +15,12 @@ const MOST_FILES = 200;
 const MOST_FILE_NAMES = 8;
 const LONGEST_TEXT = 2000;
 const OWN_FILE = 1.5;
+/** A little more than the newest doc can get by its paths. */
+const BEST_MATCH = 0.8;
 /** Above zero, so that every doc stays a candidate. */
 const NO_SIGNAL = 1e-9;
+/** Every link has such words, whatever it is about. */
+const URL_START = /\bhttps?:\/\/[^/\s]+/g;
 
 /** A file's folder and its name without the extension. */
 function nameOf(file: string): string {
@@ -30,7 +34,8 @@ function nameOf(file: string): string {
 function queryFor(texts: readonly (readonly [text: string, weight: number])[]): Query {
   const query: Query = new Map();
   for (const [text, textWeight] of texts) {
-    for (const [term, weight] of queryOf(text)) query.set(term, (query.get(term) ?? 0) + weight * textWeight);
+    for (const [term, weight] of queryOf(text.replace(URL_START, " ")))
+      query.set(term, (query.get(term) ?? 0) + weight * textWeight);
   }
   return new Map([...query].sort((a, b) => b[1] - a[1]).slice(0, MOST_SCANNED_TERMS));
 }
@@ -62,15 +67,21 @@ export function scoreInterest(text: TextIndex, paths: PathIndex, interest: Inter
   if (query.size === 0 && files.length === 0) return new Float32Array(text.size).fill(NO_SIGNAL);
 
   paths.build();
-  const matches = normalized(text.score(query).scores);
-  const lifts = liftByPaths(paths, query, matches);
+  const { scores: own, found } = text.score(query);
+  const matches = normalized(own);
+  const lifts = liftByPaths(paths, query, found, matches);
+  const usualLift = lifts.reduce((sum, lift) => sum + lift, 0) / lifts.length;
+  const best = matches.lastIndexOf(1);
   const scores = scoreFiles(text, paths, [...pathsIn([task, ...prompts].join("\n")), ...files]);
   for (let at = 0; at < scores.length; at++) {
     const match = matches[at] as number;
-    // The very best matches always show. A doc without paths has nothing but its words to rise by.
-    const words = match && (paths.pathCounts[at] ? match ** 16 + 0.05 * match : match ** 16 + match ** 2);
-    const score = words + (lifts[at] as number) + OWN_FILE * Math.min(1, scores[at] as number);
+    // A doc without paths may bear on any work, and has nothing but its words to rise by.
+    const isPathless = paths.pathIds[at]?.length === 0;
+    const byWords = isPathless ? usualLift + match ** 16 + match ** 2 : 0.1 * match ** 16 + 0.01 * match;
+    const score = byWords + (lifts[at] as number) + OWN_FILE * Math.min(1, scores[at] as number);
     scores[at] = NO_SIGNAL + (score && score / (scores.length - at + 10) ** 0.12);
   }
+  // The best match always shows, however old it is and however many docs share its files.
+  if (best >= 0) scores[best] = (scores[best] as number) + BEST_MATCH;
   return scores;
 }

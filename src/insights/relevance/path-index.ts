@@ -1,4 +1,5 @@
 import type { Doc } from "./doc.ts";
+import { baseNameOf, extensionOf, folderOf, Grouping } from "./grouping.ts";
 import { Lists } from "./lists.ts";
 import { canonical, isAbout, namesOf } from "./paths.ts";
 import { TextIndex } from "./text-index.ts";
@@ -12,11 +13,13 @@ export class PathIndex {
   readonly #docsOn = new Lists();
   #indexed = 0;
   readonly #paths: Doc[] = [];
-  readonly #folderIds = new Map<string, number>();
-  /** The id of each path's folder. */
-  readonly folders: number[] = [];
-  /** How many paths each doc has. */
-  readonly pathCounts: number[] = [];
+  /** The ids of each doc's paths. */
+  readonly pathIds: (readonly number[])[] = [];
+  readonly byPath = new Grouping((path) => path);
+  readonly byFolder = new Grouping(folderOf);
+  readonly byBaseName = new Grouping(baseNameOf);
+  readonly byExtension = new Grouping(extensionOf);
+  readonly #groupings = [this.byPath, this.byFolder, this.byBaseName, this.byExtension];
   /** Finds paths by their words. */
   readonly words = new TextIndex(this.#paths);
 
@@ -27,9 +30,12 @@ export class PathIndex {
   /** Indexes docs until `performance.now()` passes the deadline. True when none is left. */
   build(deadline = Infinity): boolean {
     while (this.#indexed < this.#docs.length) {
-      const { paths } = this.#docs[this.#indexed] as Doc;
-      for (const path of paths) this.#docsOn.push(this.#idOf(path), this.#indexed);
-      this.pathCounts.push(paths.length);
+      const ids = (this.#docs[this.#indexed] as Doc).paths.map((path) => this.#idOf(path));
+      for (const id of ids) {
+        this.#docsOn.push(id, this.#indexed);
+        for (const grouping of this.#groupings) grouping.addDoc(this.#indexed, id);
+      }
+      this.pathIds.push(ids);
       if (++this.#indexed % 256 === 0 && performance.now() > deadline) return false;
     }
     return true;
@@ -64,9 +70,8 @@ export class PathIndex {
     const path = this.#ids.has(given) ? given : canonical(given);
     const known = this.#ids.get(path);
     if (known !== undefined) return known;
-    const folder = path.slice(0, path.lastIndexOf("/") + 1);
-    if (!this.#folderIds.has(folder)) this.#folderIds.set(folder, this.#folderIds.size);
-    this.folders.push(this.#folderIds.get(folder) as number);
+    const folder = folderOf(path);
+    for (const grouping of this.#groupings) grouping.addPath(path);
     this.#ids.set(path, this.#paths.length);
     return this.#paths.push({ title: path.slice(folder.length), body: folder, paths: NO_PATHS }) - 1;
   }

@@ -6,6 +6,7 @@ const SHORT_FORMS = new Map([
   ["configurat", "config"],
   ["dependenci", "dep"],
   ["directori", "dir"],
+  ["document", "doc"],
   ["documentat", "doc"],
   ["environment", "env"],
   ["ids", "id"],

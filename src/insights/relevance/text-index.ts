@@ -3,6 +3,12 @@ import { DOC_SHIFT, Postings, STRENGTH } from "./postings.ts";
 import type { Query } from "./query.ts";
 import { sieveOf } from "./terms.ts";
 
+/** A term of a query that some doc has. */
+export interface Found {
+  readonly weight: number;
+  readonly postings: Uint32Array;
+}
+
 /** Past this many terms a scan costs as much as the whole index. */
 export const MOST_SCANNED_TERMS = 120;
 /** So few docs are indexed sooner than a scan is compiled. */
@@ -71,14 +77,17 @@ export class TextIndex {
     return Math.log(1 + (this.size - count + 0.5) / (count + 0.5));
   }
 
-  /** Each doc's BM25 score, and how many of the terms it has. Both are scratch. */
-  score(query: Query): { scores: Float32Array; counts: Float32Array } {
+  /** Each doc's BM25 score and how many of the terms it has, both in scratch memory, and the terms that any doc has. */
+  score(query: Query): { scores: Float32Array; counts: Float32Array; found: Found[] } {
     const [scores, counts] = [this.scratch(0), this.scratch(1)];
     const weights = [...query.values()];
-    this.find([...query.keys()]).forEach((postings, term) => {
-      tally(scores, counts, postings, ((weights[term] as number) * this.rarity(postings.length)) / STRENGTH);
-    });
-    return { scores, counts };
+    const found = this.find([...query.keys()])
+      .map((postings, term) => ({ postings, weight: weights[term] as number }))
+      .filter(({ postings }) => postings.length > 0);
+    for (const { postings, weight } of found) {
+      tally(scores, counts, postings, (weight * this.rarity(postings.length)) / STRENGTH);
+    }
+    return { scores, counts, found };
   }
 }
 

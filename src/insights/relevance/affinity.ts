@@ -1,0 +1,73 @@
+import type { Grouping } from "./grouping.ts";
+import type { PathIndex } from "./path-index.ts";
+import { DOC_SHIFT, STRENGTH } from "./postings.ts";
+import type { Found } from "./text-index.ts";
+
+// How much more often than by chance the docs on a group of paths have a query's terms. Unlike a doc's own match, this
+// adds up terms that different docs have.
+
+/** The strength of a term that a title has once. */
+const USUAL_STRENGTH = 40;
+
+/** By group, from 0 up. A term that the group's docs lack costs nothing, which suits a few docs on one file. */
+export function affinities(index: PathIndex, grouping: Grouping, terms: readonly Found[]): Float32Array {
+  const { docCounts } = grouping;
+  const size = index.pathIds.length;
+  const sums = sumOverTerms(index, grouping, terms, (count, group, { postings }) => {
+    // Five imagined docs keep a group with one lucky doc from winning.
+    const expected = (((docCounts[group] as number) + 5) * postings.length) / size;
+    return Math.log1p(count / expected);
+  });
+  return sums.map(Math.log1p);
+}
+
+/** By group, naive Bayes's log ratio. A group with many docs loses by each term that they lack. */
+export function likelihoods(index: PathIndex, grouping: Grouping, terms: readonly Found[]): Float32Array {
+  const imaginedDocs = 30;
+  const size = index.pathIds.length;
+  const sums = sumOverTerms(index, grouping, terms, (count, _, __, total) =>
+    Math.log1p((count * size) / (total * imaginedDocs)),
+  );
+  const weight = terms.reduce((sum, term) => sum + term.weight, 0);
+  // A long text's terms are far from independent, so their evidence grows with the root of their number.
+  return sums.map(
+    (sum, group) =>
+      (sum - weight * Math.log1p((grouping.docCounts[group] as number) / imaginedDocs)) / Math.sqrt(weight + 1),
+  );
+}
+
+/** By group, the weighted sum of `value` for each term that its docs have `count` times, and all docs `total` times. */
+function sumOverTerms(
+  index: PathIndex,
+  { groupOf, docCounts }: Grouping,
+  terms: readonly Found[],
+  value: (count: number, group: number, term: Found, total: number) => number,
+): Float32Array {
+  const sums = new Float32Array(docCounts.length);
+  const counts = new Float32Array(docCounts.length);
+  const lastDocs = new Int32Array(docCounts.length);
+  for (const term of terms) {
+    const groups: number[] = [];
+    let total = 0;
+    for (let at = 0; at < term.postings.length; at++) {
+      const posting = term.postings[at] as number;
+      const doc = posting >>> DOC_SHIFT;
+      const strength = (posting & STRENGTH) / USUAL_STRENGTH;
+      const paths = index.pathIds[doc] as readonly number[];
+      total += strength;
+      for (let each = 0; each < paths.length; each++) {
+        const group = groupOf[paths[each] as number] as number;
+        if (counts[group] === 0) groups.push(group);
+        else if (lastDocs[group] === doc) continue;
+        lastDocs[group] = doc;
+        // A doc about many files says less of each.
+        counts[group] = (counts[group] as number) + strength / Math.sqrt(paths.length);
+      }
+    }
+    for (const group of groups) {
+      sums[group] = (sums[group] as number) + term.weight * value(counts[group] as number, group, term, total);
+      counts[group] = 0;
+    }
+  }
+  return sums;
+}
