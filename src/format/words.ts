@@ -21,3 +21,11 @@ export function withdrawnTitle(title: string): string {
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** Whether the text has this name whole, and not as part of a longer one. */
+export function hasWord(text: string, word: string): boolean {
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+    if (!/\w/.test((text[at - 1] ?? "") + (text[at + word.length] ?? ""))) return true;
+  }
+  return false;
+}

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { hasWord } from "../format/words.ts";
 import type { Place } from "../store/place.ts";
 import { Answers, stampOfFiles } from "./answers.ts";
 import { commitOf } from "./head.ts";
@@ -30,6 +31,7 @@ const MOST_FILE_BYTES = 1 << 20;
 const tracked = new Answers<FilesByName<{ isSparse: boolean }>>();
 const deleted = new Answers<{ since: number; files: FilesByName<number> }>();
 const ignored = new Answers<boolean>();
+const words = new Answers<boolean>();
 
 /** The files of the index and of HEAD, whether or not they are on disk. Undefined where git gives no answer. */
 export function trackedFiles(place: Place): FilesByName<{ isSparse: boolean }> | undefined {
@@ -81,8 +83,19 @@ export function ignoredAmong({ git, checkout }: Place, paths: readonly string[])
   return new Set(paths.filter((path) => ignored.get(`${checkout}\0${path}`, stamp, () => isIgnored(path))));
 }
 
-/** The text of each `COMMIT:PATH` that is a file of ordinary size. */
-export function oldTexts({ checkout }: Place, wanted: readonly string[]): Map<string, string> {
+/** Tells whether one of these versions, each a `COMMIT:PATH`, has a word. All are read at the first new question. */
+export function oldWords(place: Place, versions: readonly string[]): (version: string, word: string) => boolean {
+  let texts: Map<string, string> | undefined;
+  return (version, word) =>
+    place.git !== undefined &&
+    words.get(`${place.git.common}\0${version}\0${word}`, "", () => {
+      texts ??= oldTexts(place, [...new Set(versions)]);
+      return hasWord(texts.get(version) ?? "", word);
+    });
+}
+
+/** Only files of ordinary size are among them. */
+function oldTexts({ checkout }: Place, wanted: readonly string[]): Map<string, string> {
   const lines = linesOf(askGit(checkout, ["cat-file", "--batch-check"], wanted.map((each) => `${each}\n`).join("")));
   const blobs = lines.map((line) => /^(\w+) blob (\d+)$/.exec(line)?.slice(1) ?? []);
   const sizes = new Map(

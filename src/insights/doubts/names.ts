@@ -1,5 +1,6 @@
 import type { InsightEntry } from "../../format/entries.ts";
-import { oldTexts } from "../../git/known-files.ts";
+import { hasWord } from "../../format/words.ts";
+import { oldWords } from "../../git/known-files.ts";
 import { startOf } from "../../git/landed.ts";
 import type { Place } from "../../store/place.ts";
 import type { CheckoutFiles } from "./files.ts";
@@ -8,18 +9,18 @@ import { isSaidToGo, SPEAKS_OF_REMOVAL } from "./removals.ts";
 // A name counts as gone only if it is known to have been in the insight's files. Its writer stores those that were, as
 // `names`. For an insight without that key, the commit at which it was written stands in.
 
-const MOST_NAMES = 12;
+const MOST_NAMES = 20;
 /** In code quotes, called, or spelled as no ordinary word is: camelCase, PascalCase, snake_case. */
 const NAME =
   /`(?:[\w$]+\.)*([A-Za-z_$][\w$]{2,60})(?:\([^`]*\))?`|(?<![\w$/-])([A-Za-z_$][\w$]{2,60}(?=\((?!s\)))|[A-Za-z_$][A-Za-z\d]{0,30}(?:[a-z\d][A-Z]|_[A-Za-z\d])[\w$]{0,60})(?![\w$/])/g;
 
-/** The names from code that an insight mentions, apart from those of its files and those that it says are going. */
-function namesIn({ title, body }: InsightEntry, paths: readonly string[]): string[] {
+/** The wanted names from code that an insight mentions, apart from its files' and those that it says are going. */
+function namesIn({ title, body }: InsightEntry, paths: readonly string[], isWanted = (_: string) => true): string[] {
   const text = `${title}\n${body}`;
   const names = new Set(Array.from(text.matchAll(NAME), ([, quoted, bare]) => quoted ?? bare ?? ""));
   const isFile = (name: string): boolean =>
     paths.some((path) => (hasWord(path, name) && text.includes(`${name}.`)) || path.endsWith(`.${name}`));
-  return [...names].filter((name) => !isFile(name) && !isSaidToGo(text, name)).slice(0, MOST_NAMES);
+  return [...names].slice(0, MOST_NAMES).filter((name) => isWanted(name) && !isFile(name) && !isSaidToGo(text, name));
 }
 
 /** Undefined where its writer did not look. */
@@ -44,13 +45,13 @@ export interface Subject {
 /** For each insight, the names that were in its files and now are in none. Starts git twice at most. */
 export function goneNames(place: Place, files: CheckoutFiles, subjects: readonly Subject[]): string[][] {
   const questions = subjects.map((subject) => ({ ...subject, ...absentNames(files, subject) }));
-  const wanted = new Set(questions.flatMap(({ versions }) => versions));
-  const texts = place.git && wanted.size > 0 ? oldTexts(place, [...wanted]) : new Map<string, string>();
-  return questions.map(({ entry, absent, versions }) => {
-    const wasThere = (name: string): boolean =>
-      storedNames(entry)?.includes(name) || versions.some((version) => hasWord(texts.get(version) ?? "", name));
-    return absent.filter(wasThere);
-  });
+  const wasIn = oldWords(
+    place,
+    questions.flatMap(({ versions }) => versions),
+  );
+  return questions.map(({ entry, absent, versions }) =>
+    absent.filter((name) => storedNames(entry)?.includes(name) || versions.some((version) => wasIn(version, name))),
+  );
 }
 
 /** With the `COMMIT:PATH` of each file that only its old version can speak for. */
@@ -58,18 +59,11 @@ function absentNames(files: CheckoutFiles, { entry, present }: Subject): { absen
   const { commit } = startOf({ branch: null, commit: `${entry.meta.commit}`, at: null });
   const stored = storedNames(entry);
   const plain = commit || stored ? present.filter((path) => !files.isFolder(path)) : [];
-  const names = plain.length > 0 ? namesIn(entry, plain) : [];
   // A file that cannot be read may have any name.
-  const absent = names.filter((name) => !plain.some((path) => hasWord(files.text(path) ?? name, name)));
+  const isAbsent = (name: string): boolean => !plain.some((path) => hasWord(files.text(path) ?? name, name));
+  const absent = plain.length > 0 ? namesIn(entry, plain, isAbsent) : [];
   // The commit is from before the writer's own edits, so it still has a name that they had just taken out.
   const isAsked = commit && absent.length > 0 && !SPEAKS_OF_REMOVAL.test(`${entry.title}\n${entry.body}`);
   const unrecorded = isAsked ? plain.filter((path) => !stored || !entry.paths.includes(path)) : [];
   return { absent, versions: unrecorded.map((path) => `${commit}:${path}`) };
-}
-
-function hasWord(text: string, word: string): boolean {
-  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
-    if (!/\w/.test((text[at - 1] ?? "") + (text[at + word.length] ?? ""))) return true;
-  }
-  return false;
 }
