@@ -133,8 +133,9 @@ function selectInsights(session: Session, cards: Cards): Selection {
   const interest = interestOf(session, total > FEW_INSIGHTS ? uncommittedFiles(session.place) : []);
   const keep = (doc: InsightDoc): boolean => isCurrent(doc) && !owedKeys.has(doc.entry.key) && !isPromoted(doc);
   const ranked = ranker.rank(interest, { limit: MOST_INSIGHTS, keep });
-  cards.all([...owed.fresh, ...ranked]);
-  const best = [...owed.fresh, ...doubtfulLower(ranked, cards, MOST_INSIGHTS, DOUBT_PLACES)];
+  const [likely, others] = [ranked.slice(0, 2 * DOUBT_PLACES), ranked.slice(2 * DOUBT_PLACES)];
+  cards.all([...owed.fresh, ...likely]);
+  const best = [...owed.fresh, ...doubtfulLower(likely, cards, likely.length, DOUBT_PLACES), ...others];
   const tokens = [...keysOf(docs), ...[...endedBy.keys()].map(withdrawnToken)];
   return { position, tokens, total, best, owed, flood, promoted: [...promoted.keys()] };
 }

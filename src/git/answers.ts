@@ -1,10 +1,13 @@
 import { stampOf, statOf } from "../store/files.ts";
 
-const MOST_ANSWERS = 1000;
-
 /** What git has said. Starting git takes longer than a whole hook, so it is asked again only when its files change. */
 export class Answers<T> {
   readonly #known = new Map<string, { stamp: string; answer: T }>();
+  readonly #most: number;
+
+  constructor(most = 1000) {
+    this.#most = most;
+  }
 
   /**
    * `stamp` stands for the files that the answer depends on. It is taken before git is asked, so that no change can slip
@@ -17,7 +20,7 @@ export class Answers<T> {
     if (known?.stamp === stamp) return known.answer;
     const answer = ask();
     if (answer === undefined) return known?.answer;
-    if (this.#known.size >= MOST_ANSWERS) this.#known.clear();
+    if (this.#known.size >= this.#most) this.#known.clear();
     this.#known.set(question, { stamp, answer });
     return answer;
   }

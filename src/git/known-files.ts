@@ -2,7 +2,6 @@ import { basename, join } from "node:path";
 import { hasWord } from "../format/words.ts";
 import type { Place } from "../store/place.ts";
 import { Answers, stampOfFiles } from "./answers.ts";
-import { commitOf } from "./head.ts";
 import { askGit, linesOf, runGit } from "./run.ts";
 
 // What git knows of a checkout's files, present and past. Each question covers any number of files.
@@ -25,40 +24,53 @@ export class FilesByName<T> {
   }
 }
 
+const MOST_ANSWERS = 50_000;
+const UNTRACKED_MS = 10_000;
 const MOST_OLD_BYTES = 32 << 20;
 const MOST_FILE_BYTES = 1 << 20;
 
 const tracked = new Answers<FilesByName<{ isSparse: boolean }>>();
 const deleted = new Answers<{ since: number; files: FilesByName<number> }>();
-const ignored = new Answers<boolean>();
-const words = new Answers<boolean>();
+const ignored = new Answers<boolean>(MOST_ANSWERS);
+const untracked = new Answers<boolean>(MOST_ANSWERS);
+const words = new Answers<boolean>(MOST_ANSWERS);
 
 /** The files of the index and of HEAD, whether or not they are on disk. Undefined where git gives no answer. */
 export function trackedFiles(place: Place): FilesByName<{ isSparse: boolean }> | undefined {
   const { git, checkout } = place;
   if (!git) return undefined;
-  const head = commitOf(place);
-  return tracked.get(checkout, `${head} ${stampOfFiles([join(git.folder, "index")])}`, () => {
-    const listing = askGit(checkout, ["ls-files", "-z", "-t", ...(head ? [`--with-tree=${head}`] : [])]);
+  return tracked.get(checkout, headStamp(git) + stampOfFiles([join(git.folder, "index")]), () => {
+    // Before the first commit there is only the index.
+    const list = (...more: string[]): string | undefined => askGit(checkout, ["ls-files", "-z", "-t", ...more]);
+    const listing = list("--with-tree=HEAD") ?? list();
     if (listing === undefined) return undefined;
     return new FilesByName(fields(listing).map((line) => [line.slice(2), { isSparse: line[0] === "S" }]));
   });
 }
 
-/** New files that are not ignored. */
-export function untrackedFiles({ checkout }: Place): FilesByName<null> | undefined {
-  const listing = askGit(checkout, ["ls-files", "-z", "--others", "--exclude-standard"]);
-  return listing === undefined ? undefined : new FilesByName(fields(listing).map((path) => [path, null]));
+/** Tells whether a new file that is not ignored has a path, or ends in it. True where git gives no answer. */
+export function untrackedFiles({ git, checkout }: Place): (end: string) => boolean {
+  let listed: { files: FilesByName<null> | undefined } | undefined;
+  const list = (): FilesByName<null> | undefined => {
+    const listing = git ? askGit(checkout, ["ls-files", "-z", "--others", "--exclude-standard"]) : "";
+    return listing === undefined ? undefined : new FilesByName(fields(listing).map((path) => [path, null]));
+  };
+  // No file changes when a new one appears, and git has to walk the whole checkout, so an answer holds for a while.
+  const stamp = `${Math.floor(Date.now() / UNTRACKED_MS)}`;
+  return (end) =>
+    untracked.get(`${checkout}\0${end}`, stamp, () => {
+      listed ??= { files: list() };
+      return listed.files?.endingIn(end).length !== 0;
+    });
 }
 
 /** The files that left HEAD's line of history since then, or earlier too, each with when. Times are in seconds. */
 export function deletedFiles(place: Place, since: number): FilesByName<number> {
-  const head = commitOf(place);
-  if (!head) return new FilesByName([]);
+  if (!place.git) return new FilesByName([]);
   const earliest = Math.min(since, deleted.last(place.checkout)?.since ?? since);
-  const answer = deleted.get(place.checkout, `${head} ${earliest}`, () => {
+  const answer = deleted.get(place.checkout, `${headStamp(place.git)} ${earliest}`, () => {
     const options = ["--first-parent", "-m", "--diff-filter=D", "--no-renames", "--name-only", "-z"];
-    const log = askGit(place.checkout, ["log", ...options, `--max-age=${earliest}`, "--format=%x01%ct", head, "--"]);
+    const log = askGit(place.checkout, ["log", ...options, `--max-age=${earliest}`, "--format=%x01%ct", "HEAD", "--"]);
     const files = (log ?? "").split("\x01").flatMap((commit) => {
       const [time, ...paths] = fields(commit);
       return paths.map((path): [string, number] => [path.replace(/^\n/, ""), Number(time)]);
@@ -122,6 +134,11 @@ function oldTexts({ checkout }: Place, wanted: readonly string[]): Map<string, s
       return text === undefined ? [] : [[each, text]];
     }),
   );
+}
+
+/** Changes when HEAD moves. Where git keeps no log of that, the index changes with it. */
+function headStamp({ folder }: NonNullable<Place["git"]>): string {
+  return stampOfFiles([join(folder, "logs", "HEAD")]) || stampOfFiles([join(folder, "index")]);
 }
 
 function fields(output: string): string[] {

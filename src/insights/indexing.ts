@@ -2,6 +2,7 @@ import type { Feature } from "../sessions/feature.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
 import { catalogOf } from "./catalog.ts";
+import { learnIgnored } from "./doubts/gone-files.ts";
 
 const JOB = "index the insights";
 const SLICE_MS = 4;
@@ -9,15 +10,30 @@ const SLICE_MS = 4;
 const FIRST_MS = 20;
 /** A watcher would wake every server for each write. Whatever is not yet indexed is scanned. */
 const REST_MS = 2000;
+/** The newest insights whose files are looked up ahead. That is done in one go, so it must be short. */
+const LOOKED_UP = 10_000;
 
 export const indexing: Feature = { job: JOB, start: startIndexing };
 
 /** Reads and indexes insights between hooks, a slice at a time, so that no hook has to. */
 export function startIndexing(project: Project): () => void {
   let timer = setTimeout(warm, FIRST_MS).unref();
+  let hasLookedUp = false;
 
   function warm(): void {
-    timer = setTimeout(warm, warmSlice(project) === false ? 1 : REST_MS).unref();
+    const isWarm = warmSlice(project);
+    if (isWarm && !hasLookedUp) {
+      hasLookedUp = true;
+      tryOrLog(project.place, JOB, () =>
+        learnIgnored(
+          project.place,
+          catalogOf(project)
+            .docs.slice(-LOOKED_UP)
+            .map(({ entry }) => entry),
+        ),
+      );
+    }
+    timer = setTimeout(warm, isWarm === false ? 1 : REST_MS).unref();
   }
 
   return () => clearTimeout(timer);

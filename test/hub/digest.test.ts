@@ -105,3 +105,19 @@ test("the period leaves out older entries, takes writers by hand, and many sessi
   expect([lines.length, Math.max(...lines.map((each) => each.length))]).toEqual([23, 100]);
   expect(lines.at(-1)).toContain("and 22 more");
 });
+
+test("lost work needs the person until it is back", async () => {
+  const { box, root, khala, agent } = setUp();
+  const auth = agent("auth");
+  const write = () => box.write(root, { "app.txt": `${numbered(40)}new work\n` });
+  write();
+  auth.step({ edited: ["app.txt"] });
+  auth.send({ kind: "turn-end" });
+  box.git(root, "checkout", "--", "app.txt");
+  const losses = async () => (await khala.digest()).needs.filter(({ kind }) => kind === "loss");
+  expect(await losses()).toMatchObject([
+    { sessions: ["auth"], paths: ["app.txt"], command: expect.stringMatching(/^khala recover \w+$/) },
+  ]);
+  write();
+  expect(await losses()).toEqual([]);
+});

@@ -8,9 +8,18 @@ import { statOf } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
 import { shortList } from "../../text/lists.ts";
 import { quoted } from "../../text/quote.ts";
-import { KEEP_JOB } from "./keep.ts";
+import { contentAt, KEEP_JOB } from "./keep.ts";
 import { reviewWork } from "./review.ts";
-import { expireKeptWork, type KeptLoss, type KeptWork, keptAuthors, keptWorkOf, ownerOf } from "./store.ts";
+import {
+  expireKeptWork,
+  type KeptFile,
+  type KeptLoss,
+  type KeptWork,
+  keptAuthors,
+  keptWorkOf,
+  ownerOf,
+} from "./store.ts";
+import { survivalOf } from "./survival.ts";
 import { type LostFile, type Undone, undo } from "./undo.ts";
 
 /** One time that a session lost uncommitted work. */
@@ -51,6 +60,22 @@ interface Found {
 /** Those of the past day, oldest first. */
 export function listLosses(project: Project): Loss[] {
   return findLosses(project).map(({ view }) => view);
+}
+
+/** The same, less those whose work is back or has been written anew. */
+export function openLosses(project: Project): Loss[] {
+  const found = findLosses(project);
+  const baseOf = ({ head, path }: KeptFile): string => `${head}:${path}`;
+  const wanted = found.flatMap(({ kept }) => kept.files.map(baseOf));
+  const bases = wanted.length > 0 ? readBlobs(project.place.root, wanted) : undefined;
+  const open = found.filter(({ view, kept, store }) =>
+    kept.files.some((file) => {
+      const [base, now] = [bases?.get(baseOf(file)), contentAt(join(view.checkout, file.path))];
+      if (file.kind !== "deleted" && !store.hasCopyOf(file)) return now === undefined || now === base;
+      return ["none", "part"].includes(survivalOf(base, store.contentOf(file), now));
+    }),
+  );
+  return open.map(({ view }) => view);
 }
 
 /** `wanted` is a session's name or a loss's id. Without it, the losses in this checkout, or else the latest one's. */

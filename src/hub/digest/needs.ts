@@ -1,3 +1,4 @@
+import { openLosses } from "../../collisions/losses/recover.ts";
 import { knownOverlaps, type Overlap, type OverlapReport } from "../../collisions/overlaps.ts";
 import { counted } from "../../format/words.ts";
 import type { Project } from "../../store/project.ts";
@@ -42,7 +43,19 @@ export function currentNeeds(project: Project, sources: NeedSources = {}): Need[
   const ofSessions = sessions.flatMap((session) => needOf(session, sessions, conflicts) ?? []);
   const byKind = (...kinds: Need["kind"][]): Need[] =>
     kinds.flatMap((kind) => ofSessions.filter((each) => each.kind === kind));
-  return [...conflictNeeds(conflicts), ...byKind("uncommitted", "ready", "waiting"), ...unchecked];
+  return [
+    ...lossNeeds(project),
+    ...conflictNeeds(conflicts),
+    ...byKind("uncommitted", "ready", "waiting"),
+    ...unchecked,
+  ];
+}
+
+function lossNeeds(project: Project): Need[] {
+  return openLosses(project).map(({ id, session, at, by, paths }) => {
+    const text = `${session} lost uncommitted work${by ? ` to ${by}` : ""} ${ago(Date.parse(at))}: ${shortList(paths, 2)}`;
+    return need("loss", text, { sessions: [session], paths, command: `khala recover ${id}` });
+  });
 }
 
 function conflictNeeds(conflicts: readonly Overlap[]): Need[] {

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import type { InsightEntry } from "../../format/entries.ts";
 import { deletedFiles, ignoredAmong, trackedFiles, untrackedFiles } from "../../git/known-files.ts";
 import type { Place } from "../../store/place.ts";
-import { type CheckoutFiles, isInCheckout } from "./files.ts";
+import { CheckoutFiles, isInCheckout } from "./files.ts";
 import { isSaidToGo } from "./removals.ts";
 
 /** How far back an undated insight's file is looked for. */
@@ -61,14 +61,8 @@ export function locateFiles(place: Place, files: CheckoutFiles, insights: readon
       const known = tracked?.endingIn(path).filter(([each]) => !isExact || each === path) ?? [];
       const there = known.filter(([each, { isSparse }]) => isSparse || files.exists(each)).map(([each]) => each);
       present.push(...there);
-      const former =
-        there.length > 0
-          ? []
-          : formerPaths(
-              insight,
-              path,
-              known.map(([each]) => each),
-            );
+      const namesakes = known.map(([each]) => each);
+      const former = there.length > 0 ? [] : formerPaths(insight, path, namesakes);
       if (former.length > 0 && !former.some((each) => files.exists(each))) suspects.push({ path, former, isExact });
     }
     return { entry: insight.entry, present: [...new Set(present)], suspects };
@@ -77,15 +71,25 @@ export function locateFiles(place: Place, files: CheckoutFiles, insights: readon
   const suspects = located.flatMap((each) => each.suspects);
   // A generated or private file, such as `.env`, is in some checkouts and not in others.
   const ignored = ignoredAmong(place, [...new Set(suspects.flatMap(({ former }) => former))]);
-  const untracked = place.git && suspects.some(({ isExact }) => !isExact) ? untrackedFiles(place) : undefined;
+  const isUntracked = untrackedFiles(place);
   return located.map(({ entry, present, suspects }) => ({
     entry,
     present,
     gone: suspects
       .filter(({ former }) => !former.every((path) => ignored.has(path)))
-      .filter(({ path, isExact }) => isExact || !untracked?.endingIn(path).length)
+      .filter(({ path, isExact }) => isExact || !isUntracked(path))
       .map(({ path }) => path),
   }));
+}
+
+/** For a process that lives on: asks git about all absent files at once, so that later answers need not start it. */
+export function learnIgnored(place: Place, entries: readonly InsightEntry[]): void {
+  const files = new CheckoutFiles(place);
+  const paths = [...new Set(entries.flatMap((entry) => entry.paths))];
+  ignoredAmong(
+    place,
+    paths.filter((path) => isInCheckout(path) && !files.exists(path)),
+  );
 }
 
 function secondsOf({ at }: InsightEntry): number {
