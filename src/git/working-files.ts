@@ -16,8 +16,8 @@ export interface WorkingFile {
 
 /** Hosts give a hook 15 s. */
 const TIMEOUT_MS = 5000;
-/** Windows allows a command line 32,000 characters. */
-const MAX_PATHS_LENGTH = 20_000;
+/** Git tries each on each file, and Windows allows a command line 32,000 characters. */
+const MOST_PATHSPECS = 100;
 
 /** Git's output. Throws if it fails, since a caller must not take that for "nothing". */
 export function requireGit(cwd: string, args: readonly string[], options: Parameters<typeof runGit>[2] = {}): string {
@@ -40,10 +40,14 @@ export function workingFiles(cwd: string, pathspecs: readonly string[] = []): Wo
     .filter(({ path }) => path !== "" && !path.endsWith("/") && !isKhalaFile(path));
 }
 
+/** For these paths, or for the whole checkout if they are too many. */
+export function literalPathspecs(paths: readonly string[]): string[] {
+  return paths.length <= MOST_PATHSPECS ? paths.map((path) => `:(literal)${path}`) : [];
+}
+
 /** By path. It may hold others too. */
 export function workingFilesAt(checkout: string, paths: readonly string[]): Map<string, WorkingFile> {
-  const pathspecs = paths.join().length < MAX_PATHS_LENGTH ? paths.map((path) => `:(literal)${path}`) : [];
-  return new Map(workingFiles(checkout, pathspecs).map((file) => [file.path, file]));
+  return new Map(workingFiles(checkout, literalPathspecs(paths)).map((file) => [file.path, file]));
 }
 
 /** The files and folders that `git clean` with these arguments would remove, from `cwd`. */

@@ -11,8 +11,9 @@ export interface ShellCommand {
   readonly cwd: string;
   /** The variables that the line has set. */
   readonly variables: ReadonlyMap<string, string>;
-  /** The files that its output replaces, as absolute paths. */
+  /** The files that its output replaces, and those that it is added to, as absolute paths. */
   readonly overwrites: readonly string[];
+  readonly appends: readonly string[];
 }
 
 const SHELLS = ["sh", "bash", "zsh", "dash", "ksh"];
@@ -102,10 +103,13 @@ class LineReader {
     else if (SHELLS.includes(program)) this.read(scriptOf(node, args, scope), scope);
     const { cwd, variables } = scope;
     if (cwd === undefined) return;
-    const targets = node.redirects.flatMap((each) =>
-      each.type === "Redirect" && /^&?>\|?$/.test(each.operator) && each.target ? textOf(each.target, scope) : [],
-    );
-    this.commands.push({ program, args, cwd, variables, overwrites: targets.map((path) => resolve(cwd, path)) });
+    const targetsOf = (operator: RegExp): string[] =>
+      node.redirects.flatMap((each) =>
+        each.type === "Redirect" && operator.test(each.operator) && each.target
+          ? resolve(cwd, textOf(each.target, scope))
+          : [],
+      );
+    this.commands.push({ program, args, cwd, variables, overwrites: targetsOf(/^&?>\|?$/), appends: targetsOf(/>>/) });
   }
 
   #changeFolder(program: string, args: readonly string[], scope: Scope): void {

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { isRevision } from "../../git/working-files.ts";
-import { commandsIn, operandsOf, type ShellCommand } from "../../shell/commands.ts";
+import { operandsOf, type ShellCommand } from "../../shell/commands.ts";
 import { isKnown, kindAt } from "../../shell/words.ts";
 import { type GitCall, gitCalls } from "./git-calls.ts";
 
@@ -24,13 +24,11 @@ type Labelled = Deed & { label?: string };
 /** Spares most lines the parser. */
 export const MAY_TAKE_WORK = /\bgit\b|\brm\s+-/;
 
-export function actionsIn(line: string, cwd: string): Action[] {
-  return commandsIn(line, cwd).flatMap((command): Action[] => {
-    if (command.program === "rm") return removal(command);
-    return (command.program === "git" ? gitCalls(command) : []).flatMap((call) =>
-      deedsOf(call).map((deed) => ({ ...deed, label: `git ${deed.label ?? call.verb}`, cwd: call.cwd })),
-    );
-  });
+export function actionsOf(command: ShellCommand): Action[] {
+  if (command.program === "rm") return removal(command);
+  return (command.program === "git" ? gitCalls(command) : []).flatMap((call) =>
+    deedsOf(call).map((deed) => ({ ...deed, label: `git ${deed.label ?? call.verb}`, cwd: call.cwd })),
+  );
 }
 
 function removal({ args, cwd }: ShellCommand): Action[] {

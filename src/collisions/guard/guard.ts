@@ -3,16 +3,18 @@ import { hash } from "../../format/hash.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
 import { branchOf } from "../../git/head.ts";
 import { locate } from "../../git/locate.ts";
+import { linkedWorktrees } from "../../git/worktrees.ts";
 import type { PendingCommand } from "../../sessions/feature.ts";
 import type { Profile } from "../../sessions/roster.ts";
 import type { Session } from "../../sessions/session.ts";
 import { sessionOf } from "../../sessions/siblings.ts";
 import { workers } from "../../sessions/workers.ts";
+import { commandsIn } from "../../shell/commands.ts";
 import { tryOrLog } from "../../store/error-log.ts";
 import { stampOf, statOf } from "../../store/files.ts";
 import { throughLinks } from "../../store/paths.ts";
 import { KEEP_JOB, keepFiles } from "../losses/keep.ts";
-import { type Action, actionsIn } from "./actions.ts";
+import { type Action, actionsOf } from "./actions.ts";
 import { type Share, sharesOf, stashShares } from "./owners.ts";
 import { type Run, recordRuns } from "./runs.ts";
 import { stopsOnce, type Threat } from "./stops.ts";
@@ -32,9 +34,13 @@ export function stopCommand(session: Session, { line, cwd, call }: PendingComman
   last.id = call;
   const live = workers(project);
   const hasSiblings = live.some((worker) => isSibling(session, worker));
-  const actions = actionsIn(line, cwd).filter((action) => hasSiblings || canLoseOwnWork(action));
+  const actions = commandsIn(line, cwd)
+    .flatMap(actionsOf)
+    .filter((action) => hasSiblings || canLoseOwnWork(action));
   if (actions.length === 0) return undefined;
-  const checkouts = [...new Set([place.checkout, place.root, ...live.map(({ checkout }) => checkout)])];
+  // A session may have left work in a worktree that it is no longer in.
+  const worktrees = actions.some(({ kind }) => kind === "remove-worktree") ? linkedWorktrees(place.git.common) : [];
+  const checkouts = [...new Set([place.checkout, place.root, ...worktrees, ...live.map(({ checkout }) => checkout)])];
   const findings = takingsOf(actions, place, checkouts).map((taking) =>
     findingOf(session, live, taking, throughLinks(cwd)),
   );
@@ -49,7 +55,7 @@ export function stopCommand(session: Session, { line, cwd, call }: PendingComman
   // The last moment at which a file that a shell command has only just written can be copied.
   for (const { shares, checkout, stash } of taking) {
     for (const { owner, paths } of stash ? [] : shares) {
-      tryOrLog(place, KEEP_JOB, () => keepFiles(sessionOf(project, owner), locate(checkout), paths, "if new"));
+      tryOrLog(place, KEEP_JOB, () => keepFiles(sessionOf(project, owner), locate(checkout), paths, "found"));
     }
   }
   return undefined;
@@ -86,10 +92,13 @@ function threatsOf({ effect, label, checkout, stash, theirs }: Finding): Threat[
   }));
 }
 
-function runOf({ worker }: Session, { effect, label, checkout, shares, paths, stash }: Finding): Run {
+function runOf(
+  { worker, author: { agent } }: Session,
+  { effect, label, checkout, shares, paths, stash }: Finding,
+): Run {
   const place = locate(checkout);
   return {
-    ...{ at: Date.now(), author: worker.author, name: worker.name, effect, label },
+    ...{ at: Date.now(), author: worker.author, agent, name: worker.name, effect, label },
     ...{ checkoutId: checkoutId(place), branch: branchOf(place) ?? undefined, sample: paths[0], stash: stash?.id },
     taken: Object.fromEntries(shares.map((share) => [share.owner.author, share.paths])),
   };

@@ -62,7 +62,7 @@ function editedAmong(project: Project, worker: Profile, checkout: string, paths:
 }
 
 /** For a deleted file, that of its folder. */
-function changeTime(path: string): number {
+export function changeTime(path: string): number {
   return statOf(path)?.ctimeMs ?? changeTime(dirname(path));
 }
 

@@ -8,8 +8,11 @@ import type { Effect } from "./takings.ts";
 /** A command that the guard let through. It tells later who made a stash, and who caused a loss. */
 export interface Run {
   readonly at: number;
-  /** The worker that ran it. */
+  /** When its step ended. */
+  readonly endedAt?: number;
+  /** The worker that ran it, and which of its subagents. */
   readonly author: string;
+  readonly agent: string | undefined;
   readonly name: string;
   readonly effect: Effect;
   readonly label: string;
@@ -25,26 +28,37 @@ export interface Run {
 
 const MOST_RUNS = 100;
 
-const RUNS: StateKind<Run[], readonly Run[]> = {
+const RUNS: StateKind<Run[], { added?: readonly Run[]; ended?: { at: number; agent: string | undefined } }> = {
   name: "git-runs",
   initial: () => [],
-  apply(runs, added) {
+  apply(runs, { added = [], ended }) {
+    for (const [index, run] of runs.entries()) {
+      if (ended && isOpen(run, ended.agent)) runs[index] = { ...run, endedAt: ended.at };
+    }
     runs.push(...added);
     runs.splice(0, runs.length - MOST_RUNS);
   },
 };
 
-export function recordRuns(session: Session, runs: readonly Run[]): void {
-  if (runs.length > 0) session.journal(RUNS).add(runs);
+function isOpen(run: Run, agent: string | undefined): boolean {
+  return run.endedAt === undefined && run.agent === agent;
 }
 
-/** Those of a session and its subagents, oldest first. */
-export function runsOf(session: Session): readonly Run[] {
-  return session.journal(RUNS).read();
+export function recordRuns(session: Session, added: readonly Run[]): void {
+  if (added.length > 0) session.journal(RUNS).add({ added });
+}
+
+/** Records that a step of this session or subagent has ended, and returns its runs. */
+export function endRuns(session: Session, at: number): Run[] {
+  const { agent } = session.author;
+  const journal = session.journal(RUNS);
+  const open = journal.read().filter((run) => isOpen(run, agent));
+  if (open.length > 0) journal.add({ ended: { at, agent } });
+  return open;
 }
 
 /** Those of all recent sessions, newest first. */
 export function allRuns(project: Project): Run[] {
   const members = rosterOf(project).members();
-  return members.flatMap((member) => runsOf(sessionOf(project, member))).sort((a, b) => b.at - a.at);
+  return members.flatMap((member) => sessionOf(project, member).journal(RUNS).read()).sort((a, b) => b.at - a.at);
 }

@@ -1,8 +1,8 @@
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { locate } from "../../git/locate.ts";
 import { listStashes, type Stash, stashedPaths } from "../../git/stashes.ts";
-import { cleanTargets, type WorkingFile, workingFiles } from "../../git/working-files.ts";
-import { isFolder } from "../../shell/words.ts";
+import { cleanTargets, literalPathspecs, type WorkingFile, workingFiles } from "../../git/working-files.ts";
+import { isFolder, isKnown } from "../../shell/words.ts";
 import { statOf } from "../../store/files.ts";
 import { isWithin, pathBelow, throughLinks } from "../../store/paths.ts";
 import type { Place } from "../../store/place.ts";
@@ -23,7 +23,7 @@ export interface Taking {
 
 type Changed = WorkingFile & { readonly stagedBy?: Pick<Taking, "label" | "checkout"> };
 
-/** `checkouts` are those that have sessions in them. */
+/** A removal counts only in `checkouts`. */
 export function takingsOf(actions: readonly Action[], place: Place, checkouts: readonly string[]): Taking[] {
   const line = new DryRun(place, checkouts);
   return [...actions.flatMap((action) => line.run(action)), ...line.leftStaged()];
@@ -58,6 +58,7 @@ class DryRun {
       case "remove-worktree": {
         // Git also takes the end of a worktree's path.
         const byName = this.#checkouts.filter((path) => basename(path) === action.worktree);
+        if (!isKnown(action.worktree)) return [];
         const folder = byName.length === 1 ? String(byName) : throughLinks(resolve(cwd, action.worktree));
         return folder === this.#place.root || !this.#checkouts.includes(folder) ? [] : this.#delete(label, [folder]);
       }
@@ -115,7 +116,7 @@ class DryRun {
       const parts = new Set(targets.flatMap((target) => pathBelow(checkout, target) ?? []));
       if (!isWhole && parts.size === 0) return [];
       const isInside = (path: string): boolean => path !== "." && (parts.has(path) || isInside(posix.dirname(path)));
-      const paths = this.#files(checkout, checkout)
+      const paths = this.#files(checkout, checkout, isWhole ? [] : literalPathspecs([...parts]))
         .filter((file) => isWhole || (isInside(file.path) && isTaken(file)))
         .map(({ path }) => path)
         .filter((path) => isWhole || statOf(join(checkout, path)));

@@ -28,6 +28,14 @@ const HARM: Record<Effect, string> = {
   "drop-stash": "would destroy",
 };
 
+/** For when a command was run for more than its files. */
+const TIPS: Record<string, string> = {
+  "git reset --hard": "To move the branch, `git reset --keep COMMIT` spares uncommitted work.",
+  "git checkout --force": "To switch branches, leave out the force, or add a worktree.",
+  "git switch --discard-changes": "To switch branches, leave out the force, or add a worktree.",
+  "git stash push": "For a clean tree to test in, add a worktree.",
+};
+
 export function stopText(all: readonly Finding[]): string {
   const findings = all.slice(0, MOST_FINDINGS);
   const reports = findings.flatMap(({ label, effect, stash, theirs }) =>
@@ -39,8 +47,8 @@ export function stopText(all: readonly Finding[]): string {
   return [
     "Khala stopped this command, and none of it ran: it would take another live session's work.",
     wrap(reports),
-    ...new Set(findings.map(narrower)),
-    "Run the same command again only if the user wants that session's work included; ask if unsure. It will not be stopped twice.",
+    ...new Set(findings.flatMap((finding) => [narrower(finding), TIPS[finding.label] ?? []].flat())),
+    "Run the same command again only if the user wants that session's work included; ask if unsure.",
   ].join("\n");
 }
 

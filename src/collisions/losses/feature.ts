@@ -1,17 +1,15 @@
-import { locate } from "../../git/locate.ts";
 import { workingFiles } from "../../git/working-files.ts";
-import type { Feature, Step } from "../../sessions/feature.ts";
+import type { Feature } from "../../sessions/feature.ts";
 import { postNote } from "../../sessions/inbox.ts";
 import { rosterOf } from "../../sessions/roster.ts";
 import type { Session } from "../../sessions/session.ts";
-import { sessionOf } from "../../sessions/siblings.ts";
-import { workers } from "../../sessions/workers.ts";
-import type { Project } from "../../store/project.ts";
-import { hasNoHooks, sharesOf } from "../guard/owners.ts";
-import { runsOf } from "../guard/runs.ts";
-import { StepCommands } from "./causes.ts";
-import { KEEP_JOB, keepFiles } from "./keep.ts";
+import { tryOrLog } from "../../store/error-log.ts";
+import { hasNoHooks } from "../guard/owners.ts";
+import { endRuns, type Run } from "../guard/runs.ts";
+import type { Doing } from "./causes.ts";
+import { KEEP_JOB, keepFiles, keepUncommitted } from "./keep.ts";
 import { reviewWork } from "./review.ts";
+import { StepCommands } from "./step-commands.ts";
 import { expireKeptWork, keptWorkOf, ownerOf } from "./store.ts";
 import { causedNotice } from "./wording.ts";
 
@@ -20,21 +18,24 @@ export const losses: Feature = {
   onJoin: ({ project }) => expireKeptWork(project),
 
   // After the edit, a loss just before it would pass for the edit's doing.
-  beforeEdit: (session) => void reviewWork(session, { actor: session }),
+  beforeEdit(session, paths) {
+    for (const owner of [session, ...ownersAmong(session, neighboursOf(session))]) reviewWork(owner, { paths });
+    return undefined;
+  },
 
   onStep(session, step) {
-    const commands = new StepCommands(step.commands, [step.cwd, session.place.checkout]);
-    try {
-      reviewWork(session, { actor: session, commands, edited: step.edited });
-    } finally {
-      if (step.edited.length > 0) keepFiles(session, session.place, step.edited);
-    }
-    if (step.commands.length > 0) reviewSiblings(session, step, commands);
+    const { place } = session;
+    const doing = { actor: session, commands: new StepCommands(step, place.checkout) };
+    const runs = endRuns(session, step.to);
+    tryOrLog(place, KEEP_JOB, () => reviewWork(session, { doing, edited: step.edited }));
+    keepFiles(session, place, step.edited, "edit");
+    keepFiles(session, place, doing.commands.written(), "command");
+    if (step.commands.length + runs.length > 0) reviewSiblings(doing, runs);
   },
 
   onVisit(session) {
     const { project, place } = session;
-    reviewWork(session, { actor: session });
+    reviewWork(session);
     if (!place.git || !hasNoHooks(session.worker)) return;
     const paths = workingFiles(place.checkout).map(({ path }) => path);
     keepUncommitted(project, place.checkout, paths);
@@ -42,7 +43,7 @@ export const losses: Feature = {
 
   onLeave(session) {
     const { project, worker } = session;
-    reviewWork(session, { actor: session });
+    reviewWork(session);
     const store = keptWorkOf(project, worker.author);
     const drop = [...store.read().files.keys()];
     if (drop.length > 0) store.change({ drop }, store.version);
@@ -50,30 +51,24 @@ export const losses: Feature = {
   },
 };
 
-/** Keeps the files that a scan found uncommitted, which is how those that shell commands wrote become known. */
-export function keepUncommitted(project: Project, checkout: string, paths: readonly string[]): void {
-  if (paths.length === 0) return;
-  const place = locate(checkout);
-  for (const share of sharesOf(project, workers(project), { checkout, paths })) {
-    const owner = sessionOf(project, share.owner);
-    reviewWork(owner, { isKnownOnly: true });
-    keepFiles(owner, place, share.paths, "if new");
+/** Records at once what a session's commands did to others, whose own next step may be far off. */
+function reviewSiblings(doing: Doing, runs: readonly Run[]): void {
+  const { actor } = doing;
+  const hit = runs.flatMap(({ taken }) => Object.keys(taken));
+  for (const owner of ownersAmong(actor, [...hit, ...neighboursOf(actor)])) {
+    for (const loss of reviewWork(owner, { doing, isOwnerBusy: true })) {
+      postNote(actor, { key: `caused ${loss.id}`, notice: causedNotice(owner.worker, loss) });
+    }
   }
 }
 
-/** Records at once what a session's commands did to others, whose own next step may be far off. */
-function reviewSiblings(actor: Session, { from }: Step, commands: StepCommands): void {
-  const { project, worker } = actor;
-  const hit = runsOf(actor).flatMap(({ at, taken }) => (at >= from ? Object.keys(taken) : []));
-  const near = rosterOf(project)
-    .live()
-    .filter(({ checkoutId }) => checkoutId === worker.checkoutId);
-  for (const author of new Set([...hit, ...near.map((member) => member.author)])) {
-    const owner = author === worker.author ? undefined : ownerOf(project, author);
-    if (!owner) continue;
-    for (const loss of reviewWork(owner, { actor, commands, isKnownOnly: true })) {
-      if (loss.by === worker.name)
-        postNote(actor, { key: `caused ${loss.id}`, notice: causedNotice(owner.worker, loss) });
-    }
-  }
+/** The `author` of each session in the same checkout. */
+function neighboursOf({ project, worker }: Session): string[] {
+  const live = rosterOf(project).live();
+  return live.filter(({ checkoutId }) => checkoutId === worker.checkoutId).map(({ author }) => author);
+}
+
+/** Those that have kept files, without the session itself. */
+function ownersAmong({ project, worker }: Session, authors: readonly string[]): Session[] {
+  return [...new Set(authors)].flatMap((author) => (author === worker.author ? [] : (ownerOf(project, author) ?? [])));
 }

@@ -4,7 +4,7 @@ import { postNote } from "../../sessions/inbox.ts";
 import type { Session } from "../../sessions/session.ts";
 import { randomToken } from "../../store/files.ts";
 import type { Cause } from "./causes.ts";
-import type { Fate } from "./fates.ts";
+import type { Fate } from "./elsewhere.ts";
 import { type KeptFile, type KeptLoss, keptWorkOf, keyOf } from "./store.ts";
 import { committedWords, lossWords, returnedWords } from "./wording.ts";
 

@@ -7,20 +7,20 @@ import type { Session } from "../../sessions/session.ts";
 import { stampOf, statOf } from "../../store/files.ts";
 import type { Place } from "../../store/place.ts";
 import { allRuns } from "../guard/runs.ts";
-import { type Cause, editorOf, runAgainst, type StepCommands } from "./causes.ts";
+import { causeOf, type Doing } from "./causes.ts";
 import { fatesOf } from "./fates.ts";
 import { copyFiles, gitStampOf } from "./keep.ts";
 import { byCause, followEdits, lossOf, type Outcome, tellCommitted, tellLoss } from "./outcomes.ts";
-import { type KeptFile, type KeptLoss, keptWorkOf, keyOf } from "./store.ts";
+import { ATTEMPTS, type KeptFile, type KeptLoss, keptWorkOf, keyOf } from "./store.ts";
 
 export interface Occasion {
-  /** Whose step this is: the owner's or a sibling's. Without one, nobody's commands explain anything. */
-  readonly actor?: Session;
-  readonly commands?: StepCommands;
+  readonly doing?: Doing;
   /** Files that the owner's own edit tools have just written. */
   readonly edited?: readonly string[];
-  /** Leaves alone what no known command explains. The owner may have done it, in a step that has not ended yet. */
-  readonly isKnownOnly?: boolean;
+  /** Only these files of the owner's checkout are looked at. */
+  readonly paths?: readonly string[];
+  /** The owner may be in the middle of a step, so a loss counts only if a sibling is known to have caused it. */
+  readonly isOwnerBusy?: boolean;
 }
 
 /**
@@ -29,71 +29,54 @@ export interface Occasion {
  */
 export function reviewWork(owner: Session, occasion: Occasion = {}): KeptLoss[] {
   const store = keptWorkOf(owner.project, owner.worker.author);
-  const all = [...store.read().files.values()];
-  if (all.length === 0) return [];
+  const ids = new Set([...store.read().files.values()].map(({ checkoutId }) => checkoutId));
+  if (ids.size === 0) return [];
   const gitStamp = gitStampOf(owner.place);
-  const hasGitMoved = gitStamp !== store.read().gitStamp;
-  const hasStashed = hasGitMoved && all.some(({ stash }) => stash);
-  const stashes = new Set(hasStashed ? listStashes(owner.place.root).map(({ id }) => id) : []);
-  const losses = [...new Set(all.map(({ checkoutId }) => checkoutId))].flatMap((id) => {
-    const checkout = checkoutAt(owner.place, id);
-    // A container may have a worktree that this process cannot see.
-    if (!checkout && occasion.actor !== owner && isOutOfReach(owner, id)) return [];
-    const isDue = ({ stash, path, stamp, checkoutId }: KeptFile): boolean => {
-      if (checkoutId !== id) return false;
-      if (stash) return hasGitMoved && !stashes.has(stash);
-      if (checkout === owner.place.checkout && occasion.edited?.includes(path)) return false;
-      return hasGitMoved || !checkout || stampOf(statOf(join(checkout, path))) !== stamp;
-    };
-    const due = all.filter(isDue);
-    return due.length > 0 ? reviewFiles(owner, checkout ?? id, due, occasion) : [];
+  const hasGitMoved = !occasion.paths && gitStamp !== store.read().gitStamp;
+  const losses = [...ids].flatMap((id) => {
+    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+      const found = reviewCheckout(owner, id, hasGitMoved, occasion);
+      if (found) return found;
+    }
+    return [];
   });
-  if (hasGitMoved && !occasion.isKnownOnly) store.change({ gitStamp }, store.version);
+  if (hasGitMoved && !occasion.isOwnerBusy) store.change({ gitStamp }, store.version);
   return losses;
 }
 
-function isOutOfReach({ worker }: Session, id: string): boolean {
-  return (
-    worker.checkoutId === id &&
-    worker.gitFolder !== undefined &&
-    statOf(worker.gitFolder) !== undefined &&
-    !statOf(dirname(id))
-  );
-}
-
-function reviewFiles(owner: Session, checkout: string, due: readonly KeptFile[], occasion: Occasion): KeptLoss[] {
+/** Undefined if another process has changed the store meanwhile. */
+function reviewCheckout(owner: Session, id: string, hasGitMoved: boolean, occasion: Occasion): KeptLoss[] | undefined {
   const { project, worker } = owner;
   const store = keptWorkOf(project, worker.author);
   const { version } = store;
+  const checkout = checkoutAt(owner.place, id) ?? id;
+  const stamps = changedFiles(owner, id, checkout, hasGitMoved, occasion);
+  if (stamps.size === 0 || isOutOfReach(owner, checkout)) return [];
   const place = statOf(join(checkout, ".git")) ? locate(checkout) : undefined;
-  if (place && hasAutostash(place)) return [];
-  const runs = allRuns(project);
-  const causes = new Map(
-    due.map((file) => [file, runAgainst(runs, worker.author, file) ?? causeOf(owner, checkout, file, occasion)]),
-  );
-  const wasHit = (file: KeptFile): boolean => /^(?:discard|stash)$/.test(causes.get(file)?.effect ?? "");
-  const outcomes = [...fatesOf(store, due, project.place, place, wasHit)]
-    .map(([file, fate]): Outcome => ({ ...fate, file, cause: causes.get(file) }))
-    .filter(
-      ({ kind, cause }) => !occasion.isKnownOnly || kind === "uncommitted" || (cause && cause.author !== worker.author),
-    );
+  const outcomes = place && hasAutostash(place) ? [] : outcomesOf(owner, [...stamps.keys()], checkout, place, occasion);
   if (outcomes.length === 0) return [];
 
   const head = place ? commitOf(place) : null;
   const present = outcomes.filter(({ kind }) => kind === "uncommitted").map(({ file }) => file);
-  const isCurrent = (file: KeptFile): boolean =>
-    !file.stash && file.head === head && file.stamp === stampOf(statOf(join(checkout, file.path)));
-  const renewed = copyFiles(
+  const outdated = present.filter((file) => file.stash || file.head !== head || file.stamp !== stamps.get(file));
+  const copies = copyFiles(
     store,
     checkout,
-    present.filter((file) => !isCurrent(file)).map((file) => ({ ...file, head })),
+    outdated.map((file) => ({ ...file, head, isEdited: false })),
   );
+  // A file that has changed again since it was judged may be the very loss, so its earlier copy stays.
+  const renewed = copies.filter(({ stamp }, index) => stamp === stamps.get(outdated[index] as KeptFile));
   const stashed = outcomes.flatMap(({ file, stash }) => (stash ? { ...file, stash: stash.id } : []));
-  const byOthers = outcomes.filter(({ cause }) => !cause || !answersFor(cause.author, worker));
-  const groups = byCause(byOthers.filter(({ kind }) => kind === "lost"));
+  const byOthers = outcomes.filter(({ cause }) => !cause || !answersFor(cause.author, worker.author));
+  const groups = byCause(
+    withoutByProducts(
+      byOthers.filter(({ kind }) => kind === "lost"),
+      occasion,
+    ),
+  );
   const losses = groups.map(lossOf);
   const drop = outcomes.filter(({ kind, file }) => kind !== "uncommitted" || file.stash).map(({ file }) => keyOf(file));
-  if (!store.change({ drop, keep: [...renewed, ...stashed], losses }, version)) return [];
+  if (!store.change({ drop, keep: [...renewed, ...stashed], losses }, version)) return undefined;
 
   for (const [index, loss] of losses.entries()) tellLoss(owner, loss, groups[index] as [Outcome], !place);
   tellCommitted(owner, byOthers);
@@ -101,16 +84,70 @@ function reviewFiles(owner: Session, checkout: string, due: readonly KeptFile[],
   return losses;
 }
 
-function causeOf(owner: Session, checkout: string, file: KeptFile, { actor, commands }: Occasion): Cause | undefined {
-  if (file.stash) return undefined;
-  const isActors = commands?.names(checkout, file.path) || (actor === owner && commands?.mayHaveWritten(file.path));
-  if (!actor || !isActors) return editorOf(owner, checkout, file);
-  return { author: actor.worker.author, name: actor.worker.name, label: null };
+/** With the stamp that each has now. */
+function changedFiles(
+  owner: Session,
+  id: string,
+  checkout: string,
+  hasGitMoved: boolean,
+  { paths, edited = [] }: Occasion,
+): Map<KeptFile, string> {
+  const isHere = checkout === owner.place.checkout;
+  const [wanted, skipped] = [paths && new Set(isHere ? paths : []), new Set(isHere ? edited : [])];
+  const files = [...keptWorkOf(owner.project, owner.worker.author).read().files.values()].filter(
+    ({ checkoutId, path }) => checkoutId === id && (wanted?.has(path) ?? true),
+  );
+  const asksStash = hasGitMoved && files.some(({ stash }) => stash);
+  const stashes = new Set(asksStash ? listStashes(owner.place.root).map((stash) => stash.id) : []);
+  const stamped = files.map((file) => [file, stampOf(statOf(join(checkout, file.path)))] as const);
+  return new Map(
+    stamped.filter(([{ stash, path, stamp }, now]) =>
+      stash ? hasGitMoved && !stashes.has(stash) : !skipped.has(path) && (hasGitMoved || now !== stamp),
+    ),
+  );
+}
+
+function outcomesOf(
+  owner: Session,
+  files: readonly KeptFile[],
+  checkout: string,
+  place: Place | undefined,
+  occasion: Occasion,
+): Outcome[] {
+  const { project, worker } = owner;
+  const { doing, isOwnerBusy } = occasion;
+  const runs = allRuns(project);
+  const causes = new Map(files.map((file) => [file, causeOf(owner, checkout, file, runs, doing)]));
+  const isBySibling = (file: KeptFile): boolean => (causes.get(file)?.author ?? worker.author) !== worker.author;
+  // A sibling's step waits for git only over what that sibling has done.
+  const due =
+    isOwnerBusy && doing ? files.filter((file) => causes.get(file)?.author === doing.actor.worker.author) : files;
+  if (due.length === 0) return [];
+  const wasHit = (file: KeptFile): boolean => (causes.get(file)?.effect ?? "commit") !== "commit";
+  return [...fatesOf(keptWorkOf(project, worker.author), due, project.place, place, wasHit)]
+    .map(([file, fate]): Outcome => ({ ...fate, file, cause: causes.get(file) }))
+    .filter(({ kind, file }) => !isOwnerBusy || kind === "uncommitted" || isBySibling(file));
+}
+
+/** What a tool such as `make` or `npm` wrote, another run of one may remove. That is no loss, unless real work went too. */
+function withoutByProducts(lost: readonly Outcome[], { doing, isOwnerBusy }: Occasion): readonly Outcome[] {
+  const isByProduct = ({ file, cause, stash }: Outcome): boolean => file.isByProduct === true && !cause && !stash;
+  return !isOwnerBusy && lost.length > 0 && lost.every(isByProduct) && doing?.commands.ranTool() ? [] : lost;
+}
+
+/** A container may have a worktree that this process cannot see. Git then still lists it, and its parent folder is missing too. */
+function isOutOfReach({ worker }: Session, checkout: string): boolean {
+  return (
+    worker.gitFolder !== undefined &&
+    worker.checkout === checkout &&
+    !statOf(dirname(checkout)) &&
+    !!statOf(worker.gitFolder)
+  );
 }
 
 /** A subagent's `author` starts with its parent's, which answers for it. */
-function answersFor(author: string, worker: { readonly author: string }): boolean {
-  return worker.author === author || worker.author.startsWith(`${author}-`);
+function answersFor(author: string, owner: string): boolean {
+  return owner === author || owner.startsWith(`${author}-`);
 }
 
 /** A rebase or merge that has put the changes aside brings them back when it ends. */

@@ -27,6 +27,10 @@ export interface KeptFile {
   /** The name of its copy, or why there is none. */
   readonly copy?: string | undefined;
   readonly unkept?: "ignored" | "secret" | "large" | undefined;
+  /** The owner's edit tool left it so. */
+  readonly isEdited: boolean;
+  /** No edit or command named it, so some tool may have written it along the way. */
+  readonly isByProduct: boolean;
   /** Set while it is in the stash of this id, and not on disk. */
   readonly stash?: string | undefined;
 }
@@ -57,7 +61,9 @@ export interface KeptChange {
   readonly losses?: readonly KeptLoss[];
 }
 
-export const KEPT_MS = 24 * 60 * 60_000;
+/** How often a change is worked out again when other processes keep getting in first. */
+export const ATTEMPTS = 3;
+const KEPT_MS = 24 * 60 * 60_000;
 const JOURNAL = "journal.jsonl";
 /** A copy is written a moment before the journal names it. */
 const UNNAMED_MS = 60_000;

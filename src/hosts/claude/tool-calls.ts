@@ -15,6 +15,9 @@ const NO_OUTCOME = new RegExp(
   ].join("|"),
 );
 
+/** What `ExitWorktree` amounts to, so that the work which a session discards with it is not taken for a loss. */
+const REMOVED_WORKTREE: CommandRun = { line: 'git worktree remove --force "$WORKTREE"', failed: false };
+
 /** A field that held an object. An `mcp_tool` hook gets it as JSON text. */
 export function structured(value: unknown): unknown {
   if (typeof value !== "string") return value;
@@ -44,6 +47,7 @@ export function toolUse(calls: unknown, cwd: string): ToolUse {
     if (!/^\s*\d+\t/.test(response) && NO_OUTCOME.test(response)) continue;
     if (name === "Read") read.push(...pathsOf(input));
     else if (EDIT_TOOLS.includes(name)) edited.push(...pathsOf(input));
+    else if (name === "ExitWorktree" && input.action === "remove") commands.push(REMOVED_WORKTREE);
     else if (SHELL_TOOLS.includes(name) && line) {
       commands.push(commandRun(line, EXIT_LINE.test(response), text(call.tool_response).replace(EXIT_LINE, "")));
       read.push(...filesRead(line, cwd));

@@ -123,6 +123,45 @@ test.for([
   expect(new Khala(main).losses()).toEqual([]);
 });
 
+test("a session's own revert raises no alarm where the guard did not see it coming", () => {
+  const { auth, outside } = withWork();
+  const line = "git checkout . && git clean -fd";
+  outside(line);
+  expect(auth.heard({ commands: [{ line, failed: false }] })).not.toMatch(ALARM);
+});
+
+test("what a session's own tool wrote and removed is no loss, but what the session wrote by shell is", async () => {
+  const { auth, main, outside } = withWork({ Makefile: "touch built.o", clean: "rm built.o" });
+  auth.run("sh Makefile");
+  await new Khala(main).overlaps();
+  expect(auth.run("sh clean")).not.toMatch(ALARM);
+  auth.run("cat > notes.md <<EOF\nnotes\nEOF");
+  outside("rm notes.md");
+  expect(auth.run("sh Makefile")).toContain("notes.md are gone");
+});
+
+test("a sibling is not blamed for a person's revert before or after its edit", () => {
+  const { auth, session, outside } = withWork();
+  const db = session("db");
+  outside("git checkout app.txt");
+  db.write({ "app.txt": `${numbered(40)}db's\n`, "src/new.txt": "new\ndb's\n" });
+  outside("rm src/new.txt");
+  expect(auth.heard().match(/are gone from the disk; Khala did not see who did it\.\n/g)).toHaveLength(2);
+});
+
+test("a command that was let through and never ran does not explain a later loss", () => {
+  const { auth, outside } = withWork();
+  onTestFinished(() => vi.useRealTimers());
+  vi.setSystemTime(Date.now() - 60_000);
+  auth.write({ "app.txt": `${WORK}more\n` });
+  auth.stops("git reset --hard");
+  vi.setSystemTime(Date.now() + 1000);
+  auth.heard();
+  vi.useRealTimers();
+  outside("git reset --hard");
+  expect(auth.heard()).toMatch(ALARM);
+});
+
 test("the owner hears, without alarm, that a sibling committed its work", () => {
   const { session, auth, isKept } = withWork();
   session("db").insist("git add -A && git commit -m mine");

@@ -82,6 +82,25 @@ test("across worktrees, a pop of a sibling's stash and the removal of its worktr
   expect(content()).toBe("two\n");
 });
 
+test("a session that discards its own worktree hears of no loss", async () => {
+  const { session, root } = world();
+  const a = await session(root, { args: ["--allowedTools", "Write", "EnterWorktree", "ExitWorktree"] });
+  await a.turn("/khala a");
+  const file = join(root, ".claude/worktrees/trial/draft.txt");
+  const leave = () => {
+    expect(existsSync(file)).toBe(true);
+    return call("ExitWorktree", { action: "remove", discard_changes: true });
+  };
+  const requests = await a.turn(
+    "try",
+    call("EnterWorktree", { name: "trial" }),
+    call("Write", { file_path: file, content: "draft" }),
+    leave,
+  );
+  expect(existsSync(file)).toBe(false);
+  expect([...requests, ...(await a.turn("go on"))].map(({ added }) => added).join()).not.toContain("are gone");
+});
+
 test("the hook's filter passes every spelling of git, and calls nothing for other commands", async () => {
   const { b, work } = await twoSessions(true);
   await work("one\n");
