@@ -158,7 +158,7 @@ test("what a sibling's shell command wrote is its work, as is a hookless sibling
   expect(filesIn(db.stops("git reset --hard"))).toBe(EDITED);
   box.json(main, "join", "plain");
   outside("echo more >> src/lib.txt");
-  expect(db.stops("git checkout src")).toMatch(/plain .*: src\/lib.txt/);
+  expect(db.stops("git checkout src")).toContain("work of plain: src/lib.txt");
 });
 
 test("a sibling's worktree is guarded while it has uncommitted work", () => {
