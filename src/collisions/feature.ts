@@ -7,7 +7,7 @@ import { Scheduler } from "./checks/scheduler.ts";
 import { checkAfterStep, checkCheckout } from "./checks/triggers.ts";
 import { noteBranch, noteWork } from "./edits/branch.ts";
 import { noteCommandTimes } from "./edits/command-times.ts";
-import { announceEdits, tellEdits } from "./edits/edits.ts";
+import { announceEdits, announceEditsElsewhere, tellEdits } from "./edits/edits.ts";
 import { removeExpiredResolutions } from "./resolve/store.ts";
 import { tellConflicts, tellStalled } from "./warnings/conflicts.ts";
 import { tellOfReadFiles } from "./warnings/first-read.ts";
@@ -32,6 +32,7 @@ export const collisions: Feature = {
       commands.map(({ line }) => line),
     );
     if (edited.length > 0) announceEdits(session, edited);
+    for (const files of step.editedElsewhere) announceEditsElsewhere(session, files, step.to);
     if (edited.length + commands.length > 0) noteWork(session);
     checkAfterStep(session, step);
     tellOfReadFiles(session, step.read);

@@ -9,6 +9,7 @@ import type { Project } from "../store/project.ts";
 import { breakKeys } from "./breaks/report.ts";
 import type { Comparison, Findings, Side } from "./compare/findings.ts";
 import { answerableFor } from "./edits/editors.ts";
+import { EditsElsewhere } from "./edits/elsewhere.ts";
 import type { Overlap, OverlapReport, OverlapSide } from "./overlap.ts";
 import { byUrgency } from "./warnings/file-order.ts";
 import { assignmentOf } from "./warnings/resolver.ts";
@@ -66,7 +67,11 @@ export function changingPaths(
   const edited = activityOf(session).edits;
   const isAlone = live.every(({ key, checkoutId }) => key === member.key || checkoutId !== member.checkoutId);
   const edits = openEdits(session, member.checkout).map(([path]) => path);
-  return [...new Set([...edits, ...files.filter((path) => isAlone || edited.has(path))])];
+  const elsewhere = project.state(EditsElsewhere);
+  const others = new Set(elsewhere.in(member.checkoutId).map(({ path }) => path));
+  const outside = elsewhere.all().filter(({ author }) => author === member.author);
+  const own = files.filter((path) => edited.has(path) || (isAlone && !others.has(path)));
+  return [...new Set([...edits, ...own, ...outside.map(({ path }) => path)])];
 }
 
 function across(
@@ -83,7 +88,15 @@ function across(
     const named = ([0, 1] as const).flatMap((index) => {
       const [side, file] = [pair[index], sides[index]];
       const editors = answerableFor(project, live, side.id, file.path);
-      if (editors.length > 0) return editors.map(({ name }) => ({ ...file, name, about: LIVE }));
+      // One who has edited both checkouts cannot stand for both sides under one name.
+      const isOnBoth = ({ checkoutId }: Profile): boolean => checkoutId === pair[1 - index]?.id;
+      if (editors.length > 0) {
+        return editors.map((editor) =>
+          isOnBoth(editor)
+            ? { ...file, name: labelOf(side), about: { ...LIVE, session: editor.name, task: editor.task } }
+            : { ...file, name: editor.name, about: LIVE },
+        );
+      }
       const landing = side.kind === "main" ? landings?.find(({ paths }) => paths.includes(file.path)) : undefined;
       const session = landing?.session ?? side.sessions[0];
       // Its sessions may have ended since the check.
@@ -132,6 +145,10 @@ function within(project: Project, live: Profile[], id: string): Overlap[] {
     for (const [path] of openEdits(sessionOf(project, member), member.checkout)) {
       editors.set(path, [...(editors.get(path) ?? []), member.name].sort());
     }
+  }
+  for (const { path, author } of project.state(EditsElsewhere).in(id)) {
+    const name = live.find((member) => member.author === author && member.checkoutId !== id)?.name;
+    if (name) editors.set(path, [...(editors.get(path) ?? []), name].sort());
   }
   return [...editors]
     .filter(([, sessions]) => sessions.length > 1)

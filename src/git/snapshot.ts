@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { KhalaError } from "../errors.ts";
@@ -6,6 +6,7 @@ import { copyFiles, type Uncommitted } from "./copies.ts";
 import { editTree, nameOf, pathOfName } from "./edit-tree.ts";
 import { indexVersion, mirrorIndex } from "./index-mirror.ts";
 import { locate } from "./locate.ts";
+import { isGitAtWork, operationIn } from "./operations.ts";
 import type { Scratch } from "./scratch.ts";
 import { readStatus } from "./status.ts";
 import { submodulePaths } from "./submodules.ts";
@@ -48,15 +49,6 @@ export class GitIsBusy extends Unreadable {
   }
 }
 
-/** In these states the files are a mix of the session's work and other people's commits. */
-const OPERATIONS = {
-  "rebase-merge": "rebase",
-  "rebase-apply": "rebase",
-  MERGE_HEAD: "merge",
-  CHERRY_PICK_HEAD: "cherry-pick",
-  REVERT_HEAD: "revert",
-};
-
 const ATTEMPTS = 5;
 /** Windows allows a command line 32,000 characters. */
 const MAX_PATHS_LENGTH = 20_000;
@@ -89,7 +81,7 @@ async function snapshotOf(
   options: SnapshotOptions,
 ): Promise<Snapshot> {
   for (let attempt = 1; ; attempt++) {
-    const operation = Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitDir, file)))?.[1];
+    const operation = await operationIn(gitDir);
     const snapshot = operation ? undefined : await readCheckout(scratch, checkout, gitDir, options);
     if (snapshot) return snapshot;
     // An operation that has only just begun may be over in a moment.
@@ -145,12 +137,6 @@ function canScanOnly(paths: readonly string[], { leftOut, submodules }: Snapshot
 
 function contentOf(files: readonly Uncommitted[]): string {
   return files.map(({ mode, id, name }) => `${mode} ${id} ${name}`).join("\0");
-}
-
-/** `git commit` holds the lock while its hooks run, and changes no file; a crashed git leaves it for good. */
-function isGitAtWork(gitDir: string): boolean {
-  const lock = statSync(join(gitDir, "index.lock"), { throwIfNoEntry: false });
-  return lock?.size === 0 && Math.abs(Date.now() - lock.mtimeMs) < 30_000;
 }
 
 async function readSubmodules(scratch: Scratch, checkout: string, last?: Snapshot): Promise<Snapshot["submodules"]> {

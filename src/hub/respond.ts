@@ -12,7 +12,6 @@ import type { Step } from "../sessions/feature.ts";
 import { end } from "../sessions/membership.ts";
 import type { Session } from "../sessions/session.ts";
 import { tryOrLog } from "../store/error-log.ts";
-import { projectPath } from "../store/paths.ts";
 import { closeDelegations, countDelegation } from "./delegation.ts";
 import { deliver } from "./deliver.ts";
 import type { Reply, SessionEvent, ToolUse } from "./events.ts";
@@ -20,6 +19,7 @@ import { replyOf } from "./events.ts";
 import { failureNotice } from "./failures.ts";
 import { askFeatures } from "./features.ts";
 import { footerOf } from "./footer.ts";
+import { editedFiles, filesOf } from "./step-files.ts";
 
 /** What the hub knows of one event besides its content. */
 export interface EventContext {
@@ -46,7 +46,8 @@ export function respond(
     case "prompt":
       return onPrompt(session, event.text, context);
     case "before-edit": {
-      const paths = filesOf(session, cwd, event.paths);
+      const { own, elsewhere } = editedFiles(session, cwd, event.paths);
+      const paths = [...own, ...elsewhere.flatMap((each) => each.paths)];
       return { deny: joinLines(...askFeatures(session.project, (feature) => feature.beforeEdit?.(session, paths))) };
     }
     case "before-command": {
@@ -113,18 +114,14 @@ function afterTools(session: Session, use: ToolUse & { silent?: boolean }, conte
 /** Records what the tools did, and shows it to each feature. */
 function takeStep(session: Session, use: ToolUse, { cwd, startCheck }: EventContext): Step {
   const { place } = session;
-  const [read, edited, to] = [filesOf(session, cwd, use.read), filesOf(session, cwd, use.edited), Date.now()];
+  const [read, to] = [filesOf(place, cwd, use.read), Date.now()];
+  const { own: edited, elsewhere: editedElsewhere } = editedFiles(session, cwd, use.edited);
   const from = tryOrLog(place, "record a session's step", () => {
     recordReads(session, read);
     if (edited.length > 0) recordEdits(session, edited, { at: to, checkout: place.checkout, head: commitOf(place) });
     return recordStep(session, to);
   });
-  const step: Step = { read, edited, commands: use.commands, cwd, from: from ?? to, to, startCheck };
+  const step: Step = { read, edited, editedElsewhere, commands: use.commands, cwd, from: from ?? to, to, startCheck };
   askFeatures(session.project, (feature) => feature.onStep?.(session, step));
   return step;
-}
-
-function filesOf(session: Session, cwd: string, paths: readonly string[]): string[] {
-  const files = paths.flatMap((path) => projectPath(session.place, cwd, path) ?? []);
-  return files.filter((file) => !/^\.(?:khala|git)\//.test(file));
 }

@@ -17,6 +17,8 @@ export interface EditOrigin {
 
 /** A session's latest change to one file. */
 export interface Edit extends EditOrigin {
+  /** A container may know `checkout` by another path. */
+  readonly checkoutId?: string;
   /** Counts up through the session's edits. */
   readonly number: number;
   /** False once it is known to be committed or undone. */
@@ -33,7 +35,7 @@ export interface Activity {
 interface Change {
   readonly read?: readonly string[];
   readonly forgetReads?: boolean;
-  readonly edited?: readonly [paths: readonly string[], origin: EditOrigin];
+  readonly edited?: readonly [paths: readonly string[], origin: EditOrigin & Pick<Edit, "checkoutId">];
   readonly updated?: readonly EditUpdate[];
 }
 
@@ -66,7 +68,10 @@ export function openEdit(session: Session, path: string): Edit | undefined {
 }
 
 export function openEdits(session: Session, checkout: string): [path: string, edit: Edit][] {
-  return [...activityOf(session).edits].filter(([, edit]) => edit.isOpen && edit.checkout === checkout);
+  const { worker } = session;
+  const isThere = (edit: Edit): boolean =>
+    edit.checkout === checkout || (checkout === worker.checkout && edit.checkoutId === worker.checkoutId);
+  return [...activityOf(session).edits].filter(([, edit]) => edit.isOpen && isThere(edit));
 }
 
 export function recordReads(session: Session, paths: readonly string[]): void {
@@ -80,7 +85,8 @@ export function forgetReads(session: Session): void {
 }
 
 export function recordEdits(session: Session, paths: readonly string[], origin: EditOrigin): void {
-  if (paths.length > 0) session.journal(ACTIVITY).add({ edited: [paths, origin] });
+  const { checkoutId } = session.worker;
+  if (paths.length > 0) session.journal(ACTIVITY).add({ edited: [paths, { ...origin, checkoutId }] });
 }
 
 export function updateEdits(session: Session, updated: readonly EditUpdate[]): void {

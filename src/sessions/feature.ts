@@ -1,3 +1,4 @@
+import type { Place } from "../store/place.ts";
 import type { Project } from "../store/project.ts";
 import type { Session } from "./session.ts";
 
@@ -18,10 +19,17 @@ export interface CommandRun {
   readonly output?: string;
 }
 
+/** Files in a checkout of the project other than the session's own. Paths are from the top of that one. */
+export interface FilesElsewhere {
+  readonly place: Place;
+  readonly paths: readonly string[];
+}
+
 /** What a session did between two hooks: a batch of tools, or nothing before a prompt. Paths are from the checkout's top. */
 export interface Step {
   readonly read: readonly string[];
   readonly edited: readonly string[];
+  readonly editedElsewhere: readonly FilesElsewhere[];
   readonly commands: readonly CommandRun[];
   /** The folder that its shell is in now. */
   readonly cwd: string;

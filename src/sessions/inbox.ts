@@ -50,7 +50,8 @@ function forParent({ worker }: Session, { key, context, advice, notice }: Note):
   return {
     key: `${worker.author} ${key}`,
     context: addressed(context),
-    advice: addressed(advice),
+    // What a report asks of the subagent is not for the parent to do.
+    advice: context ? undefined : addressed(advice),
     notice: notice && `${notice} (for ${worker.name})`,
   };
 }

@@ -24,7 +24,7 @@ export function workers(project: Project): Member[] {
 
 export function subagentWorkers(project: Project): Member[] {
   const roster = rosterOf(project);
-  return namesIn(folderOf(project)).flatMap((name) => {
+  const found = namesIn(folderOf(project)).flatMap((name): Member | [] => {
     const file = join(folderOf(project), name);
     const stored = name.endsWith(".json") ? readJson<Subagent>(file) : undefined;
     const parent = stored && roster.member(stored.subagent.parentKey);
@@ -36,6 +36,7 @@ export function subagentWorkers(project: Project): Member[] {
     if (!existsSync(profile.gitFolder ?? profile.checkout)) return [];
     return { ...profile, lastSeen, presence: silence < IDLE_AFTER_MS ? "active" : "idle" };
   });
+  return found.sort((a, b) => a.joinedAt - b.joinedAt);
 }
 
 /** Makes a subagent a worker of its own if it acts outside its parent's checkout. Call it with each of its events. */

@@ -4,7 +4,8 @@ import { once } from "node:events";
 import { appendFileSync, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { requireProgram } from "../support/fixture.ts";
+import { requireProgram, sandbox } from "../support/fixture.ts";
+import { useRecentGit } from "../support/recent-git.ts";
 import { compared } from "./compared.ts";
 import { numbered, repository } from "./repository.ts";
 import { joinedByCommand, session } from "./sessions.ts";
@@ -203,4 +204,26 @@ test("a clock that steps back delays no warning", async () => {
   for (const checkout of [a, b]) edit(checkout, 20, checkout);
   db.edited("app.txt");
   expect((await auth.hears()).context).toContain("Merge conflict ahead with db");
+});
+
+test("with reftables, conflicts are found, and a stopped cherry-pick is known", (context) => {
+  const box = sandbox();
+  useRecentGit(context, box);
+  box.env.GIT_DEFAULT_REF_FORMAT = "reftable";
+  const main = box.repo();
+  const [a, b] = ["a", "b"].map((name) => box.worktree(main, name));
+  for (const [checkout, name] of [
+    [a, "auth"],
+    [b, "db"],
+  ]) {
+    box.json(checkout, "join", name);
+    box.write(checkout, { "README.md": `${name}\n` });
+    box.git(checkout, "commit", "-qam", name);
+  }
+  expect(box.json(a, "overlaps")).toMatchObject({
+    overlaps: [{ sessions: ["auth", "db"], conflict: true }],
+    skipped: [],
+  });
+  expect(() => box.git(b, "cherry-pick", "a")).toThrow();
+  expect(box.json(a, "overlaps").skipped).toEqual([{ checkout: b, reason: "a cherry-pick is in progress" }]);
 });

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -74,4 +74,26 @@ test("two sessions' finished work is compared although nobody is live", () => {
   box.json(a, "leave", "--as", "auth");
   box.json(b, "leave", "--as", "db");
   expect(box.khala(main, ["overlaps"]).stdout).toContain("[a] (auth, finished) 20 / [b] (db, finished) 20");
+});
+
+test("a purged task is in no record of finished work", () => {
+  const { a, b, box, main, edit } = repository();
+  box.json(a, "join", "auth");
+  box.json(b, "join", "db", "move the zebra accounts");
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  box.json(a, "overlaps");
+  box.json(b, "leave", "--as", "db");
+  expect(box.json(a, "overlaps").overlaps[0].sides["[b]"].task).toBe("move the zebra accounts");
+  box.json(main, "purge", "--matching", "zebra", "--yes");
+  expect(box.json(a, "overlaps").overlaps[0].sides["[b]"]).toMatchObject({ session: "db", task: "db" });
+  expect(spawnSync("grep", ["-r", "zebra", join(main, ".git/khala")]).status).toBe(1);
+});
+
+test("a session whose worktree was removed has left its branch", () => {
+  const { a, b, box, main, edit, git, commit } = joinedByCommand();
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  commit(b);
+  box.json(a, "overlaps");
+  git(main, "worktree", "remove", b);
+  expect(box.json(a, "overlaps").overlaps).toMatchObject([{ sessions: ["[b]", "auth"], conflict: true }]);
 });

@@ -47,18 +47,16 @@ export function planCheck(
 
   const requested = reachable.filter((checkout) => requestsFor(checkout).length > 0);
   const [longestWaiting] = requested.sort((a, b) => pace.scannedAt(a.id) - pace.scannedAt(b.id));
-  if (longestWaiting) {
-    const budget = pace.restFor("requested") <= pace.restFor("routine") ? "requested" : "routine";
-    const waitMs = pace.restFor(budget);
-    if (waitMs === 0) return { orders: [{ checkout: longestWaiting }], budget };
-    return { orders: [], budget, waitMs };
-  }
+  const requestedInMs = longestWaiting ? pace.restFor("requested") : Infinity;
+  if (longestWaiting && requestedInMs === 0) return { orders: [{ checkout: longestWaiting }], budget: "requested" };
 
   const unscanned = byUrgency(project, reachable, pace).filter(({ checkout }) => pace.scannedAt(checkout.id) < askedAt);
   const dueInMs = Math.min(...unscanned.map(({ dueAt }) => dueAt)) - Date.now();
-  const waitMs = Math.max(dueInMs, pace.restFor("routine"));
-  if (waitMs <= 0) return { orders: unscanned.slice(0, 1).map(({ checkout }) => ({ checkout })), budget: "routine" };
-  return { orders: [], budget: "routine", waitMs: dueInMs <= INTERVALS.recent ? waitMs : undefined };
+  // An old worktree is not worth a timer.
+  const routineInMs = dueInMs <= INTERVALS.recent ? Math.max(dueInMs, pace.restFor("routine")) : Infinity;
+  const orders = routineInMs <= 0 ? unscanned.slice(0, 1).map(({ checkout }) => ({ checkout })) : [];
+  const waitMs = Math.min(requestedInMs, routineInMs);
+  return { orders, budget: "routine", waitMs: waitMs < Infinity ? waitMs : undefined };
 }
 
 /** The most overdue first. */

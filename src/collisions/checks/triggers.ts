@@ -1,5 +1,6 @@
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
+import { checkoutId } from "../../git/checkout-id.ts";
 import type { Step } from "../../sessions/feature.ts";
 import type { Session } from "../../sessions/session.ts";
 import { replaceFile, statOf } from "../../store/files.ts";
@@ -12,12 +13,13 @@ import { Scheduler } from "./scheduler.ts";
 const QUIET_CHECK_MS = 5000;
 
 /** Has what the step changed scanned at once, and all else in its turn. */
-export function checkAfterStep(session: Session, { edited, commands, startCheck }: Step): void {
+export function checkAfterStep(session: Session, { edited, editedElsewhere, commands, startCheck }: Step): void {
   const { project, place, worker } = session;
   if (!place.git) return;
   const requests: ScanRequest[] = [
     ...(edited.length > 0 ? [{ checkoutId: worker.checkoutId, paths: edited }] : []),
     ...(commands.length > 0 ? [{ checkoutId: worker.checkoutId }] : []),
+    ...editedElsewhere.map(({ place: there, paths }) => ({ checkoutId: checkoutId(there), paths })),
   ];
   for (const request of requests) requestScan(place, request);
   // A spawned hook cannot wait for git, so it leaves the check to a process that outlives it by a moment.

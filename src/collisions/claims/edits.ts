@@ -34,7 +34,9 @@ export function noteHolding(session: Session, until: string): void {
   journal.add({ until: Math.max(journal.read().until, Date.parse(until)) });
 }
 
-export function announceEditsInClaims(session: Session, { edited, to }: Step): void {
+export function announceEditsInClaims(session: Session, step: Step): void {
+  const { to } = step;
+  const edited = [...step.edited, ...step.editedElsewhere.flatMap(({ paths }) => paths)];
   const { project, place } = session;
   const byCommand = openEdits(session, place.checkout).filter(([, edit]) => edit.byCommand && to - edit.at < RECENT_MS);
   const claims = edited.length + byCommand.length > 0 ? liveClaims(project) : [];

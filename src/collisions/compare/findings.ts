@@ -13,7 +13,8 @@ import type { LineRange } from "./regions.ts";
  */
 export type SideKind = "live" | "main" | "finished" | "worktree";
 
-export type SideSession = Pick<Profile, "author" | "name" | "task" | "joinedAt">;
+/** For a subagent, `key` is its parent's. */
+export type SideSession = Pick<Profile, "key" | "author" | "name" | "task" | "joinedAt">;
 
 /** One body of work that takes part in comparisons. Its objects are in the scratch repository. */
 export interface Side {

@@ -59,7 +59,8 @@ export async function rememberChanges(
 ): Promise<void> {
   if (!side.baseline || !side.tree) return;
   const changes = (await changesBetween(scratch, side.baseline, side.tree)).flatMap(({ path, before, after }) => {
-    const [session, another] = side.sessions.length > 1 ? answerableFor(project, live, side.id, path) : side.sessions;
+    const editors = answerableFor(project, live, side.id, path);
+    const [session, another] = editors.length > 0 ? editors : side.sessions;
     return session && !another ? { path, before, after, session: sideSession(session) } : [];
   });
   if (changes.length > 0) project.state(WorkRecords).noteChanges(`${side.id} ${side.branch}`, changes);

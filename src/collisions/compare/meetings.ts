@@ -24,19 +24,20 @@ export function meetingsOf({ project, worker }: Session, { sides, comparisons }:
   const ourSide = sides.find((side) => worksIn(side, worker));
   if (!ourSide) return [];
   const live = workers(project);
-  const answers = ({ key }: Profile, side: Side, { path }: FileSide): boolean =>
-    answerableFor(project, live, side.id, path).some((each) => each.key === key);
+  const answerable = (side: Side, { path }: FileSide): string[] =>
+    answerableFor(project, live, side.id, path).map(({ key }) => key);
 
   return comparisons.flatMap((comparison): Meeting[] => {
     const index = comparison.sides.indexOf(ourSide.id);
     const theirSide = sides.find(({ id }) => id === comparison.sides[1 - index]);
     if (index < 0 || !theirSide) return [];
-    const overlaps = seenFrom(comparison, ourSide).filter(({ ours }) => answers(worker, ourSide, ours));
+    const overlaps = seenFrom(comparison, ourSide).filter(({ ours }) => answerable(ourSide, ours).includes(worker.key));
     const meeting = { comparison, ourSide, theirSide, overlaps };
     if (theirSide.kind !== "live") return [meeting];
+    const editors = overlaps.map(({ theirs }) => answerable(theirSide, theirs));
     // Someone from another checkout may have made the edit there.
     return live.flatMap((other) => {
-      const theirs = overlaps.filter((overlap) => answers(other, theirSide, overlap.theirs));
+      const theirs = overlaps.filter((_, at) => editors[at]?.includes(other.key));
       const isThere = worksIn(theirSide, other) || (theirs.length > 0 && other.checkoutId !== theirSide.id);
       return isThere && other.key !== worker.key ? { ...meeting, other, overlaps: theirs } : [];
     });

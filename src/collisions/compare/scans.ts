@@ -91,7 +91,8 @@ export class Scans {
       const previous = known && contentOf(known) !== contentOf(snapshot) ? known : last?.previous;
       return { snapshot, previous, changedAt: await lastChange(scratch, path, snapshot) };
     } catch (error) {
-      if (!(error instanceof Unreadable)) logError(this.#place, VITAL_JOBS.compare, error);
+      const job = workers.length > 0 ? VITAL_JOBS.compare : "scan a worktree without a session";
+      if (!(error instanceof Unreadable)) logError(this.#place, job, error);
       const isPassing = error instanceof GitIsBusy && !last?.problem;
       const changedAt = last?.changedAt ?? statOf(path)?.mtimeMs ?? 0;
       return { previous: known ?? last?.previous, problem: messageOf(error), isPassing, changedAt };

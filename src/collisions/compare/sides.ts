@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { baselineOf } from "../../git/baseline.ts";
 import { changesBetween } from "../../git/changes.ts";
 import { treeOf } from "../../git/edit-tree.ts";
@@ -51,13 +52,22 @@ export async function settingOf(project: Project, refs: Refs, checkouts: readonl
 /** Every checkout, and every branch that an ended session left without one. They are not measured yet. */
 export function listWork(setting: Setting, checkouts: readonly Checkout[]): Source[] {
   const { project, branches, mainLine } = setting;
-  const records = project.state(WorkRecords).all();
-  const inCheckouts = checkouts.map((each) => checkoutSource(setting, each, project.state(Scans).of(each.id), records));
-  const isLive = ({ session }: WorkRecord): boolean =>
-    inCheckouts.some(({ side }) => side.kind === "live" && side.tree && side.sessions.some(isSame(session)));
+  const scans = project.state(Scans);
+  // A session whose worktree is gone has left its branch behind, as one that ended has.
+  const live = checkouts.flatMap(({ path, workers, isOutOfReach }) =>
+    isOutOfReach || existsSync(path) ? workers : [],
+  );
+  const records = project
+    .state(WorkRecords)
+    .all()
+    .filter(({ session }) => !live.some(isSame(session)));
+  const inCheckouts = checkouts.map((checkout) => checkoutSource(setting, checkout, scans.of(checkout.id), records));
   const isCheckedOut = ({ branch, checkoutId }: WorkRecord): boolean =>
-    inCheckouts.some(({ side }) => side.branch === branch || (side.isPending && side.id === checkoutId));
-  const left = records.filter((record) => !isLive(record) && !isCheckedOut(record));
+    inCheckouts.some(
+      ({ side }) =>
+        (side.branch === branch && existsSync(side.checkout ?? "")) || (side.isPending && side.id === checkoutId),
+    );
+  const left = records.filter((record) => !isCheckedOut(record));
   const onBranches = [...new Set(left.map(({ branch }) => branch))].flatMap((name): Source[] => {
     const branch = name === null || mainLine.names.includes(name) ? undefined : branches.get(name);
     if (!branch) return [];

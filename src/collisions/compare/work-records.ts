@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { hash } from "../../format/hash.ts";
+import { type Profile, type Roster, rosterOf } from "../../sessions/roster.ts";
 import { namesIn, readJson, replaceFile, stampOf, statOf } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
 import type { SideSession } from "./findings.ts";
@@ -30,11 +31,14 @@ const MINUTE = 60_000;
 const MOST_CHANGES = 2000;
 
 export class WorkRecords {
+  readonly #roster: Roster;
   readonly #records: string;
   readonly #changes: string;
   #known = { stamp: "", records: [] as WorkRecord[] };
 
-  constructor({ place }: Project) {
+  constructor(project: Project) {
+    const { place } = project;
+    this.#roster = rosterOf(project);
     this.#records = join(place.state, "work");
     this.#changes = join(place.state, "work-changes");
   }
@@ -45,15 +49,15 @@ export class WorkRecords {
     if (stamp !== this.#known.stamp) {
       this.#known = { stamp, records: readAll<WorkRecord>(this.#records).sort((a, b) => b.at - a.at) };
     }
-    return this.#known.records.filter(({ at }) => Date.now() - at < KEPT_MS);
+    return this.#known.records.filter(({ at }) => Date.now() - at < KEPT_MS).map((record) => this.#withTask(record));
   }
 
   note(record: Omit<WorkRecord, "at">): void {
     const file = join(this.#records, `${hash(`${record.session.author} ${record.checkoutId} ${record.branch}`)}.json`);
     const { at = 0, ...known } = readJson<WorkRecord>(file) ?? {};
-    if (Math.abs(Date.now() - at) < MINUTE && JSON.stringify(known) === JSON.stringify(record)) return;
+    if (Math.abs(Date.now() - at) < MINUTE && JSON.stringify(known) === withoutTasks(record)) return;
     if (at === 0) for (const folder of [this.#records, this.#changes]) removeOld(folder);
-    replaceFile(file, JSON.stringify({ ...record, at: Date.now() }));
+    replaceFile(file, withoutTasks({ ...record, at: Date.now() }));
   }
 
   /** Those to other files stay, because work that has landed is no longer among a side's changes. */
@@ -61,12 +65,26 @@ export class WorkRecords {
     const file = join(this.#changes, `${hash(where)}.json`);
     const paths = new Set(changes.map(({ path }) => path));
     const others = readJson<SeenChange[]>(file)?.filter(({ path }) => !paths.has(path)) ?? [];
-    replaceFile(file, JSON.stringify([...changes, ...others].slice(0, MOST_CHANGES)));
+    replaceFile(file, withoutTasks([...changes, ...others].slice(0, MOST_CHANGES)));
   }
 
   changesTo(path: string): SeenChange[] {
-    return readAll<SeenChange[]>(this.#changes).flatMap((changes) => changes.filter((change) => change.path === path));
+    const all = readAll<SeenChange[]>(this.#changes).flat();
+    return all.filter((change) => change.path === path).map((change) => this.#withTask(change));
   }
+
+  #withTask<T extends { readonly session: SideSession }>(stored: T): T {
+    const { key, name, joinedAt } = stored.session;
+    const profile = this.#roster.profile(key);
+    // A session that has joined again has another task by now.
+    const task = profile && profile.joinedAt <= joinedAt ? profile.task : name;
+    return { ...stored, session: { ...stored.session, task } };
+  }
+}
+
+/** A task is kept only in its session's profile, where a purge finds it. */
+function withoutTasks(value: object): string {
+  return JSON.stringify(value, (key, field) => (key === "task" ? undefined : field));
 }
 
 function readAll<T>(folder: string): T[] {
@@ -83,6 +101,7 @@ function removeOld(folder: string): void {
   }
 }
 
-export function sideSession({ author, name, task, joinedAt }: SideSession): SideSession {
-  return { author, name, task, joinedAt };
+export function sideSession(worker: SideSession & Pick<Profile, "subagent">): SideSession {
+  const { key, subagent, author, name, task, joinedAt } = worker;
+  return { key: subagent?.parentKey ?? key, author, name, task, joinedAt };
 }

@@ -1,6 +1,8 @@
 import { hash } from "../../format/hash.ts";
 import { LIMITS, shorten } from "../../format/limits.ts";
+import { checkoutId } from "../../git/checkout-id.ts";
 import { activityOf, openEdit } from "../../sessions/activity.ts";
+import type { FilesElsewhere } from "../../sessions/feature.ts";
 import { postNote } from "../../sessions/inbox.ts";
 import type { StateKind } from "../../sessions/journal.ts";
 import { addAll } from "../../sessions/journal.ts";
@@ -10,7 +12,8 @@ import { sessionOf } from "../../sessions/siblings.ts";
 import { subagentWorkers, workers } from "../../sessions/workers.ts";
 import { writeMessage } from "../../store/messages.ts";
 import { pathList } from "../../text/lists.ts";
-import { changedWords, editedOverWords } from "./wording.ts";
+import { EditsElsewhere } from "./elsewhere.ts";
+import { changedWords, editedOverWords, elsewhereWords, visitorWords } from "./wording.ts";
 
 // What sessions hear of each other's edits in one checkout, and the protocol's line for a shared file.
 
@@ -57,11 +60,27 @@ export function announceEdits(editor: Session, paths: readonly string[]): void {
   logShared(editor, [...shared]);
 }
 
+/** Records a session's edits in another checkout, and tells it and those who work there. */
+export function announceEditsElsewhere(editor: Session, { place, paths }: FilesElsewhere, at: number): void {
+  const { project, worker } = editor;
+  const id = checkoutId(place);
+  project.state(EditsElsewhere).add(paths.map((path) => ({ checkoutId: id, path, author: worker.author, at })));
+  const there = workers(project).filter((member) => member.checkoutId === id);
+  for (const member of there) {
+    postNote(sessionOf(project, member), {
+      key: hash(`visitor ${worker.author} ${paths}`),
+      ...visitorWords(worker, paths),
+    });
+  }
+  postNote(editor, { key: hash(`elsewhere ${id}`), ...elsewhereWords(editor.place, place, there, paths) });
+  if (there.length > 0) logShared(editor, paths);
+}
+
 /** If a commit was made between the two edits, this waits until a check has found out what went into it. */
 export function noteEditsOver(editor: Session, sibling: Session, paths: readonly string[]): void {
   const over = paths.filter((path) => {
     const [own, other] = [openEdit(editor, path), openEdit(sibling, path)];
-    return own && other?.checkout === own.checkout && other.head === own.head && other.at <= own.at;
+    return own && other && other.checkoutId === own.checkoutId && other.head === own.head && other.at <= own.at;
   });
   queue(editor, "over", sibling, over);
 }

@@ -9,6 +9,7 @@ import type { Project } from "../../store/project.ts";
 import { type Scanned, Scans } from "../compare/scans.ts";
 import { COMMANDS, TICK_MS } from "./command-times.ts";
 import { announceEdits, noteEditsOver } from "./edits.ts";
+import { type EditElsewhere, EditsElsewhere } from "./elsewhere.ts";
 
 /** Squares what the sessions in a checkout are known to have edited with what git saw there. */
 export async function reconcileEdits(project: Project, scanned: Scanned): Promise<void> {
@@ -17,7 +18,9 @@ export async function reconcileEdits(project: Project, scanned: Scanned): Promis
   const scratch = await project.state(Scans).scratch();
   const sessions = checkout.workers.map((member) => sessionOf(project, member));
   for (const session of sessions) await closeFinished(scratch, session, snapshot, startedAt);
-  creditCommands(sessions, snapshot, startedAt);
+  const [elsewhere, uncommitted] = [project.state(EditsElsewhere), uncommittedIn(snapshot)];
+  elsewhere.close(elsewhere.in(checkout.id).filter(({ path, at }) => at < startedAt && !uncommitted.has(path)));
+  creditCommands(sessions, elsewhere.in(checkout.id), snapshot, startedAt);
   for (const session of sessions) {
     const paths = openEdits(session, checkout.path).flatMap(([path, { head }]) => (head === snapshot.head ? path : []));
     for (const other of sessions) if (other !== session) noteEditsOver(session, other, paths);
@@ -43,7 +46,12 @@ async function closeFinished(scratch: Scratch, session: Session, snapshot: Snaps
 }
 
 /** No host says what a shell command changed. A file goes to the first session to finish a command that spans its change. */
-function creditCommands(sessions: readonly Session[], snapshot: Snapshot, seenAt: number): void {
+function creditCommands(
+  sessions: readonly Session[],
+  fromElsewhere: readonly EditElsewhere[],
+  snapshot: Snapshot,
+  seenAt: number,
+): void {
   const spans = sessions.flatMap((session) => {
     const { span } = session.journal(COMMANDS).read();
     return span && span[1] <= seenAt ? [{ session, from: span[0] - TICK_MS, to: span[1] }] : [];
@@ -53,7 +61,8 @@ function creditCommands(sessions: readonly Session[], snapshot: Snapshot, seenAt
     const paths = [...uncommittedIn(snapshot)].flatMap(([path, { changedAt }]) => {
       const isInSpan = changedAt === 0 || (from <= changedAt && changedAt <= to);
       const explains = (edit?: Edit): boolean => edit?.isOpen === true && edit.at >= changedAt;
-      return isInSpan && !known.some((edits) => explains(edits.get(path))) ? [path] : [];
+      const isVisitors = fromElsewhere.some((edit) => edit.path === path && edit.at >= changedAt);
+      return isInSpan && !isVisitors && !known.some((edits) => explains(edits.get(path))) ? [path] : [];
     });
     session.journal(COMMANDS).add({ span: null });
     if (paths.length === 0) continue;

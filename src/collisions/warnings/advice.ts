@@ -22,6 +22,10 @@ export function roleAdvice(other: string, isOwn: boolean, means: Means): string 
   return `${role} ${means.changes(other)} shows the rest of that work.`;
 }
 
+export function parentAdvice(checkout: string): string {
+  return `A subagent's work has a conflict. If it is still open when the subagent has finished, run \`khala resolve\` in its worktree (${inline(checkout, 200)}). Merge its branch with \`khala merge\`.`;
+}
+
 export function handOverWords(other: string, paths: readonly string[], isOwn: boolean, means: Means): Words {
   const conflict = `conflict with ${nameOf(other)} in ${pathList(paths)}`;
   return {

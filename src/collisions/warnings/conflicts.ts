@@ -9,7 +9,15 @@ import type { FileSide } from "../compare/merge.ts";
 import { touches } from "../compare/regions.ts";
 import { logShared } from "../edits/edits.ts";
 import { meansOf } from "../means.ts";
-import { goneWords, handOverWords, roleAdvice, settledWords, stalledNotice, unionAdvice } from "./advice.ts";
+import {
+  goneWords,
+  handOverWords,
+  parentAdvice,
+  roleAdvice,
+  settledWords,
+  stalledNotice,
+  unionAdvice,
+} from "./advice.ts";
 import { type Dispute, disputesOf, MAIN_LINE, pathsIn } from "./disputes.ts";
 import { isList } from "./file-order.ts";
 import { type Heard, WARNED } from "./heard.ts";
@@ -97,6 +105,9 @@ function tellDispute(
   if (fresh.length > 0) {
     const advice = [roleAdvice(party.name, isOwn, means), ...newLists(session, fresh).map(unionAdvice)].join("\n");
     notes.push(post(key, { ...conflictWords(project, dispute, fresh), advice }));
+    if (session.parent && worker.subagent && isOwn) {
+      postNote(session.parent, { key: `resolve for ${worker.author}`, advice: parentAdvice(worker.checkout) });
+    }
   } else if (role !== before?.role && worker.state === "working") {
     notes.push(post(key, handOverWords(party.name, pathsIn(open), isOwn, means)));
   }

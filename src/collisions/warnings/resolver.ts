@@ -42,7 +42,8 @@ export function assignmentOf(project: Project, { sides }: Findings, comparison: 
       const open = seenFrom(comparison, side).filter(({ conflict, resolved }) => conflict && !resolved);
       const paths = open.map(({ ours }) => ours.path);
       const keys = new Set(paths.flatMap((path) => answerableFor(project, live, side.id, path)).map(({ key }) => key));
-      const there = live.filter(({ key }) => keys.has(key));
+      // One who edited there from another checkout cannot resolve it from its own.
+      const there = live.filter(({ key, checkoutId }) => keys.has(key) && checkoutId === side.id);
       return { side, paths, there, isWorking: there.some(isWorking) };
     })
     .filter(({ there }) => there.length > 0);

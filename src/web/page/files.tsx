@@ -56,9 +56,9 @@ export function Files({ grid: { data, error } }: { grid: Live<FileGrid> }): JSX.
   );
   return (
     <Panel title="Files" count={data?.total} error={error} tools={legend}>
-      {data?.skipped.map(({ checkout, reason }) => (
-        <p key={checkout} class="error">
-          {checkout} was not fully compared: {reason}
+      {data?.skipped.map(({ checkout, against, reason }) => (
+        <p key={`${checkout} ${against}`} class="error">
+          {checkout} was not fully compared{against && ` with ${against}`}: {reason}
         </p>
       ))}
       {data?.total === 0 && <p class="nothing">No live session has changed or claimed a file.</p>}
