@@ -6,7 +6,6 @@ import { brief } from "../delivery/briefing.ts";
 import type { Delivery } from "../delivery/delivery.ts";
 import type { Route } from "../delivery/reading.ts";
 import type { InsightEntry } from "../format/entries.ts";
-import { worktreeOf } from "../git/locate.ts";
 import { deliverToVisitor } from "../hub/deliver.ts";
 import { leaveSession } from "../hub/joining.ts";
 import { log, retract, retractAll, type Speaker, share, type Withdrawal } from "../hub/writing.ts";
@@ -16,6 +15,7 @@ import { resume } from "../sessions/membership.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { notJoined, Session } from "../sessions/session.ts";
 import { placeOf } from "../sessions/siblings.ts";
+import { subagentWorkers } from "../sessions/workers.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import type { Written } from "../store/messages.ts";
 import { givenPath } from "../store/paths.ts";
@@ -111,9 +111,14 @@ export class Writer {
   async resolve(options: ResolveOptions = {}): Promise<ResolveResult> {
     const speaker = this.#speakerNow();
     const { project, author } = speaker;
-    // A session's own checkout counts, unless this is a linked worktree, where one of its subagents may be at work.
-    const place =
-      speaker instanceof Session && !worktreeOf(author.place) ? placeOf(project, speaker.profile) : author.place;
+    // A session's own checkout counts wherever the command runs, unless one of its subagents has this one.
+    const worker =
+      speaker instanceof Session
+        ? (subagentWorkers(project).find(
+            ({ checkout, subagent }) => checkout === author.place.checkout && subagent?.parentKey === speaker.key,
+          ) ?? speaker.profile)
+        : undefined;
+    const place = worker ? placeOf(project, worker) : author.place;
     const { resolve } = await import("../collisions/resolve/resolve.ts");
     return resolve(project, { place, name: author.name, channel: "shell" }, options);
   }

@@ -5,7 +5,7 @@ export const changesTool = defineTool(
   { session: TEXT, paths: TEXTS, page: COUNT },
   {
     name: "changes",
-    description: "Show a session's work as a diff.",
+    description: "A session's diff.",
     isReadOnly: true,
     async run({ project, place, worker }, { session, paths, page }, cwd) {
       const { findChanges } = await import("../collisions/changes/changes.ts");

@@ -1,11 +1,11 @@
-import { FLAG, TEXT } from "./arguments.ts";
+import { FLAG } from "./arguments.ts";
 import { defineTool } from "./tool.ts";
 
 export const resolveTool = defineTool(
-  { done: FLAG, abort: FLAG, session: TEXT },
+  { done: FLAG, abort: FLAG },
   {
     name: "resolve",
-    description: "Get a merged copy of your and a session's work, to settle conflicts or test. `done` records it.",
+    description: "Settle conflicts in a merged copy.",
     answersAtLength: true,
     async run({ project, place, worker }, options) {
       const { resolve } = await import("../collisions/resolve/resolve.ts");

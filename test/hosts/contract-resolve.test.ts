@@ -36,7 +36,8 @@ test.for(drivers.map((driver) => [driver.host, driver] as const))(
       tooEarly: { khala: "resolve", input: { done: true } },
       readCopy: { read: copy },
       settle: { edit: copy, from: MARKED, to: "ours and theirs" },
-      test: { shell: "cd .khala-resolve/merged && git status --short && echo glue > glue.txt" },
+      test: { shell: "git -C .khala-resolve/merged status --short" },
+      add: { shell: "touch .khala-resolve/merged/glue.txt" },
       done: { khala: "resolve", input: { done: true } },
     };
     const { requests } = await client.run(`${driver.command} auth`, { steps: Object.values(steps) });

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { KhalaError } from "../../errors.ts";
 import { harmless } from "../../format/harmless.ts";
 import { isSecretFile } from "../../format/secret-files.ts";
@@ -121,9 +122,15 @@ async function workOf(
   ];
   const patch = await scratch.git([...args, base, await withEntries(scratch, base, entries)]);
   const files = byImportance(patch.split(/(?<=\n)(?=diff --git )/), (file) => /.*/.exec(file)?.[0] ?? "");
+  let diff = "";
+  for (const file of files) {
+    diff += harmless(redact(file).text);
+    // A server answers hooks in between.
+    await setImmediate();
+  }
   return {
     paths: [...new Set(changes.flatMap(namesOf))],
-    diff: files.map((file) => harmless(redact(file).text)).join(""),
+    diff,
     withheld: changes.filter(isWithheld).flatMap(namesOf),
   };
 }

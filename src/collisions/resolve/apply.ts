@@ -141,5 +141,5 @@ async function fitOf(
       copiesOf(side, before) < copiesOf(side, after),
   );
   if (!arrives) return "none";
-  return sides.some(({ isPartlyUndone }) => isPartlyUndone) ? "doubtful" : "sure";
+  return sides.some(({ isInDoubt }) => isInDoubt) ? "doubtful" : "sure";
 }

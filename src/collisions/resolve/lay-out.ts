@@ -64,7 +64,7 @@ export async function layOut(
     const content: CopyContent = {
       original: [...combination.original],
       open: [...combination.files].filter(([, { kind }]) => kind !== "merged"),
-      traces: await Promise.all(groups.map((group) => tracesOf(scratch, combination.trees.base, group.tree))),
+      traces: await Promise.all(groups.map((group) => tracesOf(scratch, combination.trees.base, group.tree, tree))),
     };
     const leftOut = [...new Set(groups.flatMap(({ parties }) => parties.flatMap(({ uncopied }) => uncopied)))];
     return { lasting, layout: { open, content, breaks: breaks.filter(({ resolved }) => !resolved), leftOut } };

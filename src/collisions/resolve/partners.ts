@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
 import { KhalaError } from "../../errors.ts";
 import type { Findings, Side } from "../compare/findings.ts";
 import { type Met, seenFrom } from "../compare/meetings.ts";
@@ -18,12 +20,28 @@ export function conflictsBetween({ comparisons }: Findings, ours: Side, theirs: 
   return comparison ? seenFrom(comparison, ours).filter(({ conflict }) => conflict) : [];
 }
 
-/** The sides with which `own` has an open conflict, the most pressing first. */
-export function openPartners(findings: Findings, own: Side): Party[] {
+/** A side with which there are open conflicts. */
+export interface OpenPartner {
+  readonly side: Party;
+  /** The files that a copy can settle, and those that it cannot: in submodules, secret or too large. */
+  readonly paths: readonly string[];
+  readonly beyond: readonly string[];
+}
+
+/** The most pressing first. */
+export function openPartners(findings: Findings, own: Side): OpenPartner[] {
+  const isInSubmodule = (path: string): boolean =>
+    path !== "." && (existsSync(join(own.checkout ?? "", path, ".git")) || isInSubmodule(posix.dirname(path)));
   return findings.sides
     .filter(isParty)
-    .filter((side) => side.id !== own.id && conflictsBetween(findings, own, side).some(({ resolved }) => !resolved))
-    .sort((a, b) => URGENCY[a.kind] - URGENCY[b.kind]);
+    .filter(({ id }) => id !== own.id)
+    .sort((a, b) => URGENCY[a.kind] - URGENCY[b.kind])
+    .flatMap((side) => {
+      const open = conflictsBetween(findings, own, side).filter(({ resolved }) => !resolved);
+      const paths = [...new Set(open.map(({ ours }) => ours.path))];
+      const beyond = paths.filter((path) => [...own.uncopied, ...side.uncopied].includes(path) || isInSubmodule(path));
+      return paths.length > 0 ? { side, paths: paths.filter((path) => !beyond.includes(path)), beyond } : [];
+    });
 }
 
 /** One open conflict at a time, since each has to land by itself. Without any, all live work, to test it together. */
@@ -34,19 +52,19 @@ export function choosePartners(findings: Findings, own: Party, name: string | un
     throw new KhalaError("bad-input", `${sideName(own)} works in this same checkout, so there is nothing to merge.`);
   }
   if (named && !isParty(named)) throw unreadable(named);
-  const other = named ?? openPartners(findings, own)[0];
+  const other = named ?? openPartners(findings, own).find(({ paths }) => paths.length > 0)?.side;
   if (other) return withEarlierResolvers(findings, own, other);
 
-  const hasResolved = (side: Side): boolean => conflictsBetween(findings, own, side).length > 0;
+  const hasMet = (side: Side): boolean => conflictsBetween(findings, own, side).length > 0;
   const [first, ...rest] = others
     .filter(isParty)
-    .filter((side) => hasResolved(side) || (side.kind === "live" && side.files.length > 0))
-    .sort((a, b) => Number(hasResolved(b)) - Number(hasResolved(a)));
+    .filter((side) => hasMet(side) || (side.kind === "live" && side.files.length > 0))
+    .sort((a, b) => Number(hasMet(b)) - Number(hasMet(a)));
   if (first) return [[own], [first, ...rest]];
   const unread = others.find((side) => side.kind === "live" && !isParty(side));
   if (unread) throw unreadable(unread);
   const cause = "Nothing conflicts with this checkout, and no live session in another one has changes.";
-  throw new KhalaError("not-found", `${cause} Name a session or branch to merge its work all the same.`);
+  throw new KhalaError("not-found", `${cause} \`khala resolve NAME\` merges any session or branch.`);
 }
 
 export function unreadable(side: Side): KhalaError {

@@ -1,5 +1,6 @@
 import { KhalaError } from "../../errors.ts";
 import { isSecretFile } from "../../format/secret-files.ts";
+import { GITLINK } from "../../git/edit-tree.ts";
 import { readVersions, toText, type Version, versionsAt } from "../../git/objects.ts";
 import { MAX_NEW_FILES } from "../../git/status.ts";
 import type { Place } from "../../store/place.ts";
@@ -44,6 +45,8 @@ export async function review(copy: Copy, open: OpenCopy): Promise<Review> {
   const markers: [string, number][] = [];
   for (const path of paths) {
     const before: FileState = original.get(path) ?? { kind: "merged", version: written.get(path) ?? null };
+    // The copy has no way to choose a submodule's commit.
+    if (before.kind === "whole" && before.stages.some((stage) => stage?.mode === GITLINK)) continue;
     const after = now.get(path) ?? null;
     const line = isText(after) ? markerIn(after.content, asked.get(moves.get(path) ?? path), open) : undefined;
     if (line) markers.push([toText(path), line]);
@@ -82,7 +85,8 @@ export async function record(place: Place, copy: Copy, open: OpenCopy): Promise<
     throw new KhalaError("bad-input", `${cause} Delete it from ${copy.folder}, and try again.`);
   }
   const content = copy.content();
-  if (!isEdited && content.open.length + open.covers.length === 0) return [];
+  if (files.length === 0 && open.replaces.length === 0) return [];
+  if (!isEdited && content.open.length === 0) return [];
   const conflicts = files.filter(({ before }) => before.kind !== "merged");
   const { by, contributors, covers, replaces } = open;
   const keys = conflicts.flatMap(({ before }) => keysOf(before));

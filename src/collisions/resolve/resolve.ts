@@ -7,10 +7,9 @@ import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { withCurrentSides } from "../compare/current.ts";
 import { type Means, meansOf } from "../means.ts";
-import { sideName } from "../side-names.ts";
 import { Copy } from "./copy.ts";
 import { layOut } from "./lay-out.ts";
-import { conflictsBetween, openPartners } from "./partners.ts";
+import { openPartners } from "./partners.ts";
 import { record, review } from "./record.ts";
 import { createResolutionsFolder } from "./store.ts";
 import { keptWords, layoutWords, recordedWords } from "./wording.ts";
@@ -92,12 +91,9 @@ async function finish({ project, place, copy, means }: Task): Promise<Answer> {
   // Either side may have gone on while the copy was open.
   const remaining = await withCurrentSides(project, async (findings) => {
     const own = findings.sides.find(({ id }) => id === checkoutId(place));
-    return (own ? openPartners(findings, own) : []).map((side) => {
-      const open = conflictsBetween(findings, own ?? side, side).filter(({ resolved }) => !resolved);
-      return { name: sideName(side), paths: open.map(({ ours }) => ours.path) };
-    });
+    return own ? openPartners(findings, own) : [];
   });
-  const conflicts = [...new Set(remaining.flatMap(({ paths }) => paths))];
+  const conflicts = [...new Set(remaining.flatMap(({ paths, beyond }) => [...paths, ...beyond]))];
   return { recorded, conflicts, text: recordedWords(recorded, remaining, means) };
 }
 

@@ -1,5 +1,5 @@
 import { parseChanges, RAW } from "../../git/diffs.ts";
-import { BYTES, readVersions, type Version } from "../../git/objects.ts";
+import { BYTES, readVersions, type Version, versionsAt } from "../../git/objects.ts";
 import { digest, type Scratch } from "../../git/scratch.ts";
 import { wordyLines } from "./carry-text.ts";
 import { isText } from "./file-state.ts";
@@ -19,7 +19,8 @@ export interface Trace {
 const MOST_FILES = 200;
 const MOST_LINES = 50;
 
-export async function tracesOf(scratch: Scratch, base: string, tree: string): Promise<Trace[]> {
+/** `merged` holds both sides' work. A removed line that the other side brings back there is no sign of an undo. */
+export async function tracesOf(scratch: Scratch, base: string, tree: string, merged: string): Promise<Trace[]> {
   const raw = await scratch.git(["diff-tree", "--no-renames", ...RAW, base, tree], BYTES);
   const changes = parseChanges(raw)
     .slice(0, MOST_FILES)
@@ -38,12 +39,19 @@ export async function tracesOf(scratch: Scratch, base: string, tree: string): Pr
     scratch.git,
     changes.flatMap(({ entries }) => entries),
   );
+  const edited = changes.flatMap(({ path, entries }) => (entries.length > 0 ? path : []));
+  const together = await versionsAt(scratch.git, merged, edited);
   return changes.map(({ path, status, entries }) => {
     const [old, current] = [hashesOf(versionOf(entries[0])), hashesOf(versionOf(entries[1]))];
     const only = (these: Set<string>, others: Set<string>): string[] =>
       [...these].filter((line) => !others.has(line)).slice(0, MOST_LINES);
     const action = status === "A" ? "adds" : status === "D" ? "deletes" : "edits";
-    return { path, action, added: only(current, old), removed: only(old, current) };
+    return {
+      path,
+      action,
+      added: only(current, old),
+      removed: only(old, new Set([...current, ...hashesOf(together.get(path))])),
+    };
   });
 }
 
@@ -67,23 +75,30 @@ export function copiesOf(traces: readonly Trace[], files: ReadonlyMap<string, Ve
   }, 0);
 }
 
-/** How much of a side's work these files hold. A new file that is missing is taken for one that was never committed. */
-export function presenceOf(
-  traces: readonly Trace[],
-  files: ReadonlyMap<string, Version>,
-): { readonly found: Set<string>; readonly isPartlyUndone: boolean } {
-  const found = new Set<string>();
-  let isPartlyUndone = false;
-  for (const { path, action, added, removed } of traces) {
-    const lines = action === "edits" ? hashesOf(files.get(path)) : new Set();
-    const isUndone = action === "deletes" ? files.has(path) : removed.some((line) => lines.has(line));
-    const isThere = action === "adds" ? files.has(path) : added.some((line) => lines.has(line));
-    if (isUndone) isPartlyUndone = true;
-    if (
-      isThere ||
-      (!isUndone && action !== "adds" && added.length === 0 && (action === "deletes" || removed.length > 0))
-    )
-      found.add(path);
-  }
-  return { found, isPartlyUndone };
+/** How much of a side's work some files hold. */
+interface Presence {
+  readonly found: Set<string>;
+  /** Some of it is undone, or none of it is left as it was. */
+  readonly isInDoubt: boolean;
+}
+
+/** A new file that is missing raises no doubt: it is taken for one that was never meant to be committed. */
+export function presenceOf(traces: readonly Trace[], files: ReadonlyMap<string, Version>): Presence {
+  const fates = traces.map((trace) => ({ path: trace.path, fate: fateOf(trace, files.get(trace.path)) }));
+  const has = (wanted: Fate): boolean => fates.some(({ fate }) => fate === wanted);
+  const found = fates.flatMap(({ path, fate }) => (fate === "absent" || fate === "undone" ? [] : path));
+  return { found: new Set(found), isInDoubt: has("undone") || has("partly undone") || !has("present") };
+}
+
+type Fate = "present" | "rewritten" | "partly undone" | "undone" | "absent";
+
+function fateOf({ action, added, removed }: Trace, file: Version | undefined): Fate {
+  if (action === "adds") return file ? "present" : "absent";
+  if (action === "deletes") return file ? "undone" : "present";
+  const lines = hashesOf(file);
+  const [hasAdded, hasRemoved] = [added, removed].map((some) => some.some((line) => lines.has(line)));
+  if (hasRemoved) return hasAdded ? "partly undone" : "undone";
+  if (hasAdded) return "present";
+  if (!file || removed.length === 0) return "absent";
+  return added.length > 0 ? "rewritten" : "present";
 }

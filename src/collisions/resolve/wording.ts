@@ -9,6 +9,7 @@ import { clip, Page } from "../../text/budget.ts";
 import { pathList } from "../../text/lists.ts";
 import { inline, quote, wrap } from "../../text/quote.ts";
 import type { Means } from "../means.ts";
+import { sideName } from "../side-names.ts";
 import { byImportance } from "../warnings/file-order.ts";
 import { clashLine } from "../warnings/wording.ts";
 import type { Copy } from "./copy.ts";
@@ -16,6 +17,7 @@ import type { FileState } from "./file-state.ts";
 import type { Layout } from "./lay-out.ts";
 import { type Labels, withMarkers } from "./markers.ts";
 import type { OpenCopy } from "./open-copy.ts";
+import type { OpenPartner } from "./partners.ts";
 
 const CONFLICTS_BYTES = 4200;
 const CONFLICT_BYTES = 1500;
@@ -70,10 +72,10 @@ function conflictItems(copy: Copy, path: string, state: FileState, labels: Label
 }
 
 function wholeConflict(copy: Copy, path: string, [base, ours, theirs]: Stages<Version>, labels: Labels): string {
+  if (ours?.mode === GITLINK || theirs?.mode === GITLINK) return "a submodule, which a copy cannot settle. Leave it.";
   if (ours && theirs) {
-    const beside = theirs.mode.startsWith("100") ? ` is ${inline(join(copy.outer, "theirs", path), 500)}` : "";
-    const target = theirs.mode === GITLINK ? "is at commit" : "is a link to";
-    const other = beside || ` ${target} ${inline(toText(theirs.content))}`;
+    const file = inline(join(copy.outer, "theirs", path), 500);
+    const other = theirs.mode.startsWith("100") ? ` is ${file}` : ` is a link to ${inline(toText(theirs.content))}`;
     return `both changed it, and markers cannot show that. The copy has the version of ${labels[0]}. That of ${labels[1]}${other}.`;
   }
   if (!ours && !theirs) return "the two sides moved or deleted it in different ways. It is not in the copy.";
@@ -108,17 +110,22 @@ export function keptWords(folder: string, { labels }: OpenCopy, conflicts: reado
   ].join("\n");
 }
 
-export function recordedWords(
-  recorded: readonly string[],
-  remaining: readonly { name: string; paths: readonly string[] }[],
-  means: Means,
-): string {
+export function recordedWords(recorded: readonly string[], remaining: readonly OpenPartner[], means: Means): string {
   const outcome =
     recorded.length > 0
       ? `Recorded the resolution of ${pathList(recorded, 12)}, and removed the copy. Your checkout is unchanged, and should stay without the other side's work. Tell the user to merge with \`khala merge BRANCH\` in place of \`git merge\`, which applies the resolution.`
       : "The copy had no changes, and is removed.";
-  const open = remaining.slice(0, 3).map(({ name, paths }) => `with ${inline(name, 80)} in ${pathList(paths)}`);
-  return open.length > 0
-    ? `${outcome}\nA conflict is still open ${open.join(", and ")}. To settle it, ${means.resolve}.`
-    : outcome;
+  const open = remaining
+    .filter(({ paths }) => paths.length > 0)
+    .slice(0, 3)
+    .map(({ side, paths }) => `with ${inline(sideName(side), 80)} in ${pathList(paths)}`);
+  const beyond = [...new Set(remaining.flatMap((partner) => partner.beyond))];
+  return [
+    outcome,
+    open.length > 0 && `A conflict is still open ${open.join(", and ")}. To settle it, ${means.resolve}.`,
+    beyond.length > 0 &&
+      `A copy cannot settle the conflict in ${pathList(beyond)}, which is in a submodule, secret or too large. Tell the user.`,
+  ]
+    .filter(Boolean)
+    .join("\n");
 }

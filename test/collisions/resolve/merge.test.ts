@@ -346,3 +346,24 @@ test("bad input gets a clear error", () => {
   });
   expect(box.khala(main, ["merge", "a"])).toMatchObject({ status: 0, stdout: "Already up to date.\n" });
 });
+
+test("a repair survives a line that one side removes and the other adds, and is asked about once a side is rewritten", async () => {
+  const { a, b, edit, git, landFirst, main, merge, resolve } = project();
+  for (const line of [5, 6]) edit(a, line, "renamed");
+  edit(b, 30, "by db\nline 5");
+  await resolve((folder) => edit(folder, 31, "renamed"));
+  landFirst();
+  expect(await merge("b")).toMatchObject({ resolved: ["app.txt"], conflicts: [] });
+  git(main, "merge", "--abort");
+  for (const line of [5, 6]) edit(main, line, "renamed again");
+  git(main, "commit", "-qam", "Again");
+  expect((await merge("b")).conflicts).toEqual(["app.txt"]);
+});
+
+test("a conflict that a copy cannot hold stays open, and is not asked for again", async () => {
+  const { a, b, box, keepBoth, resolve } = conflicting();
+  for (const checkout of [a, b]) box.write(checkout, { ".env": checkout });
+  const { conflicts, text } = await resolve(keepBoth);
+  expect(conflicts).toEqual([".env"]);
+  expect(text).toMatch(/^Recorded .*\nA copy cannot settle the conflict in \.env, .*$/);
+});

@@ -12,7 +12,7 @@ function code(action: Exclude<Action, { say: string } | { delegate: string } | {
   if ("khala" in action) return call(`mcp__khala__${action.khala}`, action.input);
   if ("shell" in action) return call("exec_command", { cmd: action.shell, login: false });
   if ("read" in action) return call("exec_command", { cmd: `sed -n '1,200p' '${action.read}'`, login: false });
-  const hunk = `*** Update File: ${action.edit}\n@@\n-${action.from}\n+${action.to}`;
+  const hunk = `*** Update File: ${action.edit}\n@@\n${action.from.replace(/^/gm, "-")}\n${action.to.replace(/^/gm, "+")}`;
   return call("apply_patch", `*** Begin Patch\n${hunk}\n*** End Patch`);
 }
 
