@@ -8,7 +8,7 @@ import { kindOfCode } from "./vocabulary.ts";
 import { hasMeaning, isLabel, wordsIn } from "./words.ts";
 
 const MOST_INSIGHTS = 3;
-const MOST_PHRASES = 200;
+const MOST_PHRASES = 300;
 /** A match with less than this share of the best one's score is about the same kind of error, not the same error. */
 const SHARE_OF_BEST = 0.6;
 

@@ -11,7 +11,7 @@ export interface Sources {
 const FILE_VIEWERS = "cat bat nl head tail sed awk grep egrep fgrep rg ag less more jq diff get-content select-string";
 /** They show what people wrote: commits, issues, manuals, and Khala's own entries. */
 const TEXT_VIEWER =
-  /^(?:git (?:-\S+ (?:\S+ )?)*(?:diff|show|log|blame|grep|reflog|status|branch|cat-file)|gh (?:pr|issue) (?:view|diff|list)|man|(?:node \S*|npx (?:-\S+ )*)?khala(?:\.cjs)?|\S+ help\S*|.* --(?:help|explain))(?: |$)/;
+  /^(?:git (?:-[cC] \S+ |--\S+ )*(?:diff|show|log|blame|grep|reflog|status|branch|cat-file)|gh (?:pr|issue) (?:view|diff|list)|man|(?:node \S*|npx (?:-\S+ )*)?khala(?:\.cjs)?|\S+ help(?:-search)?|.* --(?:help|explain))(?: |$)/;
 /** They print nothing, or only what helps to read the rest. */
 const QUIET = "cd pushd popd pwd export set echo printf ls find wc sort uniq cut tr tee true sleep test [";
 const LOG = /\.(?:log|out|err|output)(?:\.\d+)?$|(?:^|[/_-])(?:logs?|out(?:put)?|(?:std)?err(?:ors?)?)(?:\.txt)?$/;
@@ -28,13 +28,13 @@ export function sourcesOf(line: string, cwd: string): Sources {
   const commands = commandsIn(line.slice(0, LONGEST_LINE), cwd);
   const roles = commands.map(roleOf);
   const count = (role: Role): number => roles.filter((each) => each === role).length;
-  const programs = count("program");
+  const programs = count("program") + count("either");
   // With no input to filter, as in `rg EADDRINUSE`, a filter reads files itself.
   const hasInput = programs > 0 || commands.some(({ program }) => program === "echo" || program === "printf");
-  return { viewers: count("viewer") + (hasInput ? 0 : count("filter")), programs };
+  return { viewers: count("viewer") + count("either") + (hasInput ? 0 : count("filter")), programs };
 }
 
-type Role = "viewer" | "filter" | "quiet" | "program";
+type Role = "viewer" | "filter" | "quiet" | "program" | "either";
 
 function roleOf({ program, args, overwrites }: ShellCommand): Role {
   if (TEXT_VIEWER.test([program, ...args.slice(0, 8)].join(" "))) return "viewer";
@@ -43,5 +43,7 @@ function roleOf({ program, args, overwrites }: ShellCommand): Role {
   if (overwrites.some((path) => !path.startsWith("/dev/")) || (program === "sed" && args.includes("-i")))
     return "quiet";
   if (args.some((arg) => LOG.test(arg))) return "program";
+  // A text file may be notes or saved output.
+  if (args.some((arg) => arg.endsWith(".txt"))) return "either";
   return args.some((arg) => FILE.test(arg)) ? "viewer" : "filter";
 }

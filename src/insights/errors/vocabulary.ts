@@ -14,7 +14,7 @@ const CODE =
   anyOf(`E(?!RRORS?\\b|XPECT|XAMPLE|NABLE|NTRY|XCEPTION|NGINE|XPOSE|XPORT|XTRA|VENT|MPTY|MAIL|XISTS|XPLAIN|DITOR)[A-Z]{4,} EAI_[A-Z]+
   (?:ERR|ERROR|ER|E)_[A-Z\\d_]+ [A-Z][A-Z\\d_]*_(?:ERROR|FAILED|FOUND|DENIED|EXCEEDED|EXPIRED|TIMEOUT|BUSY|LOCKED)
   (?!(?:RFC|ISO|SHA|AES|RSA|ES|CVE)-?\\d)[A-Z]{1,4}\\d{3,5} ORA-\\d{5} SIG(?:SEGV|ABRT|KILL|BUS|ILL)
-  [A-Z][A-Za-z\\d]+(?:Error|Exception)`);
+  [A-Z][A-Za-z\\d]+(?:Error|Exception|Warning)`);
 
 const IS_CODE = new RegExp(`^${CODE}$`);
 export const HAS_CODE = new RegExp(`\\b${CODE}\\b`);
@@ -36,7 +36,7 @@ export const EXPLAINS = new RegExp(
 const BUILT_IN = new RegExp(
   `^${anyOf(`Type Value Key Index Attribute Name Runtime Syntax Reference Range Assertion AssertionFailed Import OS IO
     ModuleNotFound FileNotFound Operational Validation HTTP NullPointer NullReference IllegalArgument IllegalState
-    Argument InvalidOperation NoMethod Standard ClassNotFound NoClassDefFound`)}(?:Error|Exception)$`,
+    Argument InvalidOperation NoMethod Standard ClassNotFound NoClassDefFound Deprecation Experimental Future User`)}(?:Error|Exception|Warning)$`,
 );
 /** Codes that say little without what they are about: a compiler's, or one for a missing file. */
 const BROAD = new RegExp(

@@ -29,6 +29,9 @@ test.each([
   ["test_refund fails on main too.", "FAILED tests/test_pay.py::test_refund - assert 1 == 2\n1 failed, 3 passed"],
   ["auth.test.ts is flaky.", " FAIL  test/auth.test.ts > signs in"],
   ["TestLease fails under -race.", "--- FAIL: TestLease (0.00s)"],
+  ["`import cycle not allowed` means that models imports db.", "imports app/db: x\nimport cycle not allowed"],
+  ["Could not resolve com.acme.core means no VPN.", "FAILURE: Build failed\n> Could not resolve com.acme.core"],
+  ["The MaxListenersExceededWarning is harmless.", "(node:1) MaxListenersExceededWarning: Possible leak"],
   ["Tests crash without STRIPE_KEY.", "KeyError: 'STRIPE_KEY'"],
   ['"exit code 137" means that the container ran out of memory.', "error Command failed with exit code 137."],
 ])("%j is brought by its error", (body, output) => {
@@ -39,6 +42,10 @@ test.each([
   ["`No module named 'yaml'` means the wrong Python.", "ModuleNotFoundError: No module named 'requests'"],
   ["If you get no such table: audits, migrate.", "OperationalError: no such table: users"],
   ["ENOENT on .env.test means that you must copy it.", "Error: ENOENT: no such file or directory, open 'notes.md'"],
+  [
+    "It fails: Traceback (most recent call last): OSError",
+    "Traceback (most recent call last):\nKeyError: 1\nexit code 1",
+  ],
   ["Fixed a TypeError in the router.", "TypeError: a.run is not a function"],
   ['"exit code 137" means that the container ran out of memory.', "error Command failed with exit code 1."],
   ["parseConfig fails on empty input.", "a.ts(1,1): error TS2304: Cannot find name 'parseConfig'."],
@@ -58,6 +65,7 @@ test.each([
   ["tail .khala/insights.md", IN_USE],
   ["./review.sh", `@@ -1 +1 @@\n-${IN_USE}\n+  // EADDRINUSE is no error`],
   ["./review.sh", 'src/a.js:3:  if (error.code === "EADDRINUSE") fail();'],
+  ["./news.sh", `<khala-reports>\n> ${IN_USE}\n</khala-reports>`],
   ["git commit -am fix", "[main 0a1b2c3] Fix the EADDRINUSE error"],
 ])("what `%s` ordinarily prints brings nothing", (line, output) => {
   expect(matches(PORT, output, line)).toBe(false);
@@ -65,6 +73,8 @@ test.each([
 
 test.each([
   "tail -50 server.log",
+  "cat run-3.txt",
+  "node helpers.js",
   "npm start > /tmp/out.txt 2>&1; grep -i error /tmp/out.txt",
   "npm start 2>&1 | grep -v warn | head",
   "cat package.json && npm start",
