@@ -54,17 +54,30 @@ function commands(site: Site): Cases {
   };
 }
 
+const UNKNOWN_ERROR = `FAIL test/ledger.test.ts > settles a batch
+TypeError: Cannot read properties of undefined (reading 'settledAt')
+    at settle (src/ledger.ts:41:9)
+Tests  1 failed | 11 passed (12)`;
+
 function spawnedHooks(site: Site): Cases {
   const run = runner(site);
   const hook = (event: string, fields: object = {}): string =>
     run(["hook", "gemini"], JSON.stringify({ hook_event_name: event, session_id: "bench", cwd: site.cwd, ...fields }));
   const tool_input = { file_path: join(site.cwd, NOTES[0] as string) };
   const afterTool = (): string => hook("AfterTool", { tool_name: "read_file", tool_input, tool_response: {} });
+  const afterCommand = (llmContent: string): string =>
+    hook("AfterTool", {
+      tool_name: "run_shell_command",
+      tool_input: { command: "npm test 2>&1 | tail -40" },
+      tool_response: { llmContent },
+    });
   const command = (words: string): string => hook("BeforeAgent", { prompt: `${COMMAND_PREFIX} ${words}` });
   return {
     "hook: not joined": { run: afterTool },
     "hook: /khala NAME": { before: () => command("leave"), run: () => assert.match(command("hooked"), BRIEFING) },
     "hook: after a tool, no news": { run: afterTool, ...CAREFUL },
+    "hook: after a command that passes": { run: () => afterCommand("Tests  12 passed (12)") },
+    "hook: after a command's error": { run: () => afterCommand(UNKNOWN_ERROR) },
     "hook: after a tool, with news": {
       before: () => site.makeNews(),
       run: (id) => assert.ok(afterTool().includes(id)),

@@ -2,13 +2,12 @@ import type { CommandRun } from "../../sessions/feature.ts";
 import type { Project } from "../../store/project.ts";
 import type { InsightDoc } from "../catalog.ts";
 import { insightsSaying } from "../lookup.ts";
-import { type Printed, scoreMatch } from "./match.ts";
+import { likeliest, phrasesOf } from "./candidates.ts";
+import { scoreMatch } from "./match.ts";
 import { errorLinesOf } from "./printed.ts";
-import { kindOfCode } from "./vocabulary.ts";
-import { hasMeaning, isLabel, wordsIn } from "./words.ts";
+import { wordsIn } from "./words.ts";
 
 const MOST_INSIGHTS = 3;
-const MOST_PHRASES = 300;
 /** A match with less than this share of the best one's score is about the same kind of error, not the same error. */
 const SHARE_OF_BEST = 0.6;
 
@@ -21,7 +20,8 @@ export function insightsOnErrors(
   const found = commands.flatMap((command) => {
     const lines = errorLinesOf(command, project.place.checkout).map((line) => ({ ...line, words: wordsIn(line.text) }));
     if (lines.length === 0) return [];
-    const matches = insightsSaying(project, phrasesOf(lines))
+    const phrases = phrasesOf(lines);
+    const matches = likeliest(insightsSaying(project, phrases), phrases)
       .map((doc) => ({ doc, score: scoreMatch(doc, lines) }))
       .filter(({ doc, score }) => score > 0 && keep(doc))
       .sort((a, b) => b.score - a.score);
@@ -29,18 +29,4 @@ export function insightsOnErrors(
     return matches.filter(({ score }) => score >= least).slice(0, MOST_INSIGHTS);
   });
   return [...new Map(found.map(({ doc }) => [doc.entry.id, doc])).values()];
-}
-
-/** An insight that names one of these errors has one of these: a code, a name, or two words in a row. */
-function phrasesOf(lines: readonly Printed[]): string[] {
-  const names = new Set<string>();
-  const pairs = new Set<string>();
-  for (const { text, words } of lines) {
-    words.filter(hasMeaning).forEach((word, at, all) => {
-      if (kindOfCode(word.text) || isLabel(word) || (word.isName && word.key.length > 3)) names.add(word.key);
-      const pair = text.slice(word.start, all[at + 1]?.end ?? word.start);
-      if (pair) pairs.add(pair.toLowerCase());
-    });
-  }
-  return [...names, ...pairs].slice(0, MOST_PHRASES);
 }

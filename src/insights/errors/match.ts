@@ -1,7 +1,7 @@
 import type { Doc } from "../relevance/doc.ts";
 import type { ErrorLine } from "./printed.ts";
 import { EXPLAINS, HAS_CODE, kindOfCode, SAYS_FAILURE, TELLS_OF_FAILURE } from "./vocabulary.ts";
-import { hasMeaning, isLabel, isTelling, type Word, wordsIn } from "./words.ts";
+import { hasMeaning, isLabel, isTelling, isVariable, type Word, wordsIn } from "./words.ts";
 
 /** An error line, ready to be compared. */
 export interface Printed extends ErrorLine {
@@ -22,7 +22,6 @@ interface Run {
 
 const CERTAIN = 10;
 const TEST_NAME = /^test_\w{3}|^[Tt]est[A-Z]|\.(?:test|spec)\.|_(?:test|spec)\.|[a-z]Tests?$|^[a-z]+(?:_[a-z\d]+){2,}$/;
-const VARIABLE = /^[A-Z]{2,}(?:_[A-Z\d]+)+$/;
 /** Words between an error and what it is about, as in "ENOENT on .env". */
 const LINKS = new Set("about at for from in of on open reading the to with".split(" "));
 
@@ -60,7 +59,7 @@ function scoreRun(run: Run, lines: readonly Printed[], isTold: boolean): number 
 
   const isTest = telling.some((word) => TEST_NAME.test(word.text)) || (words.length >= 3 && telling.length >= 2);
   if (line.isTest && isTold && isTest) return CERTAIN + telling.length;
-  const isUnset = (word: Word): boolean => VARIABLE.test(word.text) && !line.text.includes(`${word.text}=`);
+  const isUnset = (word: Word): boolean => isVariable(word) && !line.text.includes(`${word.text}=`);
   if (isTold && telling.some(isUnset)) return CERTAIN / 2;
 
   const phrase = text.slice(words[0]?.start, words.at(-1)?.end);

@@ -52,3 +52,8 @@ export function isTelling(word: Word): boolean {
 export function isLabel({ text, gap }: Word): boolean {
   return /^[a-z]+(?:-[a-z]+){2,}$/.test(text) && /(?:[([]|: )$/.test(gap);
 }
+
+/** An environment variable, or a constant. */
+export function isVariable({ text }: Word): boolean {
+  return /^[A-Z]{2,}(?:_[A-Z\d]+)+$/.test(text);
+}
