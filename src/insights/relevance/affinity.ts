@@ -14,7 +14,7 @@ export function affinities(index: PathIndex, grouping: Grouping, terms: readonly
   const { docCounts } = grouping;
   const size = index.pathIds.length;
   const sums = sumOverTerms(index, grouping, terms, (count, group, { postings }) => {
-    // Five imagined docs keep a group with one lucky doc from winning.
+    // Smoothed with five extra docs, so that a group does not win by a single matching doc.
     const expected = (((docCounts[group] as number) + 5) * postings.length) / size;
     return Math.log1p(count / expected);
   });

@@ -13,23 +13,27 @@ function highestIn(values: Float32Array, start: number, end: number): number {
 }
 
 /**
- * The positions of the scores above zero: highest first, and of equal ones the later. It uses the scores up. Most
- * callers want a few of many, so it keeps the leader of each block and sorts nothing.
+ * The positions of the scores above zero: highest first, and of equal ones the later. It zeroes each score that it
+ * yields. Most callers want a few of many, so in place of sorting it tracks the highest score in each block.
  */
 export function* bestFirst(scores: Float32Array): Generator<number> {
   const width = Math.ceil(Math.sqrt(scores.length)) || 1;
-  const leaders = new Uint32Array(Math.ceil(scores.length / width));
-  const leads = new Float32Array(leaders.length);
-  const elect = (block: number): void => {
-    const leader = highestIn(scores, block * width, Math.min(scores.length, (block + 1) * width));
-    leaders[block] = leader;
-    leads[block] = scores[leader] as number;
+  const topPositions = new Uint32Array(Math.ceil(scores.length / width));
+  const topScores = new Float32Array(topPositions.length);
+  const findTop = (block: number): void => {
+    const top = highestIn(scores, block * width, Math.min(scores.length, (block + 1) * width));
+    topPositions[block] = top;
+    topScores[block] = scores[top] as number;
   };
-  for (let block = 0; block < leaders.length; block++) elect(block);
-  for (let block = highestIn(leads, 0, leads.length); leads[block]; block = highestIn(leads, 0, leads.length)) {
-    const leader = leaders[block] as number;
-    yield leader;
-    scores[leader] = 0;
-    elect(block);
+  for (let block = 0; block < topPositions.length; block++) findTop(block);
+  for (
+    let block = highestIn(topScores, 0, topScores.length);
+    topScores[block];
+    block = highestIn(topScores, 0, topScores.length)
+  ) {
+    const top = topPositions[block] as number;
+    yield top;
+    scores[top] = 0;
+    findTop(block);
   }
 }

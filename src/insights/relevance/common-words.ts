@@ -30,7 +30,7 @@ export function isGrammar(word: string): boolean {
   return grammar.has(word);
 }
 
-/** Whether a term turns up in talk about any project. A small store cannot learn that from its own counts. */
+/** Whether a term turns up in talk about any project. It is a list, because a small store's counts cannot show that. */
 export function isEveryday(term: string): boolean {
   everyday ??= new Set(EVERYDAY.split(/\s+/).map(stem));
   return everyday.has(term) || (term.length < 3 && /^(?:\d{1,2}|[a-z])$/.test(term));

@@ -2,12 +2,12 @@
 export interface Doc {
   readonly title: string;
   readonly body: string;
-  /** All that it is about, those that its text names included. */
+  /** Every path that it is about: those given with it, and those that its text names. */
   readonly paths: readonly string[];
   /** The paths that were given apart from the text. With these, a search has no need to work out `paths`. */
   readonly givenPaths?: readonly string[];
   /** In ms, if it is known. */
   readonly writtenAt?: number | undefined;
-  /** False only if neither its text nor a given path matches. A scan then passes over it. */
+  /** A quick test that lets a scan skip the doc. It may be false only if neither its text nor a given path matches. */
   mayMatch?(pattern: RegExp): boolean;
 }

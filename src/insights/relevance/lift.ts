@@ -34,7 +34,7 @@ export function liftByPaths(
 
   const logOdds = logOddsOfPaths(index, terms, matches, names);
   const highest = logOdds.reduce((a, b) => Math.max(a, b), -Infinity);
-  // A path with more insights than a briefing has room for, such as a changelog, cannot choose among them.
+  // A path with more insights than a briefing has room for, such as a changelog, does not tell which of them to show.
   const crowd = 10 + matches.length / 70;
   logOdds.forEach((value, id) => {
     const docs = index.docsOn(id);

@@ -61,7 +61,7 @@ function fromDocs({ pathIds }: PathIndex, docs: Uint32Array, matches: Float32Arr
     companions += pathCount;
   }
   return (
-    // Two imagined docs that do not match keep a path with one lucky doc from winning.
+    // Smoothed with two extra docs, so that a path does not win by a single matching doc.
     (WEIGHTS.meanMatch * matchSum) / (docs.length + 2) +
     WEIGHTS.bestMatch * bestMatch ** 4 +
     WEIGHTS.docCount * Math.log(docs.length) +

@@ -2,7 +2,7 @@ import { CJK, LETTER } from "./terms.ts";
 
 const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|")})`;
 
-// A set, since every process would pay for compiling a pattern of so many.
+// A set, because a regular expression of this size would be slow to compile in every spawned hook.
 const EXTENSIONS = new Set(
   `astro bash bat bazel c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cxx dart db ejs erb
   erl ex exs gemspec gif go gql gradle graphql h hbs hcl hpp hs htm html ini ipynb java jpg jpeg js json json5 jsonc jsonl jsx kt kts less
@@ -17,7 +17,7 @@ const SOURCE_FOLDER = oneOf(`apps? assets bin cmd components config crates docs?
 const BARE_FILE_NAME =
   /^\.(?:env(?:\.[\w.]+)?|\w+(?:rc|ignore)|editorconfig|git(?:attributes|modules))$|^(?:Make|Docker|Gem|Rake|Proc|Just|Jenkins|Caddy|Vagrant|Pip|Pod)file(?:\.[a-z]+)?$/;
 const FOLDER = new RegExp(`^(?:${SOURCE_FOLDER}|\\.[a-z][\\w-]+)/`);
-/** What has the shape of a file name: products, and members of well-known objects. */
+/** Looks like a file name but is none: a product (Node.js) or a member of a well-known object (res.json). */
 const NO_FILE = new RegExp(
   `(?:^|/)${oneOf("Alpine Angular Backbone Chart D3 Day Ember Express Moment Nest Next Node Nuxt React Three Vue")}\\.js$|` +
     `^${oneOf("highlight next node vue")}\\.js$|` +
@@ -32,7 +32,7 @@ const COMMON_NAME = new RegExp(
   "i",
 );
 
-/** Every path has one of these. Most texts have none, and cost one quick pass. */
+/** Every path has a slash, a dot or an ending as in Makefile. Looking only for these keeps texts without paths quick. */
 const CLUE = /[/\\]|\.(\w+)|file\b/g;
 const DOT_FILE = /^(?:env|editorconfig|git|\w{1,20}(?:rc|ignore)$)/;
 const PATH_CHARACTER = `[${LETTER}${CJK}_.@~+$*:/\\\\[\\]{}?=&%-]`;
@@ -88,14 +88,14 @@ export function pathsIn(text: string): string[] {
   return paths.length > 1 ? [...new Set(paths)] : paths;
 }
 
-/** Every way to name a project-relative file: by its path, by a folder above it, or by a telling end of either. */
+/** Every way to name a project-relative file: its path, a folder above it, or an end of either that is no common name. */
 export function namesOf(file: string): string[] {
   const parts = file.normalize().split("/");
   const telling = parts.map((part) => !COMMON_NAME.test(part));
   const names = [];
   for (let end = parts.length; end > 0; end--) {
     names.push(parts.slice(0, end).join("/"));
-    // One word is too little to tell a folder by.
+    // The end of a folder's path needs two segments: `utils` alone could be any folder of that name.
     for (let start = end === parts.length ? end - 1 : end - 2; start > 0 && start >= end - 8; start--) {
       if (telling.slice(start, end).includes(true)) names.push(parts.slice(start, end).join("/"));
     }

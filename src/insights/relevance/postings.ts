@@ -56,7 +56,7 @@ export class Postings {
     return id === undefined ? NONE : this.#lists.get(id);
   }
 
-  /** Frees most of what only speeds up adding many docs in a row. */
+  /** Empties the cache of chunks if it is large. It only helps while many docs are added in a row. */
   settle(): void {
     if (this.#chunks.size > KEPT_CHUNKS) this.#chunks.clear();
   }

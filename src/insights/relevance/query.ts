@@ -46,12 +46,12 @@ export function queryOf(text: string): Query {
     for (const term of terms) query.set(term, 1);
     previous = joined;
   }
-  // Someone who asks for nothing but grammar means it.
+  // A query of grammar words alone, such as "not", is searched for as it is.
   const literal = (word: string): string[] => (isCjk(word) && word.length > 1 ? pairsOf(word) : termsOf(word));
   return query.size > 0 ? query : new Map(words.flatMap(literal).map((term) => [term, 1]));
 }
 
-/** The start and the end of a long text: a request stands before or after what was pasted. */
+/** The start and the end of a long text. In a prompt with a pasted log, the user's request is at one of them. */
 export function endsOf(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length / 2)}\n${text.slice(-length / 2)}` : text;
 }

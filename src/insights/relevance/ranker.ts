@@ -22,7 +22,7 @@ interface Selection<T> {
 const LONGEST_QUERY = 4000;
 const LONGEST_PROMPT = 64_000;
 
-/** Orders docs by what they bear on. It answers at once by scanning, and faster but no differently once warm. */
+/** Orders docs by what they bear on. Until `warm` has built the index it scans the docs, with the same results. */
 export class Ranker<T extends Doc> {
   readonly #docs: T[];
   readonly #text: TextIndex;

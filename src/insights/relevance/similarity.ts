@@ -6,7 +6,7 @@ import type { TextIndex } from "./text-index.ts";
 const SAME_TEXT = 0.55;
 const SAME_TITLE = 0.6;
 
-/** A word that no doc has yet is no weightier than a rare one: a restatement is bound to bring some. */
+/** Each term's share of the weight. Rarity is capped, or the few new words of a restatement would outweigh the rest. */
 function weightsOf(text: TextIndex, lists: readonly Uint32Array[]): number[] {
   const most = Math.min(text.rarity(2), 4);
   const weights = lists.map(({ length }) => 1 + Math.min(text.rarity(length), most));
@@ -49,7 +49,7 @@ export function findSimilar<T extends Doc>(text: TextIndex, docs: readonly T[], 
   return closeOnes(texts, titles)
     .flatMap((at) => {
       const other = docs[at] as T;
-      // A short text's words are soon found in a long one.
+      // A long text holds a short one's words by chance, so its share is scaled down.
       const share = (texts[at] as number) * Math.min(1, (2 * length) / (other.title.length + other.body.length));
       const title = titles[at] as number;
       const isSame = share >= SAME_TEXT || (title >= SAME_TITLE && other.title.length < 2 * doc.title.length);

@@ -24,7 +24,7 @@ const SENTENCE_END = /[.?!;]\s|[\n。]/;
 /** camelCase, snake_case, or a code such as EADDRINUSE or TS2307. Not a product such as GitHub. */
 const IDENTIFIER = /^[a-z]{2,}\d*[A-Z][a-z]|[A-Za-z]_[A-Za-z]|^(?:[A-Z][a-z]+){3}|^E[A-Z]{5,}$|^[A-Z]+-?\d{3,}$/;
 const WORDS_IN_PASSAGE = 40;
-/** In a small store every word is rare, and nothing could be a surprise. */
+/** Added to the number of docs. Without it, no word in a store of a few docs could be rare enough to count. */
 const IMAGINED_DOCS = 50;
 
 function passagesOf(prompt: string): Passage[] {
@@ -40,7 +40,7 @@ function passagesOf(prompt: string): Passage[] {
   return passages;
 }
 
-/** A CJK word of three characters has two pairs, so a pair is not quite a word. */
+/** CJK text is indexed as pairs of characters. A word of three has two pairs, so a pair counts as less than a word. */
 const wordsIn = (term: string): number => (isCjk(term) ? 0.7 : 1);
 const countWords = (terms: Iterable<string>): number => [...terms].reduce((sum, term) => sum + wordsIn(term), 0);
 
@@ -51,7 +51,7 @@ function overlapsWith(passage: Passage, postings: Map<string, Uint32Array>, size
   for (const term of terms.sort((a, b) => countOf(a) - countOf(b))) {
     const count = countOf(term);
     const surprise = Math.log(size / count) * wordsIn(term);
-    // A common term can only add to what a rare one began.
+    // Rare terms come first, and only they make a doc a candidate. A common term adds to existing candidates.
     const isRare = count <= Math.max(10, Math.sqrt(size));
     const identifier = count <= 5 && passage.identifiers.has(term);
     const words = passage.terms.has(term) ? wordsIn(term) : 0;

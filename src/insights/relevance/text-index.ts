@@ -11,11 +11,11 @@ export interface Found {
 
 /** Past this many terms a scan costs as much as the whole index. */
 export const MOST_SCANNED_TERMS = 120;
-/** So few docs are indexed sooner than a scan is compiled. */
+/** Indexing this many docs is quicker than compiling a scan's regular expression. */
 const FEW_DOCS = 8;
-/** So many repay the compiling of a second pattern. */
+/** Past this many docs, it pays to compile a second pattern that rules most of them out before the scan. */
 const MANY_DOCS = 500;
-/** This many scans have cost as much as the index would, and more are likely to come. */
+/** After this many scans the index is built: they have cost as much, and more are likely to come. */
 const MOST_SCANS = 8;
 
 /** Finds terms in a growing list of docs: by index as far as one is built, and by a scan beyond. */
@@ -65,7 +65,7 @@ export class TextIndex {
   }
 
   /**
-   * A zero for each doc, good until the next call with this `slot`. Fresh memory would cost more than most searches.
+   * A zero for each doc, in an array that the next call with this `slot` reuses. Allocating costs more than most searches.
    */
   scratch(slot: 0 | 1): Float32Array {
     if (this.#scratch[slot].length < this.size) this.#scratch[slot] = new Float32Array(this.size + (this.size >> 3));
