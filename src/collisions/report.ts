@@ -183,6 +183,7 @@ function byPathOnly(path: string, sessions: string[], kind: "checkout" | "machin
   };
 }
 
-function labelOf({ branch, checkout = "" }: Side): string {
+/** What a side goes by in a report when it has no session to be named after. */
+export function labelOf({ branch, checkout = "" }: Side): string {
   return `[${redact(branch ?? basename(checkout)).text}]`;
 }

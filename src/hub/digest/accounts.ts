@@ -20,7 +20,9 @@ export interface Account {
 
 const FIRST_BYTES = 1 << 20;
 
+/** A `since` of Infinity stands for no period, and reads neither file. */
 export function accountsSince(project: Project, since: number): Account[] {
+  if (since === Infinity) return [];
   const byAuthor = new Map<string, Account>();
   const byName = new Map<string, Account>();
   /** A name can pass to another session, so it decides only where an entry does not say whose it is. */
