@@ -22,6 +22,8 @@ export interface Cards {
   (doc: InsightDoc): Card;
   /** Many at once, which takes no more runs of git than one. */
   all(docs: readonly InsightDoc[]): Card[];
+  /** For any number: they are made a batch at a time, and not held. */
+  each(docs: readonly InsightDoc[]): Generator<Card>;
 }
 
 /** Git's share of an answer to a hook. Work that is not asked about in time counts as not landed, the safe side. */
@@ -29,9 +31,11 @@ const GIT_MS = 200;
 /** For a command that a person waits for. What git has said is stored, so this is seldom spent twice. */
 export const LISTING_GIT_MS = 1000;
 
+const BATCH = 2000;
+
 export function cardsFor(place: Place, gitMs = GIT_MS): Cards {
   const made = new Map<InsightDoc, Card>();
-  const files = new CheckoutFiles(place);
+  let files = new CheckoutFiles(place);
   const lapseTime = lapseTimes(place);
   let branch: string | null | undefined;
   let landings: Landings | undefined;
@@ -45,10 +49,10 @@ export function cardsFor(place: Place, gitMs = GIT_MS): Cards {
     return landings.of(entry);
   }
 
-  function make(docs: readonly InsightDoc[]): void {
+  function make(docs: readonly InsightDoc[]): Card[] {
     const insights = docs.map((doc) => {
       const { entry, paths } = redacted(doc);
-      return { doc, entry, paths, landing: landingOf(entry) };
+      return { entry, paths, landing: landingOf(entry) };
     });
     landings?.save();
     // Work from elsewhere may name files that have simply not arrived yet.
@@ -57,27 +61,33 @@ export function cardsFor(place: Place, gitMs = GIT_MS): Cards {
     // A name may have been in the file that is gone, which is said already.
     const subjects = located.map(({ entry, present, gone }) => ({ entry, present: gone.length > 0 ? [] : present }));
     const names = goneNames(place, files, subjects);
-    for (const [index, { doc, entry, paths, landing }] of insights.entries()) {
-      made.set(doc, {
-        entry,
-        paths,
-        isElsewhere: landing !== "landed",
-        isAbandoned: landing === "abandoned",
-        isUnchecked: landing === "unchecked",
-        goneFiles: located[index]?.gone ?? [],
-        goneNames: names[index] ?? [],
-        lapsesAt: lapseTime(entry),
-      });
+    return insights.map(({ entry, paths, landing }, index) => ({
+      entry,
+      paths,
+      isElsewhere: landing !== "landed",
+      isAbandoned: landing === "abandoned",
+      isUnchecked: landing === "unchecked",
+      goneFiles: located[index]?.gone ?? [],
+      goneNames: names[index] ?? [],
+      lapsesAt: lapseTime(entry),
+    }));
+  }
+
+  function* each(docs: readonly InsightDoc[]): Generator<Card> {
+    for (let at = 0; at < docs.length; at += BATCH) {
+      files = new CheckoutFiles(place);
+      yield* make(docs.slice(at, at + BATCH));
     }
   }
 
   function all(docs: readonly InsightDoc[]): Card[] {
     const fresh = docs.filter((doc) => !made.has(doc));
-    if (fresh.length > 0) make(fresh);
+    for (const [index, card] of (fresh.length > 0 ? make(fresh) : []).entries())
+      made.set(fresh[index] as InsightDoc, card);
     return docs.map((doc) => made.get(doc) as Card);
   }
 
-  return Object.assign((doc: InsightDoc) => all([doc])[0] as Card, { all });
+  return Object.assign((doc: InsightDoc) => all([doc])[0] as Card, { all, each });
 }
 
 /**

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { InsightEntry } from "../format/entries.ts";
 import { hash } from "../format/hash.ts";
 import { stampOfFiles } from "../git/answers.ts";
+import { keepBranchLog } from "../git/branch-logs.ts";
 import { type Fate, fateOf, fateOfFiles } from "../git/fate.ts";
 import { commitOf } from "../git/head.ts";
 import { isAncestor, startOf, type Work } from "../git/landed.ts";
@@ -30,6 +31,7 @@ export class Landings {
   readonly #place: Place;
   readonly #movedAt: number;
   readonly #refs = new Map<string | null, string>();
+  readonly #kept = new Set<string | null>();
   #gitMs: number;
   #stored: { head: string | null; here: Answers; anywhere: Answers } | undefined;
   #isChanged = false;
@@ -46,6 +48,7 @@ export class Landings {
     const { at, meta } = entry;
     const work = { branch: entry.branch, commit: typeof meta.commit === "string" ? meta.commit : null, at };
     const isLocal = meta.machine === undefined;
+    if (isLocal && this.#gitMs > 0 && !this.#kept.has(work.branch)) this.#keepLog(work);
     // Nothing has entered the history since, and the branch is still there. This is the usual case for news.
     const isLiving = (): boolean => !isLocal || existsSync(`${place.git?.common}/refs/heads/${work.branch}`);
     if (at && this.#movedAt < Date.parse(at) && isLiving()) return "pending";
@@ -72,6 +75,14 @@ export class Landings {
       replaceFile(this.#file(hash(this.#place.checkout)), JSON.stringify(stored.here));
       replaceFile(this.#file("anywhere"), JSON.stringify(stored.anywhere));
     });
+  }
+
+  /** Its writer did that, unless it was an earlier version, or `git gc` has replaced the file since. */
+  #keepLog(work: Work): void {
+    const [{ branch }, began] = [startOf(work), performance.now()];
+    this.#kept.add(work.branch);
+    if (branch) keepBranchLog(this.#place, branch);
+    this.#gitMs -= performance.now() - began;
   }
 
   #ask(key: string, work: Work, ask: () => Fate): Fate | "unchecked" {

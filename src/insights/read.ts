@@ -36,11 +36,10 @@ export function listInsights(project: Project, { all = false } = {}): InsightLis
   const catalog = catalogOf(project);
   const { docs, endedBy, isCurrent, hasLapsed } = catalog;
   const current = docs.filter(isCurrent);
-  const cards = cardsFor(project.place, LISTING_GIT_MS);
-  // Newest first, since git may not have time for all.
-  cards.all(current.toReversed());
+  // Newest first, since git may not have time for all. So the oldest is the first to be popped.
+  const marked = Array.from(cardsFor(project.place, LISTING_GIT_MS).each(current.toReversed()), cardView);
   const insights = (all ? docs : current).map((doc): Insight => {
-    if (!all || isCurrent(doc)) return cardView(cards(doc));
+    if (!all || isCurrent(doc)) return marked.pop() as Insight;
     return { ...insightView(doc, endedBy.get(doc.entry.id)), ...(hasLapsed(doc.entry) && { lapsed: true }) };
   });
   return { insights, unreadable: unreadableIn(project.insights, catalog) };

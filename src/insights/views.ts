@@ -44,11 +44,14 @@ export function insightView(source: InsightDoc | InsightEntry, endedBy?: Insight
 
 /** With its marks. */
 export function cardView(card: Card): Insight {
-  const marks = cautions(card);
-  return marks.length > 0 ? { ...viewOf(card), marks } : viewOf(card);
+  return viewOf(card, undefined, cautions(card));
 }
 
-function viewOf({ entry, paths }: Pick<Card, "entry" | "paths">, endedBy?: InsightEntry): Insight {
+function viewOf(
+  { entry, paths }: Pick<Card, "entry" | "paths">,
+  endedBy?: InsightEntry,
+  marks: readonly string[] = [],
+): Insight {
   const { id, title, body, at, branch, replaces, retracts } = entry;
   const until = untilOf(entry);
   return {
@@ -60,6 +63,7 @@ function viewOf({ entry, paths }: Pick<Card, "entry" | "paths">, endedBy?: Insig
     branch,
     paths: paths.length > 0 || entry.meta.id !== undefined ? paths : null,
     ...(until && { until }),
+    ...(marks.length > 0 && { marks }),
     ...(replaces.length > 0 && { replaces }),
     ...(retracts.length > 0 && { retracts }),
     ...(endedBy && { endedBy: endedBy.id }),

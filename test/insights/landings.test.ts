@@ -97,6 +97,17 @@ test("work that was never committed is abandoned with its branch, unless its fil
   expect(marks()).toEqual([ABANDONED, PENDING]);
 });
 
+test("a reader keeps the log that an earlier version's writer did not", () => {
+  const { main, share, marks, work, squash, deleteBranch } = setUp();
+  share();
+  rmSync(join(main, ".git/khala/branch-logs"), { recursive: true });
+  expect(marks()).toEqual([PENDING]);
+  work();
+  squash("a");
+  deleteBranch();
+  expect(marks()).toEqual([""]);
+});
+
 test("without a kept log, the checkout's own reflog or the insight's files tell", () => {
   const { box, main, a, git, share, marks, work, commit, squash, deleteBranch } = setUp();
   box.write(a, { "new.txt": "new\n" });

@@ -33,7 +33,7 @@ export function currentNeeds(project: Project, sources: NeedSources = {}): Need[
   const { sessions = sessionDigests(project, Infinity, GIT_MS), report = knownOverlaps(project) } = sources;
   const conflicts = report.overlaps.filter(({ conflict }) => conflict);
   const unchecked = report.skipped.map(({ checkout, reason }) =>
-    need("unchecked", `Not compared: ${checkout}, since ${reason}`, { command: "khala overlaps" }),
+    need("unchecked", `Not compared, since ${reason}: ${checkout}`, { command: "khala overlaps" }),
   );
   const late = sessions.flatMap(({ name, state }) => (state === "unchecked" ? name : []));
   if (late.length > 0) {

@@ -36,26 +36,25 @@ const RULE = /\b(?:always|never|must|do not|don't|convention)\b/i;
 /** What a person should look at, as the insights stand to the checkout in which the project was opened. */
 export function review(project: Project, { gitMs = REVIEW_GIT_MS } = {}): Review {
   const catalog = catalogOf(project);
-  const cards = cardsFor(project.place, gitMs).all(catalog.docs.filter(catalog.isCurrent));
   const promoted = promotedFor(project.place);
-  const reviewed = (card: Card, reasons: string[]): ReviewedInsight => ({ ...cardView(card), reasons });
-
-  const insights = cards.flatMap((card) => {
-    const reasons = [...doubts(card), ...passedDay(card)];
-    return reasons.length > 0 ? reviewed(card, reasons) : [];
-  });
-  const candidates = cards
-    .filter((card) => !promoted.has(card.entry.id))
-    .map((card) => ({ card, reasons: merits(card) }))
-    .filter(({ reasons }) => reasons.length > 0)
-    .sort((a, b) => b.reasons.length - a.reasons.length || Number(isRule(b.card)) - Number(isRule(a.card)))
-    .slice(0, MOST_CANDIDATES)
-    .map(({ card, reasons }) => reviewed(card, reasons));
+  const insights: ReviewedInsight[] = [];
+  let best: { card: Card; reasons: string[]; rank: number }[] = [];
+  let unchecked = 0;
+  for (const card of cardsFor(project.place, gitMs).each(catalog.docs.filter(catalog.isCurrent))) {
+    if (card.isUnchecked) unchecked++;
+    const against = [...doubts(card), ...passedDay(card)];
+    if (against.length > 0) insights.push(Object.assign(cardView(card), { reasons: against }));
+    const reasons = against.length > 0 || promoted.has(card.entry.id) ? [] : merits(card);
+    if (reasons.length === 0) continue;
+    best.push({ card, reasons, rank: reasons.length + Number(isRule(card)) });
+    best = best.sort((a, b) => b.rank - a.rank).slice(0, MOST_CANDIDATES);
+  }
+  const candidates = best.map(({ card, reasons }) => ({ ...cardView(card), reasons }));
   const outdated = [...promoted].flatMap(([id, file]) => {
     const doc = catalog.endedBy.has(id) ? catalog.find(id) : undefined;
     return doc ? { ...insightView(doc, catalog.endedBy.get(id)), file } : [];
   });
-  return { insights, candidates, outdated, unchecked: cards.filter((card) => card.isUnchecked).length };
+  return { insights, candidates, outdated, unchecked };
 }
 
 /** The retraction of a doubtful insight, which gives its reasons. */
@@ -71,8 +70,7 @@ function passedDay(card: Card): string[] {
 }
 
 function merits(card: Card): string[] {
-  if (card.isElsewhere || card.lapsesAt < Infinity || doubts(card).length > 0 || OF_THE_DAY.test(textOf(card)))
-    return [];
+  if (card.isElsewhere || card.lapsesAt < Infinity || OF_THE_DAY.test(textOf(card))) return [];
   return [
     isRule(card) && "reads as a rule",
     ageOf(card) > PROVEN_AFTER_MS && `shared ${ago(Date.now() - ageOf(card))} and never corrected`,
