@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { isRevision } from "../../git/working-files.ts";
 import { operandsOf, type ShellCommand } from "../../shell/commands.ts";
 import { isKnown, kindAt } from "../../shell/words.ts";
-import { type GitCall, gitCalls } from "./git-calls.ts";
+import { type GitCall, gitCalls, HARMLESS } from "./git-calls.ts";
 
 /** Which of a checkout's changes a command acts on. `tracked` is staged or unstaged, and `all` adds untracked files. */
 export type Reach = "unstaged" | "staged" | "tracked" | "all";
@@ -22,7 +22,7 @@ export type Action = Readonly<Deed & { label: string; cwd: string }>;
 type Labelled = Deed & { label?: string };
 
 /** Spares most lines the parser. */
-export const MAY_TAKE_WORK = /\bgit\b|\brm\s+-/;
+export const MAY_TAKE_WORK = new RegExp(String.raw`\bgit\b(?! (?:${HARMLESS})(?![\w-]))|\brm\s+-`);
 
 export function actionsOf(command: ShellCommand): Action[] {
   if (command.program === "rm") return removal(command);

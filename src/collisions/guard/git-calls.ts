@@ -37,9 +37,10 @@ const VALUED: Readonly<Record<string, string>> = {
   worktree: "",
 };
 
-/** No alias can have the name of a built-in command, so git need not be asked about these. */
-const COMMON =
-  /^(?:status|diff|log|show|branch|fetch|pull|push|merge|grep|blame|tag|remote|config|apply|mv|(?:rev|ls)-\w+)$/;
+/** Commands that take no work. No alias can have the name of a built-in one, so git need not be asked about these. */
+export const HARMLESS =
+  "status|diff|log|show|branch|fetch|pull|push|merge|grep|blame|tag|remote|config|apply|mv|(?:rev|ls)-\\w+";
+const IS_HARMLESS = new RegExp(`^(?:${HARMLESS})$`);
 const MOST_ALIASES = 3;
 
 /** Empty for a command that takes no work. An alias can stand for several. */
@@ -59,7 +60,7 @@ export function gitCalls({ args, cwd: start, variables }: ShellCommand, aliases 
   if (isUnusual || variables.has("GIT_INDEX_FILE") || options.has("--help")) return [];
   cwd = resolve(cwd, workTree ?? (gitDir === undefined ? "." : dirname(gitDir)));
   const [verb = UNKNOWN, ...rest] = args.slice(at);
-  if (!isKnown(verb) || COMMON.test(verb) || !isFolder(cwd)) return [];
+  if (!isKnown(verb) || IS_HARMLESS.test(verb) || !isFolder(cwd)) return [];
   if (Object.hasOwn(VALUED, verb)) return [callOf(verb, rest, cwd)];
 
   const alias = aliases < MOST_ALIASES ? aliasOf(cwd, verb) : undefined;
