@@ -7,7 +7,7 @@ import type { Project } from "../store/project.ts";
 import { scanLog } from "../store/scan.ts";
 import { inline } from "../text/quote.ts";
 import { cardsFor, LISTING_GIT_MS } from "./cards.ts";
-import { catalogOf, idsEndedBy } from "./catalog.ts";
+import { catalogOf, type InsightDoc, idsEndedBy } from "./catalog.ts";
 import { lapsedNow } from "./lapse.ts";
 import { cardView, type Insight, insightView, type Message, messageView } from "./views.ts";
 
@@ -28,21 +28,37 @@ export interface MessageList {
 }
 
 const LATEST_ENTRIES = 200;
+const PART = 500;
 const WHOLE_STREAM_LINES = 200;
 const STREAM_TAIL_LINES = 100;
 
 /** In file order. With `all`, withdrawn and lapsed insights and retractions too. */
 export function listInsights(project: Project, { all = false } = {}): InsightList {
+  const insights: Insight[] = [];
+  const unreadable = visitInsights(project, { all }, (part) => insights.push(...part));
+  return { insights, unreadable };
+}
+
+/** The same a part at a time, for a caller that need not hold them. Returns the unreadable lines. */
+export function visitInsights(
+  project: Project,
+  { all }: { all?: boolean | undefined },
+  visit: (part: Insight[]) => void,
+): UnreadableLine[] {
   const catalog = catalogOf(project);
   const { docs, endedBy, isCurrent, hasLapsed } = catalog;
   const current = docs.filter(isCurrent);
-  // Newest first, since git may not have time for all. So the oldest is the first to be popped.
-  const marked = Array.from(cardsFor(project.place, LISTING_GIT_MS).each(current.toReversed()), cardView);
-  const insights = (all ? docs : current).map((doc): Insight => {
-    if (!all || isCurrent(doc)) return marked.pop() as Insight;
+  const cards = cardsFor(project.place, LISTING_GIT_MS);
+  // Git may not have time for all, so it is asked about the newest first.
+  if (current.length > LATEST_ENTRIES) cards.all(current.slice(-LATEST_ENTRIES).reverse());
+  const marked = cards.each(current);
+  const viewOf = (doc: InsightDoc): Insight => {
+    if (isCurrent(doc)) return cardView(marked.next().value);
     return { ...insightView(doc, endedBy.get(doc.entry.id)), ...(hasLapsed(doc.entry) && { lapsed: true }) };
-  });
-  return { insights, unreadable: unreadableIn(project.insights, catalog) };
+  };
+  const listed = all ? docs : current;
+  for (let at = 0; at < listed.length; at += PART) visit(listed.slice(at, at + PART).map(viewOf));
+  return unreadableIn(project.insights, catalog);
 }
 
 /** The latest current insights, newest first, from the file's end alone. `total` is known only where that is all. */

@@ -1,5 +1,5 @@
 import { recordNamed, recordReadAll } from "../../delivery/reader.ts";
-import { visitStream } from "../../insights/read.ts";
+import { visitInsights, visitStream } from "../../insights/read.ts";
 import { Khala } from "../../library/khala.ts";
 import { Session } from "../../sessions/session.ts";
 import { tryOrLog } from "../../store/error-log.ts";
@@ -25,13 +25,12 @@ export const readCommands = [
     .option(...READER)
     .action((options) => {
       const khala = new Khala();
-      const list = khala.insights(options);
-      const none =
-        list.unreadable.length > 0 ? "insights.md has text, but none that is a current insight." : "No insights yet.";
       const listing = new ListOutput(options, "insights", insightLines, "\n\n");
-      listing.add(list.insights);
-      listing.end({ unreadable: list.unreadable }, none);
-      if (!options.json) warnOfUnreadable(list.unreadable);
+      const unreadable = visitInsights(khala.refreshed(), options, (insights) => listing.add(insights));
+      const none =
+        unreadable.length > 0 ? "insights.md has text, but none that is a current insight." : "No insights yet.";
+      listing.end({ unreadable }, none);
+      if (!options.json) warnOfUnreadable(unreadable);
       warnOfVanished(khala.project);
       noteReading(khala, options.as, recordReadAll);
     }),
