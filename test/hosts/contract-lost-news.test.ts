@@ -9,9 +9,9 @@ import { bodyOf, copies, Stage } from "./stage.ts";
 const others = drivers.filter(({ host }) => host !== "claude");
 
 describe.for(others.map((driver) => [driver.name, driver] as const))("%s in a terminal", ([name, driver]) => {
-  test("gets news again after a rewind, Esc, a blocked prompt and a timeout, and otherwise once", async (context) => {
+  test("gets news again after a rewind, Esc, a blocked prompt, a timeout and a fork, and otherwise once", async (context) => {
     const tmux = requireProgram(context, "tmux");
-    const { prepare, interrupt, rewind, blocked, stall } = MISHAPS[name];
+    const { prepare, interrupt, rewind, blocked, stall, fork } = MISHAPS[name];
     const stage = new Stage();
     onTestFinished(() => stage.close());
     stage.share("In the briefing");
@@ -67,5 +67,15 @@ describe.for(others.map((driver) => [driver.name, driver] as const))("%s in a te
       expect(await nextTurnHas("Timed out")).toEqual([1]);
     }
     expect(await nextTurnHas(...kept, "Rewound", "Interrupted")).toEqual([1, 1, 1, 1, 1, 1]);
+
+    if (fork) {
+      await pressAll(terminal, fork);
+      stage.share("Forked");
+      const [{ added }] = (await terminal.run("try another way")).requests;
+      // In OpenCode an idle session gives up its name.
+      expect(added).toContain(`This session is "${driver.host === "opencode" ? "auth" : "auth-2"}"`);
+      expect(added).toMatch(/fresh briefing[\s\S]*Body of Forked/);
+      expect(copies(added, "This session is")).toBe(1);
+    }
   }, 400_000);
 });

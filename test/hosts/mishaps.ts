@@ -14,6 +14,8 @@ export interface Mishaps {
   /** Each key or command in turn, with what the screen then shows. */
   interrupt: Keys;
   rewind: Keys;
+  /** Goes on in a copy of the conversation, where the client links that to the original. */
+  fork?: Keys;
   /** Makes the hook of the next prompt time out, and returns what ends that. A plugin has no time limit. */
   stall?(stage: Stage): () => void;
 }
@@ -78,6 +80,10 @@ export const MISHAPS: Record<string, Mishaps> = {
       ["Escape", /rewind/],
       ["Enter", /Conversation reverted/],
     ],
+    fork: [
+      ["/fork", /Where should|Current checkout/i],
+      ["Enter", /Fork created/],
+    ],
     stall({ main }) {
       const { pid } = rosterOf(new Khala(main).project)
         .live()
@@ -104,7 +110,13 @@ export const MISHAPS: Record<string, Mishaps> = {
     stall: stallShell,
   },
   opencode,
-  "opencode 2": opencode,
+  "opencode 2": {
+    ...opencode,
+    fork: [
+      ["/fork", /Full session/],
+      ["Enter", /Forked session/],
+    ],
+  },
   copilot: {
     prepare: (stage) =>
       editHooks(stage, ".copilot/hooks/khala.json", ({ userPromptSubmitted }) => {
@@ -123,6 +135,7 @@ export const MISHAPS: Record<string, Mishaps> = {
       ["Enter", /Conversation only/],
       ["Enter", /Rewound the conversation/],
     ],
+    fork: [["/fork", /Forked from[\s\S]*MCP Servers reloaded/]],
     stall: stallShell,
   },
 };

@@ -1,11 +1,13 @@
 import type { Handle, SessionEvent } from "../../hub/events.ts";
 import { beforeCommand } from "../before-command.ts";
 import { commandRun } from "../command-run.ts";
+import { joiningForks } from "../fork.ts";
 import { hookAnswer } from "../hook-answer.ts";
 import { patchPaths } from "../patch-paths.ts";
 import { type Fields, record, text } from "../payload.ts";
 import { filesRead } from "../shell-reads.ts";
 import { callerOf } from "./caller.ts";
+import { forkedFrom } from "./transcript.ts";
 
 /** The terminal sends a mention of the skill as typed, and the desktop app as a link to its file. */
 const COMMAND = /^\s*(?:\$khala|\[\$khala\]\(.*?SKILL\.md\))(?=\s|$)/;
@@ -50,6 +52,10 @@ export function answer(raw: unknown, handle: Handle, meta?: Fields): object | un
   const caller = callerOf(payload.session_id, meta?.threadId, text(payload.cwd), text(payload.transcript_path));
   const event = caller && decode(payload, caller.cwd);
   if (!event) return undefined;
-  const reply = handle(caller, event);
+  const path = text(payload.transcript_path);
+  const reply = joiningForks(handle, () => (path && event.kind === "prompt" ? forkedFrom(path) : undefined))(
+    caller,
+    event,
+  );
   return hookAnswer(text(payload.hook_event_name), event.kind === "turn-end" ? { notice: reply.notice } : reply);
 }

@@ -33,3 +33,9 @@ function receiptsBefore(path: string, meta: Fields): string[] | undefined {
   const base = files.find((file) => file !== path && file.endsWith(`${id}.jsonl`));
   return base ? receiptsInTranscript(base, Number(end)) : undefined;
 }
+
+/** The thread that this one was forked from. Older versions fork for a rewind too. */
+export function forkedFrom(path: string): string | undefined {
+  const [first = ""] = new LineFollower(path).next();
+  return text(record(parseObject(first)?.payload).forked_from_id) || undefined;
+}

@@ -1,12 +1,13 @@
 import type { Caller, Handle, SessionEvent } from "../../hub/events.ts";
 import { beforeCommand } from "../before-command.ts";
 import { conversationWith } from "../conversation.ts";
+import { joiningForks } from "../fork.ts";
 import { hostPid } from "../host-pid.ts";
 import { type Fields, record, text } from "../payload.ts";
 import { stamp } from "../stamp.ts";
 import { HOST, OWN_TOOLS, SHELL_TOOLS } from "./names.ts";
 import { editedPaths, toolUse } from "./tool-use.ts";
-import { receiptsInTranscript } from "./transcript.ts";
+import { forkedFrom, receiptsInTranscript } from "./transcript.ts";
 
 /** With `-p` the command comes as typed. The terminal sends the skill's text, with the user's words at its end. */
 const TYPED = /^\s*\/khala(?=\s|$)(.*)/s;
@@ -74,7 +75,8 @@ export function answer(raw: unknown, handle: Handle, meta?: Fields): object | un
     return { permissionDecision: "allow", modifiedArgs: stamp(record(payload.toolArgs), caller) };
   }
   const event = decode(meta?.hook, payload, caller);
-  const { context, notice, deny } = event ? handle(caller, event) : {};
+  const parentId = (): string | undefined => (event?.kind === "prompt" ? forkedFrom(caller.id) : undefined);
+  const { context, notice, deny } = event ? joiningForks(handle, parentId)(caller, event) : {};
   const lines = [
     notice && noticeLine(notice),
     deny ? { permissionDecision: "deny", permissionDecisionReason: deny } : context && { additionalContext: context },

@@ -28,5 +28,5 @@ export const opencode2: Driver = {
   },
   // The background service would outlive the test.
   headless: (prompt, { resume }) => [program, "run", "--standalone", ...(resume ? ["--continue"] : []), prompt],
-  terminal: { ...opencode.terminal, start: [program, "--standalone"] },
+  terminal: { ...opencode.terminal, start: [program, "--standalone"], ready: /Ask anything[\s\S]*Build · m/ },
 };

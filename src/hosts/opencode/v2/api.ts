@@ -4,7 +4,7 @@ export interface Context {
   readonly command: { transform(edit: (commands: { add(command: Command): void }) => void): Promise<unknown> };
   readonly event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<{ type: string; data?: unknown }> };
   readonly session: {
-    get(request: InSession): Promise<{ parentID?: string; location: { directory: string } }>;
+    get(request: InSession): Promise<{ parentID?: string; fork?: InSession; location: { directory: string } }>;
     /** The messages since the last compaction. */
     context(request: InSession): Promise<unknown[]>;
     prompt(request: InSession & Prompt & { delivery: string }): Promise<unknown>;

@@ -1,4 +1,5 @@
-import type { Caller, Handle, SessionEvent } from "../../../hub/events.ts";
+import type { Caller, Handle, Reply, SessionEvent } from "../../../hub/events.ts";
+import { joiningForks } from "../../fork.ts";
 import { record, text } from "../../payload.ts";
 import { withMessages } from "../bridge.ts";
 import type { Callers } from "../callers.ts";
@@ -30,8 +31,7 @@ function promptEvent(prompt: string, caller: Caller): SessionEvent {
 
 /** Turns prompts and tool calls into events, and puts the replies where the model and the user see them. */
 export async function addHooks(host: Context, callers: Callers, handle: Handle): Promise<void> {
-  async function tell(sessionID: string, caller: Caller, event: SessionEvent): Promise<void> {
-    const { context, notice } = handle(caller, event);
+  async function tell(sessionID: string, { context, notice }: Reply): Promise<void> {
     if (!context && !notice) return;
     const message = { sessionID, text: context || NOTICE_ONLY, description: notice, resume: false } as const;
     await tryRequest("add to a conversation", () => host.session.synthetic(message));
@@ -39,7 +39,10 @@ export async function addHooks(host: Context, callers: Callers, handle: Handle):
 
   await host.session.hook("prompt", async ({ sessionID, prompt }) => {
     const caller = await withMessages(await callers.of(sessionID), () => host.session.context({ sessionID }));
-    await tell(sessionID, caller, promptEvent(text(prompt.text), caller));
+    const event = promptEvent(text(prompt.text), caller);
+    const session = await tryRequest("look up a session", () => host.session.get({ sessionID }));
+    const parentId = event.kind === "prompt" ? session?.fork?.sessionID : undefined;
+    await tell(sessionID, joiningForks(handle, () => parentId)(caller, event));
   });
 
   await host.tool.hook("execute.before", async ({ sessionID, tool, input }) => {
@@ -52,7 +55,7 @@ export async function addHooks(host: Context, callers: Callers, handle: Handle):
   await host.tool.hook("execute.after", async ({ sessionID, tool, input, result }) => {
     const caller = await callers.of(sessionID);
     const use = result ? toolUse(tool, input, result.output, caller.cwd) : NO_TOOLS;
-    await tell(sessionID, caller, { kind: "after-tools", ...use });
+    await tell(sessionID, handle(caller, { kind: "after-tools", ...use }));
   });
 }
 
