@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { checkoutId } from "../../git/checkout-id.ts";
 import { branchOf, commitOf } from "../../git/head.ts";
 import { locate } from "../../git/locate.ts";
 import type { Stash } from "../../git/stashes.ts";
@@ -10,6 +11,7 @@ import { placeOf, sessionOf } from "../../sessions/siblings.ts";
 import { statOf } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
 import { COMMANDS, TICK_MS } from "../edits/command-times.ts";
+import { EditsElsewhere } from "../edits/elsewhere.ts";
 import { allRuns, type Run } from "./runs.ts";
 
 /** One worker's part of some files. */
@@ -34,6 +36,11 @@ export function sharesOf(
   actor?: Profile,
 ): Share[] {
   const shares = new Map(live.map((owner) => [owner, editedAmong(project, owner, checkout, new Set(paths))]));
+  const visits = project.state(EditsElsewhere).in(checkoutId(locate(checkout)));
+  for (const [{ author }, share] of shares) {
+    const visited = visits.filter((edit) => edit.author === author).map(({ path }) => path);
+    share.push(...visited.filter((path) => paths.includes(path) && !share.includes(path)));
+  }
   const edited = new Set([...shares.values()].flat());
   const there = live.filter((worker) => worker.checkout === checkout);
   const isActorThere = there.some(({ author }) => author === actor?.author);

@@ -27,8 +27,11 @@ export const losses: Feature = {
     const { place } = session;
     const doing = { actor: session, commands: new StepCommands(step, place.checkout) };
     const runs = endRuns(session, step.to);
-    tryOrLog(place, KEEP_JOB, () => reviewWork(session, { doing, edited: step.edited }));
-    keepFiles(session, place, step.edited, "edit");
+    // First, so that the review finds these files as they were kept.
+    for (const each of [{ place, paths: step.edited }, ...step.editedElsewhere]) {
+      tryOrLog(place, KEEP_JOB, () => keepFiles(session, each.place, each.paths, "edit"));
+    }
+    reviewWork(session, { doing });
     keepFiles(session, place, doing.commands.written(), "command");
     if (step.commands.length + runs.length > 0) reviewSiblings(doing, runs);
   },

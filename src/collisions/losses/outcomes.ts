@@ -49,7 +49,8 @@ export function followEdits(owner: Session, checkout: string, head: string | nul
   const back = outcomes.filter(
     ({ kind, file }) => kind === "uncommitted" && (file.stash || !openEdit(owner, file.path)),
   );
-  recordEdits(owner, pathsOf(back), { at: Date.now(), checkout, head, byCommand: true });
+  const origin = { at: Date.now(), checkout, head, byCommand: true };
+  if (checkout === owner.place.checkout) recordEdits(owner, pathsOf(back), origin);
   const told = new Set(
     keptWorkOf(owner.project, owner.worker.author).losses.flatMap(({ files }) => files.map(({ copy }) => copy)),
   );

@@ -15,8 +15,6 @@ import { ATTEMPTS, type KeptFile, type KeptLoss, keptWorkOf, keyOf } from "./sto
 
 export interface Occasion {
   readonly doing?: Doing;
-  /** Files that the owner's own edit tools have just written. */
-  readonly edited?: readonly string[];
   /** Only these files of the owner's checkout are looked at. */
   readonly paths?: readonly string[];
   /** The owner may be in the middle of a step, so a loss counts only if a sibling is known to have caused it. */
@@ -90,10 +88,9 @@ function changedFiles(
   id: string,
   checkout: string,
   hasGitMoved: boolean,
-  { paths, edited = [] }: Occasion,
+  { paths }: Occasion,
 ): Map<KeptFile, string> {
-  const isHere = checkout === owner.place.checkout;
-  const [wanted, skipped] = [paths && new Set(isHere ? paths : []), new Set(isHere ? edited : [])];
+  const wanted = paths && new Set(checkout === owner.place.checkout ? paths : []);
   const files = [...keptWorkOf(owner.project, owner.worker.author).read().files.values()].filter(
     ({ checkoutId, path }) => checkoutId === id && (wanted?.has(path) ?? true),
   );
@@ -101,8 +98,8 @@ function changedFiles(
   const stashes = new Set(asksStash ? listStashes(owner.place.root).map((stash) => stash.id) : []);
   const stamped = files.map((file) => [file, stampOf(statOf(join(checkout, file.path)))] as const);
   return new Map(
-    stamped.filter(([{ stash, path, stamp }, now]) =>
-      stash ? hasGitMoved && !stashes.has(stash) : !skipped.has(path) && (hasGitMoved || now !== stamp),
+    stamped.filter(([{ stash, stamp }, now]) =>
+      stash ? hasGitMoved && !stashes.has(stash) : hasGitMoved || now !== stamp,
     ),
   );
 }

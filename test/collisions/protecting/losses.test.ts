@@ -162,6 +162,28 @@ test("a command that was let through and never ran does not explain a later loss
   expect(auth.heard()).toMatch(ALARM);
 });
 
+test("an edit in another checkout is guarded and kept for the session that made it", () => {
+  const { session, a, main, box, recover, content } = scene();
+  const [auth, db] = [session("auth", a), session("db")];
+  box.write(main, { "app.txt": WORK });
+  auth.heard({ edited: [join(main, "app.txt")] });
+  db.insist("git reset --hard");
+  expect(auth.heard()).toContain("app.txt are gone from the disk: db ran git reset --hard");
+  recover("auth");
+  expect(content("app.txt")).toBe(WORK);
+});
+
+test("an edit that a revert in the same step undid is no loss", () => {
+  const { auth, outside, box, main } = withWork();
+  const line = "git checkout app.txt";
+  box.write(main, { "app.txt": `${WORK}more\n` });
+  auth.stops(line);
+  outside(line);
+  expect(auth.heard({ edited: ["app.txt"], commands: [{ line, failed: false }] })).not.toMatch(ALARM);
+  outside("rm app.txt");
+  expect(auth.heard()).not.toMatch(ALARM);
+});
+
 test("the owner hears, without alarm, that a sibling committed its work", () => {
   const { session, auth, isKept } = withWork();
   session("db").insist("git add -A && git commit -m mine");
