@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import { isSecretFile } from "../format/secret-files.ts";
 import { DELETED, GITLINK, type TreeEntry } from "./edit-tree.ts";
+import { linesOf } from "./run.ts";
 import { digest, type Scratch } from "./scratch.ts";
-import { type Dirty, versionOf } from "./status.ts";
+import { type Dirty, pathOf, versionOf } from "./status.ts";
 
 /** A file that differs from HEAD, as a snapshot's tree has it. */
 export interface Uncommitted extends TreeEntry {
@@ -16,6 +18,8 @@ export interface Uncommitted extends TreeEntry {
 }
 
 const MAX_COPY_BYTES = { new: 8 << 20, tracked: 32 << 20 };
+const FEW_FILES = 20;
+const SMALL_BYTES = 1 << 20;
 const MAX_HASHED_BYTES = 256 << 20;
 
 /** Puts the files' contents into the scratch repository. Those that are `known` and have not changed are not read again. */
@@ -41,7 +45,10 @@ export async function copyFiles(
     else if (isStaged && indexed) done.push(describe(file, indexed.mode, indexed.id));
     else (size > MAX_COPY_BYTES[file.isNew ? "new" : "tracked"] ? toHash : toCopy).push(file);
   }
-  const copied = await readIntoIndex(scratch, checkout, toCopy, []);
+  const isEdit = toCopy.length <= FEW_FILES && toCopy.every((file) => needsNoIndex(checkout, file));
+  const copied = await (isEdit
+    ? copyDirectly(scratch, checkout, toCopy)
+    : readIntoIndex(scratch, checkout, toCopy, []));
   const hashed = await readIntoIndex(scratch, checkout, toHash, ["--info-only"]);
   return [...done, ...copied, ...hashed.map((file): Uncommitted => ({ ...file, mode: GITLINK, uncopied: "hashed" }))];
 }
@@ -49,6 +56,21 @@ export async function copyFiles(
 function describe({ name, stats }: Dirty, mode: string, id: string): Uncommitted {
   const times = { changedAt: Number(stats?.ctimeMs ?? 0), modifiedAt: Number(stats?.mtimeMs ?? 0) };
   return { name, mode, id, version: versionOf(stats ?? undefined), size: Number(stats?.size ?? 0), ...times };
+}
+
+/** Git consults the index for the mode of an executable, and for whether to convert line ends. */
+function needsNoIndex(checkout: string, { name, mode, stats }: Dirty): boolean {
+  if (!stats?.isFile() || stats.size > SMALL_BYTES || !/^[ -~]+$/.test(name)) return false;
+  const isModeKnown = mode ? mode.startsWith("100") : (Number(stats.mode) & 0o111) === 0;
+  return isModeKnown && !readFileSync(pathOf(checkout, name)).includes("\r");
+}
+
+/** One start of git in place of three, which is felt after every edit. */
+async function copyDirectly(scratch: Scratch, checkout: string, files: readonly Dirty[]): Promise<Uncommitted[]> {
+  if (files.length === 0) return [];
+  const args = ["-c", "core.fsync=none", "hash-object", "-w", "--", ...files.map(({ name }) => name)];
+  const ids = linesOf(await scratch.inCheckout(checkout)(args));
+  return files.map((file, index) => describe(file, file.mode ?? "100644", ids[index] ?? ""));
 }
 
 /** Reads the files as `git add` would, into an index that holds only them. */

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { readJson } from "../store/files.ts";
 import { askGit, linesOf } from "./run.ts";
 import type { Scratch } from "./scratch.ts";
 
@@ -39,10 +41,16 @@ export const MAIN_LINE_REFS = [
   ...[...USUAL_NAMES, "HEAD"].map((name) => `refs/remotes/*/${name}`),
 ];
 
-export async function readRefs({ project }: Scratch): Promise<Refs> {
+/** With `mayBeOld`, as the last call of any process found them. */
+export async function readRefs(scratch: Scratch, mayBeOld = false): Promise<Refs> {
   const fields = ["objectname", "refname", "symref", "committerdate:unix", "upstream:remotename", "HEAD"];
   const format = `--format=${fields.map((field) => `%(${field})`).join("%09")}`;
-  const refs = linesOf(await project(["for-each-ref", format, "refs/heads", ...MAIN_LINE_REFS])).map((line) => {
+  const file = join(scratch.dir, "refs.json");
+  const known = readJson<{ listing: string }>(file)?.listing;
+  const args = ["for-each-ref", format, "refs/heads", ...MAIN_LINE_REFS];
+  const listing = mayBeOld && known !== undefined ? known : await scratch.project(args);
+  if (listing !== known) scratch.save(file, { listing });
+  const refs = linesOf(listing).map((line) => {
     const [commit = "", own = "", target, time, upstream, mark] = line.split("\t");
     const ref = target || own;
     const [, kind, ...name] = ref.split("/");

@@ -107,14 +107,17 @@ export class Scratch implements Repository {
 
   /** The same for a result that is JSON, which other processes then need not compute again. */
   stored<T>(key: readonly string[], compute: () => Promise<T>): Promise<T> {
-    return this.memo(key, async () => {
-      const file = join(this.dir, STORED, digest(key.join(" ")));
-      const known = readJson<{ result: T }>(file);
-      if (known) return known.result;
-      const result = await compute();
-      this.save(file, { result });
-      return result;
-    });
+    return this.memo(key, () => this.onDisk(key, compute));
+  }
+
+  /** The same for a result that is too large to keep in memory. */
+  async onDisk<T>(key: readonly string[], compute: () => Promise<T>): Promise<T> {
+    const file = join(this.dir, STORED, digest(key.join(" ")));
+    const known = readJson<{ result: T }>(file);
+    if (known) return known.result;
+    const result = await compute();
+    this.save(file, { result });
+    return result;
   }
 
   commit(tree: string, parent?: string): Promise<string> {

@@ -115,8 +115,12 @@ async function readCheckout(
   const tree = isSame ? previous.tree : await editTree(scratch, head, files);
   if (!isSame) {
     // Halfway through a pull or a switch of branches, other people's commits look like uncommitted work.
-    const headNow = (await git(["rev-parse", "-q", "--verify", "HEAD"], { mayDiffer: true })).trim() || null;
-    if (headNow !== head || version !== indexVersion(gitDir) || isGitAtWork(gitDir)) return undefined;
+    if (version !== indexVersion(gitDir) || isGitAtWork(gitDir)) return undefined;
+    // Git moves HEAD last. A few files that were just edited are the session's own wherever it is.
+    const headNow = paths
+      ? head
+      : (await git(["rev-parse", "-q", "--verify", "HEAD"], { mayDiffer: true })).trim() || null;
+    if (headNow !== head) return undefined;
   }
   if (paths && previous) return { ...previous, branch, tree, files };
   return {

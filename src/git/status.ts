@@ -11,6 +11,8 @@ export interface Dirty {
   readonly isNew: boolean;
   /** What the index holds for it. */
   readonly indexed?: { readonly mode: string; readonly id: string } | undefined;
+  /** The mode that git would give it. Unknown for an untracked file. */
+  readonly mode?: string | undefined;
   /** The index holds it as it is on disk. */
   readonly isStaged: boolean;
   /** Undefined if it was deleted, and null if it cannot be read. */
@@ -69,6 +71,7 @@ export async function readStatus(git: Git, checkout: string, paths: readonly str
       name,
       isNew: isUntracked || headMode === DELETED,
       indexed: mode === DELETED ? undefined : { mode, id },
+      mode: diskMode,
       isStaged: state.endsWith("."),
       stats: diskMode === DELETED ? undefined : statIfReadable(pathOf(checkout, name)),
     });

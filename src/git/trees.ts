@@ -53,7 +53,10 @@ export async function patchesMatching(
   globs: readonly string[],
 ): Promise<Patches> {
   const args = ["diff-tree", "-M", ...PATCH, from, to, "--", ...globs];
-  return parsePatches(await scratch.git(args, { env: { ...WITH_GLOBS, ...LARGE_IS_BINARY } }));
+  // Each session's process needs every side's patches.
+  return parsePatches(
+    await scratch.onDisk(args, () => scratch.git(args, { env: { ...WITH_GLOBS, ...LARGE_IS_BINARY } })),
+  );
 }
 
 function fieldsOf(output: string): string[] {

@@ -37,6 +37,7 @@ export interface Facts {
 /** A line that may name a module or a path, or is one of an import's list. */
 const MAY_IMPORT =
   /\b(?:import|include|require\w*|autoload|use|from|mod|crate|super|part)\b|\w\/\w|\.\/|^\s*[\w:{} ]+,\s*$|^\t"/;
+const FEW_FILES = 50;
 const BYTES_PER_WORD = 60;
 const FILES_BETWEEN_PAUSES = 50;
 
@@ -44,7 +45,9 @@ export function factsOf(scratch: Scratch, { baseline, tree }: Trees): Promise<Fa
   return remember(scratch, ["facts", baseline, tree], async () => {
     const files = await TreeFiles.open(scratch, { baseline, tree });
     const globs = globsOf(files.changes.flatMap(({ path }) => languageOf(path) ?? []));
-    const patches: Patches = globs.length > 0 ? await patchesMatching(scratch, baseline, tree, globs) : new Map();
+    // The whole of a small change is wanted for warnings too, and git then makes it once.
+    const only = files.changes.length > FEW_FILES ? globs : [];
+    const patches: Patches = globs.length > 0 ? await patchesMatching(scratch, baseline, tree, only) : new Map();
     const changed = new Map<string, ChangedFile>();
     const removals: Removal[] = [];
     const addedWords = new Map<string, ChangedFile[]>();

@@ -77,8 +77,10 @@ export class Check {
 
   async #compare(last: Findings, reach: Reach): Promise<Compared> {
     const scratch = await this.#scans.scratch();
+    // An edit moves no branch, and the next routine scan is not far off.
+    const isOnlyEdits = this.#scanned.length > 0 && this.#scanned.every(({ isWhole }) => !isWhole);
     // After the scans, or commits that were pulled in between would pass for a session's own.
-    let refs = await readRefs(scratch);
+    let refs = await readRefs(scratch, isOnlyEdits);
     // Work that has just landed must not meet itself in a scan from before it was committed.
     const hasMoved = refs.mainLine.targets.some(({ commit }) => !last.sides.some(({ head }) => head === commit));
     const outdated = this.#checkouts.filter(({ id, isOutOfReach }) => {

@@ -1,9 +1,10 @@
 import { isSecretFile } from "../../format/secret-files.ts";
 import { redact } from "../../format/secrets.ts";
 import { changesBetween } from "../../git/changes.ts";
-import { hunksOf, PATCH, parsePatches } from "../../git/diffs.ts";
+import { hunksOf } from "../../git/diffs.ts";
 import { toBytes, toText, versionsAt } from "../../git/objects.ts";
 import type { Scratch } from "../../git/scratch.ts";
+import { patchesMatching } from "../../git/trees.ts";
 import type { Place } from "../../store/place.ts";
 import { clip } from "../../text/budget.ts";
 import type { Comparison, Findings, Side } from "../compare/findings.ts";
@@ -81,10 +82,10 @@ function regionsOf(scratch: Scratch, { baseline, tree, files }: Side): Promise<S
   if (!baseline || !tree || files.length === 0 || files.length > MOST_FILES_WITH_REGIONS) return undefined;
   return scratch.stored(["regions", baseline, tree], async () => {
     const changes = await changesBetween(scratch, baseline, tree);
-    const patches = parsePatches(await scratch.git(["diff-tree", "-M", "--diff-filter=MR", ...PATCH, baseline, tree]));
+    const patches = await patchesMatching(scratch, baseline, tree, []);
     return changes.map((change): [string, LineRange[]] => [
       change.from,
-      hunksOf(patches, change)
+      (/[MR]/.test(change.status) ? hunksOf(patches, change) : [])
         .slice(0, 20)
         .map(({ oldStart, removed }) => [
           Math.max(1, oldStart + Math.min(1, removed.length)),
