@@ -74,12 +74,12 @@ function sessionLines(session: SessionDigest, level: (typeof LEVELS)[number]): D
   ];
 }
 
-function presenceText({ presence, isWaiting, lastSeen }: SessionDigest): string {
+export function presenceText({ presence, isWaiting, lastSeen }: SessionDigest): string {
   const state = isWaiting ? "waiting" : presence === "gone" ? "ended" : presence;
   return state === "active" ? state : [state, ago(Date.parse(lastSeen))].filter(Boolean).join(", ");
 }
 
-function workText({ state, files, branch, landedIn }: SessionDigest): string {
+export function workText({ state, files, branch, landedIn }: SessionDigest): string {
   const count = counted(files.length, "file");
   const where = branch ? ` on ${branch}` : "";
   return {
