@@ -8,6 +8,8 @@ import { asField, type Commit, readHistory } from "./history.ts";
 import { printTable } from "./table.ts";
 
 const OTHERS = 1000;
+/** More than a briefing has places for rules. Some known errors' insights read as rules, and must not be given there. */
+const RULES = 20;
 
 const repositories = process.argv.slice(2).map((path) => resolve(process.env.INIT_CWD ?? "", path));
 if (repositories.length === 0) {
@@ -27,6 +29,7 @@ function fill(project: string, known: readonly Sample[]): Map<Sample, string> {
   const each = Math.ceil(OTHERS / repositories.length);
   const others = repositories.flatMap((repository) => readHistory(repository).slice(0, each));
   for (const commit of others.slice(0, OTHERS)) share(commit);
+  for (let rule = 0; rule < RULES; rule++) share({ title: `Always tidy area ${rule}`, body: "It helps.", paths: [] });
   return ids;
 }
 
@@ -42,25 +45,31 @@ function broughtBy({ run }: Sample, hub: Hub, cwd: string, id: string): string[]
 const box = new Sandbox();
 const hub = new Hub({ longLived: false });
 try {
-  const known = listed("known.txt", box);
-  const lists = [known, listed("other.txt", box), repositories.flatMap((repository) => readings(repository, box))];
+  const read = repositories.flatMap((repository) => readings(repository, box));
+  const sets = [
+    { name: "Tuned on", lists: ["known.txt", "other.txt"] },
+    { name: "Held out", lists: ["held-out.txt"] },
+  ].map(({ name, lists }, parity) => ({
+    name,
+    samples: [...lists.flatMap((list) => listed(list, box)), ...read.filter((_, at) => at % 2 === parity)],
+  }));
+  const known = sets.flatMap(({ samples }) => samples.filter(({ insight }) => insight));
   const project = box.repo();
   const ids = fill(project, known);
-  const rows = ["Tuned on", "Held out"].map((half, parity) => {
-    const samples = lists.flatMap((list) => list.filter((_, at) => at % 2 === parity));
+  const rows = sets.map(({ name, samples }) => {
     const results = samples.map((sample, at) => {
-      const brought = broughtBy(sample, hub, project, `${parity}-${at}`);
+      const brought = broughtBy(sample, hub, project, `${name}-${at}`);
       const own = ids.get(sample);
       const [isMissed, isWrong] = [own !== undefined && !brought.includes(own), brought.some((id) => id !== own)];
-      if (isMissed || isWrong) console.error(`${half}, ${isMissed ? "missed" : "wrong"}: ${sample.run.line}`);
+      if (isMissed || isWrong) console.error(`${name}, ${isMissed ? "missed" : "wrong"}: ${sample.run.line}`);
       return { isKnown: own !== undefined, isMissed, isWrong };
     });
     const share = (count: number, of: number): string => `${count} of ${of} (${((100 * count) / of).toFixed(1)}%)`;
     const errors = results.filter(({ isKnown }) => isKnown);
     const found = share(errors.filter(({ isMissed }) => !isMissed).length, errors.length);
-    return [half, found, share(results.filter(({ isWrong }) => isWrong).length, results.length)];
+    return [name, found, share(results.filter(({ isWrong }) => isWrong).length, results.length)];
   });
-  printTable(["Half", "Known errors that bring their insight", "Outputs that bring a wrong one"], rows);
+  printTable(["Set", "Known errors that bring their insight", "Outputs that bring a wrong one"], rows);
 } finally {
   await hub.close();
   box.remove();

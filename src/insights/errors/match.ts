@@ -71,6 +71,7 @@ function scoreRun(run: Run, lines: readonly Printed[], isTold: boolean): number 
   const isLong = words.length >= 4 || words.filter(hasMeaning).length >= 3;
   const isOwn = telling.length >= 2 ? words.length >= 3 || isTold : telling.length === 1 && (isQuote || isLong);
   const subject = subjectOf(run, { isLinked: !isOwn });
+  if (hasOtherSubject(run)) return 0;
   if (subject && !lines.some(({ words }) => words.some((word) => isSameName(word, subject)))) return 0;
   if (isOwn) return CERTAIN / 2 + telling.length + (subject ? 2 : 0);
   if (codes.length === 0 && !words.some(hasMeaning)) return 0;
@@ -96,6 +97,20 @@ function subjectOf({ line, all, from, to, at: printedAt }: Run, { isLinked }: { 
   if (!next || !/^:? \(?['"`‘]?[./-]*$/.test(next.gap) || /['"` ]\/$/.test(next.gap)) return undefined;
   const isAfterColon = next.gap === ": " && line.words[printedAt + to - from]?.gap === ": " && all[at + 1]?.gap !== " ";
   return next.isName || isAfterColon ? next : undefined;
+}
+
+/** Whether the two are one message with different words filled in: "type Decimal is not" and "type set is not". */
+function hasOtherSubject({ line, all, from, to, at }: Run): boolean {
+  const printed = (place: number): Word | undefined => line.words[place + at - from];
+  const isAlike = (place: number): boolean => all[place] !== undefined && all[place]?.key === printed(place)?.key;
+  const differs = (place: number): boolean => {
+    const [own, other] = [all[place], printed(place)];
+    return (
+      own !== undefined && other !== undefined && isTelling(own) && own.gap === other.gap && !own.gap.endsWith("/")
+    );
+  };
+  const endsOpen = LINKS.has(all[to - 1]?.key ?? "") && printed(to + 1) === undefined;
+  return (differs(from - 1) && isAlike(from - 2)) || (differs(to) && (isAlike(to + 1) || endsOpen));
 }
 
 /** One may be a part of the other's path. */

@@ -28,7 +28,7 @@ export const TELLS_OF_FAILURE = new RegExp(
 );
 /** How it says what an error means or what to do, rather than that one was once fixed. */
 export const EXPLAINS = new RegExp(
-  `\\b${anyOf("means? because unless until caused comes~from goes~away you (?:re)?run")}\\b`,
+  `\\b${anyOf("means? because unless until caused comes~from goes~away you (?:re)?run harmless ignore [.;:]~(?:use|set|pass|try)")}\\b`,
   "i",
 );
 

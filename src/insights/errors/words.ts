@@ -15,7 +15,11 @@ export interface Word {
   readonly isName: boolean;
 }
 
-const WORD = new RegExp(`[@.]?[${LETTER}_]+(?:(?:[-./\\\\]+|'(?=t\\b))[${LETTER}_@]+)*|[${CJK}]+`, "g");
+/** A sign between quotes is a word too: "Unexpected token '<'". */
+const WORD = new RegExp(
+  `[@.]?[${LETTER}_]+(?:(?:[-./\\\\]+|'(?=t\\b))[${LETTER}_@]+)*|[${CJK}]+|(?<= ')[^\\w\\s']{1,3}(?=')`,
+  "g",
+);
 const NAME_SHAPE = /[_/\\@]|\.[A-Za-z]|[a-z][A-Z]|[A-Za-z]\d/;
 /** The package or class before an exception or a test, which people leave out. */
 const QUALIFIER = /^.*\.(?=\w+(?:Error|Exception)$|test\w{3})/;

@@ -46,6 +46,12 @@ test.each([
     "It fails: Traceback (most recent call last): OSError",
     "Traceback (most recent call last):\nKeyError: 1\nexit code 1",
   ],
+  ["`Unexpected token '<'` means a wrong path.", "SyntaxError: Unexpected token '='"],
+  [
+    "Object of type Decimal is not JSON serializable: use ours.",
+    "TypeError: Object of type set is not JSON serializable",
+  ],
+  ["pip says No matching distribution found for acme.", "ERROR: No matching distribution found for flask"],
   ["Fixed a TypeError in the router.", "TypeError: a.run is not a function"],
   ['"exit code 137" means that the container ran out of memory.', "error Command failed with exit code 1."],
   ["parseConfig fails on empty input.", "a.ts(1,1): error TS2304: Cannot find name 'parseConfig'."],
