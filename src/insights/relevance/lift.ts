@@ -30,7 +30,13 @@ export function liftByPaths(
 ): Float32Array {
   const lifts = new Float32Array(matches.length);
   const names = index.words.score(query).scores;
-  if (terms.length === 0 && !names.some(Boolean)) return lifts;
+  // Some path always comes out likeliest. That means little unless a path's name or one of its docs matches the task.
+  const bestWithPaths = matches.reduce(
+    (best, match, at) => (index.pathIds[at]?.length ? Math.max(best, match) : best),
+    0,
+  );
+  const confidence = names.some(Boolean) ? 1 : bestWithPaths;
+  if (confidence === 0) return lifts;
 
   const logOdds = logOddsOfPaths(index, terms, matches, names);
   const highest = logOdds.reduce((a, b) => Math.max(a, b), -Infinity);
@@ -40,5 +46,5 @@ export function liftByPaths(
     const docs = index.docsOn(id);
     addAt(lifts, docs, Math.exp(value - highest) / (1 + (docs.length / crowd) ** 5));
   });
-  return normalized(lifts);
+  return normalized(lifts).map((lift) => lift * confidence);
 }

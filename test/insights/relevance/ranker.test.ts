@@ -150,6 +150,11 @@ describe("rank", () => {
     expect(titles(crowded.rank({ task: "upgrade zod" }, { limit: 1 }))).toEqual(["Pin zod to 3"]);
   });
 
+  test("lifts no file when only docs without paths match", () => {
+    const few = new Ranker([doc("Rounding", "", ["billing/tax.txt"]), doc("Tokens expire"), doc("Newest")]);
+    expect(titles(few.rank({ task: "tokens" }, ALL))).toEqual(["Tokens expire", "Newest", "Rounding"]);
+  });
+
   test("takes a doc that was added later into account", () => {
     const growing = new Ranker(docs);
     growing.warm();
