@@ -7,7 +7,7 @@ import { sessionOf } from "../sessions/siblings.ts";
 import { workers } from "../sessions/workers.ts";
 import type { Project } from "../store/project.ts";
 import { breakKeys } from "./breaks/report.ts";
-import type { Comparison, Findings, Side } from "./compare/findings.ts";
+import { type Comparison, type Findings, NOT_SCANNED, type Side } from "./compare/findings.ts";
 import { answerableFor } from "./edits/editors.ts";
 import { EditsElsewhere } from "./edits/elsewhere.ts";
 import type { Overlap, OverlapReport, OverlapSide } from "./overlap.ts";
@@ -49,7 +49,7 @@ export function reportOf(project: Project, findings: Findings, here?: string): O
     ),
     ...[...new Map(unscanned.map((each) => [each.checkout, each])).values()].map(({ checkout, gitFolder }) => ({
       checkout,
-      reason: gitFolder ? "it has not been scanned yet" : "it is not a git checkout",
+      reason: gitFolder ? NOT_SCANNED : "it is not a git checkout",
     })),
   ];
   return { overlaps: byUrgency(overlaps), changes, skipped };
@@ -184,6 +184,6 @@ function byPathOnly(path: string, sessions: string[], kind: "checkout" | "machin
 }
 
 /** What a side goes by in a report when it has no session to be named after. */
-export function labelOf({ branch, checkout = "" }: Side): string {
+function labelOf({ branch, checkout = "" }: Side): string {
   return `[${redact(branch ?? basename(checkout)).text}]`;
 }

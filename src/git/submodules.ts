@@ -23,9 +23,3 @@ export function submoduleCommit(scratch: Scratch, tree: string, path: string): P
   const args = ["ls-tree", tree, "--", path];
   return scratch.stored(args, async () => new RegExp(`^${GITLINK} commit (\\w+)`).exec(await scratch.git(args))?.[1]);
 }
-
-/** Of two commits that `scratch` has borrowed. */
-export function commonAncestor(scratch: Scratch, commit: string, other: string): Promise<string> {
-  const args = ["merge-base", commit, other];
-  return scratch.stored(args, async () => (commit === other ? commit : (await scratch.git(args)).trim()));
-}

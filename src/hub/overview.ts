@@ -2,7 +2,8 @@ import { basename } from "node:path";
 import { deedSummary } from "../collisions/breaks/wording.ts";
 import { type ClaimView, claimView } from "../collisions/claims/current.ts";
 import { claimsAfterLandings } from "../collisions/claims/landing.ts";
-import { knownOverlaps, type Overlap } from "../collisions/overlaps.ts";
+import { NOT_SCANNED } from "../collisions/compare/findings.ts";
+import { knownOverlaps, type Overlap, type OverlapReport } from "../collisions/overlaps.ts";
 import { rangesText } from "../collisions/warnings/wording.ts";
 import { counted } from "../format/words.ts";
 import { participants } from "../sessions/participants.ts";
@@ -24,6 +25,8 @@ export interface ProjectOverview {
   readonly claims: readonly ClaimView[];
   /** Open ones first, and then those that are resolved. */
   readonly conflicts: readonly Overlap[];
+  /** What the latest check left out, where `conflicts` may therefore lack some. */
+  readonly skipped: OverlapReport["skipped"];
 }
 
 const REMARKS: Partial<Record<Overlap["kind"], string>> = {
@@ -46,9 +49,14 @@ export function projectOverview(project: Project): ProjectOverview {
       claim.session === session.name && session.presence !== "gone" ? claim.pattern : [],
     ),
   }));
-  const conflicts = knownOverlaps(project).overlaps.filter(({ conflict }) => conflict);
-  return { project: basename(project.place.root), sessions, claims, conflicts };
+  const { overlaps, skipped: all } = knownOverlaps(project);
+  // A scan that is merely yet to come is not worth a line.
+  const skipped = all.filter(({ reason }) => reason !== NOT_SCANNED);
+  const conflicts = overlaps.filter(({ conflict }) => conflict);
+  return { project: basename(project.place.root), sessions, claims, conflicts, skipped };
 }
+
+export const NOT_ALL_COMPARED = "Not all work could be compared: see `khala overlaps`.";
 
 /** One file's open conflicts, or its resolved ones. */
 export interface FileConflicts {

@@ -47,6 +47,7 @@ test("a blobless clone after a fetch: siblings are compared, and what was not fe
   edit(d, 20, "line 20");
   const { stdout, stderr } = box.khala(c, ["overlaps"]);
   expect(stdout).not.toContain("No overlaps");
+  expect(box.khala(c, ["status"]).stdout).toContain("Not all work could be compared");
   expect(stderr).toContain("was not fully compared with [origin/main]");
   expect(existsSync(join(clone, ".git/khala/errors.json"))).toBe(false);
 });

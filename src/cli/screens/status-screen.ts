@@ -1,6 +1,6 @@
 import type { Overlap } from "../../collisions/overlaps.ts";
 import { counted } from "../../format/words.ts";
-import { conflictsByFile, type ProjectOverview, type SessionOverview } from "../../hub/overview.ts";
+import { conflictsByFile, NOT_ALL_COMPARED, type ProjectOverview, type SessionOverview } from "../../hub/overview.ts";
 import type { Insight } from "../../insights/views.ts";
 import { ago } from "../../text/age.ts";
 import { color } from "../output.ts";
@@ -120,6 +120,7 @@ export function statusScreen(status: Status, room: number): string {
     status.syncProblem && [`${color.bold(color.red("Not in sync."))} ${status.syncProblem}`],
     [...sessionLines(sessions, columns), ...otherClaimLines(status, columns)],
     conflicts.length > 0 && conflictLines(conflicts, columns),
+    status.skipped.length > 0 && [color.yellow(NOT_ALL_COMPARED)],
     insights.length > 0 && insightLines(insights, columns),
   ]
     .flatMap((lines) => (lines ? lines.join("\n") : []))

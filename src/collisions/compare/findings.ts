@@ -83,6 +83,8 @@ export interface Findings {
   readonly comparisons: Comparison[];
 }
 
+export const NOT_SCANNED = "it has not been scanned yet";
+
 /** All that is in it can be made again from the checkouts. */
 export function overlapFolder({ state }: Place): string {
   return join(state, "overlap");

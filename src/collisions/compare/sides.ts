@@ -12,7 +12,7 @@ import type { Project } from "../../store/project.ts";
 import { pathList } from "../../text/lists.ts";
 import { arrivalOf } from "../edits/branch.ts";
 import type { Checkout } from "./checkouts.ts";
-import type { Side, SideSession } from "./findings.ts";
+import { NOT_SCANNED, type Side, type SideSession } from "./findings.ts";
 import { type Scan, Scans } from "./scans.ts";
 import { KEPT_MS, sideSession, type WorkRecord, WorkRecords } from "./work-records.ts";
 
@@ -94,7 +94,7 @@ function checkoutSource(
       : record.branch === branch,
   );
   const kind = workers.length > 0 ? "live" : ended.length > 0 ? "finished" : "worktree";
-  const unscanned = isOutOfReach ? "it is in another container" : "it has not been scanned yet";
+  const unscanned = isOutOfReach ? "it is in another container" : NOT_SCANNED;
   const side: Side = {
     ...{ ...UNREAD, id, kind, checkout: path, branch },
     sessions: kind === "live" ? workers.map(sideSession) : sessionsOf(ended),

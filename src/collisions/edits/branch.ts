@@ -25,7 +25,7 @@ const SWITCHES =
   /\b(?:git|gh|gt|jj)\b[^\n;&|]{0,200}?\s(?:checkout|switch|co|sw|rebase|bisect|create|branch\s+-[mM])\b/;
 
 /** The checked-out branch as it may be stored and shown. */
-export function branchName(place: Pick<Place, "git">): string | null {
+function branchName(place: Pick<Place, "git">): string | null {
   const branch = branchOf(place);
   return branch && redact(branch).text;
 }

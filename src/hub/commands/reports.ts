@@ -7,7 +7,7 @@ import { inline, quoted, taskText, wrap } from "../../text/quote.ts";
 import { digest } from "../digest/digest.ts";
 import { digestLines } from "../digest/text.ts";
 import type { Reply } from "../events.ts";
-import { conflictsByFile, projectOverview } from "../overview.ts";
+import { conflictsByFile, NOT_ALL_COMPARED, projectOverview } from "../overview.ts";
 import type { CommandTarget } from "./target.ts";
 
 const MOST_CONFLICTS = 5;
@@ -35,7 +35,7 @@ export function onDigest({ project, session }: CommandTarget, args: string): Rep
 }
 
 export function onStatus({ project, session }: CommandTarget): Reply {
-  const { sessions, conflicts } = projectOverview(project);
+  const { sessions, conflicts, skipped } = projectOverview(project);
   const live = sessions.filter(({ presence }) => presence !== "gone");
   const files = conflictsByFile(conflicts);
   const conflictLines = files
@@ -46,6 +46,7 @@ export function onStatus({ project, session }: CommandTarget): Reply {
     );
   if (files.length > MOST_CONFLICTS)
     conflictLines.push(`${files.length - MOST_CONFLICTS} more files have conflicts: see \`khala overlaps\`.`);
+  if (skipped.length > 0) conflictLines.push(NOT_ALL_COMPARED);
   const page = new Page(STATUS_BYTES);
   page.fill(
     live,
