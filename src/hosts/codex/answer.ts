@@ -24,7 +24,7 @@ function decode(payload: Fields, cwd: string): SessionEvent | undefined {
         : { kind: "prompt", text: prompt };
     }
     case "PreToolUse":
-      if (payload.tool_name === "Bash") return beforeCommand(input, text(record(payload.tool_input).workdir));
+      if (payload.tool_name === "Bash") return beforeCommand(input);
       return patched.length > 0 ? { kind: "before-edit", paths: patched } : undefined;
     case "PostToolUse": {
       if (payload.tool_name !== "Bash") return { kind: "after-tools", read: [], edited: patched, commands: [] };
