@@ -2,6 +2,7 @@ import { versionsAt } from "../../git/objects.ts";
 import type { Scratch } from "../../git/scratch.ts";
 import type { Merge } from "../../git/three-way.ts";
 import type { Place } from "../../store/place.ts";
+import { isSource } from "../warnings/file-order.ts";
 import { type Carried, carryFile, hasRepairs, type ResolvedFile } from "./carry-file.ts";
 import type { Miss } from "./carry-text.ts";
 import { ABSENT, conflictState, type FileState, isSame, keysOf, readStates } from "./file-state.ts";
@@ -61,8 +62,10 @@ export async function applyResolutions(
       const left = keysOf(state);
       return keysOf(files.get(path) ?? ABSENT).some((key) => !left.includes(key));
     });
-    // Repairs were made for both sides' work. Once a conflict has gone, the work that they serve may have gone too.
-    const isOutdated = misses.has("gone") && content.files.some(hasRepairs);
+    // Repairs were made for both sides' work. Once a conflict in the source has gone, the work that they serve may have gone too.
+    const isOutdated =
+      [...carried].some(([path, each]) => isSource(path) && each.misses.includes("gone")) &&
+      content.files.some(hasRepairs);
     const isThisMerge = settlesSome || (misses.has("reopened") && isOwn?.(resolution));
     if (hadConflicts && !only && (isOutdated || !isThisMerge)) {
       if (settlesSome || misses.has("reopened")) unfit.push(resolution);

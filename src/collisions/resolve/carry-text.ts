@@ -42,10 +42,20 @@ export async function carryText(
       misses.push("clash");
     } else {
       chunks.push(...current);
-      misses.push(has === 0 ? "gone" : "reopened");
+      if (has > 0) misses.push("reopened");
+      else if (!holdsBothSides(part.ours, old)) misses.push("gone");
     }
   }
   return { chunks, misses };
+}
+
+/** Whether git now keeps both sides' lines by itself, as with `merge=union`, so that neither side has undone its change. */
+function holdsBothSides(text: string, old: readonly Chunk[]): boolean {
+  const [lines, base] = [wordyLines(text), wordyLines(sideOf(old, "base"))];
+  return (["ours", "theirs"] as const).every((side) => {
+    const own = [...wordyLines(sideOf(old, side))].filter((line) => !base.has(line));
+    return own.length > 0 && own.every((line) => lines.has(line));
+  });
 }
 
 function withTokens(chunks: readonly Chunk[]): string {

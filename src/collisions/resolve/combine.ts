@@ -34,7 +34,7 @@ export function isContributor(side: Side, { id, name }: Contributor): boolean {
 }
 
 /** Files that a snapshot holds only as stand-ins count as they were last committed. */
-export async function groupOf(scratch: Scratch, party: Party): Promise<Group> {
+async function groupOf(scratch: Scratch, party: Party): Promise<Group> {
   const paths = party.uncopied.map(toBytes);
   const committed = await entriesAt(scratch.git, party.head, paths);
   const tree = await withEntries(

@@ -40,7 +40,7 @@ export async function layOut(
     if (!own) throw new KhalaError("unavailable", `${place.checkout} is no checkout that git can merge.`);
     if (!isParty(own)) throw unreadable(own);
     await noteLanded(scratch, place, findings);
-    const [[, ...allies], [other, ...others]] = choosePartners(findings, own, partner);
+    const [[, ...allies], [other, ...others]] = choosePartners(project, findings, own, partner);
     const groups = [await gather(scratch, place, own, allies), await gather(scratch, place, other, others)] as const;
     const combination = await combine(scratch, place, ...groups);
     if (!combination) throw new KhalaError("unavailable", `${sideName(other)} shares no history with this checkout.`);

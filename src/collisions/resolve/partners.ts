@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { KhalaError } from "../../errors.ts";
-import type { Findings, Side } from "../compare/findings.ts";
+import type { Project } from "../../store/project.ts";
+import type { Comparison, Findings, Side } from "../compare/findings.ts";
 import { type Met, seenFrom } from "../compare/meetings.ts";
 import { sideName, sideNamed, URGENCY } from "../side-names.ts";
+import { assignmentOf } from "../warnings/resolver.ts";
 import { isParty, type Party } from "./combine.ts";
 
 /** Whose work a copy merges. The first of each list is sure to be in it, and the others if they fit. */
@@ -14,9 +16,13 @@ export function isBreak({ kind }: { readonly kind: string }): boolean {
   return kind === "name" || kind === "number";
 }
 
+function comparisonOf({ comparisons }: Findings, a: Side, b: Side): Comparison | undefined {
+  return comparisons.find(({ sides }) => sides.includes(a.id) && sides.includes(b.id));
+}
+
 /** As `ours` sees them. */
-export function conflictsBetween({ comparisons }: Findings, ours: Side, theirs: Side): Met[] {
-  const comparison = comparisons.find(({ sides }) => sides.includes(ours.id) && sides.includes(theirs.id));
+export function conflictsBetween(findings: Findings, ours: Side, theirs: Side): Met[] {
+  const comparison = comparisonOf(findings, ours, theirs);
   return comparison ? seenFrom(comparison, ours).filter(({ conflict }) => conflict) : [];
 }
 
@@ -26,10 +32,12 @@ export interface OpenPartner {
   /** The files that a copy can settle, and those that it cannot: in submodules, secret or too large. */
   readonly paths: readonly string[];
   readonly beyond: readonly string[];
+  /** The other side was asked to resolve them. */
+  readonly isTheirs: boolean;
 }
 
 /** The most pressing first. */
-export function openPartners(findings: Findings, own: Side): OpenPartner[] {
+export function openPartners(project: Project, findings: Findings, own: Side): OpenPartner[] {
   const isInSubmodule = (path: string): boolean =>
     path !== "." && (existsSync(join(own.checkout ?? "", path, ".git")) || isInSubmodule(posix.dirname(path)));
   return findings.sides
@@ -40,19 +48,23 @@ export function openPartners(findings: Findings, own: Side): OpenPartner[] {
       const open = conflictsBetween(findings, own, side).filter(({ resolved }) => !resolved);
       const paths = [...new Set(open.map(({ ours }) => ours.path))];
       const beyond = paths.filter((path) => [...own.uncopied, ...side.uncopied].includes(path) || isInSubmodule(path));
-      return paths.length > 0 ? { side, paths: paths.filter((path) => !beyond.includes(path)), beyond } : [];
-    });
+      const comparison = paths.length > 0 && comparisonOf(findings, own, side);
+      if (!comparison) return [];
+      const isTheirs = assignmentOf(project, findings, comparison)?.side === side.id;
+      return { side, paths: paths.filter((path) => !beyond.includes(path)), beyond, isTheirs };
+    })
+    .sort((a, b) => Number(a.isTheirs) - Number(b.isTheirs));
 }
 
 /** One open conflict at a time, since each has to land by itself. Without any, all live work, to test it together. */
-export function choosePartners(findings: Findings, own: Party, name: string | undefined): Partners {
+export function choosePartners(project: Project, findings: Findings, own: Party, name: string | undefined): Partners {
   const others = findings.sides.filter(({ id }) => id !== own.id);
   const named = name === undefined ? undefined : sideNamed(findings.sides, name);
   if (named?.id === own.id) {
     throw new KhalaError("bad-input", `${sideName(own)} works in this same checkout, so there is nothing to merge.`);
   }
   if (named && !isParty(named)) throw unreadable(named);
-  const other = named ?? openPartners(findings, own).find(({ paths }) => paths.length > 0)?.side;
+  const other = named ?? openPartners(project, findings, own).find(({ paths }) => paths.length > 0)?.side;
   if (other) return withEarlierResolvers(findings, own, other);
 
   const hasMet = (side: Side): boolean => conflictsBetween(findings, own, side).length > 0;

@@ -91,7 +91,7 @@ async function finish({ project, place, copy, means }: Task): Promise<Answer> {
   // Either side may have gone on while the copy was open.
   const remaining = await withCurrentSides(project, async (findings) => {
     const own = findings.sides.find(({ id }) => id === checkoutId(place));
-    return own ? openPartners(findings, own) : [];
+    return own ? openPartners(project, findings, own) : [];
   });
   const conflicts = [...new Set(remaining.flatMap(({ paths, beyond }) => [...paths, ...beyond]))];
   return { recorded, conflicts, text: recordedWords(recorded, remaining, means) };

@@ -96,17 +96,21 @@ export function updateResolution(place: Place, resolution: Resolution): void {
   replaceFile(join(resolutionsFolder(place), `${resolution.id}.json`), text, 0o600);
 }
 
-/** Also removes what a killed process left half written. */
+/** Also removes what a killed process left half written, and the records of copies that are as old. */
 export function removeExpiredResolutions(place: Place): void {
   const folder = resolutionsFolder(place);
   for (const { id } of storedResolutions(place).filter(isExpired)) {
     for (const name of [`${id}.json`, `${id}.files.json`]) rmSync(join(folder, name), { force: true });
   }
   const names = namesIn(folder);
-  for (const name of names.filter((each) => /\.(?:files\.json|tmp)$|^work-/.test(each))) {
-    const isLeftOver = !name.endsWith(".files.json") || !names.includes(name.replace(".files", ""));
+  for (const name of names) {
+    const isLeftOver = name.endsWith(".files.json")
+      ? !names.includes(name.replace(".files", ""))
+      : /\.tmp$|^work-/.test(name);
+    // A copy's files stay in their checkout, if that is still there.
+    const keptMs = isLeftOver ? DAY / 24 : name.startsWith("copy-") ? KEPT_MS : Infinity;
     const age = Date.now() - (statOf(join(folder, name))?.mtimeMs ?? Infinity);
-    if (isLeftOver && age > DAY / 24) rmSync(join(folder, name), { recursive: true, force: true });
+    if (age > keptMs) rmSync(join(folder, name), { recursive: true, force: true });
   }
 }
 

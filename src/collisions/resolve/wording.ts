@@ -116,7 +116,7 @@ export function recordedWords(recorded: readonly string[], remaining: readonly O
       ? `Recorded the resolution of ${pathList(recorded, 12)}, and removed the copy. Your checkout is unchanged, and should stay without the other side's work. Tell the user to merge with \`khala merge BRANCH\` in place of \`git merge\`, which applies the resolution.`
       : "The copy had no changes, and is removed.";
   const open = remaining
-    .filter(({ paths }) => paths.length > 0)
+    .filter(({ paths, isTheirs }) => paths.length > 0 && !isTheirs)
     .slice(0, 3)
     .map(({ side, paths }) => `with ${inline(sideName(side), 80)} in ${pathList(paths)}`);
   const beyond = [...new Set(remaining.flatMap((partner) => partner.beyond))];

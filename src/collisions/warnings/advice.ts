@@ -18,7 +18,7 @@ function ownTask(means: Means): string {
 export function roleAdvice(other: string, isOwn: boolean, means: Means): string {
   const role = isOwn
     ? `The conflict with ${nameOf(other)} is yours to settle. ${ownTask(means)}`
-    : `${nameOf(other)} is to settle this conflict. Carry on with your task, and do not work around it.`;
+    : `${nameOf(other)} is to settle the conflict between you. Carry on with your task, and do not work around it.`;
   return `${role} ${means.changes(other)} shows the rest of that work.`;
 }
 

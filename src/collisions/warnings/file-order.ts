@@ -6,8 +6,15 @@ const LOCK_FILE = /(?:[.-]lock(?:\.json|\.ya?ml|b|file)?|(?:^|\/)(?:go\.sum|npm-
 
 /** Source first, then changelogs, then lock files. Otherwise the order stays. */
 export function byImportance<T>(items: readonly T[], pathOf: (item: T) => string): T[] {
-  const rank = (item: T): number => (LOCK_FILE.test(pathOf(item)) ? 2 : CHANGELOG.test(pathOf(item)) ? 1 : 0);
-  return items.toSorted((a, b) => rank(a) - rank(b));
+  return items.toSorted((a, b) => rankOf(pathOf(a)) - rankOf(pathOf(b)));
+}
+
+export function isSource(path: string): boolean {
+  return rankOf(path) === 0;
+}
+
+function rankOf(path: string): number {
+  return LOCK_FILE.test(path) ? 2 : CHANGELOG.test(path) ? 1 : 0;
 }
 
 /** Whether the order of lines in such a file is a matter of taste. In code, keeping both sides' lines can break it. */

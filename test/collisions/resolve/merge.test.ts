@@ -367,3 +367,18 @@ test("a conflict that a copy cannot hold stays open, and is not asked for again"
   expect(conflicts).toEqual([".env"]);
   expect(text).toMatch(/^Recorded .*\nA copy cannot settle the conflict in \.env, .*$/);
 });
+
+test("a list that has become merge=union since does not cost the rest of the resolution", async () => {
+  const { a, b, box, commit, edit, keepBoth, landFirst, main, merge, resolve } = conflicting({ "todo.md": "To do\n" });
+  box.write(a, { "todo.md": "To do\n- auth\n" });
+  box.write(b, { "todo.md": "To do\n- db\n" });
+  await resolve((folder) => {
+    for (const file of ["app.txt", "todo.md"]) keepBoth(folder, file);
+    edit(folder, 5, "mended", "other.txt");
+  });
+  landFirst();
+  box.write(main, { ".gitattributes": "todo.md merge=union\n" });
+  commit(main);
+  expect(await merge("b")).toMatchObject({ resolved: ["app.txt", "other.txt"], conflicts: [] });
+  expect(read(main, "todo.md")).toBe("To do\n- auth\n- db\n");
+});

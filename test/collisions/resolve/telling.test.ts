@@ -31,7 +31,9 @@ test("both see the other's lines, and the one whose edit made the conflict is as
   const { a, auth, db, edit, resolver } = await conflict();
   const [toDb, toAuth] = [await db.afterCheck(), auth.step().context];
   expect(toDb).toContain("auth has there:\n> by auth\n</khala-reports>\nThe conflict with auth is yours to settle.");
-  expect(toAuth).toContain("db has there:\n> by db\n</khala-reports>\ndb is to settle this conflict. Carry on");
+  expect(toAuth).toContain(
+    "db has there:\n> by db\n</khala-reports>\ndb is to settle the conflict between you. Carry on",
+  );
   edit(a, 10, "by auth, again");
   expect([await resolver(), auth.step().context, db.step().context]).toEqual(["db", undefined, undefined]);
 });
