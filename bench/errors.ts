@@ -61,7 +61,8 @@ try {
       const brought = broughtBy(sample, hub, project, `${name}-${at}`);
       const own = ids.get(sample);
       const [isMissed, isWrong] = [own !== undefined && !brought.includes(own), brought.some((id) => id !== own)];
-      if (isMissed || isWrong) console.error(`${name}, ${isMissed ? "missed" : "wrong"}: ${sample.run.line}`);
+      if (isMissed) console.error(`${name}, missed: ${sample.run.line}`);
+      if (isWrong) console.error(`${name}, wrong: ${sample.run.line}`);
       return { isKnown: own !== undefined, isMissed, isWrong };
     });
     const share = (count: number, of: number): string => `${count} of ${of} (${((100 * count) / of).toFixed(1)}%)`;

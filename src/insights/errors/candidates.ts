@@ -1,5 +1,5 @@
 import type { Doc } from "../relevance/doc.ts";
-import type { Printed } from "./match.ts";
+import type { Printed } from "./run.ts";
 import { kindOfCode, SAYS_FAILURE } from "./vocabulary.ts";
 import { hasMeaning, isLabel, isTelling, isVariable } from "./words.ts";
 

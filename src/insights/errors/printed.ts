@@ -28,7 +28,7 @@ const SOME_FAILED = /\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^[#ℹ] f
 const CONTEXT =
   /^\s*(?:at \S|File "|>? *\d* *\||>\s\s|\[\S+ (?:\(.*\) )?[\da-f]{7,}\] |HEAD is now at |(?=\d*[a-f])[\da-f]{7,12} )/;
 const SOURCE =
-  /^\s*(?:\/\/|\/?\*\s|(?:if|throw|raise|return|except|catch|case|const|let|def|class|import|export|await)\b(?:.*[(={;"']|.*:$| \w+$)|(?:it|test|describe|expect)\(|\} )|\);$/;
+  /^\s*(?:\/\/|\/?\*\s|(?:if|throw|raise|return|except|catch|case|const|let|def|class|import|export|await)\b(?:.*[(={;"']| \w+:?$)|(?:it|test|describe|expect)\(|\} )|\);$/;
 /** What a tool prints with every error, and what an insight may well have pasted along with its own. */
 const BOILERPLATE =
   /^Traceback \(|^During handling of|^The above exception|^Node\.js v|complete log of this run|RUST_BACKTRACE|ld returned 1 exit|aborting due to|^For more information|^\s*[~^]+$/;

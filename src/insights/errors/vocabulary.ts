@@ -26,6 +26,12 @@ export const TELLS_OF_FAILURE = new RegExp(
     passes times~out warn\\w* says prints reports complains means? see get gives`)}\\b`,
   "i",
 );
+/** The words after which it gives a message without quotes. */
+export const BEFORE_MESSAGE = new RegExp(
+  `\\b${anyOf(`(?:fail|die|stop|crash|exit|panic|end|abort|break|error)\\w*~(?:with|at|in) says? gives? prints? reports?
+    throws? raises? complains see get hits? error`)}(?::| that)? $`,
+  "i",
+);
 /** How it says what an error means or what to do, rather than that one was once fixed. */
 export const EXPLAINS = new RegExp(
   `\\b${anyOf("means? because unless until caused comes~from goes~away you (?:re)?run harmless ignore [.;:]~(?:use|set|pass|try)")}\\b`,

@@ -32,6 +32,9 @@ test.each([
   ["`import cycle not allowed` means that models imports db.", "imports app/db: x\nimport cycle not allowed"],
   ["Could not resolve com.acme.core means no VPN.", "FAILURE: Build failed\n> Could not resolve com.acme.core"],
   ["The MaxListenersExceededWarning is harmless.", "(node:1) MaxListenersExceededWarning: Possible leak"],
+  ["Restoring fails with incorrect header check.", "Error: incorrect header check"],
+  ["Two tests of one name give import file mismatch.", "ERROR collecting b\nimport file mismatch:"],
+  ["An impl outside core is E0117.", "error[E0117]: only traits defined in the current crate"],
   ["Tests crash without STRIPE_KEY.", "KeyError: 'STRIPE_KEY'"],
   ['"exit code 137" means that the container ran out of memory.', "error Command failed with exit code 137."],
 ])("%j is brought by its error", (body, output) => {
