@@ -21,15 +21,21 @@ export function scoreMatch({ title, body }: Doc, lines: readonly Printed[]): num
     line.words.forEach(({ key }, at) => {
       for (const from of places.get(key) ?? []) {
         // The run that starts a word earlier covers this one.
-        if (at > 0 && line.words[at - 1]?.key === all[from - 1]?.key) continue;
+        if (at > 0 && line.words[at - 1]?.key === all[from - 1]?.key && continues(all[from], line.words[at])) continue;
         let to = from + 1;
-        while (to < all.length && all[to]?.key === line.words[at + to - from]?.key) to++;
+        while (continues(all[to], line.words[at + to - from])) to++;
         const run = { line, text, all, from, to, at };
         best = Math.max(best, scoreName(run, isTold) || scoreMessage(run, lines, isTold));
       }
     });
   }
   return best;
+}
+
+/** A run ends with the insight's sentence, even if the next one happens to start with the message's next word. */
+function continues(own: Word | undefined, printed: Word | undefined): boolean {
+  if (!own || own.key !== printed?.key) return false;
+  return !/\.\s/.test(own.gap) || /\.\s/.test(printed.gap);
 }
 
 /** The kinds of the error codes in a run. A code must have the same case in both texts. */
@@ -65,8 +71,9 @@ function scoreMessage(run: Run, lines: readonly Printed[], isTold: boolean): num
   const telling = words.filter(isTelling);
   const phrase = text.slice(words[0]?.start, words.at(-1)?.end);
   const saysFailure = codes.length > 0 || (words.length > 1 && SAYS_FAILURE.test(phrase));
-  const isIntroduced = telling.length >= 2 && BEFORE_MESSAGE.test(text.slice(0, words[0]?.start).slice(-30));
-  const isQuote = isIntroduced || (words.length > 1 && (isTold || telling.length >= 3) && isWholeQuote(run));
+  const isIntroduced =
+    telling.length >= (words.length >= 3 ? 1 : 2) && BEFORE_MESSAGE.test(text.slice(0, words[0]?.start).slice(-30));
+  const isQuote = isIntroduced || (words.length > 1 && (isTold || words.length >= 4) && isWholeQuote(run));
   if (!saysFailure && !(isQuote ? telling.length >= 2 : isTold && telling.length >= 3)) return 0;
 
   // A message is known by its own words. One that every project meets is known by what it is about.

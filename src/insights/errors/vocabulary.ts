@@ -29,7 +29,7 @@ export const TELLS_OF_FAILURE = new RegExp(
 /** The words after which it gives a message without quotes. */
 export const BEFORE_MESSAGE = new RegExp(
   `\\b${anyOf(`(?:fail|die|stop|crash|exit|panic|end|abort|break|error)\\w*~(?:with|at|in) says? gives? prints? reports?
-    throws? raises? complains see get hits? error`)}(?::| that)? $`,
+    throws? raises? complains answers see get hits? error`)}(?::| that)? $`,
   "i",
 );
 /** How it says what an error means or what to do, rather than that one was once fixed. */

@@ -35,6 +35,10 @@ test.each([
   ["Restoring fails with incorrect header check.", "Error: incorrect header check"],
   ["Two tests of one name give import file mismatch.", "ERROR collecting b\nimport file mismatch:"],
   ["An impl outside core is E0117.", "error[E0117]: only traits defined in the current crate"],
+  [
+    "It throws Cannot mix BigInt and other types. Use money.add.",
+    "TypeError: Cannot mix BigInt and other types, use casts",
+  ],
   ["Tests crash without STRIPE_KEY.", "KeyError: 'STRIPE_KEY'"],
   ['"exit code 137" means that the container ran out of memory.', "error Command failed with exit code 137."],
 ])("%j is brought by its error", (body, output) => {
