@@ -1,6 +1,7 @@
 import type { Delivery } from "../delivery/delivery.ts";
 import type { Transcript } from "../delivery/receipts.ts";
 import type { CommandRun, PendingCommand } from "../sessions/feature.ts";
+import type { Origin } from "../sessions/origin.ts";
 
 /** Who an event or a tool call comes from, in the host's own terms. */
 export interface Caller {
@@ -16,6 +17,8 @@ export interface Caller {
   readonly pid?: number | undefined;
   /** Set by a host that can look into the conversation. Each delivery then ends with a receipt to look for. */
   readonly conversation?: Conversation | undefined;
+  /** Asked only about a conversation that has not joined, until it has an answer. */
+  readonly origin?: (() => Origin | undefined) | undefined;
 }
 
 export interface Conversation {
@@ -24,6 +27,8 @@ export interface Conversation {
   readonly anchor?: string | undefined;
   /** `open` is called once for each `id`, and what it returns is kept. */
   readonly transcript?: { readonly id: string; open(): Transcript } | undefined;
+  /** Whether it goes on under another id, so that its session must outlast this process. */
+  readonly hasMoved?: (() => boolean) | undefined;
 }
 
 /** Paths are absolute, or relative to the caller's `cwd`. */
@@ -37,6 +42,8 @@ export interface ToolUse {
 export type SessionEvent =
   /** The user typed the Khala command; `args` is what follows it. */
   | { readonly kind: "command"; readonly args: string }
+  /** The host has opened a conversation: a new one, a fork, or one that it resumes. */
+  | { readonly kind: "start" }
   | { readonly kind: "prompt"; readonly text: string }
   /** The reply to these two may hold `deny`, and never holds `context`. */
   | { readonly kind: "before-edit"; readonly paths: readonly string[] }
@@ -56,6 +63,7 @@ export type SessionEvent =
   | { readonly kind: "turn-end"; readonly interrupted?: boolean }
   /** A display asks what to draw. It is no sign of activity, and the reply holds only `status` and `notice`. */
   | { readonly kind: "glance" }
+  /** With `cleared` the process turns to another conversation, which may carry the session on. */
   | { readonly kind: "end"; readonly cleared?: boolean };
 
 /** An empty reply adds nothing anywhere. */

@@ -38,7 +38,7 @@ const NO_TOOLS: ToolUse = { read: [], edited: [], commands: [] };
 /** What one event means for a session that has joined. */
 export function respond(
   session: Session,
-  event: Exclude<SessionEvent, { kind: "command" }>,
+  event: Exclude<SessionEvent, { kind: "command" | "start" }>,
   context: EventContext,
 ): Reply {
   const { cwd, route } = context;
@@ -99,6 +99,8 @@ function onPrompt(session: Session, text: string, context: EventContext): Reply 
 }
 
 function afterTools(session: Session, use: ToolUse & { silent?: boolean }, context: EventContext): Reply {
+  // Some turns begin without a prompt: a teammate's, or one that goes on in the background.
+  if (!session.parent && session.profile.state === "waiting") session.update({ state: "working" });
   const step = takeStep(session, use, context);
   const texts = [...use.read, ...use.commands.map(({ line }) => line)];
   if (texts.some((text) => INSIGHTS_FILE.test(text))) recordReadAll(session);

@@ -24,6 +24,7 @@ export interface Newcomer {
   readonly process?: ProcessMark | undefined;
 }
 
+const MOVE_MS = 60_000;
 const JOINED = `Session joined. ${WORKING_ON}`;
 
 /** Joins, or for a session that already has, takes the new name and task. It may get a suffix: see `name`. */
@@ -38,8 +39,19 @@ export function join(project: Project, newcomer: Newcomer, wanted: string, given
     const name = sessionNames(project).take(checked, key);
     const task = shorten(cleanTask(givenTask), LIMITS.message - JOINED.length);
     const process = newcomer.process ?? before?.process;
+    const firstProcess = before?.state === "left" ? undefined : before?.firstProcess;
     const author = before?.author ?? randomToken();
-    const profile = { key, author, name, task, host, ...whereabouts(place), process, joinedAt: Date.now() };
+    const profile = {
+      key,
+      author,
+      name,
+      task,
+      host,
+      ...whereabouts(place),
+      process,
+      firstProcess,
+      joinedAt: Date.now(),
+    };
     session = new Session(project, { ...profile, state: "working" }, place);
     session.update(session.profile);
     if (before && before.name.toLowerCase() !== name.toLowerCase()) sessionNames(project).release(before.name, key);
@@ -75,7 +87,7 @@ export function resume(session: Session, process: ProcessMark | undefined): void
   const hasTwin = rosterOf(session.project)
     .live()
     .some((member) => member.author === author && member.key !== session.key);
-  session.update({ state: "waiting", process, author: hasTwin ? randomToken() : author });
+  session.update({ state: "waiting", process, firstProcess: undefined, author: hasTwin ? randomToken() : author });
   const name = sessionNames(session.project).take(before, session.key);
   if (name !== before) {
     session.update({ name });
@@ -98,6 +110,20 @@ export function succeed(project: Project, old: Profile, { key, place, process }:
   names.handOver(old.name, old.key, key);
   roster.save({ ...old, state: "ended" });
   roster.unlist(old.key);
+  return session;
+}
+
+/** The same for a conversation that goes on under a new id, maybe in another process. */
+export function carryOn(project: Project, old: Profile, newcomer: Newcomer, movedAt = 0): Session {
+  const wasGone = rosterOf(project).member(old.key)?.presence === "gone";
+  const session = succeed(project, { ...old, firstProcess: old.firstProcess ?? old.process }, newcomer);
+  if (wasGone) {
+    session.update({ state: old.state });
+    const { firstProcess } = session.profile;
+    resume(session, newcomer.process);
+    // One process has ended just before the other began, which is no break.
+    if (old.state !== "ended" && Date.now() - movedAt < MOVE_MS) session.update({ firstProcess });
+  }
   return session;
 }
 

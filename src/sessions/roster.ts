@@ -34,6 +34,8 @@ export interface Profile {
    */
   readonly state: "working" | "waiting" | "clearing" | "ended" | "left";
   readonly process?: ProcessMark | undefined;
+  /** Where it has moved to another process without a break: the one in which this life of it began. */
+  readonly firstProcess?: ProcessMark | undefined;
 }
 
 export interface Member extends Profile {
@@ -124,6 +126,23 @@ export class Roster {
       .flatMap((key) => this.member(key) ?? [])
       .filter((member) => member.presence !== "gone" || Date.now() - member.lastSeen < LISTED_FOR)
       .sort((a, b) => a.joinedAt - b.joinedAt);
+  }
+
+  /** Every session that a host may still resume, by when it last acted. Each is read only when it is reached. */
+  *newestFirst(): Generator<Profile> {
+    const actedAt = (key: string): number =>
+      (statOf(join(this.recentFolder, key)) ?? statOf(this.folderOf(key)))?.mtimeMs ?? 0;
+    const isListed = new Set(namesIn(this.recentFolder));
+    const keys = namesIn(this.#sessions).map((key) => ({ key, isListed: isListed.has(key), at: actedAt(key) }));
+    for (const { key } of keys.sort((a, b) => Number(b.isListed) - Number(a.isListed) || b.at - a.at)) {
+      const profile = this.profile(key);
+      if (profile) yield profile;
+    }
+  }
+
+  /** Whether any session has ever joined here. */
+  isInUse(): boolean {
+    return statOf(this.#sessions) !== undefined;
   }
 
   live(): Member[] {

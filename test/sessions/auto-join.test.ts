@@ -28,7 +28,7 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     expect(names(khala)).toEqual(["main", "login-page"]);
     expect(messages().at(-1)).toBe("login-page: Working on: Fix the login page");
     expect(session.step()).toMatchObject({ notice: "Khala: main-2 is now named login-page, after its task." });
-    expect(khala.claims()).toMatchObject([{ pattern: "README.md" }]);
+    expect(khala.claims()).toMatchObject([{ session: "login-page", pattern: "README.md" }]);
     await session.tool("share", { task: "Speed up the build" });
     agent("main-2");
     expect(names(khala)).toEqual(["main", "login-page", "main-2"]);

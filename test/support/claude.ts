@@ -27,6 +27,8 @@ export interface ClaudeOptions {
   /** `manual` unless given: whatever needs approval is refused when headless. */
   mode?: string;
   env?: Record<string, string>;
+  /** The absolute path for tmux's socket, for a client that runs tmux itself. */
+  socket?: string;
 }
 
 /** Runs a subcommand that needs no model, such as `plugin validate`. */
@@ -129,10 +131,10 @@ export class ClaudeTerminal {
   private constructor(box: Sandbox, cwd: string, model: ClaudeModel, options: ClaudeOptions) {
     const { args, env } = prepare(box, cwd, model.url, options);
     // Relative, because a socket's whole path may not be much longer than 100 bytes.
-    const socket = `./tmux-${++terminals}`;
+    const socket = options.socket ?? `./tmux-${++terminals}`;
     this.model = model;
     this.#tmux = (...words) =>
-      execFileSync("tmux", ["-u", "-S", socket, ...words], { cwd: box.dir, env, encoding: "utf8" });
+      execFileSync("tmux", ["-u", "-S", socket, ...words], { cwd: box.dir, env, encoding: "utf8", stdio: "pipe" });
     this.#tmux("new-session", "-d", "-x", "160", "-y", "120", "-c", cwd, "env", CLAUDE, ...args);
   }
 
@@ -208,10 +210,18 @@ export class ClaudeTerminal {
     return this.model.requests.slice(first);
   }
 
+  /** None once the client has exited, since tmux ends with it. */
+  #panes() {
+    try {
+      return this.#tmux("list-panes", "-a", "-F", "#{pane_pid}").trim().split("\n").map(Number);
+    } catch {
+      return [];
+    }
+  }
+
   async close() {
-    const pid = Number(this.#tmux("display-message", "-p", "#{pane_pid}"));
     // The client writes to its HOME as it exits, so it must be gone before the sandbox is removed.
-    process.kill(pid, "SIGKILL");
+    for (const pid of this.#panes()) process.kill(pid, "SIGKILL");
     this.model.close();
   }
 }

@@ -69,8 +69,8 @@ export function claimView({ id, name, pattern, reason, until }: Claim): ClaimVie
 }
 
 /** Tells one life of a session from the next, so that a claim does not come back when a killed session resumes. */
-export function runOf({ process }: Profile): string | undefined {
-  return process && hash(`${process.pid} ${process.started}`);
+export function runOf({ process, firstProcess = process }: Profile): string | undefined {
+  return firstProcess && hash(`${firstProcess.pid} ${firstProcess.started}`);
 }
 
 /** Recent claims, whatever may end them, and edits inside them, redacted. Parses no other line. */

@@ -7,7 +7,9 @@ import type { Fields } from "../payload.ts";
 import { record, text } from "../payload.ts";
 import { stamp } from "../stamp.ts";
 import { callerOf, eventOf } from "./decode.ts";
-import { GLANCE, type Glance, MOD_FAILED, OWN_TOOLS } from "./names.ts";
+import { GLANCE, type Glance, MOD_FAILED, PREFLIGHT } from "./mod/messages.ts";
+import { OWN_TOOLS } from "./names.ts";
+import { preflight } from "./preflight.ts";
 import { structured } from "./tool-calls.ts";
 
 const IS_OWN_TOOL = new RegExp(OWN_TOOLS);
@@ -21,7 +23,8 @@ export function answer(input: unknown, handle: Handle): object | undefined {
   const caller = callerOf(payload);
   const hookEventName = text(payload.hook_event_name);
   if (!caller) return undefined;
-  if (hookEventName === MOD_FAILED) logError(undefined, "draw in Claude Code", text(payload.error));
+  if (hookEventName === MOD_FAILED) logError(undefined, "run its mod in Claude Code", text(payload.error));
+  if (hookEventName === PREFLIGHT) return preflight(payload);
   if (hookEventName === GLANCE) return glance(caller, handle);
   if (hookEventName === "PreToolUse" && IS_OWN_TOOL.test(text(payload.tool_name))) {
     const updatedInput = stamp(record(structured(payload.tool_input)), caller);
@@ -30,11 +33,11 @@ export function answer(input: unknown, handle: Handle): object | undefined {
   const event = eventOf(payload);
   if (!event) return undefined;
   // A background subagent may outlive its conversation, so only the main thread says which one is on screen.
-  if (!caller.agent) {
-    if (current && current.id !== caller.id) handle(current, { kind: "end" });
-    current = event.kind === "end" ? undefined : caller;
-  }
+  const previous = caller.agent ? undefined : current;
+  if (!caller.agent) current = caller;
   const reply = handle(caller, event);
+  // Afterwards, since this conversation may just have taken that one's session over.
+  if (previous && previous.id !== caller.id) handle(previous, { kind: "end" });
   // Context on Stop would force another model request.
   return hookAnswer(
     hookEventName,

@@ -1,36 +1,44 @@
 import { join } from "node:path";
 import type { Caller, Conversation, SessionEvent } from "../../hub/events.ts";
+import type { Origin } from "../../sessions/origin.ts";
 import { beforeCommand } from "../before-command.ts";
+import { hostPid } from "../host-pid.ts";
 import { type Fields, record, text, texts } from "../payload.ts";
-import { COMMAND, EDIT_TOOLS, HOST, REWOUND, SHELL_TOOLS } from "./names.ts";
+import { INTERRUPTED, LOADED, REWOUND } from "./mod/messages.ts";
+import { COMMAND, EDIT_TOOLS, HOST, SHELL_TOOLS } from "./names.ts";
+import { originOf, successorOf } from "./origin.ts";
 import { pathsOf, structured, toolUse } from "./tool-calls.ts";
 import { ClaudeTranscript } from "./transcript.ts";
 
 const IS_COMMAND = new RegExp(`^${COMMAND}$`);
 const TYPES_COMMAND = new RegExp(`^\\s*/${COMMAND}(\\s|$)`);
 /** The wrappers of turns that no person typed. The client does not always say so in `source`. */
-const MACHINE_MADE = /^\s*<(task-notification|channel|[a-z-]+-message|system-reminder|tick)[\s>]/;
+const MACHINE_MADE =
+  /^\s*(Another Claude session sent a message:\s*)?<(task-notification|channel|[a-z-]+-message|system-reminder|tick)[\s>]/;
 
 export function callerOf(payload: Fields): Caller | undefined {
   const id = text(payload.session_id);
   const cwd = text(payload.cwd);
   // Other clients run Claude Code's hooks too, and would misread the answers. These keys are theirs alone.
   if (!id || !cwd || "cursor_version" in payload || "timestamp" in payload) return undefined;
-  // Only a command hook gets the whole payload, and it is a short-lived child of the client.
-  const pid = "transcript_path" in payload ? Number(process.env.CLAUDE_PID) || undefined : undefined;
+  // The session is tied to the client, so that it outlasts a restart of the server. Only a command hook gets the whole
+  // payload, and a shell stands between it and the client.
+  const pid = ("transcript_path" in payload && (Number(process.env.CLAUDE_PID) || hostPid())) || process.ppid;
+  const transcript = text(payload.transcript) || text(payload.transcript_path);
+  const origin = (): Origin | undefined => originOf(payload, transcript, pid);
   const [agent, title] = [text(payload.agent_id) || undefined, text(payload.session_title) || undefined];
-  return { host: HOST, id, cwd, agent, title, pid, conversation: conversationOf(payload, agent) };
+  return { host: HOST, id, cwd, agent, title, pid, origin, conversation: conversationOf(payload, transcript, agent) };
 }
 
-function conversationOf(payload: Fields, agent: string | undefined): Conversation | undefined {
-  const main = text(payload.transcript) || text(payload.transcript_path);
+function conversationOf(payload: Fields, main: string, agent: string | undefined): Conversation | undefined {
   if (!main) return undefined;
   const path = agent ? join(main.replace(/\.jsonl$/, ""), "subagents", `agent-${agent}.jsonl`) : main;
   const turn = text(payload.prompt_id) || undefined;
   const calls = structured(payload.tool_calls);
   const call = text((Array.isArray(calls) ? record(calls.at(-1)) : payload).tool_use_id) || undefined;
   const anchor = text(payload.hook_event_name).startsWith("UserPrompt") ? turn : call;
-  return { turn, anchor, transcript: { id: path, open: () => new ClaudeTranscript(path) } };
+  const hasMoved = (): boolean => successorOf(main) !== undefined;
+  return { turn, anchor, transcript: { id: path, open: () => new ClaudeTranscript(path) }, hasMoved };
 }
 
 export function eventOf(payload: Fields): SessionEvent | undefined {
@@ -53,11 +61,16 @@ export function eventOf(payload: Fields): SessionEvent | undefined {
     case "Stop":
     case "StopFailure":
       return { kind: "turn-end" };
+    case INTERRUPTED:
+      return { kind: "turn-end", interrupted: true };
+    case LOADED:
+      return { kind: "start" };
     case "SessionStart":
       if (payload.source === "compact") return { kind: "compacted" };
-      return payload.source === "clear" ? { kind: "cleared" } : undefined;
+      return payload.source === "clear" ? { kind: "cleared" } : { kind: "start" };
     case "SessionEnd":
-      return { kind: "end", cleared: payload.reason === "clear" };
+      // /branch ends a conversation just as /resume does. What starts next tells them apart.
+      return { kind: "end", cleared: payload.reason === "clear" || payload.reason === "resume" };
     default:
       return undefined;
   }

@@ -8,7 +8,8 @@ function call(fields: readonly string[]): object {
   const input = Object.fromEntries([...CALLER, ...fields].map((field) => [field.split(".").at(-1), `\${${field}}`]));
   // Under another name, since its own tells a command hook from this kind.
   input.transcript = `\${${TRANSCRIPT_PATH}}`;
-  return { type: "mcp_tool", server: SERVER, tool: "hook", input, timeout: 15 };
+  // Without `onFailure`, the client may block a prompt or a tool call when it loses the server.
+  return { type: "mcp_tool", server: SERVER, tool: "hook", input, timeout: 15, onFailure: "continue" };
 }
 
 function hook(matcher: string | undefined, ...fields: string[]): object {
@@ -42,3 +43,8 @@ export const hooks = {
   SessionStart: [hook("clear|compact", "source", "session_title")],
   SessionEnd: [hook("clear|resume", "reason")],
 };
+
+/** The one hook that starts a process, since no server is connected yet. `line` runs `khala hook claude`. */
+export function launchHook(line: string): object {
+  return { matcher: "startup|resume|fork", hooks: [{ type: "command", command: line, timeout: 15 }] };
+}

@@ -1,10 +1,13 @@
 import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
+import { hookLine } from "../../install/hook-line.ts";
+import { WINDOWS } from "../../install/machine.ts";
 import type { Edit, HostSetup, Machine } from "../../install/setup.ts";
 import { checkSettings } from "./checks.ts";
-import { hooks } from "./hooks.ts";
-import { HOST, SERVER_KEY } from "./names.ts";
+import { configFolder } from "./config.ts";
+import { hooks, launchHook } from "./hooks.ts";
+import { HOST, MOD_PLUGIN, PLUGIN, SERVER_KEY } from "./names.ts";
 
 // Other programs read this folder's skills too, so the text must make sense without the hooks.
 const SKILL = `---
@@ -22,30 +25,38 @@ If no answer came, call Khala's \`join\` tool if you have one. Otherwise say tha
 \`khala doctor\` in a terminal will tell why.
 `;
 
+const MOD_DESCRIPTION = "Draws Khala's footer and notices, and looks after its server.";
+
 const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
-const folder = ({ env, home }: Machine): string => resolve(env.CLAUDE_CONFIG_DIR || join(home, ".claude"));
 
 /** A plugin under `skills/` loads as it is, so none of the user's settings files is edited. */
 function edits(machine: Machine): Edit[] {
-  const { name, version, description, license } = manifest;
-  const { command, args } = machine.launch("hook", HOST);
-  const mod = readFileSync(join(machine.build, "claude-mod.js"), "utf8");
+  const { version, description, license } = manifest;
+  const about = { version, description, license, author: { name: "Khala" } };
+  const server = machine.launch("mcp", "--host", HOST);
+  const commands = Object.entries({ HOOK_COMMAND: machine.launch("hook", HOST), SERVER_COMMAND: server }).map(
+    ([name, { command, args }]) => `const ${name} = ${JSON.stringify([command, ...args])};\n`,
+  );
+  // On Windows there is no telling which shell the client would hand the line to.
+  const atLaunch = WINDOWS ? [] : [launchHook(hookLine(machine, [HOST]))];
   const files = {
-    "SKILL.md": SKILL,
-    ".claude-plugin/plugin.json": json({ name, version, description, license, author: { name: "Khala" } }),
-    ".mcp.json": json({ mcpServers: { [SERVER_KEY]: machine.launch("mcp", "--host", HOST) } }),
-    "hooks/hooks.json": json({ modules: ["./register.js"], hooks }),
-    "hooks/register.js": `const HOOK_COMMAND = ${JSON.stringify([command, ...args])};\n${mod}`,
+    [`${PLUGIN}/SKILL.md`]: SKILL,
+    [`${PLUGIN}/.claude-plugin/plugin.json`]: json({ name: PLUGIN, ...about }),
+    [`${PLUGIN}/.mcp.json`]: json({ mcpServers: { [SERVER_KEY]: server } }),
+    [`${PLUGIN}/hooks/hooks.json`]: json({ hooks: { ...hooks, SessionStart: [...hooks.SessionStart, ...atLaunch] } }),
+    [`${MOD_PLUGIN}/.claude-plugin/plugin.json`]: json({ name: MOD_PLUGIN, ...about, description: MOD_DESCRIPTION }),
+    [`${MOD_PLUGIN}/hooks/hooks.json`]: json({ modules: ["./register.js"] }),
+    [`${MOD_PLUGIN}/hooks/register.js`]: commands.join("") + readFileSync(join(machine.build, "claude-mod.js"), "utf8"),
   };
-  const plugin = join(folder(machine), "skills", "khala");
-  return Object.entries(files).map(([path, text]) => ({ kind: "file", file: join(plugin, path), text }));
+  const skills = join(configFolder(machine), "skills");
+  return Object.entries(files).map(([path, text]) => ({ kind: "file", file: join(skills, path), text }));
 }
 
 export const setup: HostSetup = {
   title: "Claude Code",
   program: "claude",
   leastVersion: "2.1.157",
-  folder,
+  folder: configFolder,
   edits,
   sampleHook: (machine, { id, cwd }) => ({
     via: "mcp",
@@ -59,5 +70,5 @@ export const setup: HostSetup = {
     },
   }),
   steps: ["Start a new session in your project and type /khala NAME."],
-  checks: (machine) => checkSettings(folder(machine)),
+  checks: checkSettings,
 };

@@ -56,7 +56,7 @@ test("a new session id ends the previous session, unless it is a subagent's", ()
   const stop = (fields) => ask({ hook_event_name: "Stop", ...fields }).events.map(({ id, kind }) => `${id} ${kind}`);
   stop({});
   expect(stop({ session_id: "old", agent_id: "a" })).toEqual(["old turn-end"]);
-  expect(stop({ session_id: "two" })).toEqual(["one end", "two turn-end"]);
+  expect(stop({ session_id: "two" })).toEqual(["two turn-end", "one end"]);
   stop({});
 });
 

@@ -15,14 +15,13 @@ function changeHooks(home, change) {
   const file = join(home, ".claude/skills/khala/hooks/hooks.json");
   writeFileSync(file, change(readFileSync(file, "utf8")));
 }
-const withoutMod = (text) => JSON.stringify({ hooks: JSON.parse(text).hooks });
 
 test.for(["with", "without"])(
   "after Esc, %s the mod, an insight and a correction come again, once",
   async (mod, context) => {
     requireProgram(context, "tmux");
-    const { home, terminal, share, sessions, read } = world();
-    if (mod === "without") changeHooks(home, withoutMod);
+    const { removeMod, terminal, share, sessions, read } = world();
+    if (mod === "without") removeMod();
     const old = share("Ids are numbers");
     const auth = await terminal();
     await auth.turn("/khala auth");
@@ -57,8 +56,8 @@ test("after /rewind, what was taken back comes with the next prompt, and nothing
 
 test("without the mod, the transcript shows a rewind by the next step", async (context) => {
   requireProgram(context, "tmux");
-  const { home, terminal, share, read } = world();
-  changeHooks(home, withoutMod);
+  const { removeMod, terminal, share, read } = world();
+  removeMod();
   const auth = await terminal();
   await auth.turn("/khala auth");
   share(TITLE);

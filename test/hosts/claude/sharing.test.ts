@@ -134,8 +134,8 @@ test("in plan mode a session joins, gets news and recalls, and the client holds 
   expect(stored("insights.md")).not.toContain("Tokens expire");
 });
 
-test("the plugin passes the client's own validation", () => {
+test.each(["khala", "khala-mod"])("the plugin %s passes the client's own validation", (name) => {
   const { box, home } = world();
-  const report = claudeCommand(box, "plugin", "validate", "--strict", join(home, ".claude/skills/khala"));
+  const report = claudeCommand(box, "plugin", "validate", "--strict", join(home, ".claude/skills", name));
   expect(report).toContain("Validation passed");
 });

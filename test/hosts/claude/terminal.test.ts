@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { khalaTool } from "../../support/claude.ts";
@@ -9,9 +9,8 @@ const NOTICE = "Khala: db discovered Users moved to UUIDs";
 
 test("without the mod, the hook draws the notice, and sharing asks for nothing", async (context) => {
   requireProgram(context, "tmux");
-  const { home, terminal, share, stored } = world();
-  const file = join(home, ".claude/skills/khala/hooks/hooks.json");
-  writeFileSync(file, JSON.stringify({ hooks: JSON.parse(readFileSync(file, "utf8")).hooks }));
+  const { removeMod, terminal, share, stored } = world();
+  removeMod();
   const auth = await terminal();
   await auth.turn("/khala auth bob's login page");
   expect(stored("stream.jsonl")).toContain("Session joined. Working on: bob's login page");
@@ -63,4 +62,14 @@ test("resuming another conversation in the terminal ends the one that was open",
   await client.turn("go on");
   const live = sessions().filter(({ presence }) => presence !== "gone");
   expect(live.map(({ name }) => name)).toEqual(["db"]);
+});
+
+test("after Esc the session is idle", async (context) => {
+  requireProgram(context, "tmux");
+  const { terminal, sessions } = world();
+  const auth = await terminal();
+  await auth.turn("/khala auth");
+  await auth.waitFor("Khala: auth, alone");
+  await auth.interrupt("think hard");
+  await expect.poll(() => sessions()[0].presence, { timeout: 60_000 }).toBe("idle");
 });
