@@ -9,10 +9,10 @@ import { type Roster, rosterOf } from "./roster.ts";
 
 /** The time that a winner has to put its new name into its profile. */
 const GRACE_MS = 30_000;
-const KEPT_TURNS = 64;
+const KEPT_HOLDERS = 64;
 const RELEASED = "released";
 
-/** Who holds which name. Each name has a folder of turns. */
+/** Who holds which name. Each name has a folder with a numbered file for each holder; of racers, one creates the next. */
 class Names {
   readonly #folder: string;
   readonly #roster: Roster;
@@ -32,7 +32,7 @@ class Names {
   }
 
   handOver(name: string, from: string, to: string): void {
-    const { path, holder } = this.#lastTurn(name);
+    const { path, holder } = this.#lastHolder(name);
     if (holder === from) replaceFile(path, to);
   }
 
@@ -42,29 +42,29 @@ class Names {
 
   /** The key of the session that took the name last, live or not. */
   holder(name: string): string | undefined {
-    const { holder } = this.#lastTurn(name);
+    const { holder } = this.#lastHolder(name);
     return holder && this.#roster.profile(holder) ? holder : undefined;
   }
 
   #tryToTake(name: string, key: string): boolean {
     const folder = this.#folderOf(name);
     mkdirSync(folder, { recursive: true });
-    const { turn, path, holder } = this.#lastTurn(name);
+    const { number, path, holder } = this.#lastHolder(name);
     if (holder !== undefined && holder !== key && holder !== RELEASED) {
       const member = holder ? this.#roster.member(holder) : undefined;
       const hasName = member?.name.toLowerCase() === name.toLowerCase() && member.state !== "left";
       if (hasName ? member.presence !== "gone" : Date.now() - (statOf(path)?.mtimeMs ?? 0) < GRACE_MS) return false;
     }
-    if (!createFirst(join(folder, String(turn + 1)), key)) return false;
-    rmSync(join(folder, String(turn - KEPT_TURNS)), { force: true });
+    if (!createFirst(join(folder, String(number + 1)), key)) return false;
+    rmSync(join(folder, String(number - KEPT_HOLDERS)), { force: true });
     return true;
   }
 
-  #lastTurn(name: string): { turn: number; path: string; holder: string | undefined } {
+  #lastHolder(name: string): { number: number; path: string; holder: string | undefined } {
     const folder = this.#folderOf(name);
-    const turn = Math.max(0, ...numbersIn(folder));
-    const path = join(folder, String(turn));
-    return { turn, path, holder: readText(path)?.replace(/\W/g, "") };
+    const number = Math.max(0, ...numbersIn(folder));
+    const path = join(folder, String(number));
+    return { number, path, holder: readText(path)?.replace(/\W/g, "") };
   }
 
   #folderOf(name: string): string {

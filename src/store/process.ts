@@ -40,6 +40,7 @@ function namespace(): string {
   try {
     return readlinkSync("/proc/self/ns/pid");
   } catch {
+    // A sandbox may have no /proc.
     return "";
   }
 }
@@ -50,6 +51,7 @@ function linuxStatus(pid: number): { started: string | undefined; isZombie: bool
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     return { started: fields[19], isZombie: fields[0] === "Z" };
   } catch {
+    // The process has ended, or this is not Linux.
     return undefined;
   }
 }

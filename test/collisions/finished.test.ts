@@ -85,7 +85,7 @@ test("a purged task is in no record of finished work", () => {
   box.json(b, "leave", "--as", "db");
   expect(box.json(a, "overlaps").overlaps[0].sides["[b]"].task).toBe("move the zebra accounts");
   box.json(main, "purge", "--matching", "zebra", "--yes");
-  expect(box.json(a, "overlaps").overlaps[0].sides["[b]"]).toMatchObject({ session: "db", task: "db" });
+  expect(box.json(a, "overlaps").overlaps[0].sides["[b]"]).toMatchObject({ session: "db", task: "" });
   expect(spawnSync("grep", ["-r", "zebra", join(main, ".git/khala")]).status).toBe(1);
 });
 

@@ -21,13 +21,19 @@ export function callerOf(payload: Fields): Caller | undefined {
   const cwd = text(payload.cwd);
   // Other clients run Claude Code's hooks too, and would misread the answers. These keys are theirs alone.
   if (!id || !cwd || "cursor_version" in payload || "timestamp" in payload) return undefined;
-  // The session is tied to the client, so that it outlasts a restart of the server. Only a command hook gets the whole
-  // payload, and a shell stands between it and the client.
-  const pid = ("transcript_path" in payload && (Number(process.env.CLAUDE_PID) || hostPid())) || process.ppid;
+  const pid = clientPid(payload);
   const transcript = text(payload.transcript) || text(payload.transcript_path);
-  const origin = (): Origin | undefined => originOf(payload, transcript, pid);
+  const origin = (): Origin | undefined => originOf(payload, transcript, pid ?? process.ppid);
   const [agent, title] = [text(payload.agent_id) || undefined, text(payload.session_title) || undefined];
   return { host: HOST, id, cwd, agent, title, pid, origin, conversation: conversationOf(payload, transcript, agent) };
+}
+
+/** A session is tied to the client, so that it outlasts a restart of the server. */
+function clientPid(payload: Fields): number | undefined {
+  // Only a command hook gets the whole payload, and a shell stands between it and the client.
+  if ("transcript_path" in payload) return Number(process.env.CLAUDE_PID) || hostPid();
+  const isClientsChild = process.env.CLAUDE_PLUGIN_ROOT !== undefined || payload.hook_event_name === LOADED;
+  return isClientsChild ? process.ppid : undefined;
 }
 
 function conversationOf(payload: Fields, main: string, agent: string | undefined): Conversation | undefined {

@@ -66,7 +66,7 @@ test("Khala adds at most 1,300 standing bytes to a session that has not joined",
 });
 
 test.each([
-  ["/khala auth", "auth"],
+  ["/khala auth", "(not stated yet)"],
   ["/khala auth bob's login page", "bob's login page"],
   ['/khala auth "로그인" $(touch x); 🔑', '"로그인" $(touch x); 🔑'],
 ])("%s registers the session and briefs it in its first request", async (command, task) => {
