@@ -100,7 +100,8 @@ function onPrompt(session: Session, text: string, context: EventContext): Reply 
 
 function afterTools(session: Session, use: ToolUse & { silent?: boolean }, context: EventContext): Reply {
   // Some turns begin without a prompt: a teammate's, or one that goes on in the background.
-  if (!session.parent && session.profile.state === "waiting") session.update({ state: "working" });
+  const hasWorked = use.read.length + use.edited.length + use.commands.length > 0;
+  if (hasWorked && !session.parent && session.profile.state === "waiting") session.update({ state: "working" });
   const step = takeStep(session, use, context);
   const texts = [...use.read, ...use.commands.map(({ line }) => line)];
   if (texts.some((text) => INSIGHTS_FILE.test(text))) recordReadAll(session);

@@ -105,6 +105,14 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
   });
 });
 
+test("a turn that begins without a prompt makes the session active once it works", () => {
+  const { agent, khala } = project();
+  const auth = agent("auth");
+  auth.send({ kind: "turn-end" });
+  auth.step({ read: ["README.md"] });
+  expect(presences(khala)).toEqual(["auth active"]);
+});
+
 test("a bad name is refused with its cause, and nothing is written", () => {
   const { agent, root } = project();
   expect(agent("../x").joined.notice).toMatch(/^Khala: The session name "..\/x" must/);

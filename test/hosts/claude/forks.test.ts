@@ -14,7 +14,10 @@ const signer = (stored) =>
       .match(/.*Still here.*/g)
       .at(-1),
   ).s;
-const live = (sessions) => sessions().flatMap(({ name, presence }) => (presence === "gone" ? [] : name));
+const live = (sessions) =>
+  sessions()
+    .flatMap(({ name, presence }) => (presence === "gone" ? [] : name))
+    .sort();
 
 test("after /branch the session carries on with its claim, and the original can come back beside it", async (context) => {
   requireProgram(context, "tmux");
