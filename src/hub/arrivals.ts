@@ -100,8 +100,11 @@ function parentOf(project: Project, { host, key }: Newcomer, { ids, receipts = [
   return named;
 }
 
-function lettingGo(project: Project, { key, process }: Newcomer): Member[] {
+function lettingGo(project: Project, newcomer: Newcomer): Member[] {
+  const pidOf = ({ client, process }: Newcomer | Member): number | undefined => (client ?? process)?.pid;
   return rosterOf(project)
     .live()
-    .filter((member) => member.state === "clearing" && member.process?.pid === process?.pid && member.key !== key);
+    .filter(
+      (member) => member.state === "clearing" && pidOf(member) === pidOf(newcomer) && member.key !== newcomer.key,
+    );
 }

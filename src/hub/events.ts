@@ -15,6 +15,8 @@ export interface Caller {
   readonly title?: string | undefined;
   /** The process whose end means that the session is gone. Defaults to this one where it is long-lived. */
   readonly pid?: number | undefined;
+  /** The host's own process, where it restarts a server that has died. The session then lasts while either runs. */
+  readonly clientPid?: number | undefined;
   /** Set by a host that can look into the conversation. Each delivery then ends with a receipt to look for. */
   readonly conversation?: Conversation | undefined;
   /** Asked only about a conversation that has not joined, until it has an answer. */

@@ -9,7 +9,7 @@ import { Session, sessionKey } from "../sessions/session.ts";
 import { followSubagent } from "../sessions/workers.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import type { Place } from "../store/place.ts";
-import { isRunning, markProcess, type ProcessMark } from "../store/process.ts";
+import { isRunning, markProcess } from "../store/process.ts";
 import type { Project } from "../store/project.ts";
 import { Background, type Service } from "./background.ts";
 import type { Caller, Conversation } from "./events.ts";
@@ -87,11 +87,9 @@ export class OpenSessions {
 
   /** Ends the sessions that live in this process. Never rejects. */
   async close(): Promise<void> {
-    // Where hooks are spawned, the host's sessions go on without this process.
-    const own = this.#hostProjects.length > 0 ? [process.pid] : [process.pid, process.ppid];
     for (const { session, hasMoved } of this.#open.values()) {
       tryOrLog(session.place, "end a session", () => {
-        if (session.reload() && own.includes(session.profile.process?.pid ?? 0) && !hasMoved?.()) end(session);
+        if (session.reload() && session.profile.process?.pid === process.pid && !hasMoved?.()) end(session);
       });
     }
     this.#open.clear();
@@ -121,10 +119,13 @@ export class OpenSessions {
     const { state, process: holder } = session.profile;
     open.hasMoved = caller.conversation?.hasMoved ?? open.hasMoved;
     if (open.cwd === caller.cwd && state !== "ended" && Date.now() - open.seenAt < RECHECK_AFTER_MS) return;
-    const own = this.#processOf(caller);
+    const { process: own, client } = this.newcomer(caller, session.place);
     const isGone = rosterOf(session.project).member(session.key)?.presence === "gone";
-    if (isGone) resume(session, own);
-    else if (own && !(holder && isRunning(holder))) session.update({ process: own, firstProcess: undefined });
+    if (isGone) resume(session, own, client);
+    else if (own && !(holder && isRunning(holder) && holder.pid !== client?.pid)) {
+      const isSameLife = client !== undefined && client.pid === session.profile.client?.pid;
+      session.update({ process: own, client, ...(!isSameLife && { firstProcess: undefined }) });
+    }
 
     if (open.cwd !== "") session.place = placeWithin(session, caller.cwd);
     const here = whereabouts(session.place);
@@ -160,12 +161,9 @@ export class OpenSessions {
   }
 
   newcomer(caller: Caller, place: Place): Newcomer {
-    return { key: sessionKey(caller.host, caller.id), host: caller.host, place, process: this.#processOf(caller) };
-  }
-
-  #processOf(caller: Caller): ProcessMark | undefined {
-    const pid = caller.pid ?? (this.#isLongLived ? process.pid : undefined);
-    return pid === undefined ? undefined : markProcess(pid);
+    const { host, id, pid = this.#isLongLived ? process.pid : undefined, clientPid } = caller;
+    const [own, client] = [pid, clientPid].map((each) => (each === undefined ? undefined : markProcess(each)));
+    return { key: sessionKey(host, id), host, place, process: own, client };
   }
 }
 

@@ -22,6 +22,7 @@ export interface Newcomer {
   readonly host: string;
   readonly place: Place;
   readonly process?: ProcessMark | undefined;
+  readonly client?: ProcessMark | undefined;
 }
 
 const MOVE_MS = 60_000;
@@ -38,7 +39,7 @@ export function join(project: Project, newcomer: Newcomer, wanted: string, given
     rosterOf(project).sweep();
     const name = sessionNames(project).take(checked, key);
     const task = shorten(cleanTask(givenTask), LIMITS.message - JOINED.length);
-    const process = newcomer.process ?? before?.process;
+    const { process, client } = (newcomer.process ? newcomer : before) ?? newcomer;
     const firstProcess = before?.state === "left" ? undefined : before?.firstProcess;
     const author = before?.author ?? randomToken();
     const profile = {
@@ -81,13 +82,19 @@ export function end(session: Session): void {
 }
 
 /** Brings a session that was gone back to life. If its name has been taken meanwhile, it gets a suffix. */
-export function resume(session: Session, process: ProcessMark | undefined): void {
+export function resume(session: Session, process: ProcessMark | undefined, client?: ProcessMark): void {
   const { name: before, state, task, author } = session.profile;
   // The conversation that took over from this one may be live too, and the two must be told apart.
   const hasTwin = rosterOf(session.project)
     .live()
     .some((member) => member.author === author && member.key !== session.key);
-  session.update({ state: "waiting", process, firstProcess: undefined, author: hasTwin ? randomToken() : author });
+  session.update({
+    state: "waiting",
+    process,
+    client,
+    firstProcess: undefined,
+    author: hasTwin ? randomToken() : author,
+  });
   const name = sessionNames(session.project).take(before, session.key);
   if (name !== before) {
     session.update({ name });
@@ -101,11 +108,11 @@ export function resume(session: Session, process: ProcessMark | undefined): void
 }
 
 /** Carries a session over to the id that its host gave it after clearing the conversation. */
-export function succeed(project: Project, old: Profile, { key, place, process }: Newcomer): Session {
+export function succeed(project: Project, old: Profile, { key, place, process, client }: Newcomer): Session {
   const [roster, names] = [rosterOf(project), sessionNames(project)];
   deleteSubagentFiles(project, old.key);
   cpSync(roster.folderOf(old.key), roster.folderOf(key), { recursive: true });
-  const session = new Session(project, { ...old, key, process, state: "waiting" }, place);
+  const session = new Session(project, { ...old, key, process, client, state: "waiting" }, place);
   roster.save(session.profile);
   names.handOver(old.name, old.key, key);
   roster.save({ ...old, state: "ended" });
@@ -116,11 +123,11 @@ export function succeed(project: Project, old: Profile, { key, place, process }:
 /** The same for a conversation that goes on under a new id, maybe in another process. */
 export function carryOn(project: Project, old: Profile, newcomer: Newcomer, movedAt = 0): Session {
   const wasGone = rosterOf(project).member(old.key)?.presence === "gone";
-  const session = succeed(project, { ...old, firstProcess: old.firstProcess ?? old.process }, newcomer);
+  const session = succeed(project, { ...old, firstProcess: old.firstProcess ?? old.client ?? old.process }, newcomer);
   if (wasGone) {
     session.update({ state: old.state });
     const { firstProcess } = session.profile;
-    resume(session, newcomer.process);
+    resume(session, newcomer.process, newcomer.client);
     // One process has ended just before the other began, which is no break.
     if (old.state !== "ended" && Date.now() - movedAt < MOVE_MS) session.update({ firstProcess });
   }

@@ -1,6 +1,7 @@
 import type { Place } from "../store/place.ts";
 import { isRunning, type ProcessMark } from "../store/process.ts";
 import { HEARTBEAT_MS, sinceHeartbeat } from "./heartbeat.ts";
+import type { Profile } from "./roster.ts";
 
 export type Presence = "active" | "idle" | "gone";
 
@@ -14,10 +15,11 @@ const STOPPED_AFTER = 4 * HEARTBEAT_MS;
 /** `silence` is the time since the session last acted. */
 export function presenceOf(
   place: Place,
-  { state, process }: { readonly state: string; readonly process?: ProcessMark | undefined },
+  { state, process, client }: Pick<Profile, "state" | "process" | "client">,
   silence: number,
 ): Presence {
-  if (state === "ended" || state === "left" || !isLive(place, process, silence)) return "gone";
+  if (state === "ended" || state === "left") return "gone";
+  if (!isLive(place, process, silence) && !(client && isLive(place, client, silence))) return "gone";
   return state === "working" && silence < IDLE_AFTER ? "active" : "idle";
 }
 

@@ -34,6 +34,8 @@ export interface Profile {
    */
   readonly state: "working" | "waiting" | "clearing" | "ended" | "left";
   readonly process?: ProcessMark | undefined;
+  /** The host's own process, which keeps the session alive while its server is being restarted. */
+  readonly client?: ProcessMark | undefined;
   /** Where it has moved to another process without a break: the one in which this life of it began. */
   readonly firstProcess?: ProcessMark | undefined;
 }

@@ -69,7 +69,7 @@ export function claimView({ id, name, pattern, reason, until }: Claim): ClaimVie
 }
 
 /** Tells one life of a session from the next, so that a claim does not come back when a killed session resumes. */
-export function runOf({ process, firstProcess = process }: Profile): string | undefined {
+export function runOf({ process, client, firstProcess = client ?? process }: Profile): string | undefined {
   return firstProcess && hash(`${firstProcess.pid} ${firstProcess.started}`);
 }
 

@@ -21,18 +21,33 @@ export function callerOf(payload: Fields): Caller | undefined {
   const cwd = text(payload.cwd);
   // Other clients run Claude Code's hooks too, and would misread the answers. These keys are theirs alone.
   if (!id || !cwd || "cursor_version" in payload || "timestamp" in payload) return undefined;
-  const pid = clientPid(payload);
+  const clientPid = clientOf(payload);
+  // A spawned hook soon ends, so the client stands in until the server has heard of the session.
+  const pid = isServer(payload) ? undefined : clientPid;
   const transcript = text(payload.transcript) || text(payload.transcript_path);
-  const origin = (): Origin | undefined => originOf(payload, transcript, pid ?? process.ppid);
+  const origin = (): Origin | undefined => originOf(payload, transcript, clientPid ?? process.ppid);
   const [agent, title] = [text(payload.agent_id) || undefined, text(payload.session_title) || undefined];
-  return { host: HOST, id, cwd, agent, title, pid, origin, conversation: conversationOf(payload, transcript, agent) };
+  return {
+    host: HOST,
+    id,
+    cwd,
+    agent,
+    title,
+    pid,
+    clientPid,
+    origin,
+    conversation: conversationOf(payload, transcript, agent),
+  };
 }
 
-/** A session is tied to the client, so that it outlasts a restart of the server. */
-function clientPid(payload: Fields): number | undefined {
+function isServer(payload: Fields): boolean {
+  return !("transcript_path" in payload) && payload.hook_event_name !== LOADED;
+}
+
+function clientOf(payload: Fields): number | undefined {
   // Only a command hook gets the whole payload, and a shell stands between it and the client.
   if ("transcript_path" in payload) return Number(process.env.CLAUDE_PID) || hostPid();
-  const isClientsChild = process.env.CLAUDE_PLUGIN_ROOT !== undefined || payload.hook_event_name === LOADED;
+  const isClientsChild = !isServer(payload) || process.env.CLAUDE_PLUGIN_ROOT !== undefined;
   return isClientsChild ? process.ppid : undefined;
 }
 
