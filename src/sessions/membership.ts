@@ -50,6 +50,7 @@ export function join(project: Project, newcomer: Newcomer, wanted: string, given
       host,
       ...whereabouts(place),
       process,
+      client,
       firstProcess,
       joinedAt: Date.now(),
     };
