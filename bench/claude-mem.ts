@@ -10,7 +10,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ClaudeModel } from "../test/support/claude-model.ts";
 import type { Peer } from "./peers.ts";
 import { Rpc, stop } from "./rpc.ts";
-import { elapsed, residentMegabytes, time, WARM_UP } from "./timing.ts";
+import { elapsed, residentMegabytes, time } from "./timing.ts";
 
 async function freePort(): Promise<number> {
   const server = createServer().listen(0, "127.0.0.1");
@@ -76,16 +76,13 @@ export async function measureClaudeMem(peer: Peer): Promise<void> {
     record("write, ms", await time({ before: () => corpus.fresh(), run: save, least: 200 }));
     const search = (query: string): Promise<string> => ask(`/api/search?query=${encodeURIComponent(query)}`);
     assert.match(await search(corpus.message(0).match(/\p{L}{4,}/u)?.[0] ?? ""), /Found \d+/);
-    record("search, ms", await time({ before: () => corpus.query(), run: search, least: 500, warmUp: WARM_UP }));
+    record("search, ms", await time({ before: () => corpus.query(), run: search, least: 300 }));
 
     const server = spawn(process.execPath, [script("mcp-server.cjs")], options);
     children.push(server);
     const rpc = await Rpc.connect(server);
     const viaMcp = (query: string): Promise<string> => rpc.call("search", { query });
-    record(
-      "search through MCP, ms",
-      await time({ before: () => corpus.query(), run: viaMcp, least: 500, warmUp: WARM_UP }),
-    );
+    record("search through MCP, ms", await time({ before: () => corpus.query(), run: viaMcp, least: 300 }));
     record(
       "resident, MB",
       children.reduce((sum, { pid }) => sum + residentMegabytes(pid), 0),

@@ -13,8 +13,15 @@ export class Figures {
     this.#tables.set(table, rows.set(row, (rows.get(row) ?? new Map()).set(column, value)));
   }
 
-  row(table: string, row: string): ReadonlyMap<string, number> {
-    return this.#tables.get(table)?.get(row) ?? new Map();
+  get(table: string, row: string, column: string): number | undefined {
+    return this.#tables.get(table)?.get(row)?.get(column);
+  }
+
+  /** The highest figure in the rows and columns that match. */
+  most(table: string, rows: RegExp, columns: RegExp): number | undefined {
+    const cells = [...(this.#tables.get(table) ?? [])].flatMap(([row, each]) => (rows.test(row) ? [...each] : []));
+    const values = cells.filter(([column]) => columns.test(column)).map(([, value]) => value);
+    return values.length > 0 ? Math.max(...values) : undefined;
   }
 
   print(): void {
@@ -37,11 +44,11 @@ export const TABLES = {
   tools: "MCP tool, ms",
   cli: "Command, ms",
   starts: "Command, Node starts",
+  memory: "Command's peak memory, MB",
   web: "Web route, ms",
   footprint: "Server",
   endurance: "Server over 100,000 hook calls",
   hosts: "Tool call in the real client, ms",
   protocol: "30 turns in Claude Code, 50 insights",
-  sync: "Sync on loopback",
   peers: "Peer at 10,000 entries",
 } as const;

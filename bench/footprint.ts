@@ -9,7 +9,7 @@ const SIZE = 1000;
 const CALLS = 100_000;
 const STRETCH = 20_000;
 
-/** How soon a server is ready, what memory it takes, and whether it wears. */
+/** How soon a server is ready, and what memory it takes. */
 export function measureFootprint(corpus: Corpus, figures: Figures): Promise<void> {
   const record = (row: string, value: number): void => figures.set(TABLES.footprint, row, "1,000 insights", value);
   return withSite(corpus, SIZE, async (site) => {
@@ -30,7 +30,15 @@ export function measureFootprint(corpus: Corpus, figures: Figures): Promise<void
       await server.tool("recall", { query: corpus.query() });
       await server.tool("share", corpus.fresh());
       record("resident, MB", resident());
+    });
+  });
+}
 
+/** Whether a server grows or slows with use. */
+export function measureEndurance(corpus: Corpus, figures: Figures): Promise<void> {
+  return withSite(corpus, SIZE, async (site) => {
+    await withServer(site, async (server) => {
+      await server.command(`me ${corpus.query()}`);
       const step = async (call: number): Promise<string> => {
         if (call % 1000 === 1) site.makeNews();
         if (call % 50 === 49) return server.hook("Stop");
@@ -42,7 +50,7 @@ export function measureFootprint(corpus: Corpus, figures: Figures): Promise<void
           for (let call = done; call < done + STRETCH; call++) await step(call);
         });
         const column = (done + STRETCH).toLocaleString("en");
-        figures.set(TABLES.endurance, "resident, MB", column, resident());
+        figures.set(TABLES.endurance, "resident, MB", column, residentMegabytes(server.rpc.child.pid));
         figures.set(TABLES.endurance, "mean call, ms", column, ms / STRETCH);
       }
     });

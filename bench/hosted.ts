@@ -7,6 +7,8 @@ import { BIN } from "../test/support/sandbox.ts";
 import { Rpc, stop } from "./rpc.ts";
 import type { Site } from "./site.ts";
 
+type Where = Pick<Site, "box" | "cwd">;
+
 /** Long enough for a server to index a store while idle. */
 export const idle = (size: number): Promise<void> => sleep(300 + size / 8);
 
@@ -17,7 +19,7 @@ export class Hosted {
   #id = randomUUID();
   #stamp: object | undefined;
 
-  static async start({ box, cwd }: Site): Promise<Hosted> {
+  static async start({ box, cwd }: Where): Promise<Hosted> {
     // As the launcher starts it.
     const child = spawn(process.execPath, [SERVER_NODE_OPTION, BIN, "mcp", "--host", "claude"], { cwd, env: box.env });
     return new Hosted(await Rpc.connect(child), cwd);
@@ -37,8 +39,19 @@ export class Hosted {
   }
 
   afterTool(name: string, path: string): Promise<string> {
-    const call = { tool_name: name, tool_input: { file_path: join(this.#cwd, path) }, tool_response: "1\ttext" };
-    return this.hook("PostToolBatch", { tool_calls: JSON.stringify([call]) });
+    return this.#afterCall(name, { file_path: join(this.#cwd, path) }, "1\ttext");
+  }
+
+  beforeShell(command: string): Promise<string> {
+    return this.hook("PreToolUse", { tool_name: "Bash", command });
+  }
+
+  afterShell(command: string, output: string): Promise<string> {
+    return this.#afterCall("Bash", { command }, output);
+  }
+
+  #afterCall(tool_name: string, tool_input: object, tool_response: string): Promise<string> {
+    return this.hook("PostToolBatch", { tool_calls: JSON.stringify([{ tool_name, tool_input, tool_response }]) });
   }
 
   /** The hook that comes before one of Khala's tools. It answers with the arguments that name the caller. */
@@ -59,8 +72,8 @@ export class Hosted {
   }
 }
 
-export async function withServer(site: Site, use: (server: Hosted) => Promise<void>): Promise<void> {
-  const server = await Hosted.start(site);
+export async function withServer(where: Where, use: (server: Hosted) => Promise<void>): Promise<void> {
+  const server = await Hosted.start(where);
   try {
     await use(server);
     await server.command("leave");

@@ -16,29 +16,44 @@ import { emptyScript, median } from "./timing.ts";
 
 const SIZE = 10_000;
 /** One client can be a millisecond quicker than the next for its whole life, so there are several sets of them. */
-const SETS = 8;
+const SETS = 5;
 const ROUNDS = 12;
 const CALLS_IN_TURN = 10;
 
-type Variant = "no hook" | "Khala" | "empty Node hook";
+const VARIANTS = ["no hook", "Khala", "empty server", "empty Node hook"] as const;
+type Variant = (typeof VARIANTS)[number];
+
+/** Takes the place of Khala's installed code, so that the client does all the same work. */
+const EMPTY_SERVER = `require("node:readline").createInterface(process.stdin).on("line", (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const serverInfo = { name: "empty", version: "1" };
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo },
+    "tools/list": { tools: [] },
+    "tools/call": { content: [{ type: "text", text: "" }] },
+  }[method];
+  const answer = result ? { result } : { error: { code: -32601, message: "Method not found" } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
+});`;
 
 function record(figures: Figures, host: string, times: Map<Variant, number[]>): void {
-  const bare = times.get("no hook") as number[];
-  figures.set(TABLES.hosts, host, "no hook", median(bare));
-  for (const [variant, own] of times) {
-    // A call takes longer as its conversation grows, so each is compared with the call at the same place.
-    const added = median(own.map((ms, at) => ms - (bare[at] as number)));
-    if (own !== bare) figures.set(TABLES.hosts, host, `added by ${variant}`, added);
-  }
+  // A call takes longer as its conversation grows, so each is compared with the call at the same place.
+  const over = (own: Variant, other: Variant): number =>
+    median((times.get(own) as number[]).map((ms, at) => ms - (times.get(other)?.[at] as number)));
+  const set = (column: string, ms: number): void => figures.set(TABLES.hosts, host, column, ms);
+  set("no hook", median(times.get("no hook") as number[]));
+  for (const variant of times.keys()) if (variant !== "no hook") set(`added by ${variant}`, over(variant, "no hook"));
+  if (times.has("empty server")) set("Khala over empty server", over("Khala", "empty server"));
 }
 
-/** Three clients stay open and take turns, so that whatever else the machine does falls on all alike. */
+/** The clients stay open and take turns, so that whatever else the machine does falls on all alike. */
 async function compareInClaude({ cwd }: Site, times: Map<Variant, number[]>): Promise<void> {
   const clients: { variant: Variant; box: Sandbox; session: ClaudeSession }[] = [];
   try {
-    for (const variant of ["no hook", "Khala", "empty Node hook"] as const) {
+    for (const variant of VARIANTS) {
       const box = new Sandbox();
-      if (variant === "Khala") box.json(cwd, "install", "claude");
+      if (variant === "Khala" || variant === "empty server") box.json(cwd, "install", "claude");
+      if (variant === "empty server") box.write(box.home, { ".local/share/khala/app/khala.cjs": EMPTY_SERVER });
       if (variant === "empty Node hook") {
         const command = [process.execPath, emptyScript(box)].map(shellQuote).join(" ");
         const hooks = { PostToolBatch: [{ hooks: [{ type: "command", command }] }] };
@@ -63,6 +78,7 @@ async function compareInClaude({ cwd }: Site, times: Map<Variant, number[]>): Pr
           ?.push(...requests.slice(1).map(({ at }, index) => at - (requests[index]?.answeredAt as number)));
       }
     }
+    for (const { session } of clients) assert.ok(!session.events.some(({ outcome }) => outcome === "error"));
   } finally {
     for (const { box, session } of clients) await session.close().finally(() => box.remove());
   }

@@ -3,25 +3,28 @@ import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { BIN, ROOT } from "../test/support/sandbox.ts";
-import { measureCommands, measureUpkeep } from "./cli.ts";
+import { measureCommands } from "./cli.ts";
 import { measureCodex } from "./codex.ts";
 import { Corpus } from "./corpus.ts";
 import { Figures } from "./figures.ts";
-import { measureFootprint } from "./footprint.ts";
+import { measureEndurance, measureFootprint } from "./footprint.ts";
+import { measureHooks } from "./hooks.ts";
 import { measureClaude, measureHosts } from "./hosts.ts";
 import { measureLibrary } from "./library.ts";
-import { measureSync } from "./machines.ts";
 import { measureOpenCode } from "./opencode.ts";
 import { measurePeers } from "./peers.ts";
 import { measureProtocol } from "./protocol.ts";
 import { measureServer } from "./server.ts";
 import { Site } from "./site.ts";
 import { printTargets } from "./targets.ts";
+import { measureTeamwork } from "./teamwork.ts";
+import { measureUpkeep } from "./upkeep.ts";
 import { measureWeb } from "./web.ts";
 
 /** Run for each size and each number of sessions. */
 const BY_SIZE = {
   cli: measureCommands,
+  hooks: measureHooks,
   library: measureLibrary,
   web: measureWeb,
   codex: measureCodex,
@@ -30,12 +33,13 @@ const BY_SIZE = {
   upkeep: measureUpkeep,
 };
 const ONCE = {
+  teamwork: measureTeamwork,
   footprint: measureFootprint,
+  endurance: measureEndurance,
   claude: measureClaude,
   hosts: measureHosts,
   protocol: measureProtocol,
   peers: measurePeers,
-  sync: measureSync,
 };
 const SECTIONS = Object.keys({ ...BY_SIZE, ...ONCE });
 

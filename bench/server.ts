@@ -3,9 +3,10 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { type Figures, TABLES } from "./figures.ts";
 import { type Hosted, idle, withServer } from "./hosted.ts";
+import { FAILED_TESTS, PASSED_TESTS } from "./outputs.ts";
 import { Rpc, stop } from "./rpc.ts";
 import { BRIEFING, NOTES, type Site } from "./site.ts";
-import { type Cases, elapsed, time, WARM_UP } from "./timing.ts";
+import { type Cases, elapsed, time } from "./timing.ts";
 
 const NOTE = NOTES[0] as string;
 
@@ -22,6 +23,9 @@ function hooks(server: Hosted, site: Site): Cases {
     },
     "before an edit": { run: () => server.hook("PreToolUse", { tool_name: "Edit", file_path: join(cwd, NOTE) }) },
     "after an edit": { run: () => server.afterTool("Edit", NOTE), most: 30 },
+    "before a harmless git command": { run: () => server.beforeShell("git status --short && git diff") },
+    "after a command that passes": { run: () => server.afterShell("npm test", PASSED_TESTS) },
+    "after a command's error": { run: () => server.afterShell("npm test", `Exit code 1\n${FAILED_TESTS}`) },
     "before a Khala tool": { run: () => server.approve() },
     prompt: { before: () => corpus.fresh().title, run: (prompt) => server.hook("UserPromptSubmit", { prompt }) },
     "turn end": { run: () => server.hook("Stop") },
@@ -55,12 +59,8 @@ function tools(server: Hosted, { corpus, size }: Site): Cases {
     least: writes,
     most: writes,
   };
-  // A small store would not stay small.
-  const warm = (row: string, each: Cases[string]): Cases =>
-    size >= 10_000 ? { [`${row}, warm`]: { ...each, warmUp: WARM_UP, least: 500, most: 500 } } : {};
   return {
     "recall, a query": search,
-    ...warm("recall, a query", search),
     "recall, a path": { before: () => corpus.fresh().paths[0], run: (path) => server.tool("recall", { path }) },
     "recall, the newest": { run: () => server.tool("recall", {}) },
     "recall, with the stream": {
@@ -69,9 +69,7 @@ function tools(server: Hosted, { corpus, size }: Site): Cases {
       least: 30,
     },
     "share, a message": message,
-    ...warm("share, a message", message),
     "share, an insight": insight,
-    ...warm("share, an insight", insight),
     "share, an insight close to another": { ...insight, before: () => corpus.like(size) },
     "share, a retraction": {
       before: () => share(corpus.fresh()),

@@ -22,25 +22,19 @@ export interface Case<T> {
   /** The most runs. Few for a write, so that the store keeps its size. With 1, none is thrown away. */
   most?: number;
   least?: number;
-  /** Further runs to throw away first, for a figure of code that V8 has optimized. */
-  warmUp?: number;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: each case prepares a value of its own type.
 export type Cases = Record<string, Case<any>>;
 
-/** The `warmUp` of every row that is called warm, the peers' too. */
-export const WARM_UP = 1000;
-
 /** The median in ms, after a run that is thrown away. What is very slow runs only once more. */
-export async function time<T>({ before, run, most = 200, least = 3, warmUp = 0 }: Case<T>): Promise<number> {
+export async function time<T>({ before, run, most = 200, least = 3 }: Case<T>): Promise<number> {
   const once = async (): Promise<number> => {
     const prepared = (await before?.()) as T;
     return elapsed(() => run(prepared));
   };
   const first = await once();
   if (most === 1) return first;
-  for (let run = 0; run < warmUp; run++) await once();
   const end = performance.now() + BUDGET_MS;
   const times = [await once()];
   if ((times[0] as number) > SLOW_MS && least <= 3) return times[0] as number;
