@@ -39,7 +39,7 @@ function isRandomRun(value: string): boolean {
 
 const anyOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().split(/\s+/).join("|")})s?$`);
 
-const TELLING = anyOf(String.raw`\w*(?:token|secret|password|passwd) (?:api|access|private|app|auth)?key passphrase
+const TELLING = anyOf(`\\w*(?:token|secret|password|passwd) (?:api|access|private|app|auth)?key passphrase
   passcode pw pat cred credential bearer authorization authenticate login cookie appid psk salt pepper 토큰 키`);
 /** What else a random value can be. */
 const PUBLIC = anyOf(String.raw`id uuid guid hash hashed digest checksum sha\d* md5 etag nonce fingerprint thumbprint
