@@ -48,7 +48,6 @@ async function measureProject(box: Sandbox, files: number, figures: Figures): Pr
     for (const [row, tool] of Object.entries(tools)) figures.set(TABLES.tools, row, column, await time(tool));
   });
 
-  let attempts = 0;
   const commitBoth = (): void => {
     for (const checkout of [a, b]) box.git(checkout, "commit", "-qam", "Work");
     box.git(main, "merge", "-q", "a");
@@ -60,9 +59,8 @@ async function measureProject(box: Sandbox, files: number, figures: Figures): Pr
     "news, none": { run: () => run(["news", "--as", "b"]) },
     "hook: the guard lets a commit pass": { run: () => assert.equal(hooksOfB.beforeShell("git commit -am Work"), "") },
     "hook: the guard stops a reset": {
-      // It stops a command once for the same work.
-      before: () => box.write(a, filesFrom(2 * EDITED + attempts++, 1, "more")),
       run: () => assert.match(hooksOfB.beforeShell(`git -C ${a} reset --hard`), /deny/),
+      most: 1,
     },
     recover: {
       before: () => {

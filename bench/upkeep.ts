@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Figures } from "./figures.ts";
 import { GeminiHooks } from "./gemini.ts";
 import { NOTES, type Site } from "./site.ts";
@@ -23,7 +21,7 @@ export function measureUpkeep(site: Site, figures: Figures): Promise<void> {
     "hook: the first after a purge": { run: step, most: 1 },
     "hook: the first after git clean": {
       before: () => site.box.git(site.cwd, "clean", "-fdxq"),
-      run: () => assert.ok(step() && existsSync(join(site.khala.folder, "insights.md"))),
+      run: () => assert.match(step(), /vanished/),
       most: 1,
     },
     "hook: the second after git clean": { run: step, most: 1 },
