@@ -5,7 +5,7 @@ import { hookLine } from "../../install/hook-line.ts";
 import { WINDOWS } from "../../install/machine.ts";
 import type { Edit, HostSetup, Machine } from "../../install/setup.ts";
 import { checkSettings } from "./checks.ts";
-import { configFolder } from "./config.ts";
+import { configFolder, MANAGED_SERVERS } from "./config.ts";
 import { hooks, launchHook } from "./hooks.ts";
 import { HOST, MOD_PLUGIN, PLUGIN, SERVER_KEY } from "./names.ts";
 
@@ -34,9 +34,12 @@ function edits(machine: Machine): Edit[] {
   const { version, description, license } = manifest;
   const about = { version, description, license, author: { name: "Khala" } };
   const server = machine.launch("mcp", "--host", HOST);
-  const commands = Object.entries({ HOOK_COMMAND: machine.launch("hook", HOST), SERVER_COMMAND: server }).map(
-    ([name, { command, args }]) => `const ${name} = ${JSON.stringify([command, ...args])};\n`,
-  );
+  const hook = machine.launch("hook", HOST);
+  const constants = Object.entries({
+    HOOK_COMMAND: [hook.command, ...hook.args],
+    SERVER_COMMAND: [server.command, ...server.args],
+    MANAGED_SERVERS_FILE: MANAGED_SERVERS,
+  }).map(([name, value]) => `const ${name} = ${JSON.stringify(value)};\n`);
   // On Windows there is no telling which shell the client would hand the line to.
   const atLaunch = WINDOWS ? [] : [launchHook(hookLine(machine, [HOST]))];
   const files = {
@@ -46,7 +49,8 @@ function edits(machine: Machine): Edit[] {
     [`${PLUGIN}/hooks/hooks.json`]: json({ hooks: { ...hooks, SessionStart: [...hooks.SessionStart, ...atLaunch] } }),
     [`${MOD_PLUGIN}/.claude-plugin/plugin.json`]: json({ name: MOD_PLUGIN, ...about, description: MOD_DESCRIPTION }),
     [`${MOD_PLUGIN}/hooks/hooks.json`]: json({ modules: ["./register.js"] }),
-    [`${MOD_PLUGIN}/hooks/register.js`]: commands.join("") + readFileSync(join(machine.build, "claude-mod.js"), "utf8"),
+    [`${MOD_PLUGIN}/hooks/register.js`]:
+      constants.join("") + readFileSync(join(machine.build, "claude-mod.js"), "utf8"),
   };
   const skills = join(configFolder(machine), "skills");
   return Object.entries(files).map(([path, text]) => ({ kind: "file", file: join(skills, path), text }));

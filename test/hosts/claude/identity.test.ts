@@ -74,3 +74,15 @@ test("with auto-join, a session takes its title, and /khala NAME joins under tha
       .sort(),
   ).toEqual(["auth", "billing"]);
 });
+
+test("auto-join, turned on by /khala, asks nothing of the first answer, and the task names the session", async () => {
+  const { session, sessions, stored } = world();
+  await (await session()).turn("/khala auto on");
+  const client = await session();
+  const [{ added }] = await client.turn("write a commit message", khalaTool("share", { task: "Fix the login page" }));
+  expect(added).toContain("do not mention it");
+  expect(added).not.toContain("Confirm that name");
+  await client.turn("/khala share Staging is down: use the local database.");
+  expect(stored("insights.md")).toMatch(/login-page.*Staging is down/);
+  expect(sessions()).toMatchObject([{ name: "login-page", task: "Fix the login page" }]);
+});

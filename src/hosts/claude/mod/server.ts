@@ -7,6 +7,11 @@ import { type Outage, PREFLIGHT } from "./messages.ts";
 
 /** Defined by the installer, as `HOOK_COMMAND` is. */
 declare const SERVER_COMMAND: string[];
+declare const MANAGED_SERVERS_FILE: string;
+
+/** Prints "none" if neither the client's command line nor its files hint at an outage. The client waits for this. */
+const LOOK_FOR_HINTS = `{ cat /proc/$PPID/cmdline || ps -ww -o args= -p $PPID; cat "\${CLAUDE_CONFIG_DIR:-$HOME}/.claude.json"; } 2>/dev/null |
+  grep -aqF -e --strict-mcp-config -e "$0" || [ -e "$1" ] || echo none`;
 
 const REMEDIES: Record<Outage, string> = {
   strict: "--strict-mcp-config keeps its server from starting. Start Claude Code without that option.",
@@ -39,6 +44,12 @@ export async function hasServer($: Engine): Promise<boolean> {
 
 async function foresee($: Engine): Promise<void> {
   const { allowedMcpServers, deniedMcpServers } = await $.settings.read();
+  if (!allowedMcpServers && !deniedMcpServers) {
+    // A shell starts far sooner than Node. Windows has none.
+    const command = ["/bin/sh", "-c", LOOK_FOR_HINTS, SERVER, MANAGED_SERVERS_FILE];
+    const hints = await $.process.run(command, { stdin: "" }).catch(() => undefined);
+    if (hints?.stdout.trim() === "none") return;
+  }
   const settings = { allowedMcpServers, deniedMcpServers };
   const answer = await runHook($, { hook_event_name: PREFLIGHT, settings, command: SERVER_COMMAND });
   outage = JSON.parse(answer || "{}").outage;
