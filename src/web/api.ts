@@ -1,8 +1,11 @@
 /** What the server sends and the page reads. Types only, so that both bundles can import it. */
 
 import type { ClaimView } from "../collisions/claims/current.ts";
+import type { LineRange } from "../collisions/compare/regions.ts";
 import type { OverlapReport } from "../collisions/overlaps.ts";
+import type { Need } from "../hub/digest/needs.ts";
 import type { SessionOverview } from "../hub/overview.ts";
+import type { Review, ReviewedInsight } from "../insights/doubts/review.ts";
 import type { Insight } from "../insights/views.ts";
 
 export interface Paging {
@@ -13,12 +16,18 @@ export interface Paging {
 
 export interface Overview {
   readonly project: string;
+  /** Tells projects apart in the browser's storage, which all dashboards on one port share. */
+  readonly key: string;
   /** The name under which the page writes. */
   readonly writer: string;
   readonly limits: { readonly title: number; readonly body: number };
   readonly sessions: readonly SessionOverview[];
   /** Whether anything was ever written. */
   readonly begun: boolean;
+  /** Whether any session has ever joined. */
+  readonly hasJoined: boolean;
+  /** Whether one of the two files is smaller than it was earlier in this run. */
+  readonly hasShrunk: boolean;
 }
 
 export interface InsightLink {
@@ -45,7 +54,8 @@ export interface InsightView extends Insight, Receipts {
 
 export interface InsightPage {
   readonly insights: readonly InsightView[];
-  readonly total: number;
+  /** Null when only the end of a large file was read. More pages follow. */
+  readonly total: number | null;
 }
 
 export type EventKind = "message" | "leave" | "join" | "release" | "claim" | "insight" | "conflict";
@@ -62,11 +72,12 @@ export interface EventView {
 
 export interface EventPage {
   readonly stream: readonly EventView[];
-  readonly total: number;
+  /** Null when only the end of a large file was read. More pages follow. */
+  readonly total: number | null;
 }
 
 /** All that one session did within one column of the timeline. */
-export interface Mark {
+export interface TimelineMark {
   readonly column: number;
   readonly count: number;
   /** The few that matter most, the most important first. */
@@ -75,7 +86,7 @@ export interface Mark {
 
 interface Lane {
   readonly name: string;
-  readonly marks: readonly Mark[];
+  readonly marks: readonly TimelineMark[];
 }
 
 export interface Timeline {
@@ -84,7 +95,7 @@ export interface Timeline {
   readonly to: number;
   readonly columns: number;
   readonly lanes: readonly Lane[];
-  /** How many further names wrote in this span. */
+  /** How many further names wrote in this span, or have lately gone. */
   readonly hidden: number;
 }
 
@@ -103,4 +114,59 @@ export interface FileGrid {
   readonly total: number;
   readonly conflicts: number;
   readonly skipped: OverlapReport["skipped"];
+}
+
+/** Two sides that meet in one file. */
+export interface ConflictView {
+  readonly path: string;
+  readonly sessions: readonly string[];
+  /** What each side does there, with every place. */
+  readonly text: string;
+  readonly resolved: boolean;
+  /** Who is to resolve it. */
+  readonly resolver: string | null;
+  /** The resolver has the merged copy open. */
+  readonly isResolving: boolean;
+  readonly commands: readonly string[];
+  /** Names it in `/api/conflicts/ID`. */
+  readonly id: string;
+  /** Changes whenever its code may have. */
+  readonly version: string;
+}
+
+export interface Needs {
+  /** Open ones first. At most 100. */
+  readonly conflicts: readonly ConflictView[];
+  readonly moreConflicts: number;
+  /** All that is no conflict, the most urgent first. */
+  readonly needs: readonly Need[];
+  /** Git has not compared anything in this run yet, so an empty list says nothing. */
+  readonly isChecking: boolean;
+}
+
+/** Parts of one file, redacted. */
+export interface Excerpt {
+  readonly path: string;
+  /** The lines that matter. The passages have a little around them. */
+  readonly marked: readonly LineRange[];
+  readonly passages: readonly { readonly first: number; readonly lines: readonly string[] }[];
+  /** Why some or all of it is not shown. */
+  readonly note: string | null;
+}
+
+export interface ConflictCode {
+  readonly sides: readonly (Excerpt & { readonly name: string })[];
+  readonly resolution: { readonly by: string; readonly at: string; readonly files: readonly Excerpt[] } | null;
+}
+
+export interface ReviewItem extends ReviewedInsight {
+  /** A reason to offer for retracting it. */
+  readonly withdrawal: string;
+}
+
+export interface ReviewPage extends Review {
+  /** The oldest 50 of `total`. */
+  readonly insights: readonly ReviewItem[];
+  readonly total: number;
+  readonly candidates: readonly ReviewItem[];
 }

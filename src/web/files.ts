@@ -1,10 +1,14 @@
 import { claimView, liveClaims } from "../collisions/claims/current.ts";
 import { covers } from "../collisions/claims/patterns.ts";
+import { overlapFolder, readFindings } from "../collisions/compare/findings.ts";
+import { answerableFor } from "../collisions/edits/editors.ts";
 import { knownOverlaps } from "../collisions/overlaps.ts";
-import { conflictText } from "../hub/overview.ts";
 import { participants } from "../sessions/participants.ts";
+import { workers } from "../sessions/workers.ts";
 import type { Project } from "../store/project.ts";
 import type { FileGrid, FileRow } from "./api.ts";
+import { knownConflicts } from "./conflicts/known.ts";
+import { conflictText } from "./conflicts/views.ts";
 
 const MOST_ROWS = 200;
 
@@ -16,7 +20,9 @@ interface Row {
 
 /** Every file that a live session changes, and every claim. */
 export function fileGrid(project: Project): FileGrid {
-  const { overlaps, changes, skipped } = knownOverlaps(project);
+  const report = knownOverlaps(project);
+  const { overlaps, changes, skipped } = report;
+  const findings = readFindings(overlapFolder(project.place));
   const claims = liveClaims(project).map(claimView);
   const live = participants(project).filter(({ presence }) => presence !== "gone");
   const rows = new Map<string, Row>();
@@ -29,10 +35,17 @@ export function fileGrid(project: Project): FileGrid {
   for (const { session, paths } of [...changes, ...live.map(({ name, paths = [] }) => ({ session: name, paths }))]) {
     for (const path of paths) rowOf(path).changedBy.add(session);
   }
-  for (const overlap of overlaps) {
-    const { path, sessions, conflict } = overlap;
-    for (const name of sessions) rowOf(path).changedBy.add(name);
-    if (conflict && !overlap.resolved) rowOf(path).conflicts.push({ sessions, text: conflictText(overlap) });
+  // Where sessions share a checkout, the report has only the files that each is known to have edited.
+  const working = workers(project);
+  for (const { id, files } of findings.sides) {
+    for (const path of files) {
+      for (const { name } of answerableFor(project, working, id, path)) rowOf(path).changedBy.add(name);
+    }
+  }
+  for (const { path, sessions } of overlaps) for (const name of sessions) rowOf(path).changedBy.add(name);
+  for (const conflict of knownConflicts(project, report, findings)) {
+    const { path, sessions, resolved } = conflict.overlap;
+    if (!resolved) rowOf(path).conflicts.push({ sessions, text: conflictText(conflict) });
   }
   for (const { pattern } of claims) rowOf(pattern).isClaim = true;
 

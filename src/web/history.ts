@@ -1,98 +1,112 @@
-import { authorOf } from "../format/author.ts";
-import type { Entry, StreamEntry } from "../format/entries.ts";
-import { harmless } from "../format/harmless.ts";
+import { KhalaError } from "../errors.ts";
+import type { Span, StreamEntry } from "../format/entries.ts";
 import { firstCopies } from "../format/sameness.ts";
-import { redact } from "../format/secrets.ts";
-import { messageView } from "../insights/views.ts";
+import { readRange } from "../store/files.ts";
 import type { Log } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
-import type { EventKind, EventPage, EventView, Paging } from "./api.ts";
+import type { Project } from "../store/project.ts";
+import type { EventPage, EventView, Paging } from "./api.ts";
+import { eventView, importanceOf, kindOf, type TimelineEvent } from "./events.ts";
+import { isLarge } from "./large.ts";
+import { ShownNames, withZone } from "./shown.ts";
 
-/** From the least important to the most. */
-const KINDS: readonly EventKind[] = ["message", "leave", "release", "join", "claim", "insight", "conflict"];
+/** About 5,000 lines. */
+const FIRST_BYTES = 1 << 20;
+/** A few lines with wrong dates must not decide how far back the index reaches. */
+const SAMPLE = 50;
 
-/** A stream line with what the timeline needs of every one, worked out once. */
-export interface Happening {
-  readonly entry: StreamEntry;
+/** Where a stream line is, without its text, so that a million fit in memory. */
+class IndexedLine implements TimelineEvent {
   readonly name: string;
+  readonly importance: number;
+  readonly start: number;
+  readonly #end: number;
+  readonly #log: Log<StreamEntry>;
   /** An undated line takes the time of the one before it. */
   readonly time: number;
-  readonly importance: number;
-}
+  #view: EventView | undefined;
 
-const shownNames = new Map<string, string>();
-
-/** The writer's name exactly as the page has it. */
-export function nameOf(entry: Entry): string {
-  const author = authorOf(entry);
-  const name = shownNames.get(author) ?? harmless(redact(author).text);
-  shownNames.set(author, name);
-  return name;
-}
-
-function importanceOf({ meta, message }: StreamEntry): number {
-  const isJoin = meta.kind === "resume" || (meta.kind === undefined && message.startsWith("Session joined."));
-  return Math.max(0, KINDS.indexOf(isJoin ? "join" : (meta.kind as EventKind)));
-}
-
-export function happeningOf(entry: StreamEntry, timeBefore = 0): Happening {
-  return {
-    entry,
-    name: nameOf(entry),
-    time: Date.parse(entry.at ?? "") || timeBefore,
-    importance: importanceOf(entry),
-  };
-}
-
-export function eventView({ entry, name, importance }: Happening): EventView {
-  const { id, m, at, insight } = messageView(entry);
-  const kind = KINDS[importance] ?? "message";
-  const announced = kind === "insight" && typeof insight === "string" ? insight : null;
-  return { id, session: name, kind, message: announced ? m.replace(/^Insight: /, "") : m, at, insight: announced };
-}
-
-/** The whole stream in memory. Only what is appended is read, unless the file is rewritten. */
-export class History {
-  readonly #log: Log<StreamEntry>;
-  #isFirstCopy = firstCopies();
-  readonly #byName = new Map<string, Happening[]>();
-  #events: Happening[] = [];
-  #position: Position | undefined;
-
-  constructor(log: Log<StreamEntry>) {
+  constructor(log: Log<StreamEntry>, line: { entry: StreamEntry } & Span, name: string, timeBefore = 0) {
+    const { at } = line.entry;
+    this.name = name;
+    this.importance = importanceOf(kindOf(line.entry));
+    this.start = line.start;
+    this.#end = line.end;
     this.#log = log;
+    this.time = Date.parse(withZone(at) ?? "") || timeBefore;
   }
 
-  /** In file order. */
-  events(): readonly Happening[] {
-    const { entries, position, whole } = this.#log.since(this.#position);
-    this.#position = position;
-    if (whole) {
-      this.#events = [];
-      this.#isFirstCopy = firstCopies();
-      this.#byName.clear();
-    }
-    for (const entry of entries) if (this.#isFirstCopy(entry)) this.#add(entry);
-    return this.#events;
+  view(): EventView {
+    if (this.#view) return this.#view;
+    const { entries, unfinished } = this.#log.format.parse(readRange(this.#log.path, this.start, this.#end));
+    const entry = entries[0] ?? unfinished?.entry;
+    if (!entry) throw new KhalaError("unavailable", `${this.#log.path} changed while it was read. Ask again.`);
+    this.#view = eventView(entry, this.name);
+    return this.#view;
+  }
+}
+
+/** An index of the stream's end, which reaches further back as the page asks for more. It follows what is appended. */
+export class History {
+  readonly #log: Log<StreamEntry>;
+  readonly #names: ShownNames;
+  #lines: IndexedLine[] = [];
+  #isFirstCopy = firstCopies();
+  #position: Position | undefined;
+  #lastBytes = FIRST_BYTES;
+  #isWhole = false;
+
+  constructor(project: Project) {
+    this.#log = project.stream;
+    this.#names = project.state(ShownNames);
+  }
+
+  /** In file order: the latest few thousand, and at least all from `time` on. */
+  events(time = Infinity): readonly TimelineEvent[] {
+    this.#follow();
+    const reachesBack = (): boolean =>
+      this.#lines.slice(0, SAMPLE).filter((line) => line.time < time).length > SAMPLE / 2;
+    while (!this.#isWhole && !reachesBack()) this.#index(this.#lastBytes * 8);
+    return this.#lines;
   }
 
   /** The newest first. */
   page({ session, offset, limit }: Paging): EventPage {
-    const all = this.events();
-    const events = session === undefined ? all : (this.#byName.get(session) ?? []);
+    const latest = this.events();
+    const endSuffices = session === undefined && offset + limit < latest.length && isLarge(this.#log);
+    const all = endSuffices ? latest : this.events(-Infinity);
+    const events = session === undefined ? all : all.filter(({ name }) => name === session);
     const end = Math.max(0, events.length - offset);
-    return {
-      stream: events
-        .slice(Math.max(0, end - limit), end)
-        .reverse()
-        .map(eventView),
-      total: events.length,
-    };
+    const shown = events.slice(Math.max(0, end - limit), end).reverse();
+    return { stream: shown.map((event) => event.view()), total: this.#isWhole ? events.length : null };
   }
 
-  #add(entry: StreamEntry): void {
-    const event = happeningOf(entry, this.#events.at(-1)?.time);
-    this.#events.push(event);
-    if (!this.#byName.get(event.name)?.push(event)) this.#byName.set(event.name, [event]);
+  #follow(): void {
+    const from = this.#position;
+    const { entries, position, whole } = this.#log.since(from, { lastBytes: 0 });
+    this.#position = position;
+    if (whole || !from) this.#index(FIRST_BYTES);
+    else {
+      for (const entry of entries as (StreamEntry & Span)[]) {
+        // The reading began at `resume`, and its spans count from there.
+        this.#add({ entry, start: from.resume + entry.start, end: from.resume + entry.end });
+      }
+    }
+  }
+
+  #index(lastBytes: number): void {
+    const size = this.#position?.size ?? 0;
+    const [position, bytes] = [this.#position, isLarge(this.#log) ? lastBytes : Infinity];
+    // If reading fails halfway, the next request starts afresh.
+    [this.#position, this.#lines, this.#isFirstCopy] = [undefined, [], firstCopies()];
+    for (const line of this.#log.spans(bytes, size)) this.#add(line);
+    [this.#position, this.#lastBytes, this.#isWhole] = [position, bytes, bytes >= size];
+  }
+
+  #add(line: { entry: StreamEntry } & Span): void {
+    const last = this.#lines.at(-1);
+    // A last line without a line break is read again once it has one.
+    if ((last && line.start <= last.start) || !this.#isFirstCopy(line.entry)) return;
+    this.#lines.push(new IndexedLine(this.#log, line, this.#names.of(line.entry), last?.time));
   }
 }

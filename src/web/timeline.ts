@@ -1,13 +1,21 @@
-import type { EventView, Mark, Timeline } from "./api.ts";
-import { eventView, type Happening } from "./history.ts";
+import { participants } from "../sessions/participants.ts";
+import type { Project } from "../store/project.ts";
+import type { EventView, Timeline, TimelineMark } from "./api.ts";
+import { ConflictWatch } from "./conflicts/watch.ts";
+import type { TimelineEvent } from "./events.ts";
+import { History } from "./history.ts";
 
 const MINUTE = 60_000;
+const DAY = 24 * 60 * MINUTE;
 const SHOWN_PER_MARK = 3;
 /** Without a chosen span, the timeline goes back to the last pause of this length, within the bounds below. */
 const PAUSE = 3 * 60 * MINUTE;
 const MOST_EVENTS = 300;
 const SHORTEST = MINUTE;
-const LONGEST = 24 * 60 * MINUTE;
+const LONGEST_WORK = DAY;
+const OLDEST = 7 * DAY;
+/** As many as `khala status` lists. */
+const GONE_LANES = 3;
 
 interface Query {
   readonly minutes?: number | undefined;
@@ -17,15 +25,17 @@ interface Query {
 
 interface Cell {
   count: number;
-  readonly top: Happening[];
+  readonly top: TimelineEvent[];
 }
 
-function stretchOfWork(events: readonly Happening[], now: number): number {
-  const newest = Math.min(events.at(-1)?.time || now, now);
+/** Goes by time and not by file order, since a line written by hand or brought by sync can have any date. */
+function stretchOfWork(events: readonly TimelineEvent[], now: number): number {
+  const times = events.slice(-MOST_EVENTS).flatMap(({ time }) => (time <= now && now - time < OLDEST ? time : []));
+  const [newest = now, ...older] = times.sort((a, b) => b - a);
   let start = newest;
-  for (const { time } of events.slice(-MOST_EVENTS).reverse()) {
-    if (start - time > PAUSE || newest - time > LONGEST) break;
-    start = Math.min(start, time);
+  for (const time of older) {
+    if (start - time > PAUSE || newest - time > LONGEST_WORK) break;
+    start = time;
   }
   return Math.max(now - start, SHORTEST);
 }
@@ -36,50 +46,50 @@ function stepFor(span: number, columns: number): number {
 }
 
 /** Events come newest first, so that among equals the newest are kept. */
-function add(cell: Cell, event: Happening): void {
+function add(cell: Cell, event: TimelineEvent): void {
   cell.count++;
   if ((cell.top[SHOWN_PER_MARK - 1]?.importance ?? -1) >= event.importance) return;
   cell.top.splice(cell.top.findLastIndex(({ importance }) => importance >= event.importance) + 1, 0, event);
   cell.top.splice(SHOWN_PER_MARK);
 }
 
-/** Redacting is the costly part, and a mark's events are mostly those of the last answer. */
-const views = new WeakMap<Happening, EventView>();
-
-function marksOf(cells: readonly Cell[] = []): Mark[] {
-  const viewOf = (event: Happening): EventView => {
-    const view = views.get(event) ?? eventView(event);
-    views.set(event, view);
-    return view;
-  };
-  return cells.flatMap(({ count, top }, column) => ({ column, count, events: top.map(viewOf) as [EventView] }));
+function marksOf(cells: readonly Cell[] = []): TimelineMark[] {
+  return cells.flatMap(({ count, top }, column) => ({
+    column,
+    count,
+    events: top.map((event) => event.view()) as [EventView],
+  }));
 }
 
-/** Sums the stream up by session and column, so that the answer does not grow with it. Live sessions lead. */
-export function timeline(
-  stream: readonly Happening[],
-  sightings: readonly Happening[],
-  live: readonly string[],
-  query: Query,
-): Timeline {
-  const { minutes, columns, lanes } = query;
+/**
+ * Sums the stream up by session and column, so that the answer does not grow with it. Live sessions lead, and then the
+ * few most lately gone, which have a lane even if all their lines are older than the span.
+ */
+export function timeline(project: Project, { minutes, columns, lanes }: Query): Timeline {
+  const history = project.state(History);
   const now = Date.now();
-  const step = stepFor(minutes ? minutes * MINUTE : stretchOfWork(stream, now), columns);
+  const step = stepFor(minutes ? minutes * MINUTE : stretchOfWork(history.events(), now), columns);
   const to = Math.floor(now / step + 1) * step;
   const from = to - step * columns;
 
-  const events = stream.concat(sightings);
-  const cells = new Map<string, Cell[]>(live.map((name) => [name, []]));
-  for (let index = events.length - 1; index >= 0; index--) {
-    const event = events[index] as Happening;
-    if (event.time < from) continue;
-    const column = Math.min(Math.floor((event.time - from) / step), columns - 1);
-    const lane = cells.get(event.name) ?? [];
-    if (lane.length === 0) cells.set(event.name, lane);
-    lane[column] ??= { count: 0, top: [] };
-    add(lane[column], event);
+  const everyone = participants(project);
+  const gone = everyone.filter(({ presence }) => presence === "gone");
+  gone.sort((a, b) => b.lastSeen.localeCompare(a.lastSeen));
+  const leading = [...everyone.filter(({ presence }) => presence !== "gone"), ...gone.slice(0, GONE_LANES)];
+  const cells = new Map<string, Cell[]>(leading.map(({ name }) => [name, []]));
+  for (const events of [project.state(ConflictWatch).sightings, history.events(from)]) {
+    for (let index = events.length - 1; index >= 0; index--) {
+      const event = events[index] as TimelineEvent;
+      if (event.time < from) continue;
+      const column = Math.min(Math.floor((event.time - from) / step), columns - 1);
+      const lane = cells.get(event.name) ?? [];
+      if (lane.length === 0) cells.set(event.name, lane);
+      lane[column] ??= { count: 0, top: [] };
+      add(lane[column], event);
+    }
   }
-  const names = [...cells.keys()].slice(0, Math.max(lanes, live.length));
-  const shown = names.map((name) => ({ name, marks: marksOf(cells.get(name)) }));
-  return { from, to, columns, lanes: shown, hidden: cells.size - names.length };
+  const names = [...new Set([...cells.keys(), ...gone.map(({ name }) => name)])];
+  const shown = names.slice(0, Math.max(lanes, leading.length));
+  const hidden = names.length - shown.length;
+  return { from, to, columns, lanes: shown.map((name) => ({ name, marks: marksOf(cells.get(name)) })), hidden };
 }

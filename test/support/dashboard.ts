@@ -18,7 +18,7 @@ export async function startDashboard(box: Sandbox, cwd: string, args = ["--port"
       child.kill();
       await ended;
     };
-    return { url, token, port: Number(new URL(url).port), stop, errors: () => errors };
+    return { url, token, pid: child.pid as number, port: Number(new URL(url).port), stop, errors: () => errors };
   }
   await ended;
   throw new Error(`khala ui did not start: ${errors}`);

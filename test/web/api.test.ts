@@ -65,6 +65,11 @@ test("bad input is refused with its cause, and nothing is written", async () => 
     ],
     ["insights", JSON.stringify({ title: "x", body: "x".repeat(70_000) }), 413, "over 65536 bytes"],
     ["insights/aaaaaaaa/retract", '{"reason":"Wrong."}', 404, "No insight has the id"],
+    ["insights/aaaaaaaa/promote", "{}", 404, "No insight has the id"],
+    ["insights/aaaaaaaa/promote", '{"to":"notes.md"}', 400, "to"],
+    ["insights/aaaaaaaa/promote", JSON.stringify({ to: "x".repeat(70_000) }), 413, "over 65536 bytes"],
+    ["conflicts/aaaaaaaa", undefined, 404, "no such conflict"],
+    ["digest?since=soon", undefined, 400, "Give an age"],
     ["insights?limit=0", undefined, 400, "limit"],
     ["timeline?columns=1e9", undefined, 400, "columns"],
   ];
@@ -82,7 +87,7 @@ test("a secret that was written by hand is in no answer", async () => {
     ".khala/insights.md": `### [10:00] ${secret} — Use ${secret}\n\nIt is ${secret}.\n\n---\n`,
     ".khala/stream.jsonl": `${JSON.stringify({ t: new Date().toISOString(), s: secret, m: `Use ${secret}` })}\n`,
   });
-  for (const path of ["insights", "stream", "timeline"]) {
+  for (const path of ["insights", "stream", "timeline", "writers", "digest"]) {
     const { text } = await call(`/api/${path}`);
     expect(text).toMatch(/redacted/i);
     expect(text).not.toContain(secret);
@@ -143,4 +148,45 @@ test("answers stay small with 10,000 insights and 100,000 stream lines", async (
   const marks = JSON.parse(text).lanes.flatMap(({ marks }) => marks);
   expect(marks.reduce((sum, { count }) => sum + count, 0)).toBe(100_001);
   expect(text.length).toBeLessThan(100_000);
+});
+
+test("of large files only the end is read, until more is asked for", async () => {
+  const { box, root, get, khala } = await serving();
+  box.write(root, largeStore(95_000, 130_000));
+  const { id } = khala("share", "Newest", "It is fresh.", "--replaces", "i0000000", "--as", "auth");
+  khala("retract", `i${(94_999).toString(36).padStart(7, "0")}`, "Wrong.", "--as", "auth");
+
+  const first = await get("insights?limit=2");
+  expect([first.total, titles(first)]).toEqual([null, ["Newest", "Finding 94998"]]);
+  expect(first.insights[0]).toMatchObject({ id, replaced: [{ id: "i0000000" }] });
+  expect(await get("stream?offset=2&limit=1")).toMatchObject({ total: null, stream: [{ message: "Step 129999" }] });
+  const marks = (await get("timeline?minutes=240&lanes=20")).lanes.flatMap(({ marks }) => marks);
+  expect(marks.reduce((sum, { count }) => sum + count, 0)).toBeGreaterThan(239 * 60 - 600);
+
+  const deep = await get("insights?offset=94998&limit=30");
+  expect([deep.total, titles(deep)]).toEqual([94_999, ["Finding 1"]]);
+  expect(await get("stream?offset=130001&limit=9")).toMatchObject({ total: 130_002, stream: [{ message: "Step 0" }] });
+});
+
+test("a last line without a line break is listed once", async () => {
+  const { box, root, get } = await serving();
+  const messages = async () => (await get("stream")).stream.map(({ message }) => message);
+  box.write(root, { ".khala/stream.jsonl": '{"t":"2026-01-01T10:00","s":"db","m":"Één"}' });
+  expect(await messages()).toEqual(["Één"]);
+  for (const m of ["Two", "Three"]) {
+    appendFileSync(join(root, ".khala/stream.jsonl"), `\n{"t":"2026-01-01T10:00","s":"db","m":"${m}"}\n`);
+    expect((await messages())[0]).toBe(m);
+  }
+  expect(await messages()).toEqual(["Three", "Two", "Één"]);
+});
+
+test("an old or future date does not stretch the timeline", async () => {
+  const { root, get, khala } = await serving();
+  khala("join", "auth");
+  for (const days of [-330, 400]) {
+    const t = new Date(Date.now() + days * 86_400_000).toISOString();
+    appendFileSync(join(root, ".khala/stream.jsonl"), `${JSON.stringify({ t, s: "db", m: "A wrong date" })}\n`);
+    const { from, to } = await get("timeline");
+    expect(to - from).toBeLessThan(3_600_000);
+  }
 });

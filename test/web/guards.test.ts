@@ -4,7 +4,13 @@ import { expect, onTestFinished, test } from "vitest";
 import { startDashboard } from "../support/dashboard.ts";
 import { PATIENCE, serving } from "./serving.ts";
 
-const READS = ["overview", "insights", "stream", "timeline", "files", "events", "unknown"];
+const READS = ["overview", "insights", "stream", "timeline", "files", "events", "unknown"].concat([
+  "needs",
+  "conflicts/a",
+  "digest",
+  "review",
+  "writers",
+]);
 const DRAFT = JSON.stringify({ title: "Let me in", body: "Please." });
 
 test("every API request needs the token", async () => {
@@ -14,6 +20,7 @@ test("every API request needs the token", async () => {
     for (const path of READS) expect((await call(`/api/${path}?token=${token}`, { headers })).status).toBe(401);
     expect((await call("/api/insights", { headers, body: DRAFT })).status).toBe(401);
     expect((await call("/api/insights/aaaaaaaa/retract", { headers, body: '{"reason":"No."}' })).status).toBe(401);
+    expect((await call("/api/insights/aaaaaaaa/promote", { headers, body: "{}" })).status).toBe(401);
   }
   expect((await call("/api/insights")).status).toBe(200);
   expect(existsSync(join(root, ".khala"))).toBe(false);
@@ -48,6 +55,7 @@ test("a foreign Host or Origin is refused, even with the token", async () => {
     expect((await call("/", { headers })).status).toBe(403);
     expect((await call("/api/insights", { headers })).status).toBe(403);
     expect((await call("/api/insights", { headers, body: DRAFT })).status).toBe(403);
+    expect((await call("/api/insights/aaaaaaaa/promote", { headers, body: "{}" })).status).toBe(403);
   }
   expect(khala("insights").insights).toEqual([]);
   const own = { authorization, host: `localhost:${port}`, origin: `http://localhost:${port}` };

@@ -2,34 +2,13 @@ import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
-import { type Browser, chromium, type Page } from "playwright-core";
-import { afterAll, expect, onTestFinished, type TestContext, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { startDashboard } from "../support/dashboard.ts";
-import { requireProgram } from "../support/fixture.ts";
+import { sharedBrowser, submit, textOf } from "./browser.ts";
 import { largeStore } from "./large-store.ts";
 import { PATIENCE, serving } from "./serving.ts";
 
-let browser: Browser | undefined;
-afterAll(() => browser?.close());
-
-/** The test fails if the page throws, breaks its own policy or asks anything of another server. */
-async function open(context: TestContext, url: string, options = {}) {
-  browser ??= await chromium.launch({ executablePath: requireProgram(context, "chromium") });
-  const page = await browser.newPage({ locale: "en-US", ...options });
-  const faults: string[] = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()));
-  page.on("request", (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()));
-  onTestFinished(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(url);
-  return page;
-}
-
-const textOf = (page: Page, selector: string) =>
-  expect.poll(async () => (await page.locator(selector).allTextContents()).join("\n"), PATIENCE);
+const open = sharedBrowser();
 
 test("an empty project says how to begin, and a share from the CLI appears live", async (context) => {
   const { url, khala, token } = await serving();
@@ -56,31 +35,28 @@ test("an announcement, its replacement and a retraction reach a session's news",
   const { url, khala } = await serving();
   khala("join", "auth");
   const page = await open(context, url);
-  const submit = async (name: string) => {
-    await page.getByRole("dialog").getByRole("button", { name }).click();
-  };
 
   await page.getByRole("button", { name: "Announce" }).click();
   await page.getByLabel("Title").fill("x".repeat(101));
   await page.getByLabel("Details").fill("로컬 DB를 쓰세요.");
-  await submit("Announce");
+  await submit(page, "Announce");
   await textOf(page, "dialog [role=alert]").toContain("the limit is 100");
   await page.getByLabel("Title").fill("Staging is down");
   await page.getByLabel("Paths").fill("README.md, db/");
-  await submit("Announce");
+  await submit(page, "Announce");
   await textOf(page, ".card h3").toBe("Staging is down");
   const [first] = khala("news", "--as", "auth").insights;
   expect(first).toMatchObject({ session: "me", title: "Staging is down", body: "로컬 DB를 쓰세요." });
 
   await page.getByRole("button", { name: "Replace", exact: true }).click();
   await page.getByLabel("Title").fill("Staging is slow");
-  await submit("Replace");
+  await submit(page, "Replace");
   await textOf(page, ".card").toMatch(/^Staging is slow.*Replaces Staging is down.*$/);
   expect(khala("news", "--as", "auth").insights).toMatchObject([{ replaces: [first.id], paths: first.paths }]);
 
   await page.getByRole("button", { name: "Retract", exact: true }).click();
   await page.getByLabel("Reason").fill("It is fine now.");
-  await submit("Retract");
+  await submit(page, "Retract");
   await textOf(page, ".card").toBe("");
   expect(khala("news", "--as", "auth").text).toMatch(/no longer holds[\s\S]*It is fine now/);
   await page.getByRole("button", { name: "All", exact: true }).click();
@@ -116,7 +92,7 @@ test("search, filter and announce by keyboard alone", async (context) => {
   await textOf(page, ".card h3").toBe("Freeze at five\nMigrations are slow\nRefresh tokens rotate");
 });
 
-test("the grid marks changes, claims and a conflict's lines, until it is resolved", async (context) => {
+test("the files panel marks changes, claims and a conflict's lines, until it is resolved", async (context) => {
   const file = process.platform === "win32" ? "src/user.ts" : "src/<u>user.ts";
   const { url, box, root } = await serving({ [file]: "a\nb\nc\nd\n" });
   const [auth, db] = ["auth", "db"].map((name) => box.worktree(root, name));
@@ -125,15 +101,15 @@ test("the grid marks changes, claims and a conflict's lines, until it is resolve
   const page = await open(context, url);
   await textOf(page, ".files").toContain("No live session has changed");
 
-  box.json(db, "claim", "db/*.sql", "--reason", "<u>Renumbering", "--as", "db");
+  box.json(db, "claim", "db/*.sql", "--reason", "<u>Renumbering", "--for", "1h", "--as", "db");
   box.write(auth, { [file]: "a\nB\nC\nd\n", "db/1.sql": "" });
   box.write(db, { [file]: "a\nx\nc\nd\n" });
-  const rows = [`${file}auth at lines 2-3 · db at line 2`, "db/*.sql<u>Renumbering", "db/1.sql"];
+  const rows = [`${file}auth at lines 2-3 · db at line 2`, "db/*.sql<u>Renumbering · ends in 1 hour", "db/1.sql"];
   await textOf(page, "tbody th").toBe(rows.join("\n"));
   const cells = await page
-    .locator("tbody td")
-    .evaluateAll((all) => all.map((cell) => cell.firstElementChild?.ariaLabel ?? ""));
-  expect(cells).toEqual(["conflict", "conflict", "", "claimed", "changed", "claimed"]);
+    .locator("tbody td li")
+    .evaluateAll((all) => all.map((who) => `${who.textContent} ${who.firstElementChild?.ariaLabel}`));
+  expect(cells).toEqual(["auth conflict", "db conflict", "db claimed", "auth changed", "db claimed"]);
   await expect.poll(() => page.locator(".mark .conflict").count(), PATIENCE).toBe(2);
   await expect.poll(() => page.title(), PATIENCE).toBe("(1) project · Khala");
 

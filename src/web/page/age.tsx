@@ -1,17 +1,24 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { ago } from "../../text/age.ts";
+import { ago, ahead } from "../../text/age.ts";
 
-export function Age({ at }: { at: string | null }): JSX.Element | null {
+function Time({ at, words }: { at: string; words: (time: number) => string }): JSX.Element {
   const [, setTick] = useState(0);
   useEffect(() => {
     const timer = setInterval(() => setTick(Date.now()), 15_000);
     return () => clearInterval(timer);
   }, []);
-  if (at === null) return null;
   return (
     <time dateTime={at} title={new Date(at).toLocaleString()}>
-      {ago(Date.parse(at))}
+      {words(Date.parse(at))}
     </time>
   );
+}
+
+export function Age({ at }: { at: string | null }): JSX.Element | null {
+  return at === null ? null : <Time at={at} words={ago} />;
+}
+
+export function TimeLeft({ until }: { until: string }): JSX.Element {
+  return <Time at={until} words={ahead} />;
 }

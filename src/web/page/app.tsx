@@ -1,38 +1,38 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { FileGrid, Overview } from "../api.ts";
-import { Activity } from "./activity.tsx";
-import { Composer, type Draft } from "./composer.tsx";
-import { Files } from "./files.tsx";
-import { Header } from "./header.tsx";
-import { Insights } from "./insights.tsx";
+import type { FileGrid, Needs, Overview } from "../api.ts";
+import { Board, type Filter, NO_FILTER } from "./board.tsx";
+import { Composer } from "./composer.tsx";
+import { useConnection } from "./connection.ts";
+import { DigestPanel } from "./digest.tsx";
+import type { Draft } from "./drafts.ts";
+import { Header, type View } from "./header.tsx";
 import { useKey } from "./keys.ts";
-import { useConnection, useLive } from "./live.ts";
+import { useLive } from "./live.ts";
 import { tint } from "./name.tsx";
-import { Sessions } from "./sessions.tsx";
+import { NeedsPanel } from "./needs.tsx";
+import { type Confirmation, KeptDrafts, Shrunk, Stale, Toast } from "./notices.tsx";
+import { ReviewPanel } from "./review.tsx";
 import { Locked, Welcome } from "./welcome.tsx";
 
 export function App(): JSX.Element {
   const connection = useConnection();
   const { data: overview, error } = useLive<Overview>("overview");
   const grid = useLive<FileGrid>("files");
-  const [session, setSession] = useState<string>();
-  const [query, setQuery] = useState("");
+  const needs = useLive<Needs>("needs");
+  const [view, setView] = useState<View>("Now");
+  const [filter, setFilter] = useState<Filter>(NO_FILTER);
   const [draft, setDraft] = useState<Draft>();
-  const conflicts = grid.data?.files.filter((file) => file.conflicts.length > 0) ?? [];
+  const [confirmation, setConfirmation] = useState<Confirmation>();
   const conflictCount = grid.data?.conflicts ?? 0;
 
   const announce = (): void => setDraft({ action: "announce" });
-  const showInsight = (id: string): void => {
-    setSession(undefined);
-    setQuery(id);
-    document.querySelector(".insights")?.scrollIntoView({ block: "nearest" });
+  const show = (wanted: Partial<Filter>): void => {
+    setView("Now");
+    setFilter({ ...NO_FILTER, ...wanted });
   };
   useKey("a", announce);
-  useKey("Escape", () => {
-    setSession(undefined);
-    setQuery("");
-  });
+  useKey("Escape", () => setFilter(NO_FILTER));
   useEffect(() => {
     if (overview) document.title = `${conflictCount ? `(${conflictCount}) ` : ""}${overview.project} · Khala`;
   }, [overview, conflictCount]);
@@ -40,45 +40,48 @@ export function App(): JSX.Element {
   // Live sessions have the first pick of the colours.
   for (const { name, presence } of overview?.sessions ?? []) if (presence !== "gone") tint(name);
 
-  // The form stays open, so that a restart of the server does not take what was typed.
-  const isLocked = connection === "refused";
+  const composer = overview && draft && (
+    <Composer draft={draft} overview={overview} onSent={setConfirmation} onClose={() => setDraft(undefined)} />
+  );
+  const isLocked = connection.state === "refused";
   return (
     <>
-      {isLocked ? (
-        <Locked />
-      ) : (
-        <Header overview={overview} connection={connection} conflicts={conflictCount} onAnnounce={announce} />
+      {isLocked && <Locked />}
+      {!isLocked && (
+        <div class="pinned">
+          <Header
+            project={overview?.project}
+            connection={connection.state}
+            conflicts={conflictCount}
+            view={view}
+            onView={setView}
+            onAnnounce={announce}
+          />
+          {connection.state === "lost" && <Stale since={connection.heardAt} />}
+        </div>
       )}
-      {error && connection === "live" && (
+      {error && connection.state === "live" && (
         <p class="error" role="alert">
           {error}
         </p>
       )}
-      {!isLocked && overview && !overview.begun && <Welcome />}
-      {!isLocked && overview?.begun && (
-        <main class="board">
-          <Sessions
-            sessions={overview.sessions}
-            conflicts={conflicts}
-            chosen={session}
-            onChoose={setSession}
-            onInsight={showInsight}
-          />
-          <Insights
-            query={query}
-            session={session}
-            onQuery={setQuery}
-            onEveryone={() => setSession(undefined)}
-            onInsight={showInsight}
-            onDraft={setDraft}
-          />
-          <div class="side">
-            <Files grid={grid} />
-            <Activity session={session} onInsight={showInsight} />
-          </div>
+      {!isLocked && overview && (
+        <main class={`board ${connection.state}`}>
+          {overview.hasShrunk && <Shrunk />}
+          {!draft && <KeptDrafts project={overview.key} onDraft={setDraft} />}
+          {view === "Now" && !overview.hasJoined && <Welcome isBrief={overview.begun} />}
+          {view === "Now" && overview.begun && (
+            <>
+              {overview.hasJoined && <NeedsPanel needs={needs} />}
+              <Board sessions={overview.sessions} grid={grid} filter={filter} onFilter={setFilter} onDraft={setDraft} />
+            </>
+          )}
+          {view === "Digest" && <DigestPanel onShow={show} />}
+          {view === "Review" && <ReviewPanel after={confirmation} onDraft={setDraft} />}
         </main>
       )}
-      {overview && draft && <Composer draft={draft} overview={overview} onClose={() => setDraft(undefined)} />}
+      {composer}
+      <Toast confirmation={confirmation} />
     </>
   );
 }

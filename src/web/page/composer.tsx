@@ -1,54 +1,49 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { InsightView, Overview } from "../api.ts";
-import { Refusal, request } from "./client.ts";
+import type { Overview } from "../api.ts";
+import { type Draft, discardDraft, keepDraft, resumed } from "./drafts.ts";
 import { Field } from "./field.tsx";
-
-export type Draft =
-  | { readonly action: "announce"; readonly insight?: undefined }
-  | { readonly action: "replace" | "retract"; readonly insight: InsightView };
+import type { Confirmation } from "./notices.tsx";
+import { Prose } from "./prose.tsx";
+import { explain, send } from "./send.ts";
 
 const WORDING = {
   announce: ["Announce to all sessions", "Announce"],
   replace: ["Replace an insight", "Replace"],
   retract: ["Retract an insight", "Retract"],
+  promote: ["Promote an insight", "Promote"],
 } as const;
-
-function send({ action, insight }: Draft, form: FormData): Promise<Response> {
-  const { title, body, paths, reason } = Object.fromEntries(form);
-  const post = (path: string, value: object): Promise<Response> =>
-    request(path, { method: "POST", body: JSON.stringify(value) });
-  if (action === "retract") return post(`insights/${encodeURIComponent(insight.id)}/retract`, { reason });
-  const list = String(paths)
-    .split(/,(?![^{]*})/)
-    .map((path) => path.trim());
-  return post("insights", { title, body, paths: list.filter(Boolean), replaces: insight ? [insight.id] : [] });
-}
 
 interface Props {
   readonly draft: Draft;
   readonly overview: Overview;
+  readonly onSent: (confirmation: Confirmation) => void;
   readonly onClose: () => void;
 }
 
-export function Composer({ draft, overview: { limits, writer }, onClose }: Props): JSX.Element {
+export function Composer({ draft: opened, overview: { key, limits, writer }, onSent, onClose }: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
+  const [draft, setDraft] = useState(() => resumed(key, opened));
   const [error, setError] = useState("");
   const [sending, setSending] = useState(false);
   useLayoutEffect(() => dialog.current?.showModal(), []);
 
+  const finish = (): void => {
+    discardDraft(key, draft);
+    dialog.current?.close();
+  };
   const submit = async (event: SubmitEvent): Promise<void> => {
     event.preventDefault();
     if (sending) return;
     setSending(true);
     try {
-      const response = await send(draft, new FormData(event.target as HTMLFormElement));
-      if (!(await response.json()).isRepeat) return dialog.current?.close();
-      setError("You have already shared this, so nothing was sent. To send it again, use Replace on that insight.");
-      setSending(false);
+      onSent(await send(draft));
+      finish();
     } catch (failure) {
-      setError(failure instanceof Refusal ? failure.message : "The server did not answer. Is khala ui still running?");
+      const { text, field } = explain(failure, draft);
+      setError(text);
       setSending(false);
+      if (field) document.getElementById(field)?.focus();
     }
   };
   const submitByKey = (event: KeyboardEvent): void => {
@@ -56,6 +51,15 @@ export function Composer({ draft, overview: { limits, writer }, onClose }: Props
     event.preventDefault();
     (event.currentTarget as HTMLFormElement).requestSubmit();
   };
+  const bind = (name: string): { name: string; value: string; onValue: (value: string) => void } => ({
+    name,
+    value: draft.values?.[name] ?? "",
+    onValue: (value) => {
+      const changed = { ...draft, values: { ...draft.values, [name]: value } };
+      setDraft(changed);
+      keepDraft(key, changed);
+    },
+  });
 
   const { action, insight } = draft;
   const [heading, verb] = WORDING[action];
@@ -63,32 +67,25 @@ export function Composer({ draft, overview: { limits, writer }, onClose }: Props
     <dialog ref={dialog} aria-label={heading} onClose={onClose}>
       <form onSubmit={submit} onKeyDown={submitByKey}>
         <h2>{heading}</h2>
-        {insight && <blockquote dir="auto">{insight.title}</blockquote>}
-        {action === "retract" ? (
-          <Field name="reason" label="Reason" hint="Why it no longer holds" limit={limits.body} long />
-        ) : (
+        {insight && (
+          <blockquote dir="auto">
+            <Prose text={action === "promote" ? `${insight.title}\n${insight.body}` : insight.title} />
+          </blockquote>
+        )}
+        {action === "retract" && (
+          <Field {...bind("reason")} label="Reason" hint="Why it no longer holds" limit={limits.body} long />
+        )}
+        {(action === "announce" || action === "replace") && (
           <>
+            <Field {...bind("title")} label="Title" hint="What every session should know" limit={limits.title} />
             <Field
-              name="title"
-              label="Title"
-              hint="What every session should know"
-              limit={limits.title}
-              initial={insight?.title}
-            />
-            <Field
-              name="body"
+              {...bind("body")}
               label="Details"
               hint="One to three sentences: why, and what to do"
               limit={limits.body}
-              initial={insight?.body}
               long
             />
-            <Field
-              name="paths"
-              label="Paths"
-              hint="Optional, with commas between"
-              initial={insight?.givenPaths.join(", ")}
-            />
+            <Field {...bind("paths")} label="Paths" hint="Optional, with commas between" />
           </>
         )}
         {error && (
@@ -97,13 +94,18 @@ export function Composer({ draft, overview: { limits, writer }, onClose }: Props
           </p>
         )}
         <footer>
-          <p>
-            Recorded as <b>{writer}</b>. Each session gets it before its next step.
-          </p>
-          <button type="button" onClick={() => dialog.current?.close()}>
-            Cancel
+          {action === "promote" ? (
+            <p>It is added to AGENTS.md or CLAUDE.md, where agents follow it as your instruction.</p>
+          ) : (
+            <p>
+              Recorded as <b>{writer}</b>. Each session gets it before its next step.
+            </p>
+          )}
+          <button type="button" onClick={finish}>
+            {action === "promote" ? "Cancel" : "Discard"}
           </button>
-          <button type="submit" class={action === "retract" ? "primary danger" : "primary"} disabled={sending}>
+          {/* A disabled button would drop the focus out of the form. */}
+          <button type="submit" class={action === "retract" ? "primary danger" : "primary"} aria-disabled={sending}>
             {verb}
           </button>
         </footer>

@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 
 interface Props {
   readonly name: string;
@@ -7,12 +6,12 @@ interface Props {
   readonly hint: string;
   /** In code points. A field with a limit is required. Longer text is refused by the server, never cut here. */
   readonly limit?: number;
-  readonly initial?: string | undefined;
+  readonly value: string;
+  readonly onValue: (value: string) => void;
   readonly long?: boolean;
 }
 
-export function Field({ name, label, hint, limit, initial = "", long }: Props): JSX.Element {
-  const [value, setValue] = useState(initial);
+export function Field({ name, label, hint, limit, value, onValue, long }: Props): JSX.Element {
   const length = [...value].length;
   const props = {
     id: name,
@@ -21,7 +20,7 @@ export function Field({ name, label, hint, limit, initial = "", long }: Props): 
     placeholder: hint,
     required: limit !== undefined,
     autocomplete: "off",
-    onInput: (event: Event): void => setValue((event.currentTarget as HTMLInputElement).value),
+    onInput: (event: Event): void => onValue((event.currentTarget as HTMLInputElement).value),
   };
   return (
     <div class="field">

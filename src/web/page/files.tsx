@@ -1,42 +1,51 @@
 import type { JSX } from "preact";
 import type { FileGrid, FileRow } from "../api.ts";
+import { TimeLeft } from "./age.tsx";
 import type { Live } from "./live.ts";
 import { Name, tint } from "./name.tsx";
 import { Panel } from "./panel.tsx";
 
-function Cell({ file, session }: { file: FileRow; session: string }): JSX.Element {
-  const conflict = file.conflicts.some(({ sessions }) => sessions.includes(session));
-  const changed = file.changedBy.includes(session);
+const DEEDS = { changed: "changed", conflict: "conflict", claim: "claimed" } as const;
+
+function Who({ name, deed }: { name: string; deed: keyof typeof DEEDS }): JSX.Element {
   return (
-    <td class="tinted" style={tint(session)}>
-      {conflict && <i class="glyph conflict" role="img" aria-label="conflict" />}
-      {changed && !conflict && <i class="glyph changed" role="img" aria-label="changed" />}
-      {file.claim?.session === session && (
-        <i class="glyph claim" role="img" aria-label="claimed" title={file.claim.reason} />
-      )}
-    </td>
+    <li class="tinted" style={tint(name)}>
+      <i class={`glyph ${deed}`} role="img" aria-label={DEEDS[deed]} />
+      <Name name={name} />
+    </li>
   );
 }
 
-function Row({ file, sessions }: { file: FileRow; sessions: readonly string[] }): JSX.Element {
-  const cut = file.path.replace(/\/(\*\*)?$/, "").lastIndexOf("/") + 1;
+function Row({ file: { path, conflicts, changedBy, claim } }: { file: FileRow }): JSX.Element {
+  const cut = path.replace(/\/(\*\*)?$/, "").lastIndexOf("/") + 1;
+  const isInConflict = (name: string): boolean => conflicts.some(({ sessions }) => sessions.includes(name));
   return (
-    <tr class={file.conflicts.length > 0 ? "clash" : ""}>
+    <tr class={conflicts.length > 0 ? "clash" : ""}>
       <th scope="row">
-        <div class="path" title={file.path}>
+        <div class="path" title={path}>
           <span class="folder">
-            <bdi dir="ltr">{file.path.slice(0, cut)}</bdi>
+            <bdi dir="ltr">{path.slice(0, cut)}</bdi>
           </span>
-          <bdi class="file">{file.path.slice(cut)}</bdi>
+          <bdi class="file">{path.slice(cut)}</bdi>
         </div>
-        {file.conflicts.map(({ text }) => (
+        {conflicts.map(({ text }) => (
           <small key={text}>{text}</small>
         ))}
-        {file.claim?.pattern === file.path && <small>{file.claim.reason}</small>}
+        {claim?.pattern === path && (
+          <small>
+            {claim.reason && <bdi>{claim.reason} · </bdi>}
+            ends <TimeLeft until={claim.until} />
+          </small>
+        )}
       </th>
-      {sessions.map((session) => (
-        <Cell key={session} file={file} session={session} />
-      ))}
+      <td>
+        <ul>
+          {changedBy.map((name) => (
+            <Who key={name} name={name} deed={isInConflict(name) ? "conflict" : "changed"} />
+          ))}
+          {claim && <Who name={claim.session} deed="claim" />}
+        </ul>
+      </td>
     </tr>
   );
 }
@@ -56,36 +65,26 @@ export function Files({ grid: { data, error } }: { grid: Live<FileGrid> }): JSX.
   );
   return (
     <Panel title="Files" count={data?.total} error={error} tools={legend}>
-      {data?.skipped.map(({ checkout, against, reason }) => (
-        <p key={`${checkout} ${against}`} class="error">
-          {checkout} was not fully compared{against && ` with ${against}`}: {reason}
-        </p>
-      ))}
-      {data?.total === 0 && <p class="nothing">No live session has changed or claimed a file.</p>}
-      {data && data.total > 0 && (
-        <div class="scroll">
-          <table>
-            <thead>
-              <tr>
-                <td />
-                {data.sessions.map((name) => (
-                  <th key={name} scope="col">
-                    <Name name={name} />
-                  </th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {data.files.map((file) => (
-                <Row key={file.path} file={file} sessions={data.sessions} />
-              ))}
-            </tbody>
-          </table>
-          {data.total > data.files.length && (
-            <p class="nothing">and {(data.total - data.files.length).toLocaleString()} more</p>
-          )}
-        </div>
-      )}
+      <div class="scroll">
+        {data?.skipped.map(({ checkout, against, reason }) => (
+          <p key={`${checkout} ${against}`} class="error">
+            {checkout} was not fully compared{against && ` with ${against}`}: {reason}
+          </p>
+        ))}
+        {data?.total === 0 && data.skipped.length === 0 && (
+          <p class="nothing">No live session has changed or claimed a file.</p>
+        )}
+        <table>
+          <tbody>
+            {data?.files.map((file) => (
+              <Row key={file.path} file={file} />
+            ))}
+          </tbody>
+        </table>
+        {data && data.total > data.files.length && (
+          <p class="nothing">and {(data.total - data.files.length).toLocaleString()} more</p>
+        )}
+      </div>
     </Panel>
   );
 }

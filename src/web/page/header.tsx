@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import type { Overview } from "../api.ts";
+import { Choice } from "./choice.tsx";
+import type { Connection } from "./connection.ts";
 import { Icon } from "./icon.tsx";
 import { useKey } from "./keys.ts";
-import type { Connection } from "./live.ts";
 
 const root = document.documentElement;
 root.style.colorScheme = localStorage.getItem("theme") ?? "";
@@ -14,34 +14,41 @@ function switchTheme(): void {
   localStorage.setItem("theme", root.style.colorScheme);
 }
 
+const VIEWS = { Now: "Now", Digest: "Digest", Review: "Review" } as const;
+
+export type View = keyof typeof VIEWS;
+
 interface Props {
-  readonly overview: Overview | undefined;
-  readonly connection: Connection;
+  readonly project: string | undefined;
+  readonly connection: Connection["state"];
   readonly conflicts: number;
+  readonly view: View;
+  readonly onView: (view: View) => void;
   readonly onAnnounce: () => void;
 }
 
-export function Header({ overview, connection, conflicts, onAnnounce }: Props): JSX.Element {
+export function Header({ project, connection, conflicts, view, onView, onAnnounce }: Props): JSX.Element {
   useKey("t", switchTheme);
+  const showNeeds = (): void => {
+    onView("Now");
+    scrollTo(0, 0);
+  };
   return (
     <header class="top">
       <img src="/icon.svg" alt="" width="28" height="28" />
       <h1>
-        Khala <bdi>{overview?.project}</bdi>
+        <span>Khala</span> <bdi>{project}</bdi>
       </h1>
       <output class={`pill ${connection}`}>
         {connection === "live" ? "Live" : connection === "lost" ? "Reconnecting" : "Connecting"}
       </output>
       {conflicts > 0 && (
-        <button
-          type="button"
-          class="pill alarm"
-          onClick={() => document.querySelector(".files")?.scrollIntoView({ block: "nearest" })}
-        >
+        <button type="button" class="pill alarm" onClick={showNeeds}>
           <i class="glyph conflict" />
           {conflicts} {conflicts === 1 ? "conflict" : "conflicts"}
         </button>
       )}
+      <Choice label="View" options={VIEWS} value={view} onValue={onView} />
       <button
         type="button"
         class="theme"

@@ -6,6 +6,7 @@ const PATHS = {
   check: "m3.5 8.5 3 3 6-7",
   clock: "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11M8 5v3.2l2 1.3",
   close: "m4 4 8 8M12 4l-8 8",
+  copy: "M5.5 5.5h8v8h-8zM10.5 3.5v-1h-8v8h1",
   dash: "M4 8h8",
   next: "m6 3.5 4.5 4.5L6 12.5",
   previous: "M10 3.5 5.5 8l4.5 4.5",

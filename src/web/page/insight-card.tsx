@@ -1,17 +1,13 @@
 import type { JSX } from "preact";
 import type { InsightLink, InsightView } from "../api.ts";
-import { Age } from "./age.tsx";
-import type { Draft } from "./composer.tsx";
+import { Age, TimeLeft } from "./age.tsx";
+import type { Draft } from "./drafts.ts";
 import { Icon } from "./icon.tsx";
 import { Name, tint } from "./name.tsx";
+import { Prose } from "./prose.tsx";
 
 /** More names than this become a count. */
 const NAMED = 4;
-
-/** Sets `code spans` apart. Every character stays, the backticks too. */
-function prose(text: string): (string | JSX.Element)[] {
-  return text.split(/(`[^`]+`)/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
-}
 
 const RECEIPTS = [
   ["received", "check", "Received by"],
@@ -35,37 +31,55 @@ function Receipts({ insight }: { insight: InsightView }): JSX.Element {
 interface Props {
   readonly insight: InsightView;
   readonly onInsight: (id: string) => void;
+  readonly onSession: (name: string) => void;
   readonly onDraft: (draft: Draft) => void;
 }
 
-export function InsightCard({ insight, onInsight, onDraft }: Props): JSX.Element {
-  const { replacedBy, retracted } = insight;
-  const current = !replacedBy && !retracted;
+export function InsightCard({ insight, onInsight, onSession, onDraft }: Props): JSX.Element {
+  const { title, body, givenPaths, replacedBy, retracted, lapsed, until } = insight;
+  const current = !replacedBy && !retracted && !lapsed;
+  const values = { title, body, paths: givenPaths.join(", ") };
   const link = (label: string, { id, title }: InsightLink): JSX.Element => (
     <p key={id} class="history">
       {label}{" "}
       <button type="button" class="link" onClick={() => onInsight(id)}>
-        <bdi>{title}</bdi>
+        <bdi>
+          <Prose text={title} />
+        </bdi>
       </button>
     </p>
   );
   return (
     <article class={current ? "card tinted" : "card tinted ended"} style={tint(insight.session)} tabIndex={-1}>
       <i class="glyph insight" />
-      <h3 dir="auto">{prose(insight.title)}</h3>
+      <h3 dir="auto">
+        <Prose text={insight.title} />
+      </h3>
       <Age at={insight.at} />
       <p class="body" dir="auto">
-        {prose(insight.body)}
+        <Prose text={insight.body} />
       </p>
       {insight.replaced.map((old) => link("Replaces", old))}
       {replacedBy && link("Replaced by", replacedBy)}
       {retracted && (
         <p class="history">
-          Retracted by <Name name={retracted.session} />: <bdi>{retracted.reason}</bdi>
+          Retracted by <Name name={retracted.session} />:{" "}
+          <bdi>
+            <Prose text={retracted.reason} />
+          </bdi>
         </p>
       )}
       <footer>
-        <Name name={insight.session} />
+        <button type="button" class="link" tabIndex={-1} onClick={() => onSession(insight.session)}>
+          <Name name={insight.session} />
+        </button>
+        <code class="id">[{insight.id}]</code>
+        {lapsed && <span>lapsed</span>}
+        {current && until && (
+          <span>
+            lapses <TimeLeft until={until} />
+          </span>
+        )}
         {insight.branch && (
           <bdi class="branch">
             <Icon name="branch" />
@@ -79,12 +93,17 @@ export function InsightCard({ insight, onInsight, onDraft }: Props): JSX.Element
           <>
             <Receipts insight={insight} />
             <span class="actions">
-              <button type="button" onClick={() => onDraft({ action: "replace", insight })}>
+              <button type="button" onClick={() => onDraft({ action: "replace", insight, values })}>
                 Replace
               </button>
               <button type="button" onClick={() => onDraft({ action: "retract", insight })}>
                 Retract
               </button>
+              {!until && (
+                <button type="button" onClick={() => onDraft({ action: "promote", insight })}>
+                  Promote
+                </button>
+              )}
             </span>
           </>
         )}

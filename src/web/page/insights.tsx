@@ -1,34 +1,39 @@
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { InsightPage } from "../api.ts";
-import { withQuery } from "./client.ts";
-import type { Draft } from "./composer.tsx";
+import type { Filter } from "./board.tsx";
+import { Choice } from "./choice.tsx";
+import type { Draft } from "./drafts.ts";
+import { useKeptFocus } from "./focus.ts";
 import { Icon } from "./icon.tsx";
 import { InsightCard } from "./insight-card.tsx";
 import { moveFocus, useKey } from "./keys.ts";
-import { useLive } from "./live.ts";
-import { Name } from "./name.tsx";
-import { Pager, useOffset } from "./pager.tsx";
+import { Pager, scrollToTop, usePage } from "./pager.tsx";
 import { Panel } from "./panel.tsx";
+import { SessionFilter } from "./session-filter.tsx";
 
 const PAGE = 30;
 
 interface Props {
-  readonly query: string;
-  readonly session: string | undefined;
-  readonly onQuery: (query: string) => void;
-  readonly onEveryone: () => void;
+  readonly filter: Filter;
+  readonly onFilter: (filter: Filter) => void;
   readonly onInsight: (id: string) => void;
   readonly onDraft: (draft: Draft) => void;
 }
 
-export function Insights({ query, session, onQuery, onEveryone, onInsight, onDraft }: Props): JSX.Element {
+export function Insights({ filter: { query, session }, onFilter, onInsight, onDraft }: Props): JSX.Element {
   const [all, setAll] = useState(false);
-  const filter = { q: query.trim(), session, all };
-  const [offset, setOffset] = useOffset(JSON.stringify(filter));
-  const { data, error } = useLive<InsightPage>(withQuery("insights", { ...filter, offset, limit: PAGE }), {
-    first: true,
-  });
+  const q = query.trim();
+  const { data, error, pages } = usePage<InsightPage>("insights", { q, session, all }, { size: PAGE, first: true });
+  const list = useKeptFocus();
+  useLayoutEffect(() => {
+    // Without a filter the page stays where it is, so that it opens on what needs the person.
+    if (q || session || all) scrollToTop(list.current);
+    else list.current?.scrollTo(0, 0);
+  }, [q, session, all]);
+
+  const onQuery = (text: string): void => onFilter({ query: text, session });
+  const onSession = (name: string | undefined): void => onFilter({ query, session: name });
   const search = useRef<HTMLInputElement>(null);
   useKey("/", () => search.current?.select());
   useKey("j", () => moveFocus(document, ".card", 1));
@@ -44,19 +49,14 @@ export function Insights({ query, session, onQuery, onEveryone, onInsight, onDra
 
   const tools = (
     <>
-      {session !== undefined && (
-        <button type="button" class="filter" aria-label={`Stop showing only ${session}`} onClick={onEveryone}>
-          <Name name={session} />
-          <Icon name="close" />
-        </button>
-      )}
+      <SessionFilter session={session} onSession={onSession} />
       <label class="search">
         <Icon name="search" />
         <input
           ref={search}
           type="search"
           aria-label="Search insights"
-          placeholder="Search"
+          placeholder="Words, path or id"
           maxLength={500}
           value={query}
           onInput={(event) => onQuery(event.currentTarget.value)}
@@ -64,36 +64,30 @@ export function Insights({ query, session, onQuery, onEveryone, onInsight, onDra
         />
         <kbd>/</kbd>
       </label>
-      <fieldset class="choice" aria-label="Which insights">
-        <button type="button" aria-pressed={!all} onClick={() => setAll(false)}>
-          Current
-        </button>
-        <button type="button" aria-pressed={all} title="With those replaced or retracted" onClick={() => setAll(true)}>
-          All
-        </button>
-      </fieldset>
+      <Choice label="Which insights" options={{ Current: false, All: true }} value={all} onValue={setAll} />
     </>
   );
   return (
     <Panel title="Insights" count={data?.total} error={error} tools={tools}>
-      <div class="scroll">
+      <div class="scroll" ref={list} tabIndex={-1}>
         {data?.insights.map((insight) => (
           <InsightCard
             key={`${insight.id} ${insight.title} ${insight.body}`}
             insight={insight}
             onInsight={onInsight}
+            onSession={(name) => onFilter({ query: "", session: name })}
             onDraft={onDraft}
           />
         ))}
         {data?.total === 0 && (
           <p class="nothing">
-            {filter.q || session
+            {q || session
               ? "No insight matches."
               : "Nothing has been learned yet. Sessions share what affects the others, and so can you, with Announce."}
           </p>
         )}
       </div>
-      <Pager of="insights" offset={offset} size={PAGE} total={data?.total ?? 0} onMove={setOffset} />
+      <Pager of="insights" pages={pages} />
     </Panel>
   );
 }

@@ -1,10 +1,10 @@
 import { useEffect } from "preact/hooks";
 
-/** Runs `action` when `key` is pressed outside a text field or dialog. */
+/** Runs `action` when `key` is pressed outside a field, while no form is open. */
 export function useKey(key: string, action: () => void): void {
   useEffect(() => {
     const press = (event: KeyboardEvent): void => {
-      const typing = (event.target as Element).closest("input[type=search], dialog");
+      const typing = (event.target as Element).closest("input, select") ?? document.querySelector("dialog");
       if (event.key !== key || typing || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       action();

@@ -2,48 +2,13 @@ import { useEffect, useState } from "preact/hooks";
 import { harmless } from "../../format/harmless.ts";
 import { Refusal, request } from "./client.ts";
 
-export type Connection = "connecting" | "live" | "lost" | "refused";
+type Loader = () => Promise<void>;
 
-const RETRY_MS = 1000;
-const loaders = { first: new Set<() => Promise<void>>(), rest: new Set<() => Promise<void>>() };
+const loaders = { first: new Set<Loader>(), rest: new Set<Loader>() };
 
-async function reload(): Promise<void> {
+export async function reloadAll(): Promise<void> {
   await Promise.all([...loaders.first].map((load) => load()));
   for (const load of loaders.rest) void load();
-}
-
-/** Reads the server's events with `fetch`, since an EventSource cannot send the token. Each one means "ask again". */
-async function listen(signal: AbortSignal, report: (connection: Connection) => void): Promise<void> {
-  while (!signal.aborted) {
-    try {
-      const events = (await request("events", { signal })).body?.getReader();
-      while (events && !(await events.read()).done) {
-        report("live");
-        void reload();
-      }
-    } catch (error) {
-      if (error instanceof Refusal && error.status === 401) return report("refused");
-    }
-    if (signal.aborted) return;
-    report("lost");
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-  }
-}
-
-/** Connected only while visible: a hidden tab then costs nothing, and holds none of the browser's six connections. */
-export function useConnection(): Connection {
-  const [connection, setConnection] = useState<Connection>("connecting");
-  useEffect(() => {
-    let current = new AbortController();
-    const follow = (): void => {
-      current.abort();
-      current = new AbortController();
-      if (!document.hidden) void listen(current.signal, setConnection);
-    };
-    follow();
-    document.addEventListener("visibilitychange", follow);
-  }, []);
-  return connection;
 }
 
 /** No text may hide itself, or reorder what is around it. */
@@ -56,11 +21,18 @@ export interface Live<T> {
   readonly error?: string | undefined;
 }
 
-/**
- * The answer at `path`, kept current. A burst of changes never has more than one request under way.
- * The server answers one at a time, so what the eye waits for asks `first`.
- */
+/** The answer at `path`, kept current. The server answers one at a time, so what the eye waits for asks `first`. */
 export function useLive<T>(path: string, { first = false } = {}): Live<T> {
+  return useLoaded(path, undefined, loaders[first ? "first" : "rest"]);
+}
+
+/** For an answer that is costly to make: it is asked for once, and again when `version` changes. */
+export function useAnswer<T>(path: string, version?: unknown): Live<T> {
+  return useLoaded(path, version, undefined);
+}
+
+/** A burst of changes never has more than one request under way. */
+function useLoaded<T>(path: string, version: unknown, group: Set<Loader> | undefined): Live<T> {
   const [live, setLive] = useState<Live<T>>({});
   useEffect(() => {
     const left = new AbortController();
@@ -75,20 +47,22 @@ export function useLive<T>(path: string, { first = false } = {}): Live<T> {
         const text = await (await request(path, { signal: left.signal })).text();
         if (text !== shown) setLive({ data: JSON.parse(text, spelledOut) });
         shown = text;
+        if (!group) loaders.rest.delete(load);
       } catch (error) {
-        // A lost connection is reported once, in the header.
+        // A lost connection is reported once, in the header, and the request is made again when it is back.
         if (error instanceof Refusal) setLive(({ data }) => ({ data, error: error.message }));
+        else if (!group && !left.signal.aborted) loaders.rest.add(load);
         shown = "";
       }
       loading = false;
       if (stale && !left.signal.aborted) void load();
     };
     void load();
-    const group = loaders[first ? "first" : "rest"].add(load);
+    group?.add(load);
     return () => {
-      group.delete(load);
+      (group ?? loaders.rest).delete(load);
       left.abort();
     };
-  }, [path]);
+  }, [path, version]);
   return live;
 }

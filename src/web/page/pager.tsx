@@ -1,45 +1,79 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { withQuery } from "./client.ts";
 import { Icon } from "./icon.tsx";
+import { type Live, useLive } from "./live.ts";
 
-/** An offset that returns to the first page whenever `filter` changes. */
-export function useOffset(filter: string): [number, (offset: number) => void] {
-  const [page, setPage] = useState({ filter, offset: 0 });
-  if (page.filter !== filter) setPage({ filter, offset: 0 });
-  return [page.filter === filter ? page.offset : 0, (offset) => setPage({ filter, offset })];
-}
-
-interface Props {
-  readonly of: string;
+interface Pages {
   readonly offset: number;
   readonly size: number;
-  readonly total: number;
+  /** Null while it is only known that more follow. */
+  readonly total: number | null;
+  /** The list became too short for the page that was shown. */
+  readonly wasCut: boolean;
   readonly onMove: (offset: number) => void;
 }
 
-export function Pager({ of, offset, size, total, onMove }: Props): JSX.Element | null {
-  if (offset === 0 && total <= size) return null;
-  const move = (event: Event, to: number): void => {
-    onMove(to);
-    (event.currentTarget as Element).closest(".panel")?.querySelector(".scroll")?.scrollTo(0, 0);
+/** One page of a list. It is the first whenever `filter` changes, and the last if the list has become too short. */
+export function usePage<T extends { total: number | null }>(
+  path: string,
+  filter: Parameters<typeof withQuery>[1],
+  { size, first = false }: { size: number; first?: boolean },
+): Live<T> & { pages: Pages } {
+  const start = { key: JSON.stringify(filter), offset: 0, wasCut: false };
+  const [stored, setPage] = useState(start);
+  if (stored.key !== start.key) setPage(start);
+  const { offset, wasCut } = stored.key === start.key ? stored : start;
+  const live = useLive<T>(withQuery(path, { ...filter, offset, limit: size }), { first });
+  const total = live.data ? live.data.total : 0;
+  if (total !== null && offset > 0 && offset >= total) {
+    setPage({ ...start, offset: Math.max(0, Math.ceil(total / size) - 1) * size, wasCut: true });
+  }
+  return { ...live, pages: { offset, size, total, wasCut, onMove: (to) => setPage({ ...start, offset: to }) } };
+}
+
+/** Brings the top of the panel's list into view. */
+export function scrollToTop(within: Element | null): void {
+  const panel = within?.closest(".panel");
+  panel?.querySelector(".scroll")?.scrollTo(0, 0);
+  panel?.querySelector("header")?.scrollIntoView({ block: "nearest" });
+  panel?.querySelector(".scroll > *")?.scrollIntoView({ block: "nearest" });
+}
+
+export function Pager({ of, pages }: { of: string; pages: Pages }): JSX.Element {
+  const { offset, size, wasCut, onMove } = pages;
+  const total = pages.total ?? Infinity;
+  // A disabled button would drop the focus.
+  const button = (label: string, icon: "previous" | "next", to: number): JSX.Element => {
+    const isPossible = to >= 0 && to < total;
+    const move = (event: Event): void => {
+      onMove(to);
+      scrollToTop(event.currentTarget as Element);
+    };
+    return (
+      <button type="button" aria-label={label} aria-disabled={!isPossible} onClick={isPossible ? move : undefined}>
+        <Icon name={icon} />
+      </button>
+    );
   };
   const [first, last, all] = [offset + 1, offset + size, total].map((n) => Math.min(n, total).toLocaleString());
   return (
-    <nav class="pager" aria-label={`Pages of ${of}`}>
-      <span>
-        {first}–{last} of {all}
-      </span>
-      <button type="button" aria-label="Previous page" disabled={offset === 0} onClick={(e) => move(e, offset - size)}>
-        <Icon name="previous" />
-      </button>
-      <button
-        type="button"
-        aria-label="Next page"
-        disabled={offset + size >= total}
-        onClick={(e) => move(e, offset + size)}
-      >
-        <Icon name="next" />
-      </button>
-    </nav>
+    <>
+      {wasCut && (
+        <p class="notice">
+          The list became shorter, and this is its last page. If entries vanished from the files,{" "}
+          <code>khala restore</code> brings them back.
+        </p>
+      )}
+      {total > size && (
+        <nav class="pager" aria-label={`Pages of ${of}`}>
+          <span>
+            {first}–{last} of {pages.total === null ? "many" : all}
+          </span>
+          {button("Previous page", "previous", offset - size)}
+          {button("Next page", "next", offset + size)}
+        </nav>
+      )}
+    </>
   );
 }

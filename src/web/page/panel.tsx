@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 
 interface Props {
   readonly title: string;
-  readonly count?: number | undefined;
+  readonly count?: number | null | undefined;
   readonly error?: string | undefined;
   readonly tools?: ComponentChildren;
   readonly children: ComponentChildren;
@@ -10,7 +10,7 @@ interface Props {
 
 export function Panel({ title, count, error, tools, children }: Props): JSX.Element {
   return (
-    <section class={`panel ${title.toLowerCase()}`} aria-label={title}>
+    <section class={`panel ${title.toLowerCase().replace(" ", "-")}`} aria-label={title}>
       <header>
         <h2>
           {title}

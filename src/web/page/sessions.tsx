@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { SessionOverview } from "../../hub/overview.ts";
 import type { FileRow, Timeline } from "../api.ts";
 import { Axis } from "./axis.tsx";
+import { Choice } from "./choice.tsx";
 import { withQuery } from "./client.ts";
 import { LaneLabel } from "./lane-label.tsx";
 import { useLive } from "./live.ts";
@@ -47,13 +48,7 @@ export function Sessions({ sessions, conflicts, chosen, onChoose, onInsight }: P
           </li>
         ))}
       </ul>
-      <fieldset class="choice" aria-label="Time span">
-        {Object.entries(SPANS).map(([label, span]) => (
-          <button key={label} type="button" aria-pressed={span === minutes} onClick={() => setMinutes(span)}>
-            {label}
-          </button>
-        ))}
-      </fieldset>
+      <Choice label="Time span" options={SPANS} value={minutes} onValue={setMinutes} />
     </>
   );
   return (

@@ -1,19 +1,22 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Mark } from "../api.ts";
+import type { TimelineMark } from "../api.ts";
 import { Age } from "./age.tsx";
 import { moveFocus } from "./keys.ts";
+import { Prose } from "./prose.tsx";
 
 const TIP_WIDTH = 340;
 
-function Tip({ mark, box }: { mark: Mark; box: DOMRect }): JSX.Element {
+function Tip({ mark, box }: { mark: TimelineMark; box: DOMRect }): JSX.Element {
   const left = Math.max(8, Math.min(box.left - TIP_WIDTH / 2, innerWidth - TIP_WIDTH - 16));
   return (
     <div class="tip" role="tooltip" style={{ left: `${left}px`, top: `${box.bottom + 4}px`, width: `${TIP_WIDTH}px` }}>
       {mark.events.map((event, index) => (
         <p key={index}>
           <i class={`glyph ${event.kind}`} />
-          <bdi>{event.message}</bdi>
+          <bdi>
+            <Prose text={event.message} />
+          </bdi>
           <Age at={event.at} />
         </p>
       ))}
@@ -23,7 +26,7 @@ function Tip({ mark, box }: { mark: Mark; box: DOMRect }): JSX.Element {
 }
 
 interface Props {
-  readonly marks: readonly Mark[];
+  readonly marks: readonly TimelineMark[];
   readonly columns: number;
   readonly onInsight: (id: string) => void;
   readonly onOther: () => void;
@@ -31,7 +34,7 @@ interface Props {
 
 /** One stop for the Tab key. The arrows then move along it. */
 export function Track({ marks, columns, onInsight, onOther }: Props): JSX.Element {
-  const [tip, setTip] = useState<{ mark: Mark; box: DOMRect }>();
+  const [tip, setTip] = useState<{ mark: TimelineMark; box: DOMRect }>();
   const hide = (): void => setTip(undefined);
   const press = (event: KeyboardEvent): void => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 
-export function Welcome(): JSX.Element {
+/** `isBrief` leaves room for what has been written without a session. */
+export function Welcome({ isBrief }: { isBrief: boolean }): JSX.Element {
   return (
-    <main class="welcome">
+    <section class={isBrief ? "welcome brief" : "welcome"}>
       <img src="/icon.svg" alt="" width="64" height="64" />
       <h2>No session has joined yet</h2>
       <p>What one session learns reaches the others before their next step. You will see it here as it happens.</p>
@@ -23,7 +24,7 @@ export function Welcome(): JSX.Element {
       <p>
         No agent at hand? Run <code>khala join me</code> in a terminal.
       </p>
-    </main>
+    </section>
   );
 }
 
@@ -33,7 +34,8 @@ export function Locked(): JSX.Element {
       <img src="/icon.svg" alt="" width="64" height="64" />
       <h2>This page needs a fresh link</h2>
       <p>
-        Each run of <code>khala ui</code> prints a link with a new token. Open the latest one.
+        This link is stale, or was not copied exactly. Each run of <code>khala ui</code> prints a new one. Open the
+        latest, with nothing added at its end.
       </p>
     </main>
   );

@@ -6,16 +6,19 @@ import { startIndexing } from "../insights/indexing.ts";
 import { remoteSessionsFile } from "../sessions/remote.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { sessionOf } from "../sessions/siblings.ts";
+import { tryOrLog } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
 import { watchFiles } from "../store/watch.ts";
+import { isLarge } from "./large.ts";
 
-/** Time alone changes presence, claims and the timeline. */
-const BEAT_MS = 2000;
+const JOB = "watch the project for the dashboard";
+/** Time alone changes presence, claims and the timeline. A page that misses several of these says that it is stale. */
+const TICK_MS = 2000;
 /** The least time between two events, so that a flood of writes cannot keep the server answering one page. */
-const REST_MS = 25;
+const LEAST_GAP_MS = 25;
 
 /** Tells open pages when to ask again. While none is open, nothing is watched. */
-export class Pulse {
+export class ChangeFeed {
   readonly #project: Project;
   readonly #listeners = new Set<() => void>();
   #watch: { paths: string; stop: () => void } | undefined;
@@ -29,23 +32,27 @@ export class Pulse {
   async send(stream: SSEStreamingApi): Promise<void> {
     let wake = (): void => {};
     const listener = (): void => wake();
-    if (this.#listeners.add(listener).size === 1) this.#start();
+    this.#listeners.add(listener);
+    if (this.#listeners.size === 1) this.#start();
     stream.onAbort(listener);
     while (!stream.aborted) {
       const changed = new Promise<void>((resolve) => {
         wake = resolve;
       });
       await stream.writeSSE({ event: "change", data: new Date().toISOString() });
-      await Promise.all([changed, stream.sleep(REST_MS)]);
+      await Promise.all([changed, stream.sleep(LEAST_GAP_MS)]);
     }
     this.#listeners.delete(listener);
     if (this.#listeners.size === 0) this.#stop();
   }
 
   #start(): void {
-    const timer = setInterval(this.#beat, BEAT_MS);
-    this.#stops = [() => clearInterval(timer), startIndexing(this.#project)];
-    this.#beat();
+    const timer = setInterval(this.#notify, TICK_MS);
+    this.#stops = [() => clearInterval(timer)];
+    // Indexing makes the first search quick, but it would hold all of a large file in memory for a page that shows 30.
+    const { place, insights } = this.#project;
+    if (tryOrLog(place, JOB, () => !isLarge(insights))) this.#stops.push(startIndexing(this.#project));
+    this.#notify();
   }
 
   #stop(): void {
@@ -54,11 +61,11 @@ export class Pulse {
     this.#watch = undefined;
   }
 
-  readonly #beat = (): void => {
+  readonly #notify = (): void => {
     const paths = this.#paths();
     if (paths.join() !== this.#watch?.paths) {
       this.#watch?.stop();
-      this.#watch = { paths: paths.join(), stop: watchFiles(paths, this.#beat) };
+      this.#watch = { paths: paths.join(), stop: watchFiles(paths, this.#notify) };
     }
     for (const listener of this.#listeners) listener();
   };
@@ -74,12 +81,10 @@ export class Pulse {
       remoteSessionsFile(place),
       findingsFile(overlapFolder(place)),
     ];
-    try {
+    tryOrLog(place, JOB, () => {
       for (const member of roster.live())
         paths.push(join(roster.recentFolder, member.key), sessionOf(project, member).journal(READING).path);
-    } catch {
-      // The page's next request reports what is wrong.
-    }
+    });
     return paths;
   }
 }

@@ -1,0 +1,63 @@
+import {
+  type Comparison,
+  type Findings,
+  overlapFolder,
+  readFindings,
+  type Side,
+} from "../../collisions/compare/findings.ts";
+import type { FileSide } from "../../collisions/compare/merge.ts";
+import { knownOverlaps, type Overlap, type OverlapReport } from "../../collisions/overlaps.ts";
+import { labelOf } from "../../collisions/report.ts";
+import { hash } from "../../format/hash.ts";
+import { workers } from "../../sessions/workers.ts";
+import type { Project } from "../../store/project.ts";
+
+/** One of a conflict's two sides. Sessions that share a checkout are one side with several names. */
+export interface Party {
+  readonly names: readonly string[];
+  readonly side: Side;
+  readonly file: FileSide;
+}
+
+/** A conflict of the public report, with what the check behind it knows besides. */
+export interface Conflict {
+  readonly id: string;
+  readonly overlap: Overlap;
+  /** Both are missing if a check finished between the reading of the report and that of the findings. */
+  readonly comparison?: Comparison;
+  readonly parties: readonly Party[];
+}
+
+/** Open ones first, as of the latest check. Starts no git. */
+export function knownConflicts(
+  project: Project,
+  report: OverlapReport = knownOverlaps(project),
+  findings: Findings = readFindings(overlapFolder(project.place)),
+): Conflict[] {
+  const checkoutOf = new Map(workers(project).map(({ name, checkoutId }) => [name, checkoutId]));
+  const sides = new Map(findings.sides.map((side) => [side.id, side]));
+
+  function partiesIn(comparison: Comparison, { sessions, kind, name, paths }: Overlap): Party[] {
+    const pair = comparison.sides.flatMap((id) => sides.get(id) ?? []);
+    const names = pair.map((side) =>
+      sessions.filter((each) => checkoutOf.get(each) === side.id || each === labelOf(side)),
+    );
+    if (pair.length < 2 || names.some((each) => each.length === 0)) return [];
+    const isSame = (file: FileSide, index: number): boolean =>
+      file.part?.name === name && file.path === paths[names[index]?.[0] ?? ""];
+    const found = comparison.overlaps.find((each) => each.conflict && each.kind === kind && each.sides.every(isSame));
+    const parties = found?.sides.map((file, at) => ({ file, names: names[at] ?? [], side: pair[at] as Side })) ?? [];
+    return parties.sort((a, b) => (`${a.names}` < `${b.names}` ? -1 : 1));
+  }
+
+  return report.overlaps
+    .filter(({ conflict }) => conflict)
+    .map((overlap) => {
+      const id = hash(JSON.stringify([overlap.path, overlap.sessions, overlap.name]));
+      for (const comparison of findings.comparisons) {
+        const parties = partiesIn(comparison, overlap);
+        if (parties.length > 0) return { id, overlap, comparison, parties };
+      }
+      return { id, overlap, parties: [] };
+    });
+}

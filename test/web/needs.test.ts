@@ -1,0 +1,127 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "playwright-core";
+import { expect, test } from "vitest";
+import { Khala } from "../../src/index.ts";
+import { sharedBrowser, textOf } from "./browser.ts";
+import { PATIENCE, serving } from "./serving.ts";
+
+const open = sharedBrowser();
+const SECRET = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+
+/** Seventy lines, of which every tenth is `word`'s. */
+const text = (word: string) =>
+  Array.from({ length: 70 }, (_, index) => (index % 10 === 4 ? `${word} ${index + 1}\n` : `line ${index + 1}\n`)).join(
+    "",
+  );
+
+async function twoSessions(files: Record<string, string>) {
+  const served = await serving(files);
+  const [auth, db] = ["auth", "db"].map((name) => {
+    const tree = served.box.worktree(served.root, name);
+    served.box.json(tree, "join", name, `The ${name} task`);
+    return tree;
+  });
+  return { ...served, auth, db };
+}
+
+const opener = (page: Page, path: string) => page.locator(".opener", { hasText: path });
+
+test("a conflict shows every place, both names of a rename and who deleted, and never a secret", async (context) => {
+  const files = { "many.txt": text("base"), "old.txt": text("old"), "gone.txt": "a\n", ".env": "A=1\n" };
+  const { url, box, auth, db } = await twoSessions(files);
+  box.write(auth, { "many.txt": text(`<u>auth ${SECRET}`), "gone.txt": "b\n", ".env": "A=private-one\n" });
+  box.write(db, { "many.txt": text("db"), ".env": "A=private-two\n" });
+  box.git(auth, "mv", "old.txt", "first.txt");
+  box.git(db, "mv", "old.txt", "second.txt");
+  rmSync(join(db, "gone.txt"));
+  const page = await open(context, url);
+
+  const places = "at lines 5, 15, 25, 35, 45, 55, 65";
+  for (const panel of [".needs-you", ".files"]) {
+    await textOf(page, panel).toContain(`auth ${places} · db ${places}`);
+    await textOf(page, panel).toMatch(/auth renames it to first.txt.* · db renames it to second.txt/);
+    await textOf(page, panel).toContain("· db deletes it");
+  }
+  await textOf(page, ".opener").toContain(".env");
+  for (const path of ["many.txt", "gone.txt", ".env"]) await opener(page, path).click();
+  await textOf(page, ".marked").toMatch(/<u>auth .*redacted.* 65\n[\s\S]*db 65\n/i);
+  await textOf(page, ".code").toContain("The file is deleted.");
+  await textOf(page, ".code").toContain("named like a secret");
+  expect(await page.content()).not.toMatch(new RegExp(`${SECRET}|private-|<u>`));
+});
+
+test("a conflict goes from its resolver to its resolution, and the work to being ready to land", async (context) => {
+  const { url, box, auth, db } = await twoSessions({ "user.ts": "a\nb\nc\n" });
+  const page = await open(context, url);
+  await textOf(page, ".needs-you").toContain("Nothing needs you now.");
+  box.write(auth, { "user.ts": "a\nauth\nc\n" });
+  box.write(db, { "user.ts": "a\ndb\nc\n" });
+  await textOf(page, ".need").toMatch(/(auth|db) is to resolve it.*khala resolve --as \1/);
+
+  const { folder } = box.json(db, "resolve", "--as", "db");
+  await textOf(page, ".need").toContain("db is resolving it");
+  await opener(page, "user.ts").click();
+  await textOf(page, ".marked").toBe("auth\n\ndb\n");
+  box.write(folder, { "user.ts": "a\nboth\nc\n" });
+  box.json(db, "resolve", "--done", "--as", "db");
+  await textOf(page, ".resolution figcaption, .resolution .marked").toMatch(/^Resolved by db.*user.ts\nboth\n$/);
+  await textOf(page, ".command code").toBe("khala merge auth\nkhala merge db");
+
+  box.git(auth, "commit", "-qam", "Auth");
+  box.json(auth, "leave", "--as", "auth");
+  await textOf(page, ".need").toContain("auth has 1 file ready to land on branch authkhala merge auth");
+  await page.getByRole("button", { name: "Digest" }).click();
+  await textOf(page, ".digest .card").toMatch(/auth The auth task.*ended.*1 file on auth, not landed: user.ts/);
+});
+
+test("work that was not compared is listed, in place of an all-clear", async (context) => {
+  const { url, box, auth, db } = await twoSessions({ "a.ts": "a\n" });
+  box.write(auth, { "a.ts": "auth\n" });
+  box.write(db, { "a.ts": "db\n" });
+  for (const tree of [auth, db]) box.git(tree, "commit", "-qam", "Work");
+  expect(() => box.git(db, "rebase", "auth")).toThrow();
+  const page = await open(context, url);
+  await textOf(page, ".needs-you").toMatch(/Not compared: .*rebase/);
+  await textOf(page, ".needs-you").not.toContain("Nothing needs you");
+});
+
+test("a conflict that came and went while the tab was hidden leaves no mark", async (context) => {
+  const { url, box, auth, db, khala, get } = await twoSessions({ "a.ts": "a\n" });
+  const page = await open(context, url);
+  const setHidden = (value: boolean) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, value);
+  await textOf(page, ".needs-you").toContain("Nothing needs you now.");
+  await setHidden(true);
+  await textOf(page, "output").toBe("Connecting");
+  // Waits out any check that the page began.
+  await get("digest");
+  box.write(auth, { "a.ts": "auth\n" });
+  box.write(db, { "a.ts": "db\n" });
+  expect(khala("overlaps").overlaps).toMatchObject([{ conflict: true }]);
+  box.write(db, { "a.ts": "a\n" });
+
+  await setHidden(false);
+  await textOf(page, "tbody tr").toBe("a.tsauth");
+  expect(JSON.stringify(await get("timeline"))).not.toContain("conflict");
+});
+
+test("with 30 long names in one checkout, each is readable beside the file, on a desk and a phone", async (context) => {
+  const { url, box, root } = await serving();
+  const names = Array.from({ length: 30 }, (_, index) => `checkout-redesign-of-the-payment-flow-${index + 10}`);
+  const khala = new Khala(root);
+  for (const name of names) khala.join(name);
+  khala.as(names[29]).claim(["docs"]);
+  box.write(root, { "README.md": "Changed\n" });
+  const page = await open(context, url);
+  await textOf(page, "tbody td li").toBe([...names, names[29]].join("\n"));
+  for (const width of [1440, 390]) {
+    await page.setViewportSize({ width, height: 900 });
+    const overflow = () =>
+      page.locator(".files .scroll, html").evaluateAll((all) => all.map((each) => each.scrollWidth - each.clientWidth));
+    await expect.poll(overflow, PATIENCE).toEqual([0, 0]);
+  }
+});
