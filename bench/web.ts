@@ -1,9 +1,15 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { type Figures, TABLES } from "./figures.ts";
 import { idle } from "./hosted.ts";
 import { stop } from "./rpc.ts";
 import type { Site } from "./site.ts";
-import { type Cases, elapsed, time } from "./timing.ts";
+import { type Cases, elapsed, emptyScript, residentMegabytes, time } from "./timing.ts";
+
+/** All that the page asks for when it opens. */
+const FIRST_VIEW = ["overview", "files", "needs", "insights?limit=30", "writers", "stream?limit=50", "timeline"].map(
+  (path) => `/api/${path}`,
+);
 
 async function firstJson(output: AsyncIterable<Buffer>): Promise<{ url: string; token: string }> {
   let text = "";
@@ -16,6 +22,9 @@ async function firstJson(output: AsyncIterable<Buffer>): Promise<{ url: string; 
 
 export async function measureWeb(site: Site, figures: Figures): Promise<void> {
   const { box, corpus, cwd } = site;
+  const script = emptyScript(box);
+  const nodeStart = await time({ run: () => execFileSync(process.execPath, [script], { env: box.env }), most: 5 });
+  const startedAt = performance.now();
   const child = box.start(cwd, ["ui", "--no-open", "--port", "0", "--as", "user", "--json"]);
   try {
     const { url, token } = await firstJson(child.stdout.iterator({ destroyOnReturn: false }));
@@ -30,22 +39,14 @@ export async function measureWeb(site: Site, figures: Figures): Promise<void> {
     const get = (path: string): Cases => ({ [`GET ${path}`]: { run: () => request(path) } });
     const record = (row: string, ms: number): void => figures.set(TABLES.web, row, site.label, ms);
 
-    for (const path of ["/api/overview", "/api/insights?limit=30", "/api/timeline"]) {
-      record(`GET ${path}, the first`, await elapsed(() => request(path)));
-    }
-    // An open page holds this stream, and the server indexes the store meanwhile.
+    // An open page holds this stream, and the server indexes a small store meanwhile.
     const events = ((await open("/api/events")).body as ReadableStream).getReader();
+    for (const path of FIRST_VIEW) record(`GET ${path}, the first`, await elapsed(() => request(path)));
+    record("From the command to the first view, in Node starts", (performance.now() - startedAt) / nodeStart);
     await idle(site.size);
-    const pages = [
-      "/",
-      "/api/overview",
-      "/api/insights?limit=30",
-      "/api/stream?limit=50",
-      "/api/timeline",
-      "/api/files",
-    ];
+    record("Memory after the first view, MB", residentMegabytes(child.pid));
     const cases: Cases = {
-      ...Object.assign({}, ...pages.map(get)),
+      ...Object.assign({}, ...["/", ...FIRST_VIEW].map(get)),
       "GET /api/insights?limit=30&q=…": {
         before: () => encodeURIComponent(corpus.query()),
         run: (query) => request(`/api/insights?limit=30&q=${query}`),

@@ -14,6 +14,8 @@ import { ShownNames, withZone } from "./shown.ts";
 const FIRST_BYTES = 1 << 20;
 /** A few lines with wrong dates must not decide how far back the index reaches. */
 const SAMPLE = 50;
+/** The index is made anew each time that it reaches further back, so it does that in large steps. */
+const GROWTH = 12;
 
 /** Where a stream line is, without its text, so that a million fit in memory. */
 class IndexedLine implements TimelineEvent {
@@ -63,22 +65,31 @@ export class History {
 
   /** In file order: the latest few thousand, and at least all from `time` on. */
   events(time = Infinity): readonly TimelineEvent[] {
-    this.#follow();
-    const reachesBack = (): boolean =>
-      this.#lines.slice(0, SAMPLE).filter((line) => line.time < time).length > SAMPLE / 2;
-    while (!this.#isWhole && !reachesBack()) this.#index(this.#lastBytes * 8);
-    return this.#lines;
+    return this.#reachBackUntil(
+      () => this.#lines.slice(0, SAMPLE).filter((line) => line.time < time).length > SAMPLE / 2,
+    );
+  }
+
+  /** In file order: at least this many, if there are. */
+  latest(count: number): readonly TimelineEvent[] {
+    return this.#reachBackUntil(() => this.#lines.length >= count);
   }
 
   /** The newest first. */
   page({ session, offset, limit }: Paging): EventPage {
-    const latest = this.events();
-    const endSuffices = session === undefined && offset + limit < latest.length && isLarge(this.#log);
-    const all = endSuffices ? latest : this.events(-Infinity);
-    const events = session === undefined ? all : all.filter(({ name }) => name === session);
+    const wanted = (): IndexedLine[] =>
+      session === undefined ? this.#lines : this.#lines.filter(({ name }) => name === session);
+    this.#reachBackUntil(() => wanted().length > offset + limit);
+    const events = wanted();
     const end = Math.max(0, events.length - offset);
     const shown = events.slice(Math.max(0, end - limit), end).reverse();
     return { stream: shown.map((event) => event.view()), total: this.#isWhole ? events.length : null };
+  }
+
+  #reachBackUntil(isEnough: () => boolean): readonly TimelineEvent[] {
+    this.#follow();
+    while (!this.#isWhole && !isEnough()) this.#index(this.#lastBytes * GROWTH);
+    return this.#lines;
   }
 
   #follow(): void {

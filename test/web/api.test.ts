@@ -152,19 +152,19 @@ test("answers stay small with 10,000 insights and 100,000 stream lines", async (
 
 test("of large files only the end is read, until more is asked for", async () => {
   const { box, root, get, khala } = await serving();
-  box.write(root, largeStore(95_000, 130_000));
+  box.write(root, largeStore(110_000, 130_000));
   const { id } = khala("share", "Newest", "It is fresh.", "--replaces", "i0000000", "--as", "auth");
-  khala("retract", `i${(94_999).toString(36).padStart(7, "0")}`, "Wrong.", "--as", "auth");
+  khala("retract", `i${(109_999).toString(36).padStart(7, "0")}`, "Wrong.", "--as", "auth");
 
   const first = await get("insights?limit=2");
-  expect([first.total, titles(first)]).toEqual([null, ["Newest", "Finding 94998"]]);
+  expect([first.total, titles(first)]).toEqual([null, ["Newest", "Finding 109998"]]);
   expect(first.insights[0]).toMatchObject({ id, replaced: [{ id: "i0000000" }] });
   expect(await get("stream?offset=2&limit=1")).toMatchObject({ total: null, stream: [{ message: "Step 129999" }] });
   const marks = (await get("timeline?minutes=240&lanes=20")).lanes.flatMap(({ marks }) => marks);
   expect(marks.reduce((sum, { count }) => sum + count, 0)).toBeGreaterThan(239 * 60 - 600);
 
-  const deep = await get("insights?offset=94998&limit=30");
-  expect([deep.total, titles(deep)]).toEqual([94_999, ["Finding 1"]]);
+  const deep = await get("insights?offset=109998&limit=30");
+  expect([deep.total, titles(deep)]).toEqual([109_999, ["Finding 1"]]);
   expect(await get("stream?offset=130001&limit=9")).toMatchObject({ total: 130_002, stream: [{ message: "Step 0" }] });
 });
 

@@ -1,8 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { Khala } from "../../src/index.ts";
+import { scene, WORK } from "../collisions/protecting/scene.ts";
+import { startDashboard } from "../support/dashboard.ts";
 import { sharedBrowser, textOf } from "./browser.ts";
 import { PATIENCE, serving } from "./serving.ts";
 
@@ -82,7 +84,7 @@ test("work that was not compared is listed, in place of an all-clear", async (co
   for (const tree of [auth, db]) box.git(tree, "commit", "-qam", "Work");
   expect(() => box.git(db, "rebase", "auth")).toThrow();
   const page = await open(context, url);
-  await textOf(page, ".needs-you").toMatch(/Not compared: .*rebase/);
+  await textOf(page, ".needs-you").toMatch(/Not compared.*rebase/);
   await textOf(page, ".needs-you").not.toContain("Nothing needs you");
 });
 
@@ -124,4 +126,16 @@ test("with 30 long names in one checkout, each is readable beside the file, on a
       page.locator(".files .scroll, html").evaluateAll((all) => all.map((each) => each.scrollWidth - each.clientWidth));
     await expect.poll(overflow, PATIENCE).toEqual([0, 0]);
   }
+});
+
+test("lost work leads the list, with the way back, until it is back", async (context) => {
+  const { box, main, session, outside, recover } = scene();
+  session("auth").write({ "app.txt": WORK });
+  outside("git checkout -- app.txt");
+  const { url, stop } = await startDashboard(box, main);
+  onTestFinished(stop);
+  const page = await open(context, url);
+  await textOf(page, ".need").toMatch(/^Lost workauth lost uncommitted work .*app.txtkhala recover \w+/);
+  recover("auth");
+  await textOf(page, ".needs-you").not.toContain("Lost work");
 });

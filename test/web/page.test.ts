@@ -101,7 +101,7 @@ test("the files panel marks changes, claims and a conflict's lines, until it is 
   const page = await open(context, url);
   await textOf(page, ".files").toContain("No live session has changed");
 
-  box.json(db, "claim", "db/*.sql", "--reason", "<u>Renumbering", "--for", "1h", "--as", "db");
+  box.json(db, "claim", "db/*.sql", "--reason", "<u>Renumbering", "--as", "db");
   box.write(auth, { [file]: "a\nB\nC\nd\n", "db/1.sql": "" });
   box.write(db, { [file]: "a\nx\nc\nd\n" });
   const rows = [`${file}auth at lines 2-3 · db at line 2`, "db/*.sql<u>Renumbering · ends in 1 hour", "db/1.sql"];

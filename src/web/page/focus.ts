@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 
-/** For a list of cards. When the one with the focus goes away, the one in its place gets it, or else the list. */
+/** For a list of cards. When the one with the focus goes away, the one in its place gets it, or the list while it is empty. */
 export function useKeptFocus(): RefObject<HTMLDivElement | null> {
   const list = useRef<HTMLDivElement>(null);
   const place = useRef(-1);
@@ -9,7 +9,7 @@ export function useKeptFocus(): RefObject<HTMLDivElement | null> {
   useEffect(() => {
     // A form that was opened from a card is no move away from it.
     const note = ({ target }: Event): void => {
-      if ((target as Element).closest("dialog")) return;
+      if (target === list.current || (target as Element).closest("dialog")) return;
       place.current = cards().findIndex((card) => card.contains(target as Element));
     };
     const removal = new AbortController();
@@ -17,7 +17,8 @@ export function useKeptFocus(): RefObject<HTMLDivElement | null> {
     return () => removal.abort();
   }, []);
   useLayoutEffect(() => {
-    if (place.current < 0 || document.activeElement !== document.body) return;
+    const isLost = document.activeElement === document.body || document.activeElement === list.current;
+    if (place.current < 0 || !isLost) return;
     (cards()[place.current] ?? cards().at(-1) ?? list.current)?.focus({ preventScroll: true });
   });
   return list;

@@ -8,7 +8,7 @@ interface Props {
   readonly onSession: (session: string | undefined) => void;
 }
 
-/** Offers everyone who ever wrote. Large files are read whole for that only once the person reaches for it. */
+/** Offers sessions long gone too. A large file is read for those only once the person reaches for the list. */
 export function SessionFilter({ session, onSession }: Props): JSX.Element {
   const [all, setAll] = useState(false);
   const { data } = useLive<{ writers: string[] }>(withQuery("writers", { all }));
