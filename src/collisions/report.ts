@@ -184,6 +184,6 @@ function byPathOnly(path: string, sessions: string[], kind: "checkout" | "machin
 }
 
 /** What a side goes by in a report when it has no session to be named after. */
-function labelOf({ branch, checkout = "" }: Side): string {
+export function labelOf({ branch, checkout = "" }: Side): string {
   return `[${redact(branch ?? basename(checkout)).text}]`;
 }
