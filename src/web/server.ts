@@ -12,7 +12,8 @@ import { ownOriginOnly, strictHeaders, tokenOnly } from "./guards.ts";
 import { apiRoutes } from "./routes.ts";
 
 const ADDRESS = "127.0.0.1";
-const USUAL_PORT = 5425;
+/** Tried in order, so that a restart mostly gets its port again, and with it the drafts that the browser keeps for it. */
+const USUAL_PORTS = [5425, 5426, 5427, 5428, 5429, 5430, 0];
 const FILES = {
   "/": ["index.html", "text/html"],
   "/page.js": ["page.js", "text/javascript"],
@@ -46,16 +47,16 @@ export async function serveDashboard(writer: string, port: number | undefined): 
     app.get(path, (c) => c.body(text, 200, { "Content-Type": `${type}; charset=utf-8` }));
   }
 
-  const origin = `http://${ADDRESS}:${await listen(createAdaptorServer({ fetch: app.fetch }), port)}`;
+  const origin = `http://${ADDRESS}:${await listen(createAdaptorServer({ fetch: app.fetch }), port === undefined ? USUAL_PORTS : [port])}`;
   return { url: `${origin}/#token=${token}`, token, singleUseUrl: `${origin}/open/${[...tickets]}` };
 }
 
-async function listen(server: ServerType, port: number | undefined): Promise<number> {
+async function listen(server: ServerType, [port, ...others]: readonly number[]): Promise<number> {
   try {
-    await once(server.listen(port ?? USUAL_PORT, ADDRESS), "listening");
+    await once(server.listen(port, ADDRESS), "listening");
     return (server.address() as AddressInfo).port;
   } catch (cause) {
-    if (port === undefined) return listen(server, 0);
+    if (others.length > 0) return listen(server, others);
     const problem = hasCode(cause, "EADDRINUSE") ? "is already in use" : `cannot be used (${messageOf(cause)})`;
     const message = `Port ${port} ${problem}. Choose another with --port, or --port 0 for any free one.`;
     throw new KhalaError("unavailable", message, { cause });

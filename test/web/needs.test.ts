@@ -77,6 +77,24 @@ test("a conflict goes from its resolver to its resolution, and the work to being
   await textOf(page, ".digest .card").toMatch(/auth The auth task.*ended.*1 file on auth, not landed: user.ts/);
 });
 
+test("a clash with the main line and a clash of numbers open to both sides too", async () => {
+  const { box, root, auth, db, khala, get } = await twoSessions({
+    "a.ts": "a\n",
+    "db/migrations/0001_start.sql": "s\n",
+  });
+  box.write(auth, { "a.ts": "auth\n", "db/migrations/0002_keys.sql": "keys\n" });
+  box.write(db, { "db/migrations/0002_users.sql": "users\n" });
+  box.write(root, { "a.ts": "landed\n" });
+  box.git(root, "commit", "-qam", "Land");
+  khala("overlaps");
+  const shown = [];
+  for (const { id } of (await get("needs")).conflicts) {
+    const { sides } = await get(`conflicts/${id}`);
+    shown.push(sides.map(({ name, passages }) => `${name}: ${passages[0].lines}`).join(" · "));
+  }
+  expect(shown.sort()).toEqual(["[main]: landed · auth: auth", "auth: keys · db: users"]);
+});
+
 test("work that was not compared is listed, in place of an all-clear", async (context) => {
   const { url, box, auth, db } = await twoSessions({ "a.ts": "a\n" });
   box.write(auth, { "a.ts": "auth\n" });
