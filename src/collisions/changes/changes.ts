@@ -3,16 +3,19 @@ import { KhalaError } from "../../errors.ts";
 import { harmless } from "../../format/harmless.ts";
 import { isSecretFile } from "../../format/secret-files.ts";
 import { redact } from "../../format/secrets.ts";
+import { byteChangesBetween, unifiedDiff } from "../../git/changes.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
-import { type Change, parseChanges, RAW } from "../../git/diffs.ts";
-import { BYTES, type TreeEntry, toText, withEntries } from "../../git/objects.ts";
+import type { Change } from "../../git/diffs.ts";
+import { GITLINK } from "../../git/edit-tree.ts";
+import { missingObjects } from "../../git/merge-tree.ts";
+import { type TreeEntry, toText, withEntries } from "../../git/objects.ts";
 import type { Scratch } from "../../git/scratch.ts";
-import { isKhalaFile } from "../../git/status.ts";
 import { mergeBase } from "../../git/three-way.ts";
 import { workers } from "../../sessions/workers.ts";
 import { givenPath } from "../../store/paths.ts";
 import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
+import { pathList } from "../../text/lists.ts";
 import { withCurrentSides } from "../compare/current.ts";
 import type { Side } from "../compare/findings.ts";
 import { answerableFor } from "../edits/editors.ts";
@@ -84,7 +87,7 @@ export async function findChanges(
           !isShared || answerableFor(project, live, side.id, path).some((worker) => worker.name === each);
         const work = await workOf(scratch, side, base ?? side.head, (path) => isWanted(path) && isTheirs(path));
         if (session !== undefined || work.paths.length > 0 || side.problem)
-          all.push({ session: each, ...work, problem: side.problem ?? null });
+          all.push({ session: each, ...work, problem: side.problem ?? work.problem });
       }
     }
     return { changes: all };
@@ -96,31 +99,21 @@ async function workOf(
   { tree, uncopied }: Side,
   base: string | null,
   isWanted: (path: string) => boolean,
-): Promise<Pick<SessionChanges, "paths" | "diff" | "withheld">> {
-  if (!tree || !base) return { paths: [], diff: "", withheld: [] };
+): Promise<Omit<SessionChanges, "session">> {
+  if (!tree || !base) return { paths: [], diff: "", withheld: [], problem: null };
   const namesOf = ({ from, path }: Change): string[] => [...new Set([from, path])].map(toText);
-  const changes = parseChanges(await scratch.git(["diff-tree", "-M", ...RAW, base, tree], BYTES)).filter(
-    (change) => !isKhalaFile(change.path) && namesOf(change).some(isWanted),
-  );
+  const changes = (await byteChangesBetween(scratch, base, tree)).filter((change) => namesOf(change).some(isWanted));
+  const blobs = scratch.isPartial ? changes.flatMap(blobsOf) : [];
+  const missing = await missingObjects(scratch, blobs);
+  const unfetched = new Set(changes.filter((change) => blobsOf(change).some((id) => missing.has(id))));
   const isWithheld = (change: Change): boolean =>
     namesOf(change).some((path) => isSecretFile(path) || uncopied.includes(path));
   // A tree with only the changes to show takes the place of a list of paths, which could outgrow a command line.
-  const shown = changes.filter((change) => !isWithheld(change));
+  const shown = changes.filter((change) => !isWithheld(change) && !unfetched.has(change));
   const entries = new Map<string, TreeEntry | null>(shown.map(({ from }) => [from, null]));
   for (const { path, status, modeAfter, after } of shown)
     if (status !== "D") entries.set(path, { mode: modeAfter, id: after });
-  const args = [
-    "-c",
-    "core.quotePath=false",
-    "diff-tree",
-    "-r",
-    "-p",
-    "-M",
-    "--histogram",
-    "--no-ext-diff",
-    "--no-textconv",
-  ];
-  const patch = await scratch.git([...args, base, await withEntries(scratch, base, entries)]);
+  const patch = await unifiedDiff(scratch, base, await withEntries(scratch, base, entries));
   const files = byImportance(patch.split(/(?<=\n)(?=diff --git )/), (file) => /.*/.exec(file)?.[0] ?? "");
   let diff = "";
   for (const file of files) {
@@ -132,5 +125,12 @@ async function workOf(
     paths: [...new Set(changes.flatMap(namesOf))],
     diff,
     withheld: changes.filter(isWithheld).flatMap(namesOf),
+    problem:
+      unfetched.size > 0 ? `this partial clone has not fetched ${pathList([...unfetched].flatMap(namesOf))}` : null,
   };
+}
+
+/** The contents that git reads to show a change. A submodule has none here. */
+function blobsOf({ modeBefore, modeAfter, before, after }: Change): string[] {
+  return [...(modeBefore === GITLINK ? [] : [before]), ...(modeAfter === GITLINK ? [] : [after])];
 }

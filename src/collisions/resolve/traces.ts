@@ -1,5 +1,5 @@
-import { parseChanges, RAW } from "../../git/diffs.ts";
-import { BYTES, readVersions, type Version, versionsAt } from "../../git/objects.ts";
+import { changesWithoutRenames } from "../../git/changes.ts";
+import { readVersions, type Version, versionsAt } from "../../git/objects.ts";
 import { digest, type Scratch } from "../../git/scratch.ts";
 import { wordyLines } from "./carry-text.ts";
 import { isText } from "./file-state.ts";
@@ -21,8 +21,7 @@ const MOST_LINES = 50;
 
 /** `merged` holds both sides' work. A removed line that the other side brings back there is no sign of an undo. */
 export async function tracesOf(scratch: Scratch, base: string, tree: string, merged: string): Promise<Trace[]> {
-  const raw = await scratch.git(["diff-tree", "--no-renames", ...RAW, base, tree], BYTES);
-  const changes = parseChanges(raw)
+  const changes = (await changesWithoutRenames(scratch, base, tree))
     .slice(0, MOST_FILES)
     .map(({ path, status, modeBefore, modeAfter, before, after }) => ({
       path,
