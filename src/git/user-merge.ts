@@ -21,22 +21,6 @@ import type { Merge } from "./three-way.ts";
 
 // The one place where Khala changes a real checkout and its index, for `khala merge`.
 
-export type Operation = "merge" | "squash" | "rebase" | "cherry-pick" | "revert";
-
-/** A rebase comes first, because it leaves the files of the others too. */
-const SIGNS: [file: string, operation: Operation][] = [
-  ["rebase-merge", "rebase"],
-  ["rebase-apply", "rebase"],
-  ["MERGE_HEAD", "merge"],
-  ["CHERRY_PICK_HEAD", "cherry-pick"],
-  ["REVERT_HEAD", "revert"],
-  ["SQUASH_MSG", "squash"],
-];
-
-export function operationIn(gitDir: string): Operation | undefined {
-  return SIGNS.find(([file]) => existsSync(join(gitDir, file)))?.[1];
-}
-
 /** The two commits that a rebase in progress joins. No git command prints them. */
 export function rebaseEnds(gitDir: string): [onto: string, tip: string] | undefined {
   const [onto, tip] = ["onto", "orig-head"].map((name) =>
@@ -58,7 +42,7 @@ function gitMerge(checkout: string, args: string[], hasStarted = (): boolean => 
 /** Stops before the commit, even where git could fast-forward, so that `git merge --abort` always undoes it. */
 export function startMerge(checkout: string, gitDir: string, ref: string): Promise<void> {
   const args = ["--no-ff", "--no-commit", "--no-squash", "--no-rerere-autoupdate", "--end-of-options", ref];
-  return gitMerge(checkout, args, () => operationIn(gitDir) === "merge");
+  return gitMerge(checkout, args, () => existsSync(join(gitDir, "MERGE_HEAD")));
 }
 
 export function abortMerge(checkout: string): Promise<void> {

@@ -27,6 +27,23 @@ function bloblessClone() {
   return { ...repo, clone, c, d };
 }
 
+test("in a blobless clone, changes shows the files that git has and names the others", () => {
+  const { box, main, clone, c, d, edit, git, commit } = bloblessClone();
+  edit(c, 20, "by auth");
+  git(main, "mv", "moves.txt", "moved.txt");
+  edit(main, 2, "upstream", "moved.txt");
+  commit(main);
+  git(clone, "fetch");
+  expect(box.json(d, "changes", "auth").changes).toMatchObject([{ paths: ["app.txt"], problem: null }]);
+  expect(box.json(c, "changes", "origin/main").changes).toMatchObject([
+    {
+      paths: ["moved.txt", "moves.txt"],
+      diff: expect.stringContaining("deleted file"),
+      problem: "this partial clone has not fetched moved.txt",
+    },
+  ]);
+});
+
 test("a blobless clone after a fetch: siblings are compared, and what was not fetched is said once", () => {
   const { box, main, clone, c, d, edit, git, commit } = bloblessClone();
   for (const checkout of [c, d]) edit(checkout, 20, checkout);
@@ -227,4 +244,5 @@ test("with reftables, conflicts are found, and a stopped cherry-pick is known", 
   });
   expect(() => box.git(b, "cherry-pick", "a")).toThrow();
   expect(box.json(a, "overlaps").skipped).toEqual([{ checkout: b, reason: "a cherry-pick is in progress" }]);
+  expect(box.json(b, "merge")).toMatchObject({ operation: "cherry-pick", conflicts: ["README.md"] });
 });

@@ -2,17 +2,10 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { KhalaError } from "../../errors.ts";
 import { type Stages, toText, type Version, writeVersions } from "../../git/objects.ts";
+import { type Operation, operationIn, operationOrSquashIn } from "../../git/operations.ts";
 import { openScratch, type Scratch } from "../../git/scratch.ts";
 import { mergeBase, mergeTrees } from "../../git/three-way.ts";
-import {
-  abortMerge,
-  type Operation,
-  operationIn,
-  rebaseEnds,
-  type Staging,
-  StoppedMerge,
-  startMerge,
-} from "../../git/user-merge.ts";
+import { abortMerge, rebaseEnds, type Staging, StoppedMerge, startMerge } from "../../git/user-merge.ts";
 import type { Place } from "../../store/place.ts";
 import { pathList } from "../../text/lists.ts";
 import { applyResolutions, type Outcome } from "./apply.ts";
@@ -38,14 +31,14 @@ export async function land(place: Place, ref?: string): Promise<MergeResult> {
   if (!git)
     throw new KhalaError("unavailable", `${checkout} is not in a git repository, so there is nothing to merge.`);
   if (ref !== undefined) {
-    const unfinished = operationIn(git.folder);
-    if (unfinished && unfinished !== "squash") {
+    const unfinished = await operationIn(git.folder);
+    if (unfinished) {
       const remedy = `Run \`khala merge\` without a branch to go on with it, or \`git ${unfinished} --abort\`.`;
       throw new KhalaError("bad-input", `A ${unfinished} is in progress here. ${remedy}`);
     }
     await startMerge(checkout, git.folder, ref);
   }
-  const operation = operationIn(git.folder) ?? null;
+  const operation = (await operationOrSquashIn(git.folder)) ?? null;
   if (ref !== undefined && operation !== "merge") return { resolved: [], conflicts: [], operation: null, remarks: [] };
   const stopped = await StoppedMerge.read(checkout);
   if (!operation && stopped.unmerged.size === 0) {
