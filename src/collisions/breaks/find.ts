@@ -1,4 +1,6 @@
+import { runMergeTree } from "../../git/merge-tree.ts";
 import type { Scratch } from "../../git/scratch.ts";
+import type { Work } from "../compare/merge.ts";
 import type { Break } from "./break.ts";
 import { duplicates } from "./duplicates.ts";
 import { type Facts, factsOf } from "./facts.ts";
@@ -6,14 +8,13 @@ import { movedFiles } from "./moved-files.ts";
 import { sameNumbers } from "./numbers.ts";
 import { removedLocals } from "./removed-locals.ts";
 import { removedNames } from "./removed-names.ts";
-import type { Trees } from "./tree-files.ts";
 
 /**
  * What would break although git merges it cleanly, with each break's parts in the order of the arguments. Git is
  * started once for each side's diff, and for the pair only where the two diffs have a name or number in common.
  * `merged` is a tree that holds both sides' work, such as a resolution. What is mended there is left out.
  */
-export async function findBreaks(scratch: Scratch, ours: Trees, theirs: Trees, merged?: string): Promise<Break[]> {
+export async function findBreaks(scratch: Scratch, ours: Work, theirs: Work, merged?: string): Promise<Break[]> {
   if (ours.baseline === ours.tree || theirs.baseline === theirs.tree) return [];
   const [a, b] = [await factsOf(scratch, ours), await factsOf(scratch, theirs)];
   const reversed = (found: Break): Break => ({ ...found, parts: [found.parts[1], found.parts[0]] });
@@ -25,9 +26,9 @@ export async function findBreaks(scratch: Scratch, ours: Trees, theirs: Trees, m
   ];
   if (!merged || breaks.length === 0) return breaks;
   const result = await factsOf(scratch, { baseline: ours.baseline, tree: merged });
-  const standing: Break[] = [];
-  for (const found of breaks) if (await found.standsIn(result)) standing.push(found);
-  return standing;
+  const remaining: Break[] = [];
+  for (const found of breaks) if (await found.standsIn(result)) remaining.push(found);
+  return remaining;
 }
 
 /** Where a whole file is gone, its names are not listed as well. */
@@ -39,12 +40,10 @@ async function missing(remover: Facts, user: Facts): Promise<Break[]> {
   return [...files, ...names.filter((found) => !reported.has(pairOf(found)))];
 }
 
-function mergedTree(scratch: Scratch, ours: Trees, theirs: Trees): Promise<string> {
+function mergedTree(scratch: Scratch, ours: Work, theirs: Work): Promise<string> {
   return scratch.memo(["merged", ours.baseline, ours.tree, theirs.tree], async () => {
-    const base = await scratch.commit(ours.baseline);
-    const commits = [await scratch.commit(ours.tree, base), await scratch.commit(theirs.tree, base)];
-    return (await scratch.git(["merge-tree", "--write-tree", ...commits], { mayDiffer: true })).split(
-      "\n",
-    )[0] as string;
+    const checkout = ours.checkout ?? theirs.checkout;
+    const [tree] = await runMergeTree(scratch, [ours.baseline, ours.tree, theirs.tree], checkout, "--no-messages");
+    return tree as string;
   });
 }

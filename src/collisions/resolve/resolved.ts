@@ -76,8 +76,8 @@ async function stillBroken(
   const merged = await treeOf(scratch, combination, ["", ""]);
   return findBreaks(
     scratch,
-    { baseline: baselines[0], tree: a.tree },
-    { baseline: baselines[1], tree: b.tree },
+    { baseline: baselines[0], tree: a.tree, checkout: a.checkout ?? undefined },
+    { baseline: baselines[1], tree: b.tree, checkout: b.checkout ?? undefined },
     merged,
   );
 }
