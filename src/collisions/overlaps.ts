@@ -1,12 +1,11 @@
-import { join } from "node:path";
 import { messageOf } from "../errors.ts";
 import { checkoutId } from "../git/checkout-id.ts";
 import { isBehindMainLine } from "../git/main-line.ts";
+import { hasLinkedWorktrees } from "../git/worktrees.ts";
 import type { Profile } from "../sessions/roster.ts";
 import { PLAIN_MCP_HOST } from "../sessions/session.ts";
 import { workers } from "../sessions/workers.ts";
 import { logError, VITAL_JOBS } from "../store/error-log.ts";
-import { namesIn } from "../store/files.ts";
 import type { Project } from "../store/project.ts";
 import { overlapFolder, readFindings } from "./compare/findings.ts";
 import { WorkRecords } from "./compare/work-records.ts";
@@ -22,7 +21,7 @@ export interface OverlapOptions {
   readonly here?: boolean | undefined;
 }
 
-/** Has git scan and compare the checkouts now. */
+/** Scans and compares the checkouts now. */
 export async function findOverlaps(project: Project, { all, here }: OverlapOptions = {}): Promise<OverlapReport> {
   const { place } = project;
   const only = here ? checkoutId(place) : undefined;
@@ -50,7 +49,7 @@ export function knownOverlaps(project: Project, here?: string): OverlapReport {
 
 /** For commands, which have no background checks. Scans only if there is other work to compare with. Never throws. */
 export async function refreshOverlaps(project: Project, reader?: Profile): Promise<void> {
-  // Its hooks have the checks run, and bring it the result.
+  // A session with hooks needs none: they start checks after each step and deliver the warnings.
   if (reader?.process && reader.host !== PLAIN_MCP_HOST) return;
   try {
     if (!hasOtherWork(project)) return;
@@ -73,7 +72,7 @@ function hasOtherWork(project: Project): boolean {
       .map(({ branch }) => branch),
   );
   return (
-    namesIn(join(place.git.common, "worktrees")).length > 0 ||
+    hasLinkedWorktrees(place.git.common) ||
     branches.size > 1 ||
     live.some(({ checkout }) => checkout !== place.checkout) ||
     // What was found before may have gone away.

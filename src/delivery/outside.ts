@@ -4,7 +4,7 @@ import { dirname, resolve } from "node:path";
 import { locate } from "../git/locate.ts";
 import { postNote } from "../sessions/inbox.ts";
 import type { Session } from "../sessions/session.ts";
-import { pathBelow } from "../store/paths.ts";
+import { isWithin, pathBelow } from "../store/paths.ts";
 import type { Place } from "../store/place.ts";
 import { inline } from "../text/quote.ts";
 import { forgetJustEdited } from "./reminders.ts";
@@ -31,12 +31,11 @@ export function noteOutsideWork(
 }
 
 function isElsewhere(place: Place, folder: string): boolean {
-  const isWithin = (top: string, path = folder): boolean => path === top || pathBelow(top, path) !== undefined;
-  if (isWithin(place.checkout) || isWithin(place.root) || !existsSync(folder)) return false;
+  if (isWithin(place.checkout, folder) || isWithin(place.root, folder) || !existsSync(folder)) return false;
   const there = locate(folder);
   if (there.store === place.store) return false;
   if (there.git) return true;
   // Scratch files, and what hosts keep in the home folder's hidden folders, such as plans, belong to no project.
   const scratch = [tmpdir(), "/tmp"].filter((top) => !isWithin(top, place.root));
-  return !scratch.some((top) => isWithin(top)) && !pathBelow(homedir(), folder)?.startsWith(".");
+  return !scratch.some((top) => isWithin(top, folder)) && !pathBelow(homedir(), folder)?.startsWith(".");
 }

@@ -1,6 +1,10 @@
 import { stampOf, statOf } from "../store/files.ts";
 
-/** What git has said. Starting git takes longer than a whole hook, so it is asked again only when its files change. */
+/**
+ * What git has said. Starting git takes longer than a whole hook, so it is asked again only when its files change.
+ * Instances belong to the process and not to a project: git is asked before any project is open, and about other
+ * checkouts too. That is safe, since each question names its repository and each answer is checked against its stamp.
+ */
 export class Answers<T> {
   readonly #known = new Map<string, { stamp: string; answer: T }>();
   readonly #most: number;

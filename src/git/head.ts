@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { hash } from "../format/hash.ts";
+import { statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
 import { Answers, stampOfFiles } from "./answers.ts";
 import { askGit, linesOf, runGit } from "./run.ts";
@@ -37,6 +39,39 @@ export function checkedOut({ git }: Pick<Place, "git">): { branch: string | null
   const [commit, ref] = linesOf(ask(git, [...headFiles(git), ...refFiles(git, lastRef ?? "HEAD")], question) ?? "");
   if (commit && ref?.startsWith(BRANCHES)) return { branch: ref.slice(BRANCHES.length), commit };
   return { branch: branchOf({ git }), commit: commitOf({ git }) };
+}
+
+/** Changes when another branch is checked out. Empty for a worktree that was removed. Starts no git. */
+export function headStamp(git: Git): string {
+  return hasHead(git) ? stampOfFiles(headFiles(git)) : "";
+}
+
+/** False for a worktree that was removed. */
+export function hasHead({ folder }: Git): boolean {
+  return statOf(join(folder, "HEAD")) !== undefined;
+}
+
+/** Changes when HEAD moves, and when the stash changes. Starts no git. */
+export function headAndStashStamp({ git }: Pick<Place, "git">): string {
+  if (!git) return "";
+  const own = ["HEAD", "logs/HEAD", REFTABLES].map((name) => join(git.folder, name));
+  return hash(stampOfFiles([...own, ...["logs/refs/stash", REFTABLES].map((name) => join(git.common, name))]));
+}
+
+/** When HEAD last moved. Undefined where git keeps no file that tells. */
+export function headMovedAt({ git }: Pick<Place, "git">): number | undefined {
+  return git && statOf(join(git.folder, "logs", "HEAD"))?.mtimeMs;
+}
+
+/** Starts no git, so false only means "ask": the branch may be packed, or in a reftable. */
+export function surelyHasBranch({ git }: Pick<Place, "git">, branch: string | null): boolean {
+  return git !== undefined && branch !== null && existsSync(join(git.common, BRANCHES + branch));
+}
+
+/** Changes when a branch is made or deleted, and when a fetch or push may have moved this one on the remote. */
+export function branchesStamp({ git }: Pick<Place, "git">, branch: string | null): string {
+  const files = ["FETCH_HEAD", "packed-refs", REFTABLES, "refs/heads", `refs/remotes/origin/${branch}`];
+  return git ? hash(stampOfFiles(files.map((file) => join(git.common, file)))) : "";
 }
 
 /** Null when detached. */

@@ -10,6 +10,11 @@ export type Worktree = Pick<Place, "checkout" | "store" | "git">;
 
 const lists = new Answers<string[]>();
 
+/** Starts no git. A worktree whose folder is gone counts until git prunes it. */
+export function hasLinkedWorktrees(common: string): boolean {
+  return namesIn(join(common, "worktrees")).length > 0;
+}
+
 /** The folders of the linked worktrees, whether or not they still exist. */
 export function linkedWorktrees(common: string): string[] {
   const folder = join(common, "worktrees");

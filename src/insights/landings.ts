@@ -1,14 +1,12 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { InsightEntry } from "../format/entries.ts";
 import { hash } from "../format/hash.ts";
-import { stampOfFiles } from "../git/answers.ts";
 import { keepBranchLog } from "../git/branch-logs.ts";
 import { type Fate, fateOf, fateOfFiles } from "../git/fate.ts";
-import { commitOf } from "../git/head.ts";
+import { branchesStamp, commitOf, headMovedAt, surelyHasBranch } from "../git/head.ts";
 import { isAncestor, startOf, type Work } from "../git/landed.ts";
 import { tryOrLog } from "../store/error-log.ts";
-import { readJson, replaceFile, statOf } from "../store/files.ts";
+import { readJson, replaceFile } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
 import { isInCheckout } from "./doubts/files.ts";
 import { storedNames } from "./doubts/names.ts";
@@ -39,7 +37,7 @@ export class Landings {
   constructor(place: Place, gitMs: number) {
     this.#place = place;
     this.#gitMs = gitMs;
-    this.#movedAt = (place.git && statOf(join(place.git.folder, "logs", "HEAD"))?.mtimeMs) ?? Infinity;
+    this.#movedAt = headMovedAt(place) ?? Infinity;
   }
 
   of(entry: InsightEntry): Landing {
@@ -50,7 +48,7 @@ export class Landings {
     const isLocal = meta.machine === undefined;
     if (isLocal && this.#gitMs > 0 && !this.#kept.has(work.branch)) this.#keepLog(work);
     // Nothing has entered the history since, and the branch is still there. This is the usual case for news.
-    const isLiving = (): boolean => !isLocal || existsSync(`${place.git?.common}/refs/heads/${work.branch}`);
+    const isLiving = (): boolean => !isLocal || surelyHasBranch(place, work.branch);
     if (at && this.#movedAt < Date.parse(at) && isLiving()) return "pending";
 
     const key = `${meta.machine ?? ""} ${work.branch} ${work.commit}`;
@@ -77,7 +75,7 @@ export class Landings {
     });
   }
 
-  /** Its writer did that, unless it was an earlier version, or `git gc` has replaced the file since. */
+  /** Saves the branch's reflog. The insight's writer did so too, unless it was an earlier Khala or `git gc` has run since. */
   #keepLog(work: Work): void {
     const [{ branch }, began] = [startOf(work), performance.now()];
     this.#kept.add(work.branch);
@@ -117,12 +115,8 @@ export class Landings {
 
   /** Changes when the branch moves or, once it is gone, when a fetch or a push may have changed its fate. */
   #refsOf(branch: string | null): string {
-    const { common = "" } = this.#place.git ?? {};
-    const files = ["FETCH_HEAD", "packed-refs", "reftable/tables.list", "refs/heads", `refs/remotes/origin/${branch}`];
     const refs =
-      this.#refs.get(branch) ??
-      (branch && commitOf(this.#place, branch)) ??
-      hash(stampOfFiles(files.map((file) => join(common, file))));
+      this.#refs.get(branch) ?? (branch && commitOf(this.#place, branch)) ?? branchesStamp(this.#place, branch);
     this.#refs.set(branch, refs);
     return refs;
   }

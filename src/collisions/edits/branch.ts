@@ -1,11 +1,9 @@
-import { join } from "node:path";
 import { redact } from "../../format/secrets.ts";
 import { keepBranchLog } from "../../git/branch-logs.ts";
-import { branchOf, commitOf } from "../../git/head.ts";
+import { branchOf, commitOf, hasHead, headStamp } from "../../git/head.ts";
 import { postNote } from "../../sessions/inbox.ts";
 import { perWorker, plainState } from "../../sessions/journal.ts";
 import type { Session } from "../../sessions/session.ts";
-import { stampOf, statOf } from "../../store/files.ts";
 import type { Place } from "../../store/place.ts";
 import { sideSession, WorkRecords } from "../compare/work-records.ts";
 import { switchWords } from "./wording.ts";
@@ -37,7 +35,7 @@ export function arrivalOf(session: Session): string | undefined {
 /** Leaves a record of where the session works, by which its work is known when it has ended. */
 export function noteWork({ project, place, worker }: Session): void {
   // A worktree that was removed has no branch to tell of.
-  if (!place.git || !statOf(join(place.git.folder, "HEAD"))) return;
+  if (!place.git || !hasHead(place.git)) return;
   const where = { checkoutId: worker.checkoutId, branch: branchOf(place), head: commitOf(place) };
   project.state(WorkRecords).note({ session: sideSession(worker), ...where });
 }
@@ -48,12 +46,12 @@ export function noteBranch(session: Session, commands: readonly string[] = []): 
   const journal = session.journal(BRANCH);
   const { checkout, git } = place;
   if (!git || checkout !== worker.checkout) return;
-  const stamp = ["HEAD", "reftable/tables.list"].map((file) => stampOf(statOf(join(git.folder, file)))).join();
+  const stamp = headStamp(git);
   const { joinedAt } = worker;
   const last = journal.read().seen;
   const before = last?.joinedAt === joinedAt && last.checkout === checkout ? last : undefined;
   // A worktree that was removed has no HEAD at all.
-  if (before?.stamp === stamp || !statOf(join(git.folder, "HEAD"))) return;
+  if (before?.stamp === stamp || stamp === "") return;
   const branch = branchName(place);
   if (before && before.branch !== branch && !commands.some((line) => SWITCHES.test(line))) {
     postNote(session, { key: `branch ${stamp}`, ...switchWords(before.branch, branch) });

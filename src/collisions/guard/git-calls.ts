@@ -43,23 +43,35 @@ export const HARMLESS =
 const IS_HARMLESS = new RegExp(`^(?:${HARMLESS})$`);
 const MOST_ALIASES = 3;
 
-/** Empty for a command that takes no work. An alias can stand for several. */
-export function gitCalls({ args, cwd: start, variables }: ShellCommand, aliases = 0): GitCall[] {
+/** Splits git's arguments at the verb. `folders` are the values of `-C`, in order. */
+export function splitAtVerb(args: readonly string[]): {
+  folders: string[];
+  options: Map<string, string>;
+  verb: string;
+  rest: string[];
+} {
+  const folders: string[] = [];
   const options = new Map<string, string>();
-  let [cwd, at] = [start, 0];
+  let at = 0;
   for (; args[at]?.startsWith("-"); at++) {
     const [name = "", joined] = (args[at] ?? "").split(/=(.*)/s);
     const value = joined ?? (GLOBAL_VALUED.includes(name) ? args[++at] : undefined) ?? "";
-    if (name === "-C") cwd = resolve(cwd, value);
+    if (name === "-C") folders.push(value);
     else options.set(name, value);
   }
+  const [verb = UNKNOWN, ...rest] = args.slice(at);
+  return { folders, options, verb, rest };
+}
+
+/** Empty for a command that takes no work. An alias can stand for several. */
+export function gitCalls({ args, cwd: start, variables }: ShellCommand, aliases = 0): GitCall[] {
+  const { folders, options, verb, rest } = splitAtVerb(args);
   const gitDir = options.get("--git-dir") ?? variables.get("GIT_DIR");
   const workTree = options.get("--work-tree") ?? variables.get("GIT_WORK_TREE");
   // With a git folder that belongs to other files, or with another index, Khala cannot tell what would happen.
   const isUnusual = gitDir !== undefined && basename(gitDir) !== ".git";
   if (isUnusual || variables.has("GIT_INDEX_FILE") || options.has("--help")) return [];
-  cwd = resolve(cwd, workTree ?? (gitDir === undefined ? "." : dirname(gitDir)));
-  const [verb = UNKNOWN, ...rest] = args.slice(at);
+  const cwd = resolve(start, ...folders, workTree ?? (gitDir === undefined ? "." : dirname(gitDir)));
   if (!isKnown(verb) || IS_HARMLESS.test(verb) || !isFolder(cwd)) return [];
   if (Object.hasOwn(VALUED, verb)) return [callOf(verb, rest, cwd)];
 

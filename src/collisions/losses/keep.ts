@@ -1,10 +1,8 @@
 import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import { join, posix } from "node:path";
-import { hash } from "../../format/hash.ts";
 import { isSecretFile } from "../../format/secret-files.ts";
-import { stampOfFiles } from "../../git/answers.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
-import { commitOf } from "../../git/head.ts";
+import { commitOf, headAndStashStamp } from "../../git/head.ts";
 import { locate } from "../../git/locate.ts";
 import { MAX_NEW_FILES } from "../../git/status.ts";
 import { ignoredAmong, readBlobs } from "../../git/working-files.ts";
@@ -63,7 +61,7 @@ export function keepFiles(owner: Session, place: Place, paths: readonly string[]
     const change = {
       keep: copyFiles(store, place.checkout, wanted),
       owner: isKnown ? undefined : { ...owner.worker, task: "" },
-      gitStamp: files.size === 0 ? gitStampOf(owner.place) : undefined,
+      gitStamp: files.size === 0 ? headAndStashStamp(owner.place) : undefined,
     };
     if (store.change(change, version)) return;
   }
@@ -99,15 +97,6 @@ export function kindOf(stats: Stats | undefined): KeptFile["kind"] {
   if (stats?.isSymbolicLink()) return "link";
   if (!stats?.isFile()) return "deleted";
   return stats.mode & 0o100 ? "executable" : "file";
-}
-
-/** Changes when HEAD moves, and when the stash changes. Starts no git. */
-export function gitStampOf({ git }: Place): string {
-  if (!git) return "";
-  const own = ["HEAD", "logs/HEAD", "reftable/tables.list"].map((name) => join(git.folder, name));
-  return hash(
-    stampOfFiles([...own, ...["logs/refs/stash", "reftable/tables.list"].map((name) => join(git.common, name))]),
-  );
 }
 
 /** Not in a submodule or another repository inside the checkout, nor behind a link. */

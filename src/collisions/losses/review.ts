@@ -1,7 +1,8 @@
 import { dirname, join } from "node:path";
 import { checkoutAt } from "../../git/checkout-id.ts";
-import { commitOf } from "../../git/head.ts";
+import { commitOf, headAndStashStamp } from "../../git/head.ts";
 import { locate } from "../../git/locate.ts";
+import { hasAutostash } from "../../git/operations.ts";
 import { listStashes } from "../../git/stashes.ts";
 import type { Session } from "../../sessions/session.ts";
 import { stampOf, statOf } from "../../store/files.ts";
@@ -9,7 +10,7 @@ import type { Place } from "../../store/place.ts";
 import { allRuns } from "../guard/runs.ts";
 import { causeOf, type Doing } from "./causes.ts";
 import { fatesOf } from "./fates.ts";
-import { copyFiles, gitStampOf } from "./keep.ts";
+import { copyFiles } from "./keep.ts";
 import { byCause, followEdits, lossOf, type Outcome, tellCommitted, tellLoss } from "./outcomes.ts";
 import { ATTEMPTS, type KeptFile, type KeptLoss, keptWorkOf, keyOf } from "./store.ts";
 
@@ -29,7 +30,7 @@ export function reviewWork(owner: Session, occasion: Occasion = {}): KeptLoss[] 
   const store = keptWorkOf(owner.project, owner.worker.author);
   const ids = new Set([...store.read().files.values()].map(({ checkoutId }) => checkoutId));
   if (ids.size === 0) return [];
-  const gitStamp = gitStampOf(owner.place);
+  const gitStamp = headAndStashStamp(owner.place);
   const hasGitMoved = !occasion.paths && gitStamp !== store.read().gitStamp;
   const losses = [...ids].flatMap((id) => {
     for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
@@ -145,10 +146,4 @@ function isOutOfReach({ worker }: Session, checkout: string): boolean {
 /** A subagent's `author` starts with its parent's, which answers for it. */
 function answersFor(author: string, owner: string): boolean {
   return owner === author || owner.startsWith(`${author}-`);
-}
-
-/** A rebase or merge that has put the changes aside brings them back when it ends. */
-function hasAutostash({ git }: Place): boolean {
-  const files = ["rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"];
-  return git !== undefined && files.some((name) => statOf(join(git.folder, name)));
 }

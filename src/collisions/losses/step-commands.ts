@@ -6,6 +6,7 @@ import { statOf } from "../../store/files.ts";
 import { isWithin, pathBelow } from "../../store/paths.ts";
 import { TICK_MS } from "../edits/command-times.ts";
 import { type Action, actionsOf } from "../guard/actions.ts";
+import { splitAtVerb } from "../guard/git-calls.ts";
 import type { KeptFile } from "./store.ts";
 
 /** Programs that remove or replace the files and folders that they are given. */
@@ -71,7 +72,7 @@ export class StepCommands {
     })?.label;
   }
 
-  /** For commands whose files Khala cannot work out. Too loose to blame a sibling, but it spares a session an alarm at its own doing. */
+  /** For commands whose files Khala cannot work out. Too loose to blame a sibling, but enough not to alarm a session about its own change. */
   mayHaveWritten(path: string): boolean {
     const isMentioned = this.#step.commands.some(({ line }) => line.includes(basename(path)));
     return this.#parsed().some(({ program, args }) => {
@@ -113,10 +114,10 @@ function writesByScript(program: string, args: readonly string[]): boolean {
 }
 
 function isOpaqueGit(args: readonly string[]): boolean {
-  const isWord = (arg: string, index: number): boolean =>
-    !arg.startsWith("-") && !/^-[Cc]$/.test(args[index - 1] ?? "");
-  const [verb = "", ...rest] = args.filter(isWord);
+  const { verb, rest } = splitAtVerb(args);
   if (/^(?:apply|am|merge|rebase|revert|cherry-pick|mv)$/.test(verb)) return true;
-  const picksFiles = !rest.every(isKnown) || args.some((arg) => /^(?:-p|--patch|--pathspec-from-file.*)$/.test(arg));
+  const picksFiles =
+    rest.some((arg) => !arg.startsWith("-") && !isKnown(arg)) ||
+    rest.some((arg) => /^(?:-p|--patch|--pathspec-from-file.*)$/.test(arg));
   return picksFiles && /^(?:checkout|restore|reset|stash|clean|rm)$/.test(verb);
 }
