@@ -1,8 +1,8 @@
-import { COUNT, TEXT, TEXTS } from "./arguments.ts";
+import { COUNT, TEXT, TEXT_OR_TEXTS } from "./arguments.ts";
 import { defineTool } from "./tool.ts";
 
 export const changesTool = defineTool(
-  { session: TEXT, paths: TEXTS, page: COUNT },
+  { session: TEXT, paths: TEXT_OR_TEXTS, page: COUNT },
   {
     name: "changes",
     description: "A session's diff.",

@@ -12,7 +12,7 @@ const ARGUMENTS = { paths: TEXTS, reason: TEXT, minutes: COUNT, release: FLAG };
 
 export const claimTool = defineTool(ARGUMENTS, {
   name: "claim",
-  description: "Announce a rework of paths or globs.",
+  description: "Announce a rework of paths.",
   run({ project, author }, input, cwd) {
     const { paths } = input;
     if (input.release) {
@@ -23,7 +23,7 @@ export const claimTool = defineTool(ARGUMENTS, {
     const granted = claim(project, author, cwd, paths, options);
     const { claims, except } = granted;
     const done = `Claim on ${listOf(claims)} recorded for ${timeLeft(claims[0]?.until ?? "")}. When done, call this with release: true.`;
-    const standing = wrap(except.slice(0, 5).map(claimText));
-    return done + redactionRemark(granted) + (standing && `\nThese earlier claims within it stand:\n${standing}`);
+    const earlier = wrap(except.slice(0, 5).map(claimText));
+    return done + redactionRemark(granted) + (earlier && `\nThese earlier claims within it stand:\n${earlier}`);
   },
 });

@@ -32,7 +32,7 @@ const ARGUMENTS = {
 
 export const shareTool = defineTool(ARGUMENTS, {
   name: "share",
-  description: "After /khala: tell other sessions. message logs a line; title+body is an insight.",
+  description: "After /khala: tell other sessions. title+body is an insight.",
   run(session, input, cwd) {
     const writes = writesFor(session, input, cwd);
     if (writes.length === 0) {
