@@ -1,3 +1,5 @@
+export const DAY_MS = 24 * 60 * 60_000;
+
 const UNITS: readonly [name: RegExp, seconds: number][] = [
   [/^(?:s|secs?|seconds?)$/, 1],
   [/^(?:m|mins?|minutes?)$/, 60],

@@ -1,6 +1,7 @@
 import { Option } from "@commander-js/extra-typings";
 import { Scheduler } from "../../collisions/checks/scheduler.ts";
 import type { ClaimView } from "../../collisions/claims/current.ts";
+import { DEFAULT_MINUTES } from "../../collisions/claims/records.ts";
 import { claimText, timeLeft } from "../../collisions/claims/wording.ts";
 import type { Overlap } from "../../collisions/overlaps.ts";
 import { KhalaError } from "../../errors.ts";
@@ -44,7 +45,7 @@ export const collisionCommands = [
   ])
     .argument("[paths...]", "files, folders or globs in quotes")
     .option("--reason <text>", "shown to a session whose edit is stopped (default: your task)")
-    .option("--minutes <number>", "how long it lasts (default: 60)")
+    .option("--minutes <number>", `how long it lasts (default: ${DEFAULT_MINUTES})`)
     .option("--release", "end your claims within these paths, or all of them")
     .addOption(asOption())
     .action((paths, options) => {

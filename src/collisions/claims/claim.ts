@@ -14,16 +14,16 @@ import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { pathList } from "../../text/lists.ts";
 import { quoted } from "../../text/quote.ts";
-import { type ClaimView, claimView, DAY_MINUTES, isHeldBy, liveClaims, runOf } from "./current.ts";
+import { type ClaimView, claimView, isHeldBy, liveClaims, runOf } from "./current.ts";
 import { noteHolding } from "./edits.ts";
 import { claimsAfterLandings } from "./landing.ts";
 import { countWildcards, covers, MAX_WILDCARDS } from "./patterns.ts";
-import { type Claim, claimOn } from "./records.ts";
+import { type Claim, claimOn, DEFAULT_MINUTES, MOST_MINUTES } from "./records.ts";
 import { claimText } from "./wording.ts";
 
 export interface ClaimOptions {
   readonly reason?: string | undefined;
-  /** 60 unless given, and at most a day. */
+  /** An hour unless given, and at most a day. */
   readonly minutes?: number | undefined;
 }
 
@@ -132,10 +132,10 @@ function checkReason(reason: string): string {
   throw new KhalaError("too-long", `${cause} Shorten it.`);
 }
 
-function checkMinutes(minutes = 60): number {
-  if (minutes > 0 && minutes <= DAY_MINUTES) return minutes;
+function checkMinutes(minutes = DEFAULT_MINUTES): number {
+  if (minutes > 0 && minutes <= MOST_MINUTES) return minutes;
   throw new KhalaError(
     "bad-input",
-    `A claim cannot last ${minutes} minutes. Give more than 0 and at most ${DAY_MINUTES}.`,
+    `A claim cannot last ${minutes} minutes. Give more than 0 and at most ${MOST_MINUTES}.`,
   );
 }

@@ -1,5 +1,3 @@
-import { join } from "node:path";
-import { hasCode } from "../../errors.ts";
 import type { StreamEntry } from "../../format/entries.ts";
 import { hash } from "../../format/hash.ts";
 import { LIMITS } from "../../format/limits.ts";
@@ -7,10 +5,10 @@ import { remoteSessions } from "../../sessions/remote.ts";
 import { clockOffsets } from "../../sessions/remote-clocks.ts";
 import type { Profile } from "../../sessions/roster.ts";
 import { rosterOf } from "../../sessions/roster.ts";
-import { logError } from "../../store/error-log.ts";
-import { readJson, readRange, replaceFile, stampOf } from "../../store/files.ts";
+import { readRange, stampOf } from "../../store/files.ts";
 import type { Author } from "../../store/messages.ts";
 import type { Project } from "../../store/project.ts";
+import { DAY_MS } from "../../text/duration.ts";
 import { type Claim, claimLineKey, unendedClaims } from "./records.ts";
 
 /** A claim as programs see it. */
@@ -25,12 +23,9 @@ export interface ClaimView {
   readonly until: string;
 }
 
-export const DAY_MINUTES = 24 * 60;
 /** About 30,000 lines. Only this much of the stream is searched, since that happens before each edit. */
 const SEARCHED_BYTES = 4 << 20;
 
-/** Having searched more than this and found no claim in force, a process notes that for the next. */
-const NOTED_BYTES = 256 * 1024;
 const ENDING_BYTES = 64;
 
 /** How far the stream has been searched, and a hash of the bytes just before that. */
@@ -81,21 +76,16 @@ export function claimRecords(project: Project): StreamEntry[] {
   const { last } = known;
   if (!stat) return [];
   if (last?.stamp === stampOf(stat)) return last.records;
-  const note = join(project.place.state, "unclaimed");
-  const searched = last ?? readJson<Searched>(note);
-  const isLonger =
-    searched?.inode === stat.ino && (searched.size < stat.size || (!last && searched.size === stat.size));
-  const hasGrown = isLonger && searched.ending === endingAt(stream.path, searched.size);
+  const hasGrown =
+    last?.inode === stat.ino && last.size < stat.size && last.ending === endingAt(stream.path, last.size);
   const earlier =
-    hasGrown && last && unendedClaims(last.records, Date.now(), clockOffsets(project.place)).length > 0
-      ? last.records
-      : [];
+    hasGrown && unendedClaims(last.records, Date.now(), clockOffsets(project.place)).length > 0 ? last.records : [];
   // The margin takes in a record that the last size cut in two.
-  const from = Math.max(0, stat.size - SEARCHED_BYTES, hasGrown ? searched.size - LIMITS.recordBytes : 0);
+  const from = Math.max(0, stat.size - SEARCHED_BYTES, hasGrown ? last.size - LIMITS.recordBytes : 0);
   // Nothing before the first claim can end one.
   const first = earlier.length > 0 ? 0 : readRange(stream.path, from, stat.size).indexOf('"until"');
   const days = [0, ...clockOffsets(project.place).values()].flatMap((offset) =>
-    [-1, 0, 1].map((day) => new Date(Date.now() + offset + day * DAY_MINUTES * 60_000).toISOString().slice(0, 10)),
+    [-1, 0, 1].map((day) => new Date(Date.now() + offset + day * DAY_MS).toISOString().slice(0, 10)),
   );
   const pattern = new RegExp(`"until": ?"(?:${days.join("|")})|"kind": ?"(?:release|leave|claim-edit)"`, "g");
   const found = first < 0 ? [] : stream.matching(pattern, stat.size - from - first + LIMITS.recordBytes);
@@ -104,15 +94,6 @@ export function claimRecords(project: Project): StreamEntry[] {
   const records = [...earlier, ...added.map((each) => stream.format.redact(each))];
   const now: Searched = { inode: stat.ino, size: stat.size, ending: endingAt(stream.path, stat.size) };
   known.last = { ...now, stamp: stampOf(stat), records };
-  if (stat.size - from > NOTED_BYTES && unendedClaims(records, Date.now(), clockOffsets(project.place)).length === 0) {
-    try {
-      replaceFile(note, JSON.stringify(now));
-    } catch (error) {
-      // Only a cache, and a sandbox may forbid writing it.
-      if (!hasCode(error, "EACCES", "EPERM", "EROFS"))
-        logError(project.place, "note how far it has searched for claims", error);
-    }
-  }
   return records;
 }
 

@@ -2,6 +2,10 @@ import { authorOf } from "../../format/author.ts";
 import type { StreamEntry } from "../../format/entries.ts";
 import { covers } from "./patterns.ts";
 
+/** How long a claim lasts. */
+export const DEFAULT_MINUTES = 60;
+export const MOST_MINUTES = 24 * 60;
+
 export interface Claim {
   /** The id of the stream record. */
   readonly id: string;
