@@ -29,12 +29,3 @@ export function messageOf(error: unknown): string {
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return codes.includes((error as NodeJS.ErrnoException | undefined)?.code ?? "");
 }
-
-/** For a side job, which must not fail the read or write that it rides on. `khala doctor` shows what stands in its way. */
-export function quietly<T>(job: () => T): T | undefined {
-  try {
-    return job();
-  } catch {
-    return undefined;
-  }
-}

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { readJson } from "../store/files.ts";
+import { DAY_MS } from "../text/duration.ts";
 import { askGit, linesOf } from "./run.ts";
 import type { Scratch } from "./scratch.ts";
 
@@ -34,7 +35,7 @@ const USUAL_NAMES = ["main", "master", "trunk", "develop"];
 /** Other remotes are mostly other people's forks. */
 const USUAL_REMOTES = ["origin", "upstream"];
 /** A branch this far behind the others, such as a `master` that was renamed, is no longer merged with. */
-const ABANDONED_MS = 90 * 24 * 60 * 60_000;
+const ABANDONED_MS = 90 * DAY_MS;
 
 export const MAIN_LINE_REFS = [
   ...USUAL_NAMES.map((name) => `refs/heads/${name}`),

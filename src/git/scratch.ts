@@ -3,11 +3,12 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync }
 import { delimiter, join, relative } from "node:path";
 import { hasCode, KhalaError } from "../errors.ts";
 import { namesIn, randomToken, readJson, renameOver, stampOf, statOf } from "../store/files.ts";
+import { DAY_MS } from "../text/duration.ts";
 import { locate } from "./locate.ts";
 import { type Git, type GitOptions, gitIn } from "./run.ts";
 
 const MAX_MEMOS = 5000;
-const MIRROR_KEPT_MS = 24 * 60 * 60_000;
+const MIRROR_KEPT_MS = DAY_MS;
 const STORED = "results";
 /** Rewritten whenever objects are removed, which ends every process's memos. */
 const SWEPT = "swept";

@@ -9,7 +9,7 @@ import type { Feature } from "../sessions/feature.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
 
-export const features: readonly Feature[] = [indexing, recovery, losses, collisions, claims, guard, streamNews];
+const features: readonly Feature[] = [indexing, recovery, losses, collisions, claims, guard, streamNews];
 
 /** Asks each feature in turn, and returns the answers that there are. */
 export function askFeatures<T>({ place }: Project, ask: (feature: Feature) => T | undefined): T[] {

@@ -2,6 +2,7 @@ import { authorOf } from "../format/author.ts";
 import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
 import { ago, ahead } from "../text/age.ts";
 import { clip } from "../text/budget.ts";
+import { DAY_MS } from "../text/duration.ts";
 import { inline, quote, quoted } from "../text/quote.ts";
 
 /** A redacted insight, and how it stands to one reader's tree. */
@@ -29,7 +30,7 @@ export interface Correction {
   readonly isCurrent: boolean;
 }
 
-const OLD_AFTER_MS = 30 * 24 * 60 * 60_000;
+const OLD_AFTER_MS = 30 * DAY_MS;
 /** Room for the longest insight that Khala writes. Only one written by hand can be longer. */
 const QUOTE_BYTES = 4500;
 const LISTED_PATHS = 4;

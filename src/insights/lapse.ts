@@ -3,12 +3,12 @@ import type { InsightEntry } from "../format/entries.ts";
 import { localTime, toIso } from "../format/time.ts";
 import { clockOffsets } from "../sessions/remote-clocks.ts";
 import type { Place } from "../store/place.ts";
-import { parseDuration } from "../text/duration.ts";
+import { DAY_MS, parseDuration } from "../text/duration.ts";
 import { quoted } from "../text/quote.ts";
 
 // An insight that was shared for a while stores its end as `until`. Nothing is written when that time passes.
 
-const LONGEST_MS = 10 * 365 * 24 * 60 * 60_000;
+const LONGEST_MS = 10 * 365 * DAY_MS;
 
 /** The `until` of an insight that holds for this long from now. */
 export function untilAfter(duration: string): string {

@@ -26,7 +26,10 @@ const SEARCHED_STREAM_BYTES = 4 * 1024 * 1024;
 
 const DOUBT_PLACES = 10;
 
-const streamIndexes = new WeakMap<Project, { ranker: Ranker<MessageDoc>; position: Position; since: number }>();
+class StreamSearch {
+  /** `since` is the stream's size when the index was begun. */
+  index: { ranker: Ranker<MessageDoc>; position: Position; since: number } | undefined;
+}
 
 /** Current insights, best first, as they stand to the reader whom `cards` are for. */
 export function searchInsights(project: Project, query: Query, cards: Cards): Card[] {
@@ -50,13 +53,14 @@ function latestForm(catalog: Catalog, id: string): InsightDoc | undefined {
 
 /** Among the latest lines of the stream, best first. Lines that only announce an insight are left out. */
 export function searchStream(project: Project, query: Query): StreamEntry[] {
-  const known = streamIndexes.get(project);
+  const search = project.state(StreamSearch);
+  const known = search.index;
   const isLean = known && known.position.size - known.since < SEARCHED_STREAM_BYTES;
   const from = isLean ? known : undefined;
   const { entries, position, whole } = project.stream.since(from?.position, { lastBytes: SEARCHED_STREAM_BYTES });
   const index =
     from && !whole ? { ...from, position } : { ranker: new Ranker<MessageDoc>([]), position, since: position.size };
-  streamIndexes.set(project, index);
+  search.index = index;
   for (const entry of entries) index.ranker.add(new MessageDoc(entry));
   // Whoever searches twice is likely to go on.
   if (from) index.ranker.warm();

@@ -1,5 +1,6 @@
 import type { Place } from "../store/place.ts";
 import { isRunning, type ProcessMark } from "../store/process.ts";
+import { DAY_MS } from "../text/duration.ts";
 import { HEARTBEAT_MS, sinceHeartbeat } from "./heartbeat.ts";
 import type { Profile } from "./roster.ts";
 
@@ -8,7 +9,6 @@ export type Presence = "active" | "idle" | "gone";
 const MINUTE = 60_000;
 const IDLE_AFTER = 5 * MINUTE;
 const SILENT_AFTER = 60 * MINUTE;
-const DAY = 24 * 60 * MINUTE;
 /** A busy machine may delay a few heartbeats. */
 const STOPPED_AFTER = 4 * HEARTBEAT_MS;
 
@@ -30,6 +30,6 @@ function isLive(place: Place, process: ProcessMark | undefined, silence: number)
   if (runs && process.started !== undefined) return true;
   if (runs === false) return false;
   const sinceBeat = sinceHeartbeat(place, process);
-  if (runs) return Math.min(silence, sinceBeat ?? Infinity) < DAY;
+  if (runs) return Math.min(silence, sinceBeat ?? Infinity) < DAY_MS;
   return sinceBeat === undefined ? silence < SILENT_AFTER : Math.min(silence, sinceBeat) < STOPPED_AFTER;
 }

@@ -5,6 +5,7 @@ import { namesIn, readJson, replaceFile, stampOf, statOf } from "../store/files.
 import type { Place } from "../store/place.ts";
 import type { ProcessMark } from "../store/process.ts";
 import type { Project } from "../store/project.ts";
+import { DAY_MS } from "../text/duration.ts";
 import { heartbeatFolder } from "./heartbeat.ts";
 import { type Presence, presenceOf } from "./presence.ts";
 
@@ -46,9 +47,8 @@ export interface Member extends Profile {
 }
 
 const SESSIONS = "sessions";
-const DAY = 24 * 60 * 60_000;
-const LISTED_FOR = DAY;
-const RESUMABLE_FOR = 90 * DAY;
+const LISTED_FOR = DAY_MS;
+const RESUMABLE_FOR = 90 * DAY_MS;
 
 /** The sessions of one project on this machine. */
 export class Roster {

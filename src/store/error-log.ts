@@ -4,6 +4,7 @@ import { messageOf } from "../errors.ts";
 import { oneLine } from "../format/harmless.ts";
 import { LIMITS, shorten } from "../format/limits.ts";
 import { redact } from "../format/secrets.ts";
+import { DAY_MS } from "../text/duration.ts";
 import { dataFolder } from "./data-folder.ts";
 import { readJson, replaceFile, statOf } from "./files.ts";
 import type { Place } from "./place.ts";
@@ -30,7 +31,7 @@ export const VITAL_JOBS = { deliver: "deliver news", compare: "check for conflic
 const FILE = "errors.json";
 const MOST_ERRORS = 40;
 const MESSAGE_LENGTH = 400;
-const KEPT_MS = 7 * 24 * 60 * 60_000;
+const KEPT_MS = 7 * DAY_MS;
 
 /** Runs a side job, which must not fail the work that it rides on. `job` completes "Khala could not …". */
 export function tryOrLog<T>(place: Place | undefined, job: string, run: () => T): T | undefined {

@@ -42,10 +42,12 @@ function stampsOf(paths: readonly string[]): string {
   try {
     return paths.map((path) => stampOf(statOf(path))).join();
   } catch {
+    // That counts as a change, so the caller reads the files and reports the error itself.
     return "unreadable";
   }
 }
 
+/** A watcher only shortens the wait. Where the folder is missing or the system has no watchers left, the poll finds every change. */
 function tryToWatch(folder: string, onEvent: () => void): FSWatcher[] {
   try {
     return [watch(folder, { persistent: false }, onEvent).on("error", () => {})];

@@ -4,6 +4,7 @@ import { cardsFor } from "../insights/cards.ts";
 import { searchInsights, searchStream } from "../insights/search.ts";
 import { givenPath } from "../store/paths.ts";
 import { Page } from "../text/budget.ts";
+import { DAY_MS } from "../text/duration.ts";
 import { wrap } from "../text/quote.ts";
 import { COUNT, FLAG, TEXT } from "./arguments.ts";
 import { defineTool } from "./tool.ts";
@@ -13,13 +14,12 @@ const PAGE_BYTES = 6000;
 const STREAM_BYTES = 600;
 const BEST_MATCHES = 8;
 const LISTED = 60;
-const DAY_MS = 24 * 60 * 60_000;
 
 const ARGUMENTS = { query: TEXT, path: TEXT, session: TEXT, days: COUNT, stream: FLAG, offset: COUNT };
 
 export const recallTool = defineTool(ARGUMENTS, {
   name: "recall",
-  description: "Search sessions' insights.",
+  description: "Search insights.",
   isReadOnly: true,
   run(session, input, cwd) {
     const { project, place } = session;

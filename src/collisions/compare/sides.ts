@@ -9,6 +9,7 @@ import { type Snapshot, uncommittedIn } from "../../git/snapshot.ts";
 import { MAX_NEW_FILES } from "../../git/status.ts";
 import { sessionOf } from "../../sessions/siblings.ts";
 import type { Project } from "../../store/project.ts";
+import { DAY_MS } from "../../text/duration.ts";
 import { pathList } from "../../text/lists.ts";
 import { arrivalOf } from "../edits/branch.ts";
 import type { Checkout } from "./checkouts.ts";
@@ -32,7 +33,7 @@ export interface Source {
   readonly isOld: boolean;
 }
 
-export const RECENT_MS = 7 * 24 * 60 * 60_000;
+export const RECENT_MS = 7 * DAY_MS;
 /** On the main line's own branch, what changed longer after a session's end is the user's. */
 const AFTER_END_MS = 10 * 60_000;
 const MOST_SESSIONS = 3;

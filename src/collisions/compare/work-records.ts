@@ -4,6 +4,7 @@ import { hash } from "../../format/hash.ts";
 import { type Profile, type Roster, rosterOf } from "../../sessions/roster.ts";
 import { namesIn, readJson, replaceFile, stampOf, statOf } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
+import { DAY_MS } from "../../text/duration.ts";
 import type { SideSession } from "./findings.ts";
 
 // Who worked where. Git does not know, and it must be known after the session, its worktree and its branch are gone.
@@ -26,7 +27,7 @@ export interface SeenChange {
 }
 
 /** Finished work that has not landed by then was given up. */
-export const KEPT_MS = 30 * 24 * 60 * 60_000;
+export const KEPT_MS = 30 * DAY_MS;
 const MINUTE = 60_000;
 const MOST_CHANGES = 2000;
 

@@ -9,6 +9,7 @@ import { workers } from "../../sessions/workers.ts";
 import { namesIn, randomToken, statOf } from "../../store/files.ts";
 import { keptFolder } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
+import { DAY_MS } from "../../text/duration.ts";
 
 // Each worker has a folder with a copy of each of its uncommitted files, and a journal that says what they are. Plain
 // copies can be made inside the hook that reports the edit, so no loss falls between an edit and the next check.
@@ -63,7 +64,7 @@ export interface KeptChange {
 
 /** How often a change is worked out again when other processes keep getting in first. */
 export const ATTEMPTS = 3;
-const KEPT_MS = 24 * 60 * 60_000;
+const KEPT_MS = DAY_MS;
 const JOURNAL = "journal.jsonl";
 /** A copy is written a moment before the journal names it. */
 const UNNAMED_MS = 60_000;

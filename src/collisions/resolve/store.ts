@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { KhalaError } from "../../errors.ts";
 import { namesIn, randomToken, readJson, replaceFile, statOf } from "../../store/files.ts";
 import type { Place } from "../../store/place.ts";
+import { DAY_MS } from "../../text/duration.ts";
 import type { ResolvedFile } from "./carry-file.ts";
 import type { Trace } from "./traces.ts";
 
@@ -10,10 +11,9 @@ import type { Trace } from "./traces.ts";
 // files: `ID.json` says what it is about, and `ID.files.json`, which is written first, holds the rest.
 
 const FORMAT = 1;
-const DAY = 24 * 60 * 60_000;
-const KEPT_MS = 30 * DAY;
+const KEPT_MS = 30 * DAY_MS;
 /** A merge is sometimes taken back and made again. */
-const KEPT_AFTER_LANDING_MS = DAY;
+const KEPT_AFTER_LANDING_MS = DAY_MS;
 
 /** One checkout or branch whose work went into a merge. */
 export interface Contributor {
@@ -108,7 +108,7 @@ export function removeExpiredResolutions(place: Place): void {
       ? !names.includes(name.replace(".files", ""))
       : /\.tmp$|^work-/.test(name);
     // A copy's files stay in their checkout, if that is still there.
-    const keptMs = isLeftOver ? DAY / 24 : name.startsWith("copy-") ? KEPT_MS : Infinity;
+    const keptMs = isLeftOver ? DAY_MS / 24 : name.startsWith("copy-") ? KEPT_MS : Infinity;
     const age = Date.now() - (statOf(join(folder, name))?.mtimeMs ?? Infinity);
     if (age > keptMs) rmSync(join(folder, name), { recursive: true, force: true });
   }

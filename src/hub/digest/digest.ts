@@ -1,5 +1,6 @@
 import type { OverlapReport } from "../../collisions/overlaps.ts";
 import type { Project } from "../../store/project.ts";
+import { DAY_MS } from "../../text/duration.ts";
 import { currentNeeds, type Need } from "./needs.ts";
 import { type SessionDigest, sessionDigests } from "./sessions.ts";
 
@@ -20,8 +21,6 @@ export interface DigestOptions {
   /** How long git may be asked about sessions' work. The state of the rest is `unchecked`. */
   readonly gitMs?: number;
 }
-
-const DAY_MS = 24 * 60 * 60_000;
 
 export function digest(project: Project, options: DigestOptions = {}): Digest {
   const { since = new Date(Date.now() - DAY_MS), report, gitMs = 10_000 } = options;

@@ -6,6 +6,7 @@ import { type Member, type Presence, rosterOf, sessionFolder } from "../../sessi
 import { subagentWorkers } from "../../sessions/workers.ts";
 import { namesIn } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
+import { DAY_MS } from "../../text/duration.ts";
 import { type Account, accountsSince } from "./accounts.ts";
 import { type SessionWork, WorkReader } from "./work.ts";
 
@@ -27,7 +28,7 @@ export interface SessionDigest extends SessionWork {
   readonly insights: readonly Insight[];
 }
 
-const UNFINISHED_MS = 7 * 24 * 60 * 60_000;
+const UNFINISHED_MS = 7 * DAY_MS;
 const UNSEEN: SessionWork = { branch: null, files: [], state: "unknown", landedIn: null };
 
 /**

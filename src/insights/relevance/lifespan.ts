@@ -1,8 +1,8 @@
+import { DAY_MS } from "../../text/duration.ts";
 import type { Doc } from "./doc.ts";
 
 // How long an insight holds, as far as its wording tells.
 
-const DAY_MS = 24 * 60 * 60_000;
 const WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day";
 const CLOCK = "\\d{1,2}(?::\\d\\d| ?[ap]m\\b)";
 const UNTIL = "(?:until|till|back (?:by|at)|eta:?) (?:about |around |~)?";
