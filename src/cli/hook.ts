@@ -10,7 +10,7 @@ export function runHook(hostName: string | undefined, hook?: string): void {
     const payload = JSON.parse(readFileSync(0, "utf8"));
     const answer = hosts
       .find(({ name }) => name === hostName)
-      ?.answer?.(payload, new Hub({ longLived: false, startCheck }).handle, { hook });
+      ?.answer?.(payload, new Hub({ longLived: false, hosts, startCheck }).handle, { hook });
     const lines = [answer ?? []].flat().map((line) => JSON.stringify(line));
     if (lines.length > 0) writeFileSync(1, lines.join("\n"));
   } catch (error) {

@@ -124,7 +124,7 @@ function selectInsights(session: Session, cards: Cards): Selection {
   const flood = waiting.fresh.length > MOST_UNREAD ? waiting.fresh : [];
   const owed = flood.length > 0 ? { ...waiting, fresh: [] } : waiting;
   const owedKeys = new Set(keysOf(unreadDocs(owed)));
-  const promoted = promotedFor(session.place, session.profile.host);
+  const promoted = promotedFor(session.project, session.place, session.profile.host);
   const isPromoted = ({ entry }: InsightDoc): boolean =>
     promoted.size > 0 && promoted.has(entry.id) && !owedKeys.has(entry.key);
   const replacements = owed.correcting.filter((each) => each.isCurrent).length;

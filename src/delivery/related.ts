@@ -75,7 +75,7 @@ function onWork(session: Session, { prompt, files = [] }: Cues, isEarlier: Test)
 
   let promoted: ReadonlyMap<string, string> | undefined;
   const isPromoted = (id: string): boolean => {
-    promoted ??= promotedFor(session.place, session.profile.host);
+    promoted ??= promotedFor(session.project, session.place, session.profile.host);
     return promoted.has(id);
   };
   const keep: Test = (doc) => !shown.has(doc.entry.id) && isEarlier(doc) && !isPromoted(doc.entry.id);

@@ -1,10 +1,12 @@
 import type { Caller, Handle } from "../hub/events.ts";
+import type { InstructionFiles } from "../insights/promote/instruction-files.ts";
 import type { HostSetup } from "../install/setup.ts";
 
 /** All that Khala knows about one agent program. */
 export interface Host {
   /** As typed in `khala install NAME`, `khala hook NAME` and `khala mcp --host NAME`. */
   readonly name: string;
+  readonly instructions: InstructionFiles;
   /** The variable in which the host gives each shell command its session id. */
   readonly sessionVariable?: string;
   /** What the host should be told of the `share` tool, as its `_meta`. */

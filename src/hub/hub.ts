@@ -1,4 +1,5 @@
 import { locate } from "../git/locate.ts";
+import type { KnownHosts } from "../insights/promote/instruction-files.ts";
 import { importHandWritten } from "../recovery/import.ts";
 import type { Step } from "../sessions/feature.ts";
 import { pickName } from "../sessions/membership.ts";
@@ -22,6 +23,8 @@ import { respond } from "./respond.ts";
 export interface HubOptions {
   /** This process lives as long as its sessions: an MCP server or a plugin, not a spawned hook. */
   readonly longLived: boolean;
+  /** The hosts whose sessions this process may serve. */
+  readonly hosts?: KnownHosts["all"] | undefined;
   /** Background work from the layers above, such as sync. */
   readonly services?: readonly Service[];
   readonly startCheck?: Step["startCheck"];
@@ -32,9 +35,9 @@ export class Hub {
   readonly #startCheck: Step["startCheck"];
   readonly #open: OpenSessions;
 
-  constructor({ longLived, services = [], startCheck }: HubOptions) {
+  constructor({ longLived, hosts = [], services = [], startCheck }: HubOptions) {
     this.#startCheck = startCheck;
-    this.#open = new OpenSessions(longLived, services);
+    this.#open = new OpenSessions(longLived, services, hosts);
   }
 
   readonly handle: Handle = (caller, event) => {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { locate } from "../git/locate.ts";
+import { KnownHosts } from "../insights/promote/instruction-files.ts";
 import { openProject } from "../recovery/backup.ts";
 import { importHandWritten } from "../recovery/import.ts";
 import { startHeartbeat } from "../sessions/heartbeat.ts";
@@ -30,12 +31,14 @@ const RECHECK_AFTER_MS = 60_000;
 /** The projects and sessions that one process has open, and the background work for them. */
 export class OpenSessions {
   readonly #isLongLived: boolean;
+  readonly #hosts: KnownHosts["all"];
   readonly #background: Background;
   readonly #projects = new Map<string, Project>();
   #hostProjects: Project[] = [];
   readonly #open = new Map<string, OpenSession>();
 
-  constructor(isLongLived: boolean, services: readonly Service[]) {
+  constructor(isLongLived: boolean, services: readonly Service[], hosts: KnownHosts["all"]) {
+    this.#hosts = hosts;
     this.#isLongLived = isLongLived;
     this.#background = new Background([startHeartbeat, ...services]);
   }
@@ -70,6 +73,7 @@ export class OpenSessions {
 
   project(place: Place): Project {
     const project = this.#projects.get(place.state) ?? openProject(place);
+    project.state(KnownHosts).all = this.#hosts;
     this.#projects.set(place.state, project);
     return project;
   }

@@ -42,7 +42,11 @@ function dateOf({ at, time }: Entry): string {
 export function cardText(card: Card): string {
   const { title, body } = card.entry;
   const text = clip(quote(body ? `${title}\n${body}` : title), QUOTE_BYTES, "… (`khala insights` has the rest)");
-  const files = card.paths.length > 0 ? [`about ${listOf(card.paths)}`] : [];
+  // The text may name a file by the end of a path that is stored whole.
+  const paths = card.paths.filter(
+    (path) => !card.paths.some((other) => other.endsWith(`/${path}`) && !card.entry.paths.includes(path)),
+  );
+  const files = paths.length > 0 ? [`about ${listOf(paths)}`] : [];
   return `${[byline(card), ...files, ...cautions(card)].join("; ")}\n${text}`;
 }
 

@@ -8,12 +8,14 @@ import type { MergeResult } from "../collisions/resolve/land.ts";
 import type { Route } from "../delivery/reading.ts";
 import { checkName } from "../format/limits.ts";
 import { locate } from "../git/locate.ts";
+import { hosts } from "../hosts/registry.ts";
 import { type Digest, digest } from "../hub/digest/digest.ts";
 import { joinSession, welcome } from "../hub/joining.ts";
 import { type SessionStatus, sessionStatuses } from "../hub/status.ts";
 import { cardsFor, LISTING_GIT_MS } from "../insights/cards.ts";
 import { catalogOf } from "../insights/catalog.ts";
 import { type Review, review } from "../insights/doubts/review.ts";
+import { KnownHosts } from "../insights/promote/instruction-files.ts";
 import { type Promotion, promote } from "../insights/promote/promote.ts";
 import { type InsightList, listInsights, listStream, type MessageList, unreadableIn } from "../insights/read.ts";
 import { searchInsights, searchStream } from "../insights/search.ts";
@@ -55,6 +57,7 @@ export class Khala {
   /** Finds the project that a folder belongs to. Nothing is created until something is written. */
   constructor(cwd: string = process.cwd()) {
     this.project = openProject(locate(cwd));
+    this.project.state(KnownHosts).all = hosts;
     this.#cwd = cwd;
   }
 

@@ -13,7 +13,7 @@ const POLL_MS = 1000;
 const RETRY_MS = 30_000;
 
 export function serve(host: Host | undefined): void {
-  const hub = new Hub({ longLived: true, services: [syncInBackground] });
+  const hub = new Hub({ longLived: true, hosts: host && [host], services: [syncInBackground] });
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MOST_MESSAGE_BYTES });
   const onerror = (error: Error): void => logError(undefined, "talk to an MCP client", error);
   serveStdio(() => (host ? hostServer(hub, host) : plainServer(hub)), { transport, onerror });

@@ -47,7 +47,7 @@ test("a checkout or an agent that lacks the file still gets the insight", () => 
   const worktree = box.worktree(root, "feature");
   expect(khala.promote([id]).unreadBy).toEqual(["Claude Code"]);
   expect(new Khala(worktree).join("there").text).toContain("Amounts are cents");
-  const has = (host) => promotedFor(khala.project.place, host).has(id);
+  const has = (host) => promotedFor(khala.project, khala.project.place, host).has(id);
   expect(["codex", "claude", "gemini"].map(has)).toEqual([true, false, false]);
 });
 

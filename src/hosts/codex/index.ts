@@ -13,5 +13,6 @@ export const codex: Host = {
     // Codex starts a server for each thread, in the thread's folder.
     return callerOf(session, meta.threadId, process.cwd());
   },
+  instructions: { label: "Codex", groups: [["AGENTS.override.md"], ["AGENTS.md"]], imports: false },
   setup: async () => (await import("./setup.ts")).setup,
 };

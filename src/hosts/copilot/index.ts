@@ -7,5 +7,6 @@ export const copilot: Host = {
   sessionVariable: "COPILOT_AGENT_SESSION_ID",
   spawnsHooks: true,
   answer,
+  instructions: { label: "Copilot CLI", groups: [["AGENTS.md", "CLAUDE.md", "GEMINI.md"]], imports: false },
   setup: async () => (await import("./setup.ts")).setup,
 };

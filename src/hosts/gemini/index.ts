@@ -6,5 +6,6 @@ export const gemini: Host = {
   name: HOST,
   spawnsHooks: true,
   answer,
+  instructions: { label: "Gemini CLI", groups: [["GEMINI.md"]], imports: true },
   setup: async () => (await import("./setup.ts")).setup,
 };

@@ -10,12 +10,13 @@ import { runTool, tools } from "../../tools/tools.ts";
 import { conversationWith } from "../conversation.ts";
 import { record } from "../payload.ts";
 import type { Callers } from "./callers.ts";
+import { opencode } from "./index.ts";
 import { tryRequest } from "./request.ts";
 
 // What the plugins for both versions of OpenCode ask of Khala.
 
 /** OpenCode starts the plugin once for each folder that it serves, and again after a change of settings. */
-const hub = new Hub({ longLived: true, services: [syncInBackground] });
+const hub = new Hub({ longLived: true, hosts: [opencode], services: [syncInBackground] });
 
 export const toolsById: ReadonlyMap<string, Tool> = new Map(tools.map((tool) => [`khala_${tool.name}`, tool]));
 

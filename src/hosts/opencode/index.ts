@@ -5,5 +5,6 @@ import { HOST, SESSION_VARIABLE } from "./names.ts";
 export const opencode: Host = {
   name: HOST,
   sessionVariable: SESSION_VARIABLE,
+  instructions: { label: "OpenCode", groups: [["AGENTS.md"], ["CLAUDE.md"]], imports: false },
   setup: async () => (await import("./setup.ts")).setup,
 };

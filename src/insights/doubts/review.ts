@@ -36,7 +36,7 @@ const RULE = /\b(?:always|never|must|do not|don't|convention)\b/i;
 /** What a person should look at, as the insights stand to the checkout in which the project was opened. */
 export function review(project: Project, { gitMs = REVIEW_GIT_MS } = {}): Review {
   const catalog = catalogOf(project);
-  const promoted = promotedFor(project.place);
+  const promoted = promotedFor(project, project.place);
   const insights: ReviewedInsight[] = [];
   let best: { card: Card; reasons: string[]; rank: number }[] = [];
   let unchecked = 0;

@@ -2,38 +2,42 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathBelow } from "../../store/paths.ts";
 
-// The files from which agents take a project's standing instructions, and which agent reads which.
+// The files from which agents take a project's standing instructions.
 
 export const AGENTS = "AGENTS.md";
-export const CLAUDE = "CLAUDE.md";
-const CLAUDE_FILES = [CLAUDE, ".claude/CLAUDE.md", "CLAUDE.local.md"];
-const GEMINI = "GEMINI.md";
+/** The files to which a project's instructions are usually added, in the order of preference. */
+export const USUAL_FILES = [AGENTS, "CLAUDE.md", ".claude/CLAUDE.md"];
 
-interface Habits {
+/** Where one host's agent takes its instructions from. */
+export interface InstructionFiles {
+  /** The host, as people call it. */
   readonly label: string;
   /** The first group of which a file exists is read. */
   readonly groups: readonly (readonly string[])[];
   /** Whether `@path` brings another file in. */
   readonly imports: boolean;
+  /** The file to create where only this host is used. A project that has it is taken to use this host. */
+  readonly ownFile?: string;
 }
 
-export const HABITS: Readonly<Record<string, Habits>> = {
-  claude: { label: "Claude Code", groups: [CLAUDE_FILES, [AGENTS]], imports: true },
-  codex: { label: "Codex", groups: [["AGENTS.override.md"], [AGENTS]], imports: false },
-  copilot: { label: "Copilot CLI", groups: [[AGENTS, CLAUDE, GEMINI]], imports: false },
-  gemini: { label: "Gemini CLI", groups: [[GEMINI]], imports: true },
-  opencode: { label: "OpenCode", groups: [[AGENTS], [CLAUDE]], imports: false },
-};
+/** The hosts that this process knows. The front end that opens a project names them. */
+export class KnownHosts {
+  all: readonly { readonly name: string; readonly instructions: InstructionFiles }[] = [];
+
+  filesOf(host: string | undefined): InstructionFiles | undefined {
+    return this.all.find(({ name }) => name === host)?.instructions;
+  }
+}
+
 /** For an agent that joined from a shell or through plain MCP. */
-const UNKNOWN: Habits = { label: "", groups: [[AGENTS, ...CLAUDE_FILES]], imports: true };
+const UNKNOWN: InstructionFiles = { label: "", groups: [[...USUAL_FILES, "CLAUDE.local.md"]], imports: true };
 
 const MOST_BYTES = 4 << 20;
 const MOST_FILES = 50;
 const CODE = /^ {0,3}(`{3,}|~{3,})[\s\S]*?^ {0,3}\1|`[^`\n]*`/gm;
 
-/** The text of each file of the checkout that this host's agent is given, by its real path. */
-export function instructionsFor(checkout: string, host?: string): Map<string, string> {
-  const { groups, imports } = HABITS[host ?? ""] ?? UNKNOWN;
+/** The text of each file of the checkout that an agent is given, by its real path. */
+export function instructionsFor(checkout: string, { groups, imports } = UNKNOWN): Map<string, string> {
   const first = groups.find((group) => group.some((name) => existsSync(join(checkout, name)))) ?? [];
   return withImports(checkout, first, imports);
 }

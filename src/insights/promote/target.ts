@@ -7,25 +7,25 @@ import { pathBelow } from "../../store/paths.ts";
 import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { inline } from "../../text/quote.ts";
-import { AGENTS, CLAUDE, HABITS, instructionsFor, withImports } from "./instruction-files.ts";
+import type { InstructionFiles } from "./instruction-files.ts";
+import { AGENTS, instructionsFor, KnownHosts, USUAL_FILES, withImports } from "./instruction-files.ts";
 
 const MOST_LINKS = 40;
 
 /** The hosts of the project's recent sessions, one for each session. */
-function recentHosts(project: Project): string[] {
+function recentHosts(project: Project): InstructionFiles[] {
   return rosterOf(project)
     .members()
-    .flatMap(({ host }) => (host in HABITS ? host : []));
+    .flatMap(({ host }) => project.state(KnownHosts).filesOf(host) ?? []);
 }
 
 /** The file that most of the project's agents read. */
 export function usualFile(project: Project): string {
   const { checkout } = project.place;
   const hosts = recentHosts(project);
-  const existing = [AGENTS, CLAUDE, ".claude/CLAUDE.md"].map((name) => join(checkout, name)).filter(existsSync);
+  const existing = USUAL_FILES.map((name) => join(checkout, name)).filter(existsSync);
   const [first, second] = existing;
-  // Older versions of Claude Code do not read AGENTS.md.
-  if (!first) return join(checkout, hosts.length > 0 && hosts.every((host) => host === "claude") ? CLAUDE : AGENTS);
+  if (!first) return join(checkout, (new Set(hosts).size === 1 && hosts[0]?.ownFile) || AGENTS);
   // Where one file imports the other, that other has the instructions.
   const isImported = (file: string, by: string): boolean => withImports(checkout, [by]).has(realpathSync(file));
   if (!second || isImported(first, second)) return first;
@@ -38,8 +38,10 @@ export function usualFile(project: Project): string {
 /** The agents that the project is known to use, and that are not given this file. */
 export function nonReaders(project: Project, real: string): string[] {
   const { checkout } = project.place;
-  const hosts = new Set([...recentHosts(project), ...(existsSync(join(checkout, CLAUDE)) ? ["claude"] : [])]);
-  return [...hosts].flatMap((host) => (instructionsFor(checkout, host).has(real) ? [] : (HABITS[host]?.label ?? [])));
+  const known = project.state(KnownHosts).all.map(({ instructions }) => instructions);
+  const withOwnFile = known.filter(({ ownFile }) => ownFile && existsSync(join(checkout, ownFile)));
+  const hosts = new Set([...recentHosts(project), ...withOwnFile]);
+  return [...hosts].flatMap((host) => (instructionsFor(checkout, host).has(real) ? [] : host.label));
 }
 
 /** Where a write to the file lands. A clone can bring a link to anywhere, so one that leaves the checkout is refused. */
