@@ -60,8 +60,8 @@ export function unreadAmong(session: Session, entries: readonly InsightEntry[]):
 
 /** What the user should hear of: not a replacement that is itself withdrawn. */
 export function noteworthy({ correcting, fresh }: Pick<Unread, "correcting" | "fresh">): InsightDoc[] {
-  const standing = correcting.filter(({ doc, isCurrent }) => isCurrent || doc.entry.retracts.length > 0);
-  return [...standing.map(({ doc }) => doc), ...fresh];
+  const inForce = correcting.filter(({ doc, isCurrent }) => isCurrent || doc.entry.retracts.length > 0);
+  return [...inForce.map(({ doc }) => doc), ...fresh];
 }
 
 export function unreadDocs({ correcting, fresh }: Unread): InsightDoc[] {

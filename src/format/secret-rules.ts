@@ -8,7 +8,7 @@ import { isDescription, isSecretValue, isStandIn, looksRandom } from "./secret-v
  */
 export interface Rule {
   readonly kind: string;
-  /** A cheap test that spares most text the pattern. */
+  /** A cheap test, so that the pattern runs on little text. */
   readonly hint: RegExp;
   readonly pattern: RegExp;
   readonly accepts?: (secret: string, around: Surroundings, groups: Groups) => boolean;

@@ -3,7 +3,7 @@ import { commandsIn, operandsOf } from "../shell/commands.ts";
 import { kindAt } from "../shell/words.ts";
 
 const READERS = ["cat", "sed", "head", "tail", "nl", "bat", "awk", "grep", "rg", "type", "get-content"];
-/** Spares most lines the parser. */
+/** A cheap test, so that most lines need no parsing. */
 const MAY_READ = new RegExp(`\\b(?:${READERS.join("|")})\\s`, "i");
 /** A longer line is a script or a here-document, and the files that it shows come first. */
 const LONGEST_LINE = 4000;

@@ -62,7 +62,7 @@ export function searchStream(project: Project, query: Query): StreamEntry[] {
     from && !whole ? { ...from, position } : { ranker: new Ranker<MessageDoc>([]), position, since: position.size };
   search.index = index;
   for (const entry of entries) index.ranker.add(new MessageDoc(entry));
-  // Whoever searches twice is likely to go on.
+  // A second search in one process suggests more, so preparing the index now pays.
   if (from) index.ranker.warm();
   const found = best(index.ranker, query, (doc) => doc.entry.meta.kind !== "insight");
   return withoutCopies(found.map((doc) => doc.entry));

@@ -52,7 +52,7 @@ const RESUMABLE_FOR = 90 * DAY_MS;
 
 /** The sessions of one project on this machine. */
 export class Roster {
-  /** One empty file per recent session, touched when it acts. Listing these spares reading every past session. */
+  /** One empty file per recent session, touched when it acts. Listing these avoids reading every past session. */
   readonly recentFolder: string;
   readonly #place: Place;
   readonly #sessions: string;

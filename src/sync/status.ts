@@ -62,10 +62,10 @@ export function syncStatus(project: Project): SyncStatus {
 
 export function describeSync(status: SyncStatus): string[] {
   if (!status.enabled) return ["Sync is off. `khala sync init URL` or `khala sync join INVITE` turns it on."];
-  const { server, machine, connection, carrier, backlog, behind, dropped, unsendable, lastError } = status;
+  const { server, machine, connection, carrier: leader, backlog, behind, dropped, unsendable, lastError } = status;
   const connections = {
-    connected: `connected, through process ${carrier}`,
-    disconnected: `disconnected, through process ${carrier}`,
+    connected: `connected, through process ${leader}`,
+    disconnected: `disconnected, through process ${leader}`,
     stopped: "stopped; it runs while a session is live, or with `khala sync run`",
     retired: "none, since the project's key was changed",
   };

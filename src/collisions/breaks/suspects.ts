@@ -33,7 +33,7 @@ export async function suspectsOf(remover: Facts, user: Facts): Promise<Suspect[]
   return suspects;
 }
 
-/** Spares reading the files where the diffs already rule a use out. */
+/** Avoids reading the files where the diffs already rule a use out. */
 function mayReach(remover: Facts, { name, file: home, scope }: Removal, user: Facts, file: ChangedFile): boolean {
   if (file.language !== home.language) return false;
   // The merge drops the file, or stops at it.

@@ -12,7 +12,7 @@ import { Scheduler } from "./scheduler.ts";
 /** How often the spawned hooks of all sessions together start a check for steps that changed nothing. */
 const QUIET_CHECK_MS = 5000;
 
-/** Has what the step changed scanned at once, and all else in its turn. */
+/** Asks for a scan of what the step changed. After a step that changed nothing, only the routine check may start. */
 export function checkAfterStep(session: Session, { edited, editedElsewhere, commands, startCheck }: Step): void {
   const { project, place, worker } = session;
   if (!place.git) return;
@@ -27,7 +27,7 @@ export function checkAfterStep(session: Session, { edited, editedElsewhere, comm
   else if (requests.length > 0 || takeQuietCheck(session)) startCheck(place.checkout);
 }
 
-/** For when anything may have changed in a session's checkout, or who works there has. */
+/** Asks for a scan of the session's whole checkout, for when any file may have changed or a session came or went. */
 export function checkCheckout({ project, place, worker }: Session): void {
   requestScan(place, { checkoutId: worker.checkoutId });
   project.state(Scheduler).ask(true);

@@ -19,7 +19,7 @@ const MOST_PATHS = 10;
 /** A check has put a command's changes down to its session long before this. */
 const RECENT_MS = 5 * 60_000;
 
-/** When the session's last claim runs out. It spares all other sessions the search for such lines. */
+/** When the session's last claim runs out. Sessions without a claim need not search for such lines. */
 const HOLDING = plainState("claim-holding", { until: 0 });
 
 /** Each claim and path that has had its line. */

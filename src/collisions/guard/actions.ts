@@ -21,7 +21,7 @@ export type Action = Readonly<Deed & { label: string; cwd: string }>;
 
 type Labelled = Deed & { label?: string };
 
-/** Spares most lines the parser. */
+/** A cheap test, so that most lines need no parsing. */
 export const MAY_TAKE_WORK = new RegExp(String.raw`\bgit\b(?! (?:${HARMLESS})(?![\w-]))|\brm\s+-`);
 
 export function actionsOf(command: ShellCommand): Action[] {

@@ -18,7 +18,7 @@ interface Stops {
   readonly accepted: Set<string>;
 }
 
-/** The sibling goes on editing meanwhile, which must not stop the second attempt. */
+/** How long a stopped command may be repeated to confirm it, even if the sibling has edited those files again since. */
 const SECOND_ATTEMPT_MS = 30 * 60_000;
 
 const STOPS: StateKind<Stops, { threats: readonly Threat[]; stoppedAt?: number }> = {
@@ -35,7 +35,7 @@ const STOPS: StateKind<Stops, { threats: readonly Threat[]; stoppedAt?: number }
   },
 };
 
-/** Whether to stop a line with these threats. Throws if that cannot be stored, or it would be stopped for ever. */
+/** Whether to stop a line with these threats. Throws if the stop cannot be stored, since every repeat would be stopped too. */
 export function stopsOnce(session: Session, threats: readonly Threat[]): boolean {
   if (threats.length === 0) return false;
   const journal = session.journal(STOPS);

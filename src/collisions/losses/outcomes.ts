@@ -24,7 +24,7 @@ export function tellLoss(
   postNote(owner, { key: `loss ${loss.id}`, ...lossWords(owner.worker, loss, facts) });
 }
 
-/** Only of a sibling's commit. A person who commits a session's work means to. */
+/** Only for a sibling's commit. A person who commits a session's work does so on purpose. */
 export function tellCommitted(owner: Session, outcomes: readonly Outcome[]): void {
   for (const group of byCause(
     outcomes.filter(({ kind, cause }) => kind === "committed" && cause?.effect === "commit"),

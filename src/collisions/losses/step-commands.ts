@@ -16,7 +16,7 @@ const SCRIPTS = /^(?:python[\d.]*|node|ruby|perl|sed|awk)$/;
 /** Programs that change no file, or only those that they name. */
 const PLAIN =
   /^(?:|\[|cat|cd|date|diff|echo|false|find|git|grep|head|khala|ls|mkdir|nl|printf|pwd|rg|sed|sleep|sort|stat|tail|test|touch|true|wc)$/;
-/** Spares most lines the parser. */
+/** A cheap test, so that most lines need no parsing. */
 const MAY_WRITE = />\s*(?!&|\/dev\/null)\S|\b(?:tee|cp|mv|sed|perl)\s/;
 
 /** What the commands of a step that has ended may have changed, read from their lines. */

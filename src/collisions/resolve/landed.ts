@@ -7,7 +7,7 @@ import { isSame } from "./file-state.ts";
 import { listResolutions, readContent, removeExpiredResolutions, updateResolution } from "./store.ts";
 import { presenceOf } from "./traces.ts";
 
-/** Starts the last day of each resolution that the whole main line has, together with the work of both its sides. */
+/** Notes when a resolution has landed: every tip of the main line has it and both sides' work. It expires a day later. */
 export async function noteLanded(scratch: Scratch, place: Place, { sides }: Findings): Promise<void> {
   removeExpiredResolutions(place);
   const tips = sides.filter(isParty).filter(({ kind }) => kind === "main");

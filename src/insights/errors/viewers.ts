@@ -20,7 +20,7 @@ const FILE = /^[\w./@~*][^\s|]*(?:\.[a-z]+|\/)$|^\.$|^-[a-z]*r[a-z]*$/i;
 /** A longer line is a script or a here-document. */
 const LONGEST_LINE = 4000;
 
-/** Spares most lines the parser. */
+/** A cheap test, so that most lines need no parsing. */
 const MAY_VIEW = new RegExp(`\\b(?:${FILE_VIEWERS.replaceAll(" ", "|")}|git|gh|man|khala|help|explain)\\b|[;\\n]`, "i");
 
 export function sourcesOf(line: string, cwd: string): Sources {
