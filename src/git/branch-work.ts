@@ -1,8 +1,8 @@
 import type { Place } from "../store/place.ts";
 import { formerLogs, type Move, reflog } from "./branch-logs.ts";
 import { fateOf } from "./fate.ts";
+import { isAncestor, MAKES_COMMIT, startOf } from "./has-landed.ts";
 import { branchOf } from "./head.ts";
-import { isAncestor, MAKES_COMMIT, startOf } from "./landed.ts";
 import { MAIN_LINE_REFS } from "./main-line.ts";
 import { askGit, linesOf } from "./run.ts";
 

@@ -1,8 +1,8 @@
 import type { Place } from "../store/place.ts";
 import { formerLogs, type Move, movesOn, reflog } from "./branch-logs.ts";
 import { PATCH, parsePatches } from "./diffs.ts";
+import { byReflog, hasLanded, isStart, latestWork, type Start, startOf, type Work } from "./has-landed.ts";
 import { commitOf } from "./head.ts";
-import { byReflog, hasLanded, isStart, latestWork, type Start, startOf, type Work } from "./landed.ts";
 import { askGit, logInput } from "./run.ts";
 
 /**

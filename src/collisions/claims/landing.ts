@@ -1,6 +1,6 @@
 import { LIMITS, shorten } from "../../format/limits.ts";
+import { checkoutOf, commitsMade, isOnMainLine } from "../../git/commits-made.ts";
 import { branchOf } from "../../git/head.ts";
-import { checkoutOf, commitsMade, isOnMainLine } from "../../git/landed-commits.ts";
 import { workingFiles } from "../../git/working-files.ts";
 import { activityOf } from "../../sessions/activity.ts";
 import { postNote } from "../../sessions/inbox.ts";

@@ -1,5 +1,5 @@
 import { changesBetween } from "../../git/changes.ts";
-import { changeOnBranch, changeTo, isSameChange, type LandedCommit, landedCommit } from "../../git/landings.ts";
+import { changeOnBranch, changeTo, isSameChange, type LandedCommit, landedCommit } from "../../git/clashing-commit.ts";
 import type { Member } from "../../sessions/roster.ts";
 import { answerableFor } from "../edits/editors.ts";
 import type { Landing, Side, SideSession } from "./findings.ts";

@@ -1,7 +1,7 @@
 import type { InsightEntry } from "../../format/entries.ts";
 import { hasWord } from "../../format/words.ts";
+import { startOf } from "../../git/has-landed.ts";
 import { oldWords } from "../../git/known-files.ts";
-import { startOf } from "../../git/landed.ts";
 import type { Place } from "../../store/place.ts";
 import type { CheckoutFiles } from "./files.ts";
 import { isSaidToGo, SPEAKS_OF_REMOVAL } from "./removals.ts";

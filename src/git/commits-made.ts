@@ -1,4 +1,4 @@
-import { hasLanded } from "./landed.ts";
+import { hasLanded } from "./has-landed.ts";
 import { MAIN_LINE_REFS } from "./main-line.ts";
 import { askGit, linesOf } from "./run.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { hasLanded } from "../../src/git/landed.ts";
+import { hasLanded } from "../../src/git/has-landed.ts";
 import { repository } from "../collisions/repository.ts";
 
 function setUp() {
