@@ -1,4 +1,4 @@
-import { MAY_TAKE_WORK } from "../collisions/guard/actions.ts";
+import { MAY_TAKE_WORK } from "../collisions/guard/classify.ts";
 import type { SessionEvent } from "../hub/events.ts";
 
 /** The event for a shell line that is about to run. Most lines need none, and open no project. */

@@ -14,11 +14,11 @@ import { tryOrLog } from "../../store/error-log.ts";
 import { stampOf, statOf } from "../../store/files.ts";
 import { throughLinks } from "../../store/paths.ts";
 import { KEEP_JOB, keepFiles } from "../losses/keep.ts";
-import { type Action, actionsOf } from "./actions.ts";
+import { type Action, actionsOf } from "./classify.ts";
+import { type Taking, takingsOf } from "./dry-run.ts";
 import { type Share, sharesOf, stashShares } from "./owners.ts";
 import { type Run, recordRuns } from "./runs.ts";
 import { stopsOnce, type Threat } from "./stops.ts";
-import { type Taking, takingsOf } from "./takings.ts";
 import { type Finding, stopText } from "./wording.ts";
 
 class LastCall {

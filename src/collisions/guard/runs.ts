@@ -3,7 +3,7 @@ import { rosterOf } from "../../sessions/roster.ts";
 import type { Session } from "../../sessions/session.ts";
 import { sessionOf } from "../../sessions/siblings.ts";
 import type { Project } from "../../store/project.ts";
-import type { Effect } from "./takings.ts";
+import type { Effect } from "./dry-run.ts";
 
 /** A command that the guard let through. It tells later who made a stash, and who caused a loss. */
 export interface Run {

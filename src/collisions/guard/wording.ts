@@ -2,8 +2,8 @@ import { join, relative, sep } from "node:path";
 import { pathList } from "../../text/lists.ts";
 import { inline, wrap } from "../../text/quote.ts";
 import { who } from "../wording.ts";
+import type { Effect, Taking } from "./dry-run.ts";
 import type { Share } from "./owners.ts";
-import type { Effect, Taking } from "./takings.ts";
 
 /** What one command would take, and from whom. */
 export interface Finding extends Taking {

@@ -5,8 +5,8 @@ import { isFolder, isKnown, kindAt } from "../../shell/words.ts";
 import { statOf } from "../../store/files.ts";
 import { isWithin, pathBelow } from "../../store/paths.ts";
 import { TICK_MS } from "../edits/command-times.ts";
-import { type Action, actionsOf } from "../guard/actions.ts";
-import { splitAtVerb } from "../guard/git-calls.ts";
+import { type Action, actionsOf } from "../guard/classify.ts";
+import { splitAtVerb } from "../guard/parse-git.ts";
 import type { KeptFile } from "./store.ts";
 
 /** Programs that remove or replace the files and folders that they are given. */

@@ -2,8 +2,8 @@ import type { Note } from "../../sessions/inbox.ts";
 import type { Profile } from "../../sessions/roster.ts";
 import { pathList } from "../../text/lists.ts";
 import { inline } from "../../text/quote.ts";
+import type { Effect } from "../guard/dry-run.ts";
 import { hasNoHooks } from "../guard/owners.ts";
-import type { Effect } from "../guard/takings.ts";
 import type { KeptLoss } from "./store.ts";
 
 type Words = Omit<Note, "key">;

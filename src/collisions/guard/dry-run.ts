@@ -6,7 +6,7 @@ import { isFolder, isKnown } from "../../shell/words.ts";
 import { statOf } from "../../store/files.ts";
 import { isWithin, pathBelow, throughLinks } from "../../store/paths.ts";
 import type { Place } from "../../store/place.ts";
-import type { Action, Reach } from "./actions.ts";
+import type { Action, ChangeKinds } from "./classify.ts";
 
 export type Effect = "discard" | "stash" | "commit" | "remove-checkout" | "move-stash" | "drop-stash";
 
@@ -16,7 +16,7 @@ export interface Taking {
   readonly label: string;
   readonly checkout: string;
   readonly paths: readonly string[];
-  readonly reach?: Reach;
+  readonly reach?: ChangeKinds;
   /** Set when the files are in this entry, and not on disk. */
   readonly stash?: Stash | undefined;
 }
@@ -83,7 +83,7 @@ class DryRun {
     return [...takings.values()];
   }
 
-  #change({ kind, reach, pathspecs, label, cwd }: Extract<Action, { reach: Reach }>, checkout: string): Taking[] {
+  #change({ kind, reach, pathspecs, label, cwd }: Extract<Action, { reach: ChangeKinds }>, checkout: string): Taking[] {
     // Git refuses the whole command for a path outside the checkout.
     const isOutside = (path: string): boolean => !isWithin(checkout, throughLinks(resolve(cwd, path)));
     if (pathspecs?.some(isOutside)) return [];
@@ -143,7 +143,7 @@ class DryRun {
   }
 }
 
-function isReached({ isUntracked, isStaged, isUnstaged }: WorkingFile, reach: Reach): boolean {
+function isReached({ isUntracked, isStaged, isUnstaged }: WorkingFile, reach: ChangeKinds): boolean {
   return { unstaged: isUnstaged, staged: isStaged, tracked: isStaged || !isUntracked, all: true }[reach];
 }
 

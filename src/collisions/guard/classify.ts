@@ -2,14 +2,14 @@ import { resolve } from "node:path";
 import { isRevision } from "../../git/working-files.ts";
 import { operandsOf, type ShellCommand } from "../../shell/commands.ts";
 import { isKnown, kindAt } from "../../shell/words.ts";
-import { type GitCall, gitCalls, HARMLESS } from "./git-calls.ts";
+import { type GitCall, gitCalls, HARMLESS } from "./parse-git.ts";
 
 /** Which of a checkout's changes a command acts on. `tracked` is staged or unstaged, and `all` adds untracked files. */
-export type Reach = "unstaged" | "staged" | "tracked" | "all";
+export type ChangeKinds = "unstaged" | "staged" | "tracked" | "all";
 
 type Deed =
   /** Without `pathspecs`, on the whole checkout. */
-  | { kind: "discard" | "stash" | "stage" | "unstage" | "commit"; reach: Reach; pathspecs?: readonly string[] }
+  | { kind: "discard" | "stash" | "stage" | "unstage" | "commit"; reach: ChangeKinds; pathspecs?: readonly string[] }
   | { kind: "clean"; args: readonly string[] }
   | { kind: "delete"; paths: readonly string[] }
   | { kind: "remove-worktree"; worktree: string }
@@ -88,8 +88,8 @@ function deedsOf(call: GitCall): Labelled[] {
 
 /** Paths that only running the line would tell are left out. */
 function onPaths(
-  kind: Extract<Deed, { reach: Reach }>["kind"],
-  reach: Reach,
+  kind: Extract<Deed, { reach: ChangeKinds }>["kind"],
+  reach: ChangeKinds,
   given: readonly string[],
   otherwise?: "or all",
 ): Labelled[] {
