@@ -7,7 +7,7 @@ import type { Log } from "../store/log.ts";
 import type { AppendListener, Project } from "../store/project.ts";
 import { Healer } from "./healing.ts";
 import { importHandWritten } from "./import.ts";
-import { reportVanished } from "./losses.ts";
+import { reportVanished } from "./vanished-notice.ts";
 
 /** While a write of this process may still need healing. */
 const CHECK_EVERY_MS = 250;

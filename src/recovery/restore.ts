@@ -4,10 +4,10 @@ import { lineageOf } from "../format/sameness.ts";
 import { prepareStore } from "../store/append.ts";
 import type { Project } from "../store/project.ts";
 import { type Backup, backupsOf } from "./backup.ts";
-import { clearFalseAlarm, reported } from "./losses.ts";
 import { narrowMode } from "./permissions.ts";
 import { rewrite, whileLocked } from "./rewrite.ts";
 import { type Counts, readVanished, type Vanished, vanished } from "./vanished.ts";
+import { clearFalseAlarm, reported } from "./vanished-notice.ts";
 
 /**
  * Puts the vanished entries back where they were, in front of those written since: a claim must come before its

@@ -4,8 +4,8 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { Khala } from "../../src/index.ts";
 import { HEALING_MS } from "../../src/recovery/healing.ts";
-import { reportVanished } from "../../src/recovery/losses.ts";
 import { restore } from "../../src/recovery/restore.ts";
+import { reportVanished } from "../../src/recovery/vanished-notice.ts";
 import { sandbox } from "../support/fixture.ts";
 import { block, byHand, project, SOON, server, titlesOf } from "./project.ts";
 

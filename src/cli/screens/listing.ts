@@ -3,7 +3,7 @@ import { harmless, oneLine } from "../../format/harmless.ts";
 import type { UnreadableLine } from "../../insights/read.ts";
 import type { Insight, Message } from "../../insights/views.ts";
 import { rewriteFlag } from "../../recovery/backup.ts";
-import { reportVanished } from "../../recovery/losses.ts";
+import { reportVanished } from "../../recovery/vanished-notice.ts";
 import { rosterOf } from "../../sessions/roster.ts";
 import type { Project } from "../../store/project.ts";
 import { ago } from "../../text/age.ts";

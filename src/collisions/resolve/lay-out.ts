@@ -12,7 +12,7 @@ import type { Met } from "../compare/meetings.ts";
 import { sideName } from "../side-names.ts";
 import { combine, type Group, gather, isParty, treeOf } from "./combine.ts";
 import type { Copy, CopyContent } from "./copy.ts";
-import { noteLanded } from "./landed.ts";
+import { noteLanded } from "./expiry.ts";
 import type { OpenCopy } from "./open-copy.ts";
 import { choosePartners, conflictsBetween, isBreak, unreadable } from "./partners.ts";
 import { tracesOf } from "./traces.ts";
