@@ -1,7 +1,7 @@
 import type { Scratch } from "../../git/scratch.ts";
 import type { Project } from "../../store/project.ts";
 import { listCheckouts } from "../compare/checkouts.ts";
-import type { Reach } from "../compare/compare-all.ts";
+import type { PairScope } from "../compare/compare-all.ts";
 import type { Findings } from "../compare/findings.ts";
 import { Scans } from "../compare/scans.ts";
 import { holding, waitForLock } from "./lock.ts";
@@ -10,13 +10,13 @@ import { byUrgency } from "./plan.ts";
 import { Check } from "./run.ts";
 
 const SCANS_AT_ONCE = 4;
-/** With the reach `live`, checkouts without a session are scanned only for this long. The next check goes on. */
+/** With the scope `live`, checkouts without a session are scanned only for this long. The next check goes on. */
 const OTHERS_MS = 500;
 
 /** A check that someone waits for, whatever the budgets say. `use` runs while its objects are sure to be there. */
 export async function checkNow<T>(
   project: Project,
-  reach: Reach,
+  scope: PairScope,
   use: (findings: Findings, scratch: Scratch) => T | Promise<T>,
 ): Promise<T> {
   return holding(project, await waitForLock(project), async () => {
@@ -27,12 +27,12 @@ export async function checkNow<T>(
     const [queue, start] = [byUrgency(project, reachable, pace), performance.now()];
     const scanQueue = async (): Promise<void> => {
       for (let next = queue.shift(); next; next = queue.shift()) {
-        const isWanted = reach !== "live" || next.checkout.workers.length > 0 || performance.now() - start < OTHERS_MS;
+        const isWanted = scope !== "live" || next.checkout.workers.length > 0 || performance.now() - start < OTHERS_MS;
         if (isWanted) await check.scan({ checkout: next.checkout });
       }
     };
     await Promise.all(Array.from({ length: SCANS_AT_ONCE }, scanQueue));
-    const findings = await check.finish(reach);
+    const findings = await check.finish(scope);
     await check.savePace();
     return use(findings, await scans.scratch());
   });

@@ -2,7 +2,7 @@ import { readRefs } from "../../git/main-line.ts";
 import { logError, VITAL_JOBS } from "../../store/error-log.ts";
 import type { Project } from "../../store/project.ts";
 import type { Checkout } from "../compare/checkouts.ts";
-import { type Compared, compareAll, type Reach } from "../compare/compare-all.ts";
+import { type Compared, compareAll, type PairScope } from "../compare/compare-all.ts";
 import { type Findings, findingsFile, overlapFolder, readFindings } from "../compare/findings.ts";
 import { type Scanned, Scans } from "../compare/scans.ts";
 import { settingOf } from "../compare/sides.ts";
@@ -36,24 +36,24 @@ export class Check {
       !paths || !!wanted?.every((path) => paths.includes(path));
     closeRequests(pendingRequests(place).filter((each) => each.checkoutId === checkout.id && isCovered(each.paths)));
     const [last, startedAt] = [this.#scans.of(checkout.id), Date.now()];
-    const { snapshot: after, isPassing } = await this.#scans.scan(checkout, paths);
+    const { snapshot: after, isTransient } = await this.#scans.scan(checkout, paths);
     const before = last?.snapshot ?? last?.previous;
     // A scan of a few files turns into a whole one where HEAD has moved.
     const isWhole = !paths || after?.head !== last?.snapshot?.head;
     if (isWhole) this.#pace.noteScan(checkout.id, startedAt);
     this.#scanned.push({ checkout, before, after, startedAt, isWhole });
-    if (isPassing) requestScan(place, { checkoutId: checkout.id });
+    if (isTransient) requestScan(place, { checkoutId: checkout.id });
   }
 
   /** Compares, and leaves the findings for the sessions. */
-  async finish(reach: Reach): Promise<Findings> {
+  async finish(scope: PairScope): Promise<Findings> {
     const home = overlapFolder(this.#project.place);
     const last = readFindings(home);
-    let compared = await this.#compare(last, reach);
+    let compared = await this.#compare(last, scope);
     if (compared.errors.length > 0 && hasNewProblem(compared, last)) {
       // `git gc` may have been moving objects, or have pruned one that a snapshot had borrowed.
       await this.sweep();
-      compared = await this.#compare(last, reach);
+      compared = await this.#compare(last, scope);
     }
     if (compared.errors.length > 0) logError(this.#project.place, VITAL_JOBS.compare, compared.errors[0]);
     const { forSessions, sides, comparisons } = compared;
@@ -75,7 +75,7 @@ export class Check {
       if (!checkout.isOutOfReach && !this.#scans.of(checkout.id)) await this.scan({ checkout });
   }
 
-  async #compare(last: Findings, reach: Reach): Promise<Compared> {
+  async #compare(last: Findings, scope: PairScope): Promise<Compared> {
     const scratch = await this.#scans.scratch();
     // An edit moves no branch, and the next routine scan is not far off.
     const isOnlyEdits = this.#scanned.length > 0 && this.#scanned.every(({ isWhole }) => !isWhole);
@@ -89,7 +89,7 @@ export class Check {
     });
     for (const checkout of outdated) await this.scan({ checkout });
     if (outdated.length > 0) refs = await readRefs(scratch);
-    return compareAll(await settingOf(this.#project, refs, this.#checkouts), this.#checkouts, last, reach);
+    return compareAll(await settingOf(this.#project, refs, this.#checkouts), this.#checkouts, last, scope);
   }
 
   async savePace(): Promise<void> {

@@ -11,7 +11,7 @@ import { listWork, mainSource, measure, type Setting, type Source } from "./side
  * Which pairs are compared. `live`: those with a live side, which are all that warnings need. `recent`: every pair, and
  * this process's own checkout is a side even without changes. `all`: worktrees that have lain untouched as well.
  */
-export type Reach = "live" | "recent" | "all";
+export type PairScope = "live" | "recent" | "all";
 
 export interface Compared extends Findings {
   /** What git failed at. Each is also the `problem` of a side or comparison. */
@@ -27,7 +27,7 @@ export async function compareAll(
   setting: Setting,
   checkouts: readonly Checkout[],
   last: Findings,
-  reach: Reach,
+  scope: PairScope,
 ): Promise<Compared> {
   const errors: unknown[] = [];
   const explain = (error: unknown): string => {
@@ -37,11 +37,11 @@ export async function compareAll(
     return isExpected ? NOT_FETCHED : messageOf(error);
   };
 
-  const here = reach === "live" ? undefined : checkoutId(setting.project.place);
+  const here = scope === "live" ? undefined : checkoutId(setting.project.place);
   const live = checkouts.flatMap(({ workers }) => workers);
   const work: Source[] = [];
   for (const listed of listWork(setting, checkouts)) {
-    if (listed.isOld && reach !== "all" && listed.side.id !== here) continue;
+    if (listed.isOld && scope !== "all" && listed.side.id !== here) continue;
     const source = await measure(setting, listed).catch(
       (error): Source => ({ ...listed, side: { ...listed.side, tree: null, problem: explain(error) } }),
     );
@@ -59,7 +59,7 @@ export async function compareAll(
   const comparisons: Comparison[] = [];
   for (const [index, a] of readable.entries()) {
     for (const b of [...readable.slice(index + 1), ...mains]) {
-      if (reach === "live" && a.side.kind !== "live" && b.side.kind !== "live") continue;
+      if (scope === "live" && a.side.kind !== "live" && b.side.kind !== "live") continue;
       const failed = (error: unknown): Comparison => {
         return { sides: [a.side.id, b.side.id], baselines: null, overlaps: [], problem: explain(error), key: "" };
       };

@@ -20,7 +20,7 @@ export interface Scan {
   readonly previous?: Snapshot | undefined;
   readonly problem?: string | undefined;
   /** The problem is likely to be gone by the next scan. */
-  readonly isPassing?: boolean | undefined;
+  readonly isTransient?: boolean | undefined;
   /** The time of its latest commit or uncommitted change. */
   readonly changedAt: number;
 }
@@ -93,9 +93,9 @@ export class Scans {
     } catch (error) {
       const job = workers.length > 0 ? VITAL_JOBS.compare : "scan a worktree without a session";
       if (!(error instanceof Unreadable)) logError(this.#place, job, error);
-      const isPassing = error instanceof GitIsBusy && !last?.problem;
+      const isTransient = error instanceof GitIsBusy && !last?.problem;
       const changedAt = last?.changedAt ?? statOf(path)?.mtimeMs ?? 0;
-      return { previous: known ?? last?.previous, problem: messageOf(error), isPassing, changedAt };
+      return { previous: known ?? last?.previous, problem: messageOf(error), isTransient, changedAt };
     }
   }
 

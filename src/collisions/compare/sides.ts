@@ -101,7 +101,7 @@ function checkoutSource(
     sessions: kind === "live" ? workers.map(sideSession) : sessionsOf(ended),
     ...(snapshot && { head: snapshot.head, tree: snapshot.tree }),
     problem: snapshot ? gapsIn(snapshot) : (scan?.problem ?? unscanned),
-    isPending: (scan ? scan.isPassing : !isOutOfReach) || undefined,
+    isPending: (scan ? scan.isTransient : !isOutOfReach) || undefined,
   };
   const age = Date.now() - Math.max(changedAt, ended[0]?.at ?? 0);
   return { side, snapshot, isOld: kind !== "live" && age > (kind === "finished" ? KEPT_MS : RECENT_MS) };
