@@ -1,6 +1,6 @@
 import { changesBetween } from "./changes.ts";
 import { type Change, PATCH, parseChanges, parsePatches, RAW, weigh } from "./diffs.ts";
-import { editTree, nameOf, type TreeEntry, treeOf } from "./edit-tree.ts";
+import { editTree, type NamedEntry, nameOf, treeOf } from "./edit-tree.ts";
 import { linesOf, logInput } from "./run.ts";
 import type { Scratch } from "./scratch.ts";
 
@@ -77,7 +77,7 @@ async function withLandedWork(
   const own = await history(scratch, [head, ...tips.map((tip) => `^${tip}`)], [...copies.keys()], byLines);
   const whole = ["diff-tree", "--no-renames", tree, head];
   const patches = parsePatches(byLines ? await scratch.git([...whole, ...PATCH]) : "");
-  const entries: TreeEntry[] = [];
+  const entries: NamedEntry[] = [];
   for (const change of parseChanges(await scratch.git([...whole, ...RAW]))) {
     const commits = own.get(change.path) ?? [];
     const landed = countLanded(weigh(patches, change), commits, copies.get(change.path) ?? []);

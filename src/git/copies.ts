@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { isSecretFile } from "../format/secret-files.ts";
-import { DELETED, GITLINK, type TreeEntry } from "./edit-tree.ts";
+import { DELETED, GITLINK, type NamedEntry } from "./edit-tree.ts";
 import { linesOf } from "./run.ts";
 import { digest, type Scratch } from "./scratch.ts";
 import { type Dirty, pathOf, versionOf } from "./status.ts";
 
 /** A file that differs from HEAD, as a snapshot's tree has it. */
-export interface Uncommitted extends TreeEntry {
+export interface Uncommitted extends NamedEntry {
   /** Changes whenever the file does. */
   readonly version: string;
   readonly size: number;

@@ -5,7 +5,7 @@ export const DELETED = "000000";
 /** The mode of a submodule. Such an entry needs no object behind it, and merges as a whole. */
 export const GITLINK = "160000";
 
-export interface TreeEntry {
+export interface NamedEntry {
   /** The bytes of its path, as latin1. */
   readonly name: string;
   readonly mode: string;
@@ -18,7 +18,7 @@ const SETTINGS = ["core.fsync=none", "core.ignoreCase=false", "fastimport.unpack
  * The tree of `base`, a tree or commit, with these entries put in or taken out. Unlike an index, this reads and writes
  * only the folders that change, whatever the size of the project.
  */
-export async function editTree(scratch: Scratch, base: string | null, entries: readonly TreeEntry[]): Promise<string> {
+export async function editTree(scratch: Scratch, base: string | null, entries: readonly NamedEntry[]): Promise<string> {
   const root = base && (await treeOf(scratch, base));
   if (root && entries.length === 0) return root;
   const quoted = (name: string): string => `"${name.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;

@@ -8,7 +8,7 @@ import { InsightDoc } from "./catalog.ts";
 import { CheckoutFiles } from "./doubts/files.ts";
 import { locateFiles } from "./doubts/gone-files.ts";
 import { goneNames } from "./doubts/names.ts";
-import { type Landing, Landings } from "./landings.ts";
+import { type LandingState, Landings } from "./landings.ts";
 import { lapseTimes } from "./lapse.ts";
 
 /** Anyone can write the files, so every insight passes through here on its way out. */
@@ -40,7 +40,7 @@ export function cardsFor(place: Place, gitMs = GIT_MS): Cards {
   let branch: string | null | undefined;
   let landings: Landings | undefined;
 
-  function landingOf(entry: InsightEntry): Landing {
+  function landingOf(entry: InsightEntry): LandingState {
     const { machine, commit, worktree } = entry.meta;
     if (!machine && !entry.branch && !commit) return "landed";
     if (branch === undefined) branch = branchOf(place);

@@ -12,7 +12,7 @@ import { isInCheckout } from "./doubts/files.ts";
 import { storedNames } from "./doubts/names.ts";
 
 /** Whether an insight's work is in a checkout's history. `unchecked`: git had no time left to be asked. */
-export type Landing = "landed" | "pending" | "abandoned" | "unchecked";
+export type LandingState = "landed" | "pending" | "abandoned" | "unchecked";
 
 /** What git said of some work, when, and with which refs as they were. */
 interface Answer {
@@ -40,7 +40,7 @@ export class Landings {
     this.#movedAt = headMovedAt(place) ?? Infinity;
   }
 
-  of(entry: InsightEntry): Landing {
+  of(entry: InsightEntry): LandingState {
     const place = this.#place;
     if (!place.git) return "pending";
     const { at, meta } = entry;

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { Entry, StreamEntry, Unreadable } from "../format/entries.ts";
 import { firstCopies } from "../format/sameness.ts";
 import { MAX_REPORTS } from "../format/source.ts";
-import type { Log, Reading } from "../store/log.ts";
+import type { Log, LogRead } from "../store/log.ts";
 import type { Project } from "../store/project.ts";
 import { scanLog } from "../store/scan.ts";
 import { inline } from "../text/quote.ts";
@@ -92,7 +92,7 @@ export function visitStream({ stream }: Project, visit: (messages: Message[]) =>
 }
 
 /** The protocol's rule: a short stream is read whole, a long one by its tail. */
-export function recentStream({ stream }: Project): Pick<Reading<StreamEntry>, "entries" | "unreadable"> {
+export function recentStream({ stream }: Project): Pick<LogRead<StreamEntry>, "entries" | "unreadable"> {
   const { entries, unreadable, whole } = stream.last(WHOLE_STREAM_LINES);
   return { entries: whole ? entries : entries.slice(-STREAM_TAIL_LINES), unreadable };
 }
@@ -113,7 +113,7 @@ export function withoutCopies(entries: readonly StreamEntry[]): StreamEntry[] {
 /** For those who would otherwise conclude that there is nothing more to know. By default only a long file's end is read. */
 export function strayTextWarning(
   { insights }: Project,
-  { unreadable: [first] }: Pick<Reading<Entry>, "unreadable"> = insights.last(LATEST_ENTRIES),
+  { unreadable: [first] }: Pick<LogRead<Entry>, "unreadable"> = insights.last(LATEST_ENTRIES),
 ): string | undefined {
   return (
     first &&
@@ -121,6 +121,6 @@ export function strayTextWarning(
   );
 }
 
-export function unreadableIn(log: Log<Entry>, { unreadable }: Pick<Reading<Entry>, "unreadable">): UnreadableLine[] {
+export function unreadableIn(log: Log<Entry>, { unreadable }: Pick<LogRead<Entry>, "unreadable">): UnreadableLine[] {
   return unreadable.map(({ line, reason }) => ({ file: basename(log.path), line, reason }));
 }

@@ -6,7 +6,7 @@ import { removeEmptyFolders } from "./disk.ts";
 import { launcherText } from "./launcher.ts";
 import { findProgram, type Layout } from "./machine.ts";
 import { asChange, attempt, type Outcome, outcomeOf, type Request } from "./outcome.ts";
-import { type Change, carryOut, plan, type Step } from "./plan.ts";
+import { type Change, carryOut, type InstallStep, plan } from "./plan.ts";
 import { installedEdits, isPresent, recordKey } from "./presence.ts";
 import { type Receipt, readReceipt, writeReceipt } from "./receipt.ts";
 import type { Edit } from "./setup.ts";
@@ -63,7 +63,7 @@ export async function install(machine: Layout, { setups, named, dryRun }: Reques
   }
 }
 
-function planLauncher(machine: Layout, receipt: Receipt): Step[] {
+function planLauncher(machine: Layout, receipt: Receipt): InstallStep[] {
   const text = launcherText(machine, process.execPath);
   const edits: Edit[] = [{ kind: "file", file: machine.launcher, text, executable: true }];
   return plan(edits, edits, receipt);

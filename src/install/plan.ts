@@ -12,14 +12,14 @@ export interface Change {
   readonly file: string;
 }
 
-export interface Step extends Change {
+export interface InstallStep extends Change {
   readonly text: string;
   readonly executable: boolean;
   readonly parents: JsonState["parents"];
 }
 
 /** The writes that turn the edits `had` into `wanted`. Writes nothing, and throws if any one file must be refused. */
-export function plan(had: readonly Edit[], wanted: readonly Edit[], receipt: Receipt): Step[] {
+export function plan(had: readonly Edit[], wanted: readonly Edit[], receipt: Receipt): InstallStep[] {
   return [...new Set([...wanted, ...had].map((edit) => edit.file))].flatMap((file) => {
     const here = (edit: Edit): boolean => edit.file === file;
     try {
@@ -31,7 +31,7 @@ export function plan(had: readonly Edit[], wanted: readonly Edit[], receipt: Rec
   });
 }
 
-function planFile(file: string, had: Edit[], wanted: Edit[], receipt: Receipt): Step | undefined {
+function planFile(file: string, had: Edit[], wanted: Edit[], receipt: Receipt): InstallStep | undefined {
   const before = readStrictly(file);
   const { kind } = (wanted[0] ?? had[0]) as Edit;
   const [old = "", fresh = ""] = [had[0], wanted[0]].map((edit) => (edit && "text" in edit ? edit.text : ""));
@@ -55,7 +55,7 @@ function refuseReadOnly(path: string): void {
   else refuseReadOnly(dirname(path));
 }
 
-export function carryOut(steps: readonly Step[], receipt: Receipt): void {
+export function carryOut(steps: readonly InstallStep[], receipt: Receipt): void {
   for (const { action, file, text, executable, parents } of steps) {
     if (action === "remove") rmSync(target(file));
     else writeText(file, text, receipt.made, executable);

@@ -18,7 +18,7 @@ import {
 import { slicesOf } from "./slices.ts";
 import { settle } from "./unfinished.ts";
 
-export interface Reading<T> {
+export interface LogRead<T> {
   /** As stored: not yet redacted, and with any duplicates. */
   readonly entries: readonly T[];
   /** The same object as before when nothing has changed. */
@@ -51,7 +51,7 @@ export class Log<T extends Entry> {
   // After a rewrite several readers in one process ask for the whole file in a row.
   #lastWhole: WeakRef<Parsed<T>> | undefined;
   // And after an append, for the same few entries.
-  #lastTail: { from: Position; reading: Reading<T> } | undefined;
+  #lastTail: { from: Position; reading: LogRead<T> } | undefined;
 
   constructor(path: string, format: Format<T>) {
     this.path = path;
@@ -88,7 +88,7 @@ export class Log<T extends Entry> {
    * An `eager` reader, which can take an entry back, gets an unclosed last one as soon as it looks whole.
    * With `lastBytes`, "everything" is only the records in that much of the file's end.
    */
-  since(from: Position | undefined, { eager = false, lastBytes = Infinity } = {}): Reading<T> {
+  since(from: Position | undefined, { eager = false, lastBytes = Infinity } = {}): LogRead<T> {
     const stat = this.stat();
     if (from && isUnchanged(from, stat)) return { entries: [], position: from, whole: false, unreadable: [] };
     try {
@@ -99,7 +99,7 @@ export class Log<T extends Entry> {
     }
   }
 
-  all(): Reading<T> {
+  all(): LogRead<T> {
     return this.since(undefined, { eager: true });
   }
 
@@ -132,7 +132,7 @@ export class Log<T extends Entry> {
   }
 
   /** The last `count` entries, at a cost that does not depend on what comes before them. */
-  last(count: number): Pick<Reading<T>, "entries" | "unreadable" | "whole"> {
+  last(count: number): Pick<LogRead<T>, "entries" | "unreadable" | "whole"> {
     const stat = this.stat();
     for (let length = count * 256; stat && length < stat.size; length *= 4) {
       const bytes = readRange(this.path, stat.size - length, stat.size);
@@ -183,7 +183,7 @@ export class Log<T extends Entry> {
     return found;
   }
 
-  #appended(stat: Stats, from: Position, eager: boolean): Reading<T> | undefined {
+  #appended(stat: Stats, from: Position, eager: boolean): LogRead<T> | undefined {
     const known = this.#lastTail;
     if (known && isSamePlace(known.from, from) && isUnchanged(known.reading.position, stat)) return known.reading;
     const appended = readAppended(this.path, stat, from);
@@ -210,7 +210,7 @@ export class Log<T extends Entry> {
     return reading;
   }
 
-  #whole(stat: Stats | undefined, eager: boolean, lastBytes: number): Reading<T> {
+  #whole(stat: Stats | undefined, eager: boolean, lastBytes: number): LogRead<T> {
     const { scan, size, start, skipped, checksums } =
       stat && stat.size > lastBytes ? this.#parse(stat, lastBytes) : this.#parseAll(stat);
     const { entries, unreadable, last, heldUntil } = settle(scan, stat, eager);

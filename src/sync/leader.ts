@@ -10,7 +10,7 @@ import { RETIRED_NOTICE } from "./envelope.ts";
 import { Exchange } from "./exchange.ts";
 import { OutageNotices } from "./outage.ts";
 import { pause } from "./pause.ts";
-import { Presence } from "./presence.ts";
+import { PresenceExchange } from "./presence.ts";
 import { explainFull, explainRefusal } from "./remedies.ts";
 import { Replica } from "./replica.ts";
 import { type Report, readReport, writeReport } from "./report.ts";
@@ -33,7 +33,7 @@ export class Leader {
   readonly #outages: OutageNotices;
   readonly #ended = new AbortController();
   #server: Server;
-  #link: { exchange: Exchange; presence: Presence; flush(): Promise<void> } | undefined;
+  #link: { exchange: Exchange; presence: PresenceExchange; flush(): Promise<void> } | undefined;
   #reported = { text: "", at: 0 };
   #dropped: number;
   #lastError: Report["lastError"];
@@ -86,7 +86,7 @@ export class Leader {
         this.#settings.replicas,
       );
       const exchange = new Exchange(serverStream, this.#replica);
-      const presence = new Presence(this.#project, this.#replica, serverStream);
+      const presence = new PresenceExchange(this.#project, this.#replica, serverStream);
       serverStream.onAnnouncement((data) => this.#attempt(() => presence.hear(data) || this.#dropped++));
       this.#link = { exchange, presence, flush: () => connection.flush() };
       await exchange.run(() => {

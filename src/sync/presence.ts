@@ -21,7 +21,7 @@ const JUST_JOINED_MS = 15_000;
 const NOTE_BYTES = 1200;
 
 /** Tells the other machines of the sessions here, and the readers here of theirs, over one connection. */
-export class Presence {
+export class PresenceExchange {
   readonly #project: Project;
   readonly #replica: Replica;
   readonly #serverStream: ServerStream;

@@ -7,7 +7,7 @@ import type { KeptFile, KeptWork } from "./store.ts";
 import { survivalOf } from "./survival.ts";
 
 /** What has become of a kept file's work. `settled`: there was none, or it is in a file of another name now. */
-export interface Fate {
+export interface KeptFate {
   readonly kind: "uncommitted" | "committed" | "settled" | "lost";
   /** For work that has left the disk, the entry that has it. */
   readonly stash?: Stash | undefined;
@@ -26,7 +26,7 @@ interface Search {
 export function searchElsewhere(
   missing: readonly KeptFile[],
   { store, cwd, isThere, head, baseOf }: Search,
-): (file: KeptFile) => Fate {
+): (file: KeptFile) => KeptFate {
   const since = Math.min(...missing.map(({ keptAt }) => keptAt));
   const commits = committedBlobs(cwd, since, head ? [head] : []);
   const stashes = listStashes(cwd).filter(({ at }) => at > since - 1000);

@@ -3,7 +3,7 @@ import { commitOf } from "../../git/head.ts";
 import { readBlobs, workingFilesAt } from "../../git/working-files.ts";
 import { stampOf, statOf } from "../../store/files.ts";
 import type { Place } from "../../store/place.ts";
-import { type Fate, searchElsewhere } from "./elsewhere.ts";
+import { type KeptFate, searchElsewhere } from "./elsewhere.ts";
 import { contentAt, MAX_FILE_BYTES } from "./keep.ts";
 import type { KeptFile, KeptWork } from "./store.ts";
 import { isSame, survivalOf } from "./survival.ts";
@@ -18,7 +18,7 @@ export function fatesOf(
   { root }: Place,
   place: Place | undefined,
   wasHit: (file: KeptFile) => boolean,
-): Map<KeptFile, Fate> {
+): Map<KeptFile, KeptFate> {
   const cwd = place?.checkout ?? root;
   const head = place ? commitOf(place) : null;
   const paths = files.map(({ path }) => path);
@@ -32,7 +32,7 @@ export function fatesOf(
   );
   const baseOf = (file: KeptFile): string | undefined => blobs.get(`${file.head}:${file.path}`);
 
-  const onDisk = (file: KeptFile): Fate["kind"] => {
+  const onDisk = (file: KeptFile): KeptFate["kind"] => {
     const [base, work, latest] = [baseOf(file), store.contentOf(file), blobs.get(`${head}:${file.path}`)];
     const hasCopy = work !== undefined || file.kind === "deleted";
     if (file.unkept === "ignored" || (hasCopy && isSame(base, work))) return "settled";
@@ -52,7 +52,7 @@ export function fatesOf(
       survival === "none" || (survival === "part" && isBackAtIndex) || (survival !== "whole" && wasHit(file));
     return isLost ? "lost" : present;
   };
-  const fates = new Map(files.map((file): [KeptFile, Fate] => [file, { kind: onDisk(file) }]));
+  const fates = new Map(files.map((file): [KeptFile, KeptFate] => [file, { kind: onDisk(file) }]));
 
   const missing = files.filter((file) => fates.get(file)?.kind === "lost");
   if (missing.length === 0) return fates;

@@ -4,12 +4,12 @@ import { postNote } from "../../sessions/inbox.ts";
 import type { Session } from "../../sessions/session.ts";
 import { randomToken } from "../../store/files.ts";
 import type { Cause } from "./causes.ts";
-import type { Fate } from "./elsewhere.ts";
+import type { KeptFate } from "./elsewhere.ts";
 import { type KeptFile, type KeptLoss, keptWorkOf, keyOf } from "./store.ts";
 import { committedWords, lossWords, returnedWords } from "./wording.ts";
 
 /** What became of one kept file, and through whom. */
-export interface Outcome extends Fate {
+export interface Outcome extends KeptFate {
   readonly file: KeptFile;
   readonly cause: Cause | undefined;
 }
