@@ -63,26 +63,26 @@ export function composeBriefing<T>(parts: BriefingParts<T>): BriefingText<T> {
   const frame = bytesOf([...before, ...after, leftOut(total)]) + WRAPPER_BYTES;
   const page = new Page((isShort ? SUBAGENT_BYTES : INJECTION_BYTES - parts.usedBytes) - frame);
 
-  const corrections = page.fill(parts.corrections, correctionText, { spare: isShort ? 0 : 1000 });
+  const corrections = page.fill(parts.corrections, correctionText, { keepFree: isShort ? 0 : 1000 });
   const { notes, advice } = fillNotes(page, parts.notes, page.left / 2);
   const siblings = siblingLines(parts.siblings, Math.min(page.left, isShort ? 300 : 1200));
   const stream = isShort ? [] : streamLines(parts.stream, Math.min(page.left - bytesOf(siblings), 700));
-  const spare = bytesOf([...siblings, ...stream]);
+  const keepFree = bytesOf([...siblings, ...stream]);
 
   const cards = new Map<T, Card>();
   const cardOf = (insight: T): Card =>
     cards.get(insight) ?? (cards.set(insight, parts.cardOf(insight)).get(insight) as Card);
-  const inFull = (target: Page, candidates: readonly T[], keptFree: number): T[] =>
-    target.fill(candidates, (insight) => cardText(cardOf(insight)), { heading: "Insights:", spare: keptFree });
-  const allFit = total === insights.length && inFull(new Page(page.left), insights, spare).length === total;
-  const room = (page.left - spare) * (allFit ? 1 : 1 - SHARE_FOR_TITLES);
+  const inFull = (target: Page, candidates: readonly T[], reserved: number): T[] =>
+    target.fill(candidates, (insight) => cardText(cardOf(insight)), { heading: "Insights:", keepFree: reserved });
+  const allFit = total === insights.length && inFull(new Page(page.left), insights, keepFree).length === total;
+  const room = (page.left - keepFree) * (allFit ? 1 : 1 - SHARE_FOR_TITLES);
   // One long insight by hand must not keep all others from being shown in full.
   const fitting = insights.filter((insight) => allFit || parts.bytesOf(insight) < room * MOST_SHARE_FOR_ONE);
   const full = inFull(page, fitting, page.left - room);
   const others = insights.filter((insight) => !full.includes(insight));
   const titled = page.fill(others, (insight) => titleText(cardOf(insight)), {
     heading: "More insights, titles only:",
-    spare,
+    keepFree,
   });
 
   const omitted = total - full.length - titled.length;
@@ -110,7 +110,7 @@ export function siblingLines(siblings: readonly Sibling[], bytes: number): strin
     const facts = [presence, ...(branch ? [`branch ${branch}`] : []), ...details].map((fact) => inline(fact, 100));
     return `${inline(name, 80)} (${facts.join("; ")}): ${taskText(task, 120)}`;
   };
-  const listed = page.fill(siblings, describe, { heading: "Live sessions and their tasks:", spare: 40 });
+  const listed = page.fill(siblings, describe, { heading: "Live sessions and their tasks:", keepFree: 40 });
   page.fill(
     listed.length < siblings.length ? [siblings.length - listed.length] : [],
     (count) => `${count} more live sessions.`,

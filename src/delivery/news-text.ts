@@ -60,14 +60,14 @@ export function composeNews<T>(parts: NewsParts<T>): NewsText<T> {
 }
 
 /** Adds the notes' reports to the page while they fit, and takes the room for their advice, which goes after the quote. */
-export function fillNotes(page: Page, due: readonly Note[], keptFree = 0): { notes: Note[]; advice: string[] } {
+export function fillNotes(page: Page, due: readonly Note[], reserved = 0): { notes: Note[]; advice: string[] } {
   const advice = new Set<string>();
   const notes = due.filter((note) => {
     const adviceBytes = note.advice && !advice.has(note.advice) ? bytesOf([note.advice]) : 0;
-    const spare = keptFree + adviceBytes;
+    const keepFree = reserved + adviceBytes;
     const fits = note.context
-      ? page.fill([note.context], (text) => clip(text, NOTE_BYTES), { spare }).length > 0
-      : adviceBytes === 0 || spare <= page.left;
+      ? page.fill([note.context], (text) => clip(text, NOTE_BYTES), { keepFree }).length > 0
+      : adviceBytes === 0 || keepFree <= page.left;
     if (!fits) return false;
     page.reserve(adviceBytes);
     if (note.advice) advice.add(note.advice);

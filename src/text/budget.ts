@@ -33,12 +33,12 @@ export class Page {
   }
 
   /** Adds items in order until one does not fit, and returns those added. A heading comes only with an item. */
-  fill<T>(items: Iterable<T>, render: (item: T) => string, { heading = "", spare = 0 } = {}): T[] {
+  fill<T>(items: Iterable<T>, render: (item: T) => string, { heading = "", keepFree = 0 } = {}): T[] {
     const added: T[] = [];
     for (const item of items) {
       const lines = heading && added.length === 0 ? [heading, render(item)] : [render(item)];
       const bytes = bytesOf(lines);
-      if (bytes > this.#left - spare) break;
+      if (bytes > this.#left - keepFree) break;
       this.#left -= bytes;
       this.lines.push(...lines);
       added.push(item);

@@ -37,9 +37,9 @@ export const recallTool = defineTool(ARGUMENTS, {
     const messages = input.stream ? searchStream(project, { ...query, limit: count }) : [];
 
     const page = new Page(PAGE_BYTES);
-    const spare = messages.length > 0 && offset === 0 ? STREAM_BYTES : 0;
-    const shown = page.fill(cards.slice(0, count), cardText, { spare });
-    if (spare > 0)
+    const keepFree = messages.length > 0 && offset === 0 ? STREAM_BYTES : 0;
+    const shown = page.fill(cards.slice(0, count), cardText, { keepFree });
+    if (keepFree > 0)
       page.fill(messages, (entry) => messageText(project.stream.format.redact(entry)), { heading: "Stream:" });
 
     recordLookedUp(

@@ -59,7 +59,7 @@ export function onStatus({ project, session }: CommandTarget): Reply {
       ].filter(Boolean);
       return `${inline(name, 40)} (${facts.join("; ")}): ${taskText(task, 60)}`;
     },
-    { spare: bytesOf(conflictLines) },
+    { keepFree: bytesOf(conflictLines) },
   );
   page.fill(conflictLines, (line) => line);
   const own = session ? `this session is ${session.name}` : "this session has not joined";
