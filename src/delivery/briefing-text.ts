@@ -5,7 +5,7 @@ import type { Channel } from "../sessions/session.ts";
 import { bytesOf, INJECTION_BYTES, Page, WRAPPER_BYTES } from "../text/budget.ts";
 import { inline, taskText, wrap } from "../text/quote.ts";
 import { fillNotes } from "./news-text.ts";
-import { meansOf, rules } from "./rules.ts";
+import { rules, sharingPhrases } from "./rules.ts";
 
 export interface Sibling {
   readonly name: string;
@@ -59,7 +59,7 @@ export function composeBriefing<T>(parts: BriefingParts<T>): BriefingText<T> {
   const before = [parts.remark, opening(parts), parts.strayText ?? ""];
   const after = isShort ? [] : [rules(channel, name, occasion !== "auto-join")];
   const leftOut = (count: number): string =>
-    `${count > 0 ? `${count} more insights are left out` : "Some are given by title only"}. ${meansOf(channel, name).page}.`;
+    `${count > 0 ? `${count} more insights are left out` : "Some are given by title only"}. ${sharingPhrases(channel, name).page}.`;
   const frame = bytesOf([...before, ...after, leftOut(total)]) + WRAPPER_BYTES;
   const page = new Page((isShort ? SUBAGENT_BYTES : INJECTION_BYTES - parts.usedBytes) - frame);
 

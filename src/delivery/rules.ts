@@ -1,6 +1,6 @@
 import type { Channel } from "../sessions/session.ts";
 
-interface Means {
+interface SharingPhrases {
   readonly log: string;
   readonly share: string;
   readonly lapse: string;
@@ -10,7 +10,7 @@ interface Means {
   readonly page: string;
 }
 
-export function meansOf(channel: Channel, name: string): Means {
+export function sharingPhrases(channel: Channel, name: string): SharingPhrases {
   if (channel === "shell") {
     return {
       log: `\`khala log MESSAGE --as ${name}\``,
@@ -35,7 +35,7 @@ export function meansOf(channel: Channel, name: string): Means {
 
 /** At most 1,500 bytes, since every briefing carries them. Only a session that was asked to join is to act at once. */
 export function rules(channel: Channel, name: string, isAsked = true): string {
-  const { log, share, lapse, correct, task, more } = meansOf(channel, name);
+  const { log, share, lapse, correct, task, more } = sharingPhrases(channel, name);
   return [
     `Log one line (${log}; under 200 characters) when you finish a task, resolve an error, discover a dependency, get feedback from the user or modify a shared file.`,
     `Share an insight (${share}; 1 to 3 sentences) when a finding affects other sessions (a shared resource, API or dependency), saves them a failed attempt (X failed because Y), is a design decision that they must follow, or is not obvious. Share at once what cost you time and will cost them too, such as a test that fails without your change or a command that needs a trick, and quote the error. Routine progress, your internal choices and common knowledge are not insights. If it will soon pass (an outage), add ${lapse}.`,
