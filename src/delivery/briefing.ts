@@ -20,8 +20,8 @@ import {
   noticeOf,
 } from "./delivery.ts";
 import { dueNotes, readingOf, withdrawnToken } from "./reader.ts";
-import type { ReadingChange, Route } from "./reading.ts";
-import { READING } from "./reading.ts";
+import type { ReadingChange, Route } from "./reading-state.ts";
+import { READING } from "./reading-state.ts";
 import { RECEIPT_BYTES, ship } from "./receipts.ts";
 import { SeenKeys } from "./seen-keys.ts";
 import { siblingsOf } from "./siblings.ts";

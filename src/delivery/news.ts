@@ -15,8 +15,8 @@ import {
 } from "./delivery.ts";
 import { composeNews } from "./news-text.ts";
 import { dueNotes } from "./reader.ts";
-import type { ReadingChange, Route } from "./reading.ts";
-import { READING } from "./reading.ts";
+import type { ReadingChange, Route } from "./reading-state.ts";
+import { READING } from "./reading-state.ts";
 import { RECEIPT_BYTES, ship, undoUnprinted } from "./receipts.ts";
 import { type Cues, related } from "./related.ts";
 import { dueReminders, noteReminded } from "./reminders.ts";

@@ -3,7 +3,7 @@ import { idsEndedBy } from "../insights/catalog.ts";
 import type { Note } from "../sessions/inbox.ts";
 import { notesOf } from "../sessions/inbox.ts";
 import type { Session } from "../sessions/session.ts";
-import { READING, type Reading } from "./reading.ts";
+import { READING, type Reading } from "./reading-state.ts";
 import { SeenKeys } from "./seen-keys.ts";
 
 // What a session has been given, for those who ask, and for the ways in which it learns of insights besides the news.

@@ -3,7 +3,7 @@ import type { Session } from "../sessions/session.ts";
 import { randomToken } from "../store/files.ts";
 import { isRunning } from "../store/process.ts";
 import { readingOf } from "./reader.ts";
-import { READING, type ReadingChange, type Route, type Sent } from "./reading.ts";
+import { READING, type ReadingChange, type Route, type Sent } from "./reading-state.ts";
 
 // A host can drop what a hook answered: the user presses Esc or rewinds, another hook blocks the prompt, or ours times
 // out. So a delivery counts only on evidence that it is in the conversation, and is made again when there is none.

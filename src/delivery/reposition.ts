@@ -6,7 +6,7 @@ import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
 import { positionBefore } from "../store/scan.ts";
 import { passedBy } from "./reader.ts";
-import { READING } from "./reading.ts";
+import { READING } from "./reading-state.ts";
 
 /**
  * For whoever has rewritten the insights, as a purge does: finds each recent session's place in the new file, in one

@@ -1,4 +1,4 @@
-import type { Route } from "../delivery/reading.ts";
+import type { Route } from "../delivery/reading-state.ts";
 import type { Evidence, Transcript } from "../delivery/receipts.ts";
 import { weighEvidence } from "../delivery/receipts.ts";
 import type { Session } from "../sessions/session.ts";

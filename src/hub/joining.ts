@@ -1,7 +1,7 @@
 import { brief } from "../delivery/briefing.ts";
 import type { Delivery } from "../delivery/delivery.ts";
 import { joinLines } from "../delivery/delivery.ts";
-import type { Route } from "../delivery/reading.ts";
+import type { Route } from "../delivery/reading-state.ts";
 import { counted } from "../format/words.ts";
 import type { Newcomer } from "../sessions/membership.ts";
 import { join, leave, suffixRemark } from "../sessions/membership.ts";

@@ -3,7 +3,7 @@ import { joinLines } from "../delivery/delivery.ts";
 import { announceUnread } from "../delivery/news.ts";
 import { noteOutsideWork } from "../delivery/outside.ts";
 import { forgetContext, recordReadAll } from "../delivery/reader.ts";
-import type { Route } from "../delivery/reading.ts";
+import type { Route } from "../delivery/reading-state.ts";
 import { remindAfterTools, remindAtPrompt } from "../delivery/reminders.ts";
 import { commitOf } from "../git/head.ts";
 import { endsOf } from "../insights/relevance/query.ts";

@@ -5,7 +5,7 @@ import { claimsAfterLandings } from "../collisions/claims/landing.ts";
 import { type Loss, listLosses, type Recovery, recover } from "../collisions/losses/recover.ts";
 import { findOverlaps, type OverlapOptions, type OverlapReport } from "../collisions/overlaps.ts";
 import type { MergeResult } from "../collisions/resolve/land.ts";
-import type { Route } from "../delivery/reading.ts";
+import type { Route } from "../delivery/reading-state.ts";
 import { checkName } from "../format/limits.ts";
 import { locate } from "../git/locate.ts";
 import { hosts } from "../hosts/registry.ts";

@@ -4,7 +4,7 @@ import type { ClaimView } from "../collisions/claims/current.ts";
 import type { ResolveOptions, ResolveResult } from "../collisions/resolve/resolve.ts";
 import { brief } from "../delivery/briefing.ts";
 import type { Delivery } from "../delivery/delivery.ts";
-import type { Route } from "../delivery/reading.ts";
+import type { Route } from "../delivery/reading-state.ts";
 import type { InsightEntry } from "../format/entries.ts";
 import { deliverToVisitor } from "../hub/deliver.ts";
 import { leaveSession } from "../hub/joining.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { SSEStreamingApi } from "hono/streaming";
 import { findingsFile, overlapFolder } from "../collisions/compare/findings.ts";
-import { READING } from "../delivery/reading.ts";
+import { READING } from "../delivery/reading-state.ts";
 import { startIndexing } from "../insights/indexing.ts";
 import { remoteSessionsFile } from "../sessions/remote.ts";
 import { rosterOf } from "../sessions/roster.ts";

@@ -1,6 +1,6 @@
 import { Argument } from "@commander-js/extra-typings";
 import { refreshOverlaps } from "../../collisions/overlaps.ts";
-import type { Route } from "../../delivery/reading.ts";
+import type { Route } from "../../delivery/reading-state.ts";
 import { confirmPrinted } from "../../delivery/receipts.ts";
 import { Khala } from "../../library/khala.ts";
 import type { Report } from "../../library/writer.ts";

@@ -1,4 +1,4 @@
-import type { Route } from "../../delivery/reading.ts";
+import type { Route } from "../../delivery/reading-state.ts";
 import { notJoined, type Session } from "../../sessions/session.ts";
 import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
