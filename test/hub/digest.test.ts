@@ -65,6 +65,13 @@ test("work with an open conflict is not ready to land, also when both sessions h
   expect((await khala.digest()).needs).toMatchObject([{ kind: "conflict", paths: ["app.txt"] }]);
 });
 
+test("a command under one session's name in a sibling's worktree takes no credit for the sibling's work", async () => {
+  const { box, khala, root, worker } = setUp();
+  for (const name of ["a", "b"]) worker(name, { [`${name}.txt`]: name });
+  box.json(`${root}/../worktree-b`, "news", "--as", "a");
+  expect(byName((await khala.digest()).sessions, ({ files }) => files)).toEqual({ a: ["a.txt"], b: ["b.txt"] });
+});
+
 test("a branch in the main checkout has not landed, and in a shared checkout each session has its own edits", () => {
   const { box, root, khala, agent } = setUp();
   box.git(root, "switch", "-c", "feature");

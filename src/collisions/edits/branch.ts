@@ -4,6 +4,7 @@ import { branchOf, commitOf, hasHead, headStamp } from "../../git/head.ts";
 import { postNote } from "../../sessions/inbox.ts";
 import { perWorker, plainState } from "../../sessions/journal.ts";
 import type { Session } from "../../sessions/session.ts";
+import { placeOf } from "../../sessions/siblings.ts";
 import type { Place } from "../../store/place.ts";
 import { sideSession, WorkRecords } from "../compare/work-records.ts";
 import { switchWords } from "./wording.ts";
@@ -33,7 +34,9 @@ export function arrivalOf(session: Session): string | undefined {
 }
 
 /** Leaves a record of where the session works, by which its work is known when it has ended. */
-export function noteWork({ project, place, worker }: Session): void {
+export function noteWork({ project, place: here, worker }: Session): void {
+  // A command may be run under the session's name in another checkout, whose branch is not the session's.
+  const place = here.checkout === worker.checkout ? here : placeOf(project, worker);
   // A worktree that was removed has no branch to tell of.
   if (!place.git || !hasHead(place.git)) return;
   const where = { checkoutId: worker.checkoutId, branch: branchOf(place), head: commitOf(place) };

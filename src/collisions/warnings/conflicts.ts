@@ -43,7 +43,9 @@ export function tellConflicts(session: Session): void {
     postNote(session, { key, ...words });
     return key;
   };
-  const landed = pathsIn(disputes.find(({ key }) => key === MAIN_LINE)?.open ?? []);
+  const landed = disputes.flatMap(({ key, open, resolved }) =>
+    key === MAIN_LINE ? pathsIn([...open, ...resolved]) : [],
+  );
   const parties = { ...before };
   for (const dispute of disputes) {
     const heard = tellDispute(session, findings, dispute, before[dispute.key], post, landed);

@@ -145,6 +145,20 @@ test("a conflict that has landed says what landed and whose it was, and is resol
   expect(box.json(b, "merge", "main")).toMatchObject({ resolved: ["app.txt"], conflicts: [] });
 });
 
+test("a conflict that is resolved and lands between two steps is not said to have gone away", async () => {
+  const { a, b, box, commit, copy, db, squash } = await conflict();
+  await db.afterCheck();
+  const resolver = new Khala(b).as("kim");
+  await resolver.resolve();
+  box.write(copy, { "app.txt": settle(read(copy)) });
+  await resolver.resolve({ done: true });
+  commit(a);
+  squash("a");
+  const text = await db.afterCheck();
+  expect(text).toContain("`khala merge` has the resolution");
+  expect(text).not.toContain("gone away");
+});
+
 test("when resolved work lands, the other side hears that khala merge has the resolution", async () => {
   const { a, box, commit, copy, db, squash } = await conflict();
   await db.resolve();
