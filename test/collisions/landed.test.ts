@@ -24,7 +24,7 @@ test.each(["squash", "merge", "fast-forward"])("work that landed by %s is still 
 
   const { text } = box.json(a, "news", "--as", "auth");
   expect(text).toContain("Merge conflict ahead with main");
-  expect(text).toMatch(new RegExp(`Landed: ${landed.slice(0, 8)} ".+", the work of db `));
+  expect(text).toMatch(new RegExp(`Landed: ${landed.slice(0, 8)} ".+", the work of db\\.`));
   expect(text).toContain("app.txt: you changed line 20; main changed line 20");
   expect(text).not.toContain("gone away");
   expect(box.json(a, "news", "--as", "auth").text).toBe("");
@@ -43,7 +43,7 @@ test.each(["squash", "fast-forward"])("work that landed by %s before any check i
   else git(main, "merge", "b");
   const late = box.worktree(main, "late");
   box.json(late, "join", "late");
-  expect(box.json(a, "news", "--as", "auth").text).toContain("the work of db ");
+  expect(box.json(a, "news", "--as", "auth").text).toContain("the work of db.");
   expect(box.json(b, "news", "--as", "db").text).not.toContain("conflict");
 });
 
