@@ -89,7 +89,7 @@ export function conflictCounts(conflicts: readonly Overlap[]): string[] {
 }
 
 /** Such as "auth at lines 7-8 · db at line 6". */
-export function conflictText({ sessions, lines, kind, paths, parts, name: subject = "" }: Overlap): string {
+function conflictText({ sessions, lines, kind, paths, parts, name: subject = "" }: Overlap): string {
   const sides = sessions.map((name) => {
     const part = parts?.[name];
     const who = part ? `${name} ${deedSummary(subject, part, paths[name])}` : name;

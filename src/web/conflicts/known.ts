@@ -34,15 +34,20 @@ export function knownConflicts(
   report: OverlapReport = knownOverlaps(project),
   findings: Findings = readFindings(overlapFolder(project.place)),
 ): Conflict[] {
-  const checkoutOf = new Map(workers(project).map(({ name, checkoutId }) => [name, checkoutId]));
   const sides = new Map(findings.sides.map((side) => [side.id, side]));
+  const live = workers(project);
+  const namesOf = new Map(
+    findings.sides.map((side) => [
+      side.id,
+      [labelOf(side), ...live.flatMap(({ name, checkoutId }) => (checkoutId === side.id ? name : []))],
+    ]),
+  );
+  const isOn = (id: string, name: string): boolean => namesOf.get(id)?.includes(name) === true;
 
   function partiesIn(comparison: Comparison, { sessions, kind, name, paths }: Overlap): Party[] {
+    if (!comparison.sides.every((id) => sessions.some((each) => isOn(id, each)))) return [];
     const pair = comparison.sides.flatMap((id) => sides.get(id) ?? []);
-    const names = pair.map((side) =>
-      sessions.filter((each) => checkoutOf.get(each) === side.id || each === labelOf(side)),
-    );
-    if (pair.length < 2 || names.some((each) => each.length === 0)) return [];
+    const names = pair.map(({ id }) => sessions.filter((each) => isOn(id, each)));
     const isSame = (file: FileSide, index: number): boolean =>
       file.part?.name === name && file.path === paths[names[index]?.[0] ?? ""];
     const found = comparison.overlaps.find((each) => each.conflict && each.kind === kind && each.sides.every(isSame));

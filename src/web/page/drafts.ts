@@ -1,6 +1,6 @@
 import type { InsightView } from "../api.ts";
 
-export type Subject = Pick<InsightView, "id" | "title" | "body">;
+type Subject = Pick<InsightView, "id" | "title" | "body">;
 
 /** What a form is for, and what its fields hold when it opens. */
 export type Draft = { readonly values?: Readonly<Record<string, string>> } & (

@@ -5,6 +5,8 @@ import type { Live } from "./live.ts";
 import { Name, tint } from "./name.tsx";
 import { Panel } from "./panel.tsx";
 
+/** Each two sessions that clash in a file are a conflict, so many sessions would fill the panel with one file. */
+const MOST_PAIRS = 2;
 const DEEDS = { changed: "changed", conflict: "conflict", claim: "claimed" } as const;
 
 function Who({ name, deed }: { name: string; deed: keyof typeof DEEDS }): JSX.Element {
@@ -28,9 +30,11 @@ function Row({ file: { path, conflicts, changedBy, claim } }: { file: FileRow })
           </span>
           <bdi class="file">{path.slice(cut)}</bdi>
         </div>
-        {conflicts.map(({ text }) => (
-          <small key={text}>{text}</small>
-        ))}
+        {conflicts.length > MOST_PAIRS ? (
+          <small>{conflicts.length} conflicts, listed under “Needs you”</small>
+        ) : (
+          conflicts.map(({ text }) => <small key={text}>{text}</small>)
+        )}
         {claim?.pattern === path && (
           <small>
             {claim.reason && <bdi>{claim.reason} · </bdi>}

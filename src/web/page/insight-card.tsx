@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import type { InsightLink, InsightView } from "../api.ts";
-import { Age, TimeLeft } from "./age.tsx";
+import { TimeLeft } from "./age.tsx";
 import type { Draft } from "./drafts.ts";
 import { Icon } from "./icon.tsx";
+import { InsightText } from "./insight-text.tsx";
 import { Name, tint } from "./name.tsx";
 import { Prose } from "./prose.tsx";
 
@@ -51,14 +52,7 @@ export function InsightCard({ insight, onInsight, onSession, onDraft }: Props): 
   );
   return (
     <article class={current ? "card tinted" : "card tinted ended"} style={tint(insight.session)} tabIndex={-1}>
-      <i class="glyph insight" />
-      <h3 dir="auto">
-        <Prose text={insight.title} />
-      </h3>
-      <Age at={insight.at} />
-      <p class="body" dir="auto">
-        <Prose text={insight.body} />
-      </p>
+      <InsightText insight={insight} />
       {insight.replaced.map((old) => link("Replaces", old))}
       {replacedBy && link("Replaced by", replacedBy)}
       {retracted && (

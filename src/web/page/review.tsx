@@ -1,14 +1,13 @@
 import type { JSX } from "preact";
 import { counted } from "../../format/words.ts";
 import type { ReviewItem, ReviewPage } from "../api.ts";
-import { Age } from "./age.tsx";
 import { Command } from "./command.tsx";
 import type { Draft } from "./drafts.ts";
 import { useKeptFocus } from "./focus.ts";
+import { InsightText } from "./insight-text.tsx";
 import { useAnswer } from "./live.ts";
 import { Name, tint } from "./name.tsx";
 import { Panel } from "./panel.tsx";
-import { Prose } from "./prose.tsx";
 
 interface Props {
   /** The review is made again when this changes. */
@@ -21,14 +20,7 @@ export function ReviewPanel({ after, onDraft }: Props): JSX.Element {
   const list = useKeptFocus();
   const card = (insight: ReviewItem, isDoubtful: boolean): JSX.Element => (
     <article key={insight.id} class="card tinted" style={tint(insight.session)} tabIndex={-1}>
-      <i class="glyph insight" />
-      <h3 dir="auto">
-        <Prose text={insight.title} />
-      </h3>
-      <Age at={insight.at} />
-      <p class="body" dir="auto">
-        <Prose text={insight.body} />
-      </p>
+      <InsightText insight={insight} />
       <footer>
         <Name name={insight.session} />
         <bdi class={isDoubtful ? "doubt" : ""}>{insight.reasons.join("; ")}</bdi>
