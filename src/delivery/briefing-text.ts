@@ -70,8 +70,11 @@ export function composeBriefing<T>(parts: BriefingParts<T>): BriefingText<T> {
   const keepFree = bytesOf([...siblings, ...stream]);
 
   const cards = new Map<T, Card>();
-  const cardOf = (insight: T): Card =>
-    cards.get(insight) ?? (cards.set(insight, parts.cardOf(insight)).get(insight) as Card);
+  const cardOf = (insight: T): Card => {
+    const card = cards.get(insight) ?? parts.cardOf(insight);
+    cards.set(insight, card);
+    return card;
+  };
   const inFull = (target: Page, candidates: readonly T[], reserved: number): T[] =>
     target.fill(candidates, (insight) => cardText(cardOf(insight)), { heading: "Insights:", keepFree: reserved });
   const allFit = total === insights.length && inFull(new Page(page.left), insights, keepFree).length === total;

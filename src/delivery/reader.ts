@@ -33,17 +33,17 @@ export function mayBelieve({ hasReadAll, believed }: Readonly<Reading>, id: stri
   return hasReadAll || believed.has(id);
 }
 
-/** It has read the whole file, so it hears of every later correction. */
+/** The reader has read the whole file, so it hears of every later correction. */
 export function recordReadAll(session: Session): void {
   if (!readingOf(session).hasReadAll) session.journal(READING).add({ hasReadAll: true });
 }
 
-/** It has seen at least their titles, so it hears when they are corrected. */
+/** The reader has seen at least their titles, so it hears when they are corrected. */
 export function recordNamed(session: Session, ids: readonly string[]): void {
   session.journal(READING).add({ named: ids });
 }
 
-/** It has looked these up, and so they are no news. */
+/** The reader has looked these up, so they are no news to it. */
 export function recordLookedUp(session: Session, entries: readonly InsightEntry[]): void {
   const reading = readingOf(session);
   const unseen = entries.filter(({ id }) => !reading.shown.has(id));

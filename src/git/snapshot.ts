@@ -69,7 +69,7 @@ export async function takeSnapshot(
 function gitFolderOf(checkout: string): string {
   if (!existsSync(checkout)) throw new Unreadable("its folder is gone");
   const place = locate(checkout);
-  // What is left of a worktree inside the main checkout would pass for that one.
+  // In the leftover folder of a worktree inside the main checkout, git would answer for the main checkout.
   if (place.checkout !== checkout || !place.git) throw new Unreadable("it is no longer a checkout");
   return place.git.folder;
 }

@@ -46,7 +46,7 @@ export function ignoreFile(store: string): string {
   return join(store, ".gitignore");
 }
 
-/** Has git ignore the whole folder. */
+/** Makes git ignore the whole folder. */
 export function writeIgnoreFile(store: string): void {
   unlessExists(() => writeFileSync(ignoreFile(store), "*\n", { flag: "wx" }));
 }
