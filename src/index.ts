@@ -3,7 +3,7 @@ export type { ClaimOptions, Granted } from "./collisions/claims/claim.ts";
 export type { ClaimView } from "./collisions/claims/current.ts";
 export type { Loss, Recovery } from "./collisions/losses/recover.ts";
 export type { Overlap, OverlapOptions, OverlapReport } from "./collisions/overlaps.ts";
-export type { MergeResult } from "./collisions/resolve/land.ts";
+export type { MergeResult } from "./collisions/resolve/merge-command.ts";
 export type { ResolveOptions, ResolveResult } from "./collisions/resolve/resolve.ts";
 export { type ErrorCode, KhalaError } from "./errors.ts";
 export { LIMITS } from "./format/limits.ts";

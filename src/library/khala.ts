@@ -4,7 +4,7 @@ import { type ClaimView, claimView } from "../collisions/claims/current.ts";
 import { claimsAfterLandings } from "../collisions/claims/landing.ts";
 import { type Loss, listLosses, type Recovery, recover } from "../collisions/losses/recover.ts";
 import { findOverlaps, type OverlapOptions, type OverlapReport } from "../collisions/overlaps.ts";
-import type { MergeResult } from "../collisions/resolve/land.ts";
+import type { MergeResult } from "../collisions/resolve/merge-command.ts";
 import type { Route } from "../delivery/reading-state.ts";
 import { checkName } from "../format/limits.ts";
 import { locate } from "../git/locate.ts";
@@ -129,7 +129,7 @@ export class Khala {
 
   /** Merges `ref` into this checkout, or takes over where git has stopped, and stages the recorded resolution. */
   async merge(ref?: string): Promise<MergeResult> {
-    return (await import("../collisions/resolve/land.ts")).land(this.project.place, ref);
+    return (await import("../collisions/resolve/merge-command.ts")).mergeWithResolutions(this.project.place, ref);
   }
 
   /** What each session has done since then, a day ago unless given, and what needs the person now. */

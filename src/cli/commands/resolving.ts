@@ -1,5 +1,5 @@
 import { changesPage, NO_CHANGES, summaryOf } from "../../collisions/changes/pages.ts";
-import type { MergeResult } from "../../collisions/resolve/land.ts";
+import type { MergeResult } from "../../collisions/resolve/merge-command.ts";
 import { KhalaError } from "../../errors.ts";
 import { oneLine } from "../../format/harmless.ts";
 import { Khala } from "../../library/khala.ts";

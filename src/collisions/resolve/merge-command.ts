@@ -26,7 +26,7 @@ export interface MergeResult {
 }
 
 /** Merges `ref` into the checkout, or else takes over where git has stopped, and stages the recorded resolutions. */
-export async function land(place: Place, ref?: string): Promise<MergeResult> {
+export async function mergeWithResolutions(place: Place, ref?: string): Promise<MergeResult> {
   const { checkout, git } = place;
   if (!git)
     throw new KhalaError("unavailable", `${checkout} is not in a git repository, so there is nothing to merge.`);
