@@ -1,8 +1,8 @@
 export type { ChangesOptions, ChangesReport, SessionChanges } from "./collisions/changes/changes.ts";
 export type { ClaimOptions, Granted } from "./collisions/claims/claim.ts";
 export type { ClaimView } from "./collisions/claims/current.ts";
+export type { Overlap, OverlapOptions, OverlapReport } from "./collisions/find-overlaps.ts";
 export type { Loss, Recovery } from "./collisions/losses/recover.ts";
-export type { Overlap, OverlapOptions, OverlapReport } from "./collisions/overlaps.ts";
 export type { MergeResult } from "./collisions/resolve/merge-command.ts";
 export type { ResolveOptions, ResolveResult } from "./collisions/resolve/resolve.ts";
 export { type ErrorCode, KhalaError } from "./errors.ts";

@@ -10,7 +10,7 @@ import { breakKeys } from "./breaks/report.ts";
 import { type Comparison, type Findings, NOT_SCANNED, type Side } from "./compare/findings.ts";
 import { answerableFor } from "./edits/editors.ts";
 import { EditsElsewhere } from "./edits/elsewhere.ts";
-import type { Overlap, OverlapReport, OverlapSide } from "./overlap.ts";
+import type { Overlap, OverlapReport, OverlapSide } from "./report-types.ts";
 import { byUrgency } from "./warnings/file-order.ts";
 import { assignmentOf } from "./warnings/resolver.ts";
 

@@ -1,5 +1,5 @@
 import { liveClaims } from "../collisions/claims/current.ts";
-import { knownOverlaps } from "../collisions/overlaps.ts";
+import { knownOverlaps } from "../collisions/find-overlaps.ts";
 import { participants } from "../sessions/participants.ts";
 import type { Session } from "../sessions/session.ts";
 import { pathList, shortList } from "../text/lists.ts";

@@ -3,7 +3,7 @@ import { deedSummary } from "../collisions/breaks/wording.ts";
 import { type ClaimView, claimView } from "../collisions/claims/current.ts";
 import { claimsAfterLandings } from "../collisions/claims/landing.ts";
 import { NOT_SCANNED } from "../collisions/compare/findings.ts";
-import { knownOverlaps, type Overlap, type OverlapReport } from "../collisions/overlaps.ts";
+import { knownOverlaps, type Overlap, type OverlapReport } from "../collisions/find-overlaps.ts";
 import { rangesText } from "../collisions/warnings/wording.ts";
 import { counted } from "../format/words.ts";
 import { participants } from "../sessions/participants.ts";

@@ -2,7 +2,7 @@
 
 import type { ClaimView } from "../collisions/claims/current.ts";
 import type { LineRange } from "../collisions/compare/regions.ts";
-import type { OverlapReport } from "../collisions/overlaps.ts";
+import type { OverlapReport } from "../collisions/find-overlaps.ts";
 import type { Need } from "../hub/digest/needs.ts";
 import type { SessionOverview } from "../hub/overview.ts";
 import type { Review, ReviewedInsight } from "../insights/doubts/review.ts";

@@ -2,7 +2,7 @@ import { claimView, liveClaims } from "../collisions/claims/current.ts";
 import { covers } from "../collisions/claims/patterns.ts";
 import { overlapFolder, readFindings } from "../collisions/compare/findings.ts";
 import { answerableFor } from "../collisions/edits/editors.ts";
-import { knownOverlaps } from "../collisions/overlaps.ts";
+import { knownOverlaps } from "../collisions/find-overlaps.ts";
 import { participants } from "../sessions/participants.ts";
 import { workers } from "../sessions/workers.ts";
 import type { Project } from "../store/project.ts";

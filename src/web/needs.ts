@@ -1,4 +1,4 @@
-import { knownOverlaps } from "../collisions/overlaps.ts";
+import { knownOverlaps } from "../collisions/find-overlaps.ts";
 import { redactJson } from "../format/secrets.ts";
 import { currentNeeds, type Need } from "../hub/digest/needs.ts";
 import { type SessionDigest, sessionDigests } from "../hub/digest/sessions.ts";

@@ -3,7 +3,7 @@ import { Scheduler } from "../../collisions/checks/scheduler.ts";
 import type { ClaimView } from "../../collisions/claims/current.ts";
 import { DEFAULT_MINUTES } from "../../collisions/claims/records.ts";
 import { claimText, timeLeft } from "../../collisions/claims/wording.ts";
-import type { Overlap } from "../../collisions/overlaps.ts";
+import type { Overlap } from "../../collisions/find-overlaps.ts";
 import { KhalaError } from "../../errors.ts";
 import { oneLine } from "../../format/harmless.ts";
 import { Khala } from "../../library/khala.ts";

@@ -1,5 +1,5 @@
 import { Argument } from "@commander-js/extra-typings";
-import { refreshOverlaps } from "../../collisions/overlaps.ts";
+import { refreshOverlaps } from "../../collisions/find-overlaps.ts";
 import type { Route } from "../../delivery/reading-state.ts";
 import { confirmPrinted } from "../../delivery/receipts.ts";
 import { Khala } from "../../library/khala.ts";

@@ -1,4 +1,4 @@
-import { refreshOverlaps } from "../../collisions/overlaps.ts";
+import { refreshOverlaps } from "../../collisions/find-overlaps.ts";
 import { projectOverview } from "../../hub/overview.ts";
 import { latestInsights, strayTextWarning } from "../../insights/read.ts";
 import { Khala } from "../../library/khala.ts";

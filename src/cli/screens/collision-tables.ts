@@ -1,7 +1,7 @@
 import { deedSummary } from "../../collisions/breaks/wording.ts";
 import type { ClaimView } from "../../collisions/claims/current.ts";
 import { timeLeft } from "../../collisions/claims/wording.ts";
-import type { Overlap, OverlapReport } from "../../collisions/overlaps.ts";
+import type { Overlap, OverlapReport } from "../../collisions/find-overlaps.ts";
 import { rangesText } from "../../collisions/warnings/wording.ts";
 import { oneLine } from "../../format/harmless.ts";
 import { color } from "../output.ts";

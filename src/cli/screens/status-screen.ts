@@ -1,4 +1,4 @@
-import type { Overlap } from "../../collisions/overlaps.ts";
+import type { Overlap } from "../../collisions/find-overlaps.ts";
 import { counted } from "../../format/words.ts";
 import { conflictsByFile, NOT_ALL_COMPARED, type ProjectOverview, type SessionOverview } from "../../hub/overview.ts";
 import type { Insight } from "../../insights/views.ts";

@@ -1,5 +1,5 @@
 import type { FileSide } from "../compare/merge.ts";
-import type { Overlap } from "../overlap.ts";
+import type { Overlap } from "../report-types.ts";
 
 /** What a report adds for a clash of names or numbers, given each session's side. Empty for other overlaps. */
 export function breakKeys(sides: readonly (FileSide & { readonly name: string })[]): Partial<Overlap> {

@@ -1,4 +1,4 @@
-import type { Overlap } from "../overlaps.ts";
+import type { Overlap } from "../find-overlaps.ts";
 
 const CHANGELOG =
   /(?:^|\/)(?:change-?log|changes|history|news|release[-_]?notes|releases|authors|contributors)(?:\.(?:md|rst|txt|adoc|markdown))?$/i;

@@ -1,4 +1,4 @@
-import type { OverlapReport } from "../../collisions/overlaps.ts";
+import type { OverlapReport } from "../../collisions/find-overlaps.ts";
 import type { Project } from "../../store/project.ts";
 import { DAY_MS } from "../../text/duration.ts";
 import { currentNeeds, type Need } from "./needs.ts";

@@ -1,5 +1,5 @@
+import { knownOverlaps, type Overlap, type OverlapReport } from "../../collisions/find-overlaps.ts";
 import { openLosses } from "../../collisions/losses/recover.ts";
-import { knownOverlaps, type Overlap, type OverlapReport } from "../../collisions/overlaps.ts";
 import { counted } from "../../format/words.ts";
 import type { Project } from "../../store/project.ts";
 import { ago } from "../../text/age.ts";

@@ -6,7 +6,7 @@ import {
   type Side,
 } from "../../collisions/compare/findings.ts";
 import type { FileSide } from "../../collisions/compare/merge.ts";
-import { knownOverlaps, type Overlap, type OverlapReport } from "../../collisions/overlaps.ts";
+import { knownOverlaps, type Overlap, type OverlapReport } from "../../collisions/find-overlaps.ts";
 import { labelOf } from "../../collisions/report.ts";
 import { hash } from "../../format/hash.ts";
 import { workers } from "../../sessions/workers.ts";

@@ -1,5 +1,5 @@
 import { Scheduler } from "../../collisions/checks/scheduler.ts";
-import { findOverlaps } from "../../collisions/overlaps.ts";
+import { findOverlaps } from "../../collisions/find-overlaps.ts";
 import { StreamRecord } from "../../format/records.ts";
 import { logError, VITAL_JOBS } from "../../store/error-log.ts";
 import type { Project } from "../../store/project.ts";

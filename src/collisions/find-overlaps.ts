@@ -9,10 +9,10 @@ import { logError, VITAL_JOBS } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
 import { overlapFolder, readFindings } from "./compare/findings.ts";
 import { WorkRecords } from "./compare/work-records.ts";
-import type { OverlapReport } from "./overlap.ts";
 import { reportOf } from "./report.ts";
+import type { OverlapReport } from "./report-types.ts";
 
-export type { Overlap, OverlapReport } from "./overlap.ts";
+export type { Overlap, OverlapReport } from "./report-types.ts";
 
 export interface OverlapOptions {
   /** Also compare the worktrees that have not changed for a week. */
