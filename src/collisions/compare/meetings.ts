@@ -6,7 +6,7 @@ import { type Comparison, type Findings, type Side, worksIn } from "./findings.t
 import type { FileOverlap, FileSide } from "./merge.ts";
 
 /** An overlap, seen from one of its sides. */
-export type Met = Omit<FileOverlap, "sides"> & { readonly ours: FileSide; readonly theirs: FileSide };
+export type SidedOverlap = Omit<FileOverlap, "sides"> & { readonly ours: FileSide; readonly theirs: FileSide };
 
 /** Where one worker's changes meet those of one other party. */
 export interface Meeting {
@@ -16,7 +16,7 @@ export interface Meeting {
   /** Who answers for the other side, where that is `live`. */
   readonly other?: Profile | undefined;
   /** Empty where the two were compared and share no file. */
-  readonly overlaps: Met[];
+  readonly overlaps: SidedOverlap[];
 }
 
 /** One for each live worker in another checkout, and one for each other side, that the session was compared with. */
@@ -44,7 +44,7 @@ export function meetingsOf({ project, worker }: Session, { sides, comparisons }:
   });
 }
 
-export function seenFrom({ sides, overlaps }: Comparison, { id }: Side): Met[] {
+export function seenFrom({ sides, overlaps }: Comparison, { id }: Side): SidedOverlap[] {
   return overlaps.map(({ sides: [first, second], ...overlap }) =>
     sides[0] === id ? { ...overlap, ours: first, theirs: second } : { ...overlap, ours: second, theirs: first },
   );

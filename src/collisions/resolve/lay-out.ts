@@ -8,7 +8,7 @@ import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { withCurrentSides } from "../compare/current.ts";
 import type { Findings } from "../compare/findings.ts";
-import type { Met } from "../compare/meetings.ts";
+import type { SidedOverlap } from "../compare/meetings.ts";
 import { sideName } from "../side-names.ts";
 import { combine, type Group, gather, isParty, treeOf } from "./combine.ts";
 import type { Copy, CopyContent } from "./copy.ts";
@@ -21,7 +21,7 @@ export interface Layout {
   readonly open: OpenCopy;
   readonly content: CopyContent;
   /** Clashes of names and numbers between the two sides, which leave no markers. */
-  readonly breaks: readonly Met[];
+  readonly breaks: readonly SidedOverlap[];
   /** Secret and huge files, whose uncommitted changes are not in the copy. */
   readonly leftOut: readonly string[];
 }
@@ -78,7 +78,7 @@ function labelOf({ parties }: Group): string {
   return parties.map(sideName).join("+");
 }
 
-function breaksBetween(findings: Findings, [ours, theirs]: readonly [Group, Group]): Met[] {
+function breaksBetween(findings: Findings, [ours, theirs]: readonly [Group, Group]): SidedOverlap[] {
   return ours.parties.flatMap((a) => theirs.parties.flatMap((b) => conflictsBetween(findings, a, b).filter(isBreak)));
 }
 

@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import { KhalaError } from "../../errors.ts";
 import type { Project } from "../../store/project.ts";
 import type { Comparison, Findings, Side } from "../compare/findings.ts";
-import { type Met, seenFrom } from "../compare/meetings.ts";
+import { type SidedOverlap, seenFrom } from "../compare/meetings.ts";
 import { sideName, sideNamed, URGENCY } from "../side-names.ts";
 import { assignmentOf } from "../warnings/resolver.ts";
 import { isParty, type Party } from "./combine.ts";
@@ -21,7 +21,7 @@ function comparisonOf({ comparisons }: Findings, a: Side, b: Side): Comparison |
 }
 
 /** As `ours` sees them. */
-export function conflictsBetween(findings: Findings, ours: Side, theirs: Side): Met[] {
+export function conflictsBetween(findings: Findings, ours: Side, theirs: Side): SidedOverlap[] {
   const comparison = comparisonOf(findings, ours, theirs);
   return comparison ? seenFrom(comparison, ours).filter(({ conflict }) => conflict) : [];
 }
@@ -89,7 +89,8 @@ function withEarlierResolvers(findings: Findings, own: Party, other: Party): Par
   const [ours, theirs]: Partners = [[own], [other]];
   // What has landed must be mergeable now, and cannot wait for a third side to land.
   if (other.kind === "main") return [ours, theirs];
-  const pathsOf = (overlaps: Met[]): string[] => overlaps.flatMap((met) => [met.ours.path, met.theirs.path]);
+  const pathsOf = (overlaps: SidedOverlap[]): string[] =>
+    overlaps.flatMap((overlap) => [overlap.ours.path, overlap.theirs.path]);
   const disputed = new Set(pathsOf(conflictsBetween(findings, own, other)));
   for (const third of findings.sides.filter(isParty).filter((side) => side !== own && side !== other)) {
     const [withOwn = [], withOther = []] = [own, other].map((side) => conflictsBetween(findings, side, third));

@@ -6,7 +6,7 @@ import { Lock } from "../../store/lock.ts";
 import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { withCurrentSides } from "../compare/current.ts";
-import { type Means, meansOf } from "../means.ts";
+import { type ResolvePhrases, resolvePhrases } from "../resolve-phrases.ts";
 import { Copy } from "./copy.ts";
 import { layOut } from "./lay-out.ts";
 import { openPartners } from "./partners.ts";
@@ -53,7 +53,7 @@ export async function resolve(project: Project, resolver: Resolver, options: Res
     throw new KhalaError("unavailable", "Another resolve is at work in this checkout. Try again when it ends.");
   try {
     const step = options.abort ? abort : options.done ? finish : open;
-    const result = await step({ project, place, name, copy, means: meansOf(channel, name) }, options.session);
+    const result = await step({ project, place, name, copy, phrases: resolvePhrases(channel, name) }, options.session);
     return { folder: copy.folder, conflicts: [], recorded: [], ...result };
   } finally {
     lock.release();
@@ -65,27 +65,27 @@ interface Task {
   readonly place: Place;
   readonly name: string;
   readonly copy: Copy;
-  readonly means: Means;
+  readonly phrases: ResolvePhrases;
 }
 
 type Answer = Partial<ResolveResult> & { readonly text: string };
 
-async function open({ project, place, name, copy, means }: Task, partner?: string): Promise<Answer> {
+async function open({ project, place, name, copy, phrases }: Task, partner?: string): Promise<Answer> {
   const existing = copy.read();
   const { isEdited = false, markers = [] } = existing ? await review(copy, existing) : {};
   if (existing && isEdited) {
     const conflicts = markers.map(([path]) => path);
-    return { conflicts, text: keptWords(copy.folder, existing, conflicts, means) };
+    return { conflicts, text: keptWords(copy.folder, existing, conflicts, phrases) };
   }
   const layout = await layOut(project, place, copy, name, partner);
   const unmerged = layout.content.open.map(([path]) => toText(path));
   const conflicts = [...new Set([...unmerged, ...layout.open.covers])];
-  return { conflicts, text: layoutWords(copy, layout, place.checkout, means) };
+  return { conflicts, text: layoutWords(copy, layout, place.checkout, phrases) };
 }
 
-async function finish({ project, place, copy, means }: Task): Promise<Answer> {
+async function finish({ project, place, copy, phrases }: Task): Promise<Answer> {
   const existing = copy.read();
-  if (!existing) throw new KhalaError("not-found", `No copy is open in this checkout. To get one, ${means.resolve}.`);
+  if (!existing) throw new KhalaError("not-found", `No copy is open in this checkout. To get one, ${phrases.resolve}.`);
   const recorded = (await record(place, copy, existing)).map(({ path }) => toText(path));
   await copy.remove();
   // Either side may have gone on while the copy was open.
@@ -94,7 +94,7 @@ async function finish({ project, place, copy, means }: Task): Promise<Answer> {
     return own ? openPartners(project, findings, own) : [];
   });
   const conflicts = [...new Set(remaining.flatMap(({ paths, beyond }) => [...paths, ...beyond]))];
-  return { recorded, conflicts, text: recordedWords(recorded, remaining, means) };
+  return { recorded, conflicts, text: recordedWords(recorded, remaining, phrases) };
 }
 
 async function abort({ copy }: Task): Promise<Answer> {

@@ -8,7 +8,7 @@ import { readText } from "../../store/files.ts";
 import { clip, Page } from "../../text/budget.ts";
 import { pathList } from "../../text/lists.ts";
 import { inline, quote, wrap } from "../../text/quote.ts";
-import type { Means } from "../means.ts";
+import type { ResolvePhrases } from "../resolve-phrases.ts";
 import { sideName } from "../side-names.ts";
 import { byImportance } from "../warnings/file-order.ts";
 import { clashLine } from "../warnings/wording.ts";
@@ -26,7 +26,7 @@ export function layoutWords(
   copy: Copy,
   { open, content, breaks, leftOut }: Layout,
   checkout: string,
-  means: Means,
+  phrases: ResolvePhrases,
 ): string {
   const [ours, theirs] = [inline(open.labels[0], 80), inline(open.labels[1], 80)];
   const conflicts = byImportance(content.open, ([path]) => path);
@@ -51,7 +51,7 @@ export function layoutWords(
         12,
       )}.`,
     leftOut.length > 0 && `Uncommitted changes to ${pathList(leftOut)} are left out, as secret or too large.`,
-    `${task} Run the tests there, and then ${means.done}.`,
+    `${task} Run the tests there, and then ${phrases.done}.`,
     `Make sure that the tests load the copy's code and not your checkout's. ${wrongCodeHint(checkout)}`,
   ]
     .filter(Boolean)
@@ -102,15 +102,24 @@ function wrongCodeHint(checkout: string): string {
   );
 }
 
-export function keptWords(folder: string, { labels }: OpenCopy, conflicts: readonly string[], means: Means): string {
+export function keptWords(
+  folder: string,
+  { labels }: OpenCopy,
+  conflicts: readonly string[],
+  phrases: ResolvePhrases,
+): string {
   const left = conflicts.length > 0 ? `Markers remain in ${pathList(conflicts, 12)}.` : "No markers remain.";
   return [
     `The copy merged with ${inline(labels[1], 80)} is still open, and keeps its edits: ${inline(folder, 500)}`,
-    `${left} To record it, ${means.done}. To drop its edits, ${means.abort}.`,
+    `${left} To record it, ${phrases.done}. To drop its edits, ${phrases.abort}.`,
   ].join("\n");
 }
 
-export function recordedWords(recorded: readonly string[], remaining: readonly OpenPartner[], means: Means): string {
+export function recordedWords(
+  recorded: readonly string[],
+  remaining: readonly OpenPartner[],
+  phrases: ResolvePhrases,
+): string {
   const outcome =
     recorded.length > 0
       ? `Recorded the resolution of ${pathList(recorded, 12)}, and removed the copy. Your checkout is unchanged, and should stay without the other side's work. Tell the user to merge with \`khala merge BRANCH\` in place of \`git merge\`, which applies the resolution.`
@@ -122,7 +131,7 @@ export function recordedWords(recorded: readonly string[], remaining: readonly O
   const beyond = [...new Set(remaining.flatMap((partner) => partner.beyond))];
   return [
     outcome,
-    open.length > 0 && `A conflict is still open ${open.join(", and ")}. To settle it, ${means.resolve}.`,
+    open.length > 0 && `A conflict is still open ${open.join(", and ")}. To settle it, ${phrases.resolve}.`,
     beyond.length > 0 &&
       `A copy cannot settle the conflict in ${pathList(beyond)}, which is in a submodule, secret or too large. Tell the user.`,
   ]

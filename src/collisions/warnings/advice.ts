@@ -1,7 +1,7 @@
 import type { Note } from "../../sessions/inbox.ts";
 import { pathList } from "../../text/lists.ts";
 import { inline } from "../../text/quote.ts";
-import type { Means } from "../means.ts";
+import type { ResolvePhrases } from "../resolve-phrases.ts";
 import type { Dispute } from "./disputes.ts";
 import { landedLines } from "./landed.ts";
 
@@ -11,26 +11,26 @@ type Words = Omit<Note, "key">;
 
 const nameOf = (name: string): string => inline(name, 80);
 
-function ownTask(means: Means): string {
-  return `Finish your own change as it should be, then ${means.resolve} before you end your turn.`;
+function ownTask(phrases: ResolvePhrases): string {
+  return `Finish your own change as it should be, then ${phrases.resolve} before you end your turn.`;
 }
 
-export function roleAdvice(other: string, isOwn: boolean, means: Means): string {
+export function roleAdvice(other: string, isOwn: boolean, phrases: ResolvePhrases): string {
   const role = isOwn
-    ? `The conflict with ${nameOf(other)} is yours to settle. ${ownTask(means)}`
+    ? `The conflict with ${nameOf(other)} is yours to settle. ${ownTask(phrases)}`
     : `${nameOf(other)} is to settle the conflict between you. Carry on with your task, and do not work around it.`;
-  return `${role} ${means.changes(other)} shows the rest of that work.`;
+  return `${role} ${phrases.changes(other)} shows the rest of that work.`;
 }
 
 export function parentAdvice(checkout: string): string {
   return `A subagent's work has a conflict. If it is still open when the subagent has finished, run \`khala resolve\` in its worktree (${inline(checkout, 200)}). Merge its branch with \`khala merge\`.`;
 }
 
-export function handOverWords(other: string, paths: readonly string[], isOwn: boolean, means: Means): Words {
+export function handOverWords(other: string, paths: readonly string[], isOwn: boolean, phrases: ResolvePhrases): Words {
   const conflict = `conflict with ${nameOf(other)} in ${pathList(paths)}`;
   return {
     advice: isOwn
-      ? `The ${conflict} is still open, and is now yours to settle. ${ownTask(means)}`
+      ? `The ${conflict} is still open, and is now yours to settle. ${ownTask(phrases)}`
       : `${nameOf(other)} is now to settle your ${conflict}. Carry on with your task.`,
   };
 }

@@ -4,11 +4,11 @@ import { type Note, postNote, withdrawNotes } from "../../sessions/inbox.ts";
 import type { Session } from "../../sessions/session.ts";
 import { workers } from "../../sessions/workers.ts";
 import type { Findings } from "../compare/findings.ts";
-import { type Meeting, type Met, meetingsOf } from "../compare/meetings.ts";
+import { type Meeting, meetingsOf, type SidedOverlap } from "../compare/meetings.ts";
 import type { FileSide } from "../compare/merge.ts";
 import { touches } from "../compare/regions.ts";
 import { logShared } from "../edits/edits.ts";
-import { meansOf } from "../means.ts";
+import { resolvePhrases } from "../resolve-phrases.ts";
 import {
   goneWords,
   handOverWords,
@@ -102,16 +102,16 @@ function tellDispute(
   const isOwn = assignment?.side === dispute.ourSide.id;
   const role = !isOwn ? "theirs" : assignment.isUserTold || before?.role === "reminded" ? "reminded" : "own";
   const fresh = open.filter(({ ours }) => isNew(ours.origin, known.get(subjectOf(ours))?.origin));
-  const means = meansOf(session.channel, session.name);
+  const phrases = resolvePhrases(session.channel, session.name);
   const notes = [...(before?.notes ?? [])];
   if (fresh.length > 0) {
-    const advice = [roleAdvice(party.name, isOwn, means), ...newLists(session, fresh).map(unionAdvice)].join("\n");
+    const advice = [roleAdvice(party.name, isOwn, phrases), ...newLists(session, fresh).map(unionAdvice)].join("\n");
     notes.push(post(key, { ...conflictWords(project, dispute, fresh), advice }));
     if (session.parent && worker.subagent && isOwn) {
       postNote(session.parent, { key: `resolve for ${worker.author}`, advice: parentAdvice(worker.checkout) });
     }
   } else if (role !== before?.role && worker.state === "working") {
-    notes.push(post(key, handOverWords(party.name, pathsIn(open), isOwn, means)));
+    notes.push(post(key, handOverWords(party.name, pathsIn(open), isOwn, phrases)));
   }
   return { ...heard, role: notes.length > (before?.notes.length ?? 0) ? role : before?.role, notes: notes.slice(-10) };
 }
@@ -129,7 +129,7 @@ function isNew(now: FileSide["origin"], before: FileSide["origin"] | undefined):
 }
 
 /** The files to which both sides only add lines, each once in a session. */
-function newLists(session: Session, conflicts: readonly Met[]): string[] {
+function newLists(session: Session, conflicts: readonly SidedOverlap[]): string[] {
   const journal = session.journal(WARNED);
   const { lists } = journal.read();
   const onlyAdds = ({ origin: { spans } }: FileSide): boolean =>

@@ -1,5 +1,5 @@
 import { redact } from "../../format/secrets.ts";
-import type { Meeting, Met } from "../compare/meetings.ts";
+import type { Meeting, SidedOverlap } from "../compare/meetings.ts";
 import { sideName } from "../side-names.ts";
 import type { Other } from "../wording.ts";
 import { byImportance } from "./file-order.ts";
@@ -9,8 +9,8 @@ export interface Dispute extends Pick<Meeting, "comparison" | "ourSide" | "their
   /** Stays the same when a live session ends and leaves its work. */
   readonly key: string;
   readonly party: Other & { readonly author?: string | undefined };
-  readonly open: readonly Met[];
-  readonly resolved: readonly Met[];
+  readonly open: readonly SidedOverlap[];
+  readonly resolved: readonly SidedOverlap[];
 }
 
 export const MAIN_LINE = "main line";
@@ -41,6 +41,6 @@ export function disputesOf(meetings: readonly Meeting[]): Dispute[] {
   return [...disputes.values()];
 }
 
-export function pathsIn(conflicts: readonly Met[]): string[] {
+export function pathsIn(conflicts: readonly SidedOverlap[]): string[] {
   return [...new Set(conflicts.map(({ ours }) => ours.path))];
 }

@@ -5,7 +5,7 @@ import type { Project } from "../../store/project.ts";
 import { pathList, shortList } from "../../text/lists.ts";
 import { inline, quote } from "../../text/quote.ts";
 import { deedText, MERGES_CLEANLY } from "../breaks/wording.ts";
-import type { Met } from "../compare/meetings.ts";
+import type { SidedOverlap } from "../compare/meetings.ts";
 import type { FileSide, OverlapKind } from "../compare/merge.ts";
 import type { LineRange } from "../compare/regions.ts";
 import { type Words, who } from "../wording.ts";
@@ -39,7 +39,7 @@ export function linesText(lines: readonly LineRange[]): string {
 }
 
 /** `name` is the other side's, and safe to show. */
-export function clashLine({ kind, ours, theirs }: Met, name: string): string {
+export function clashLine({ kind, ours, theirs }: SidedOverlap, name: string): string {
   const theirName =
     !theirs.part && theirs.action === "edits" && theirs.path !== ours.path ? ` of ${inline(theirs.path, 120)}` : "";
   return `- ${inline(ours.part?.name ?? ours.path, 120)}: you ${deed(ours, kind)}; ${name} ${deed(theirs, kind)}${theirName}.`;
@@ -53,7 +53,7 @@ function headline({ party, theirSide }: Dispute): string {
   return `${name}, where other work has landed`;
 }
 
-export function conflictWords(project: Project, dispute: Dispute, clashes: readonly Met[]): Words {
+export function conflictWords(project: Project, dispute: Dispute, clashes: readonly SidedOverlap[]): Words {
   const name = inline(dispute.party.name, 80);
   const listed = clashes.slice(0, LISTED_CLASHES);
   let room = EXCERPTS_BYTES;
@@ -81,7 +81,7 @@ export function conflictWords(project: Project, dispute: Dispute, clashes: reado
 }
 
 /** The other side's current insights about these files, redacted. */
-function insightsOf(project: Project, { party }: Dispute, clashes: readonly Met[]): InsightEntry[] {
+function insightsOf(project: Project, { party }: Dispute, clashes: readonly SidedOverlap[]): InsightEntry[] {
   if (!party.author) return [];
   const paths = clashes.flatMap(({ ours, theirs }) => [theirs.path, ours.path]);
   const isTheirs = ({ id, session, meta, retracts }: InsightEntry): boolean =>

@@ -1,14 +1,14 @@
 import type { Channel } from "../sessions/session.ts";
 
 /** How an agent is told to take each step. Each completes a sentence, such as "Then …". */
-export interface Means {
+export interface ResolvePhrases {
   readonly resolve: string;
   readonly done: string;
   readonly abort: string;
   changes(session: string): string;
 }
 
-export function meansOf(channel: Channel, name: string): Means {
+export function resolvePhrases(channel: Channel, name: string): ResolvePhrases {
   if (channel === "tools") {
     return {
       resolve: "call Khala's `resolve` tool",
