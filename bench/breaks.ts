@@ -20,7 +20,7 @@ const { values, positionals } = parseArgs({
   },
 });
 if (positionals.length === 0) {
-  console.error("Give the paths of git repositories with their history. See docs/collisions.md.");
+  console.error("Give the paths of git repositories with their history. See docs/breaks.md.");
   process.exit(1);
 }
 

@@ -55,7 +55,54 @@ test("every command and option that the docs name exists", () => {
   expect(helps.size).toBeGreaterThan(20);
 });
 
+const textOf = (path) => pages.find((page) => page.path === path).text;
+
+test("the command line's page has every command and option", () => {
+  const box = sandbox();
+  const page = textOf("docs/cli.md");
+  const check = (words) => {
+    const help = box.khala(box.dir, [...words, "--help"]).stdout.split("\nExamples:")[0];
+    const commands = [...help.matchAll(/^ {2}([a-z]+) \[options\]/gm)].map(([, name]) => name);
+    if (commands.length > 0) return commands.flatMap((name) => check([...words, name]));
+    const row = page.split("\n").find((line) => new RegExp(`^\\| \`khala ${words.join(" ")}\\b`).test(line));
+    const prose = page.replace(/^\|.*/gm, "");
+    expect(row, words.join(" ")).toBeDefined();
+    for (const [, option] of help.matchAll(/^ {2}(?:-\w, )?(--[a-z-]+)/gm))
+      expect(row + prose, words.join(" ")).toContain(option);
+    return words.join(" ");
+  };
+  expect(check([])).toEqual(expect.arrayContaining(["merge", "sync rekey"]));
+});
+
+test("the library's page has every public member", () => {
+  const members = ["khala", "writer"].flatMap((name) => {
+    const source = readFileSync(join(ROOT, `src/library/${name}.ts`), "utf8").split("export class")[1];
+    return [...source.matchAll(/(?<!@internal[^/]*\/\n)^ {2}(?:async |get )?(?!constructor)(\w+)\(/gm)].map(
+      ([, name]) => name,
+    );
+  });
+  expect(members).toEqual(expect.arrayContaining(["digest", "retractAll"]));
+  expect(members.filter((name) => !new RegExp(`\`${name}[(\`]`).test(textOf("docs/library.md")))).toEqual([]);
+});
+
+test("the README lists every page", () => {
+  const unlisted = pages.filter(({ path }) => path.startsWith("docs/") && !textOf("README.md").includes(`(${path}) |`));
+  expect(unlisted.map(({ path }) => path)).toEqual([]);
+});
+
+/** As GitHub makes them from headings. */
+const anchorsIn = (text) =>
+  [...text.matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
 test.each(pages)("the links in $path lead somewhere", ({ path, text }) => {
-  const targets = [...text.matchAll(/\]\((?!https?:|#)([^)#]+)[^)]*\)/g)].map(([, target]) => target);
-  expect(targets.filter((target) => !existsSync(join(ROOT, dirname(path), target)))).toEqual([]);
+  const broken = [...text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, target, anchor]) => {
+    const file = join(ROOT, target ? join(dirname(path), target) : path);
+    return !existsSync(file) || (anchor && !anchorsIn(readFileSync(file, "utf8")).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
 });
