@@ -28,6 +28,11 @@ interface Progress {
   readonly at: number;
 }
 
+/** Ahead of the stored progress by the session's own lines, so that a write need not replace a file as well. */
+class KnownProgress {
+  progress: Progress | undefined;
+}
+
 export const streamNews: Feature = {
   job: "look for news in the stream",
 
@@ -52,9 +57,14 @@ export const streamNews: Feature = {
 };
 
 function readOn(session: Session): readonly StreamEntry[] {
-  const from = readJson<Progress>(session.fileFor("stream.json"));
+  const known = session.state(KnownProgress);
+  const from = known.progress ?? readJson<Progress>(session.fileFor("stream.json"));
   const { entries, position, whole } = session.project.stream.since(from?.position, { lastBytes: LAST_BYTES });
-  if (position !== from?.position) save(session, position);
+  if (position !== from?.position) {
+    const isOwn = known.progress && !whole && entries.every((entry) => session.wrote(entry));
+    if (isOwn) known.progress = { position, at: Date.now() };
+    else save(session, position);
+  }
   if (!from) return [];
   // A rewrite brings old lines into view. Lines by hand have their time to the minute only.
   return whole
@@ -63,7 +73,9 @@ function readOn(session: Session): readonly StreamEntry[] {
 }
 
 function save(session: Session, position: Position): void {
-  replaceFile(session.fileFor("stream.json"), JSON.stringify({ position, at: Date.now() } satisfies Progress));
+  const progress = { position, at: Date.now() };
+  replaceFile(session.fileFor("stream.json"), JSON.stringify(progress));
+  session.state(KnownProgress).progress = progress;
 }
 
 /** Stored times are whole seconds. */

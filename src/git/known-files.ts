@@ -32,7 +32,7 @@ const MOST_FILE_BYTES = 1 << 20;
 const tracked = new Answers<FilesByName<{ isSparse: boolean }>>();
 const deleted = new Answers<{ since: number; files: FilesByName<number> }>();
 const ignored = new Answers<boolean>(MOST_ANSWERS);
-const untracked = new Answers<boolean>(MOST_ANSWERS);
+const untracked = new Answers<FilesByName<null> | null>();
 const words = new Answers<boolean>(MOST_ANSWERS);
 
 /** The files of the index and of HEAD, whether or not they are on disk. Undefined where git gives no answer. */
@@ -48,20 +48,14 @@ export function trackedFiles(place: Place): FilesByName<{ isSparse: boolean }> |
   });
 }
 
-/** Tells whether a new file that is not ignored has a path, or ends in it. True where git gives no answer. */
-export function untrackedFiles({ git, checkout }: Place): (end: string) => boolean {
-  let listed: { files: FilesByName<null> | undefined } | undefined;
-  const list = (): FilesByName<null> | undefined => {
+/** Whether a new file that is not ignored has a path, or ends in it. True where git gives no answer. */
+export function isUntracked({ git, checkout }: Place, end: string): boolean {
+  // No file changes when a new one appears, and git has to walk the whole checkout, so its list holds for a while.
+  const files = untracked.get(checkout, `${Math.floor(Date.now() / UNTRACKED_MS)}`, () => {
     const listing = git ? askGit(checkout, ["ls-files", "-z", "--others", "--exclude-standard"]) : "";
-    return listing === undefined ? undefined : new FilesByName(fields(listing).map((path) => [path, null]));
-  };
-  // No file changes when a new one appears, and git has to walk the whole checkout, so an answer holds for a while.
-  const stamp = `${Math.floor(Date.now() / UNTRACKED_MS)}`;
-  return (end) =>
-    untracked.get(`${checkout}\0${end}`, stamp, () => {
-      listed ??= { files: list() };
-      return listed.files?.endingIn(end).length !== 0;
-    });
+    return listing === undefined ? null : new FilesByName(fields(listing).map((path) => [path, null]));
+  });
+  return files?.endingIn(end).length !== 0;
 }
 
 /** The files that left HEAD's line of history since then, or earlier too, each with when. Times are in seconds. */

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { InsightEntry } from "../../format/entries.ts";
-import { deletedFiles, ignoredAmong, trackedFiles, untrackedFiles } from "../../git/known-files.ts";
+import { deletedFiles, ignoredAmong, isUntracked, trackedFiles } from "../../git/known-files.ts";
 import type { Place } from "../../store/place.ts";
 import { CheckoutFiles, isInCheckout } from "./files.ts";
 import { isSaidToGo } from "./removals.ts";
@@ -71,13 +71,12 @@ export function locateFiles(place: Place, files: CheckoutFiles, insights: readon
   const suspects = located.flatMap((each) => each.suspects);
   // A generated or private file, such as `.env`, is in some checkouts and not in others.
   const ignored = ignoredAmong(place, [...new Set(suspects.flatMap(({ former }) => former))]);
-  const isUntracked = untrackedFiles(place);
   return located.map(({ entry, present, suspects }) => ({
     entry,
     present,
     gone: suspects
       .filter(({ former }) => !former.every((path) => ignored.has(path)))
-      .filter(({ path, isExact }) => isExact || !isUntracked(path))
+      .filter(({ path, isExact }) => isExact || !isUntracked(place, path))
       .map(({ path }) => path),
   }));
 }
