@@ -11,7 +11,7 @@ import { postNote } from "../sessions/inbox.ts";
 import type { Participant } from "../sessions/participants.ts";
 import { participants } from "../sessions/participants.ts";
 import type { Session } from "../sessions/session.ts";
-import { readJson, replaceFile } from "../store/files.ts";
+import { readJson, replaceFile, stampOf, statOf } from "../store/files.ts";
 import type { Position } from "../store/position.ts";
 import { inline, quoted } from "../text/quote.ts";
 import { noteSameTasks } from "./same-task.ts";
@@ -29,7 +29,9 @@ interface Progress {
 }
 
 /** Ahead of the stored progress by the session's own lines, so that a write need not replace a file as well. */
-class KnownProgress {
+class ProgressInMemory {
+  /** Of the stored progress. Once another process has changed that, this one no longer counts. */
+  stamp: string | undefined;
   progress: Progress | undefined;
 }
 
@@ -57,11 +59,15 @@ export const streamNews: Feature = {
 };
 
 function readOn(session: Session): readonly StreamEntry[] {
-  const known = session.state(KnownProgress);
-  const from = known.progress ?? readJson<Progress>(session.fileFor("stream.json"));
+  const [known, file] = [session.state(ProgressInMemory), session.fileFor("stream.json")];
+  const stamp = stampOf(statOf(file));
+  const isFirstCall = known.stamp === undefined;
+  if (stamp !== known.stamp) Object.assign(known, { stamp, progress: readJson<Progress>(file) });
+  const from = known.progress;
   const { entries, position, whole } = session.project.stream.since(from?.position, { lastBytes: LAST_BYTES });
   if (position !== from?.position) {
-    const isOwn = known.progress && !whole && entries.every((entry) => session.wrote(entry));
+    // A spawned hook has only one call, and the next would read the same lines again.
+    const isOwn = !isFirstCall && !whole && entries.every((entry) => session.wrote(entry));
     if (isOwn) known.progress = { position, at: Date.now() };
     else save(session, position);
   }
@@ -73,9 +79,7 @@ function readOn(session: Session): readonly StreamEntry[] {
 }
 
 function save(session: Session, position: Position): void {
-  const progress = { position, at: Date.now() };
-  replaceFile(session.fileFor("stream.json"), JSON.stringify(progress));
-  session.state(KnownProgress).progress = progress;
+  replaceFile(session.fileFor("stream.json"), JSON.stringify({ position, at: Date.now() } satisfies Progress));
 }
 
 /** Stored times are whole seconds. */

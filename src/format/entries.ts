@@ -37,6 +37,8 @@ export interface InsightEntry extends Entry {
   readonly paths: readonly string[];
   readonly replaces: readonly string[];
   readonly retracts: readonly string[];
+  /** Takes a `key` that was worked out before from the same text. */
+  adoptKey(key: string): void;
 }
 
 /** The bytes that an entry takes up, its separator included, counted from the start of the parsed input. */

@@ -84,6 +84,10 @@ abstract class LazyRecord implements Entry, Span {
     return this.#key;
   }
 
+  adoptKey(key: string): void {
+    this.#key ??= key;
+  }
+
   get wordsKey(): string {
     if (this.#wordsKey !== undefined) return this.#wordsKey;
     const { id, sourceKey } = this.meta;

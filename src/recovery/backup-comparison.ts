@@ -32,6 +32,11 @@ interface Wording {
 /** Adds to the copy what it lacks of a file that is new or was rewritten. Holds keys in memory, and no entries. */
 export function copyWhole<T extends Entry>(pair: Pair<T>, lastBytes: number): Comparison {
   const { log, copy, windowBytes } = pair;
+  // After `git clean` there is nothing to compare, and a hook is waiting.
+  if (!log.stat()) {
+    const { entries, position } = log.since(undefined);
+    if (entries.length === 0) return { position, hasLost: Boolean(copy.stat()?.size) };
+  }
   /** The latest wording of each entry in the copy, by lineage. Whatever the file turns out to hold too is taken out. */
   const gone = new Map<string, Wording>();
   /** The lineage under which each wording was copied. */

@@ -105,7 +105,7 @@ function anchorOf(bytes: Buffer): number {
   return zlib().crc32(bytes.subarray(-ANCHOR_BYTES));
 }
 
-function sumOf(path: string, first: number, size: number): number {
+export function sumOf(path: string, first: number, size: number): number {
   let sum = 0;
   for (let start = first; start < size; start += CHUNK_BYTES) {
     sum = zlib().crc32(readRange(path, start, Math.min(size, start + CHUNK_BYTES)), sum);

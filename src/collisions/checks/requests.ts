@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { hash } from "../../format/hash.ts";
-import { namesIn, randomToken, readJson, replaceFile } from "../../store/files.ts";
+import { namesIn, randomToken, readJson, replaceFile, statOf } from "../../store/files.ts";
 import type { Place } from "../../store/place.ts";
 import { checksFolder } from "./lock.ts";
 
@@ -21,7 +21,8 @@ export function requestScan(place: Place, request: ScanRequest): void {
   if (!place.git) return;
   // Where no check comes, as for a session without hooks, requests for a whole checkout must not pile up.
   const name = request.paths ? randomToken() : hash(request.checkoutId);
-  replaceFile(join(checksFolder(place), `request-${name}.json`), JSON.stringify(request));
+  const file = join(checksFolder(place), `request-${name}.json`);
+  if (!statOf(file)) replaceFile(file, JSON.stringify(request));
 }
 
 export function pendingRequests(place: Place): PendingRequest[] {
