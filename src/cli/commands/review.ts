@@ -1,12 +1,18 @@
 import { KhalaError } from "../../errors.ts";
 import { counted } from "../../format/words.ts";
-import { withdrawalOf } from "../../insights/doubts/review.ts";
+import { type Review, withdrawalOf } from "../../insights/doubts/review.ts";
 import { Khala } from "../../library/khala.ts";
 import { isConfirmed } from "../ask.ts";
 import { asOption, command } from "../command.ts";
 import { writerFor } from "../identity.ts";
-import { color, isTerminal, output, print } from "../output.ts";
-import { doubtfulLines, promotionLines, reviewScreen } from "../screens/review-screen.ts";
+import { color, isTerminal, ListOutput, output } from "../output.ts";
+import { printDoubtful, printReview, promotionLines } from "../screens/review-screen.ts";
+
+function printAsJson<T extends Review>({ insights, ...rest }: T): void {
+  const listing = new ListOutput({ json: true }, "insights", String, "");
+  listing.add(insights);
+  listing.end(rest, "");
+}
 
 export const reviewCommands = [
   command("review", "list insights that may no longer hold, and those worth keeping", ["review", "review --retract"])
@@ -17,12 +23,12 @@ export const reviewCommands = [
       const khala = new Khala();
       const found = khala.review();
       const { insights } = found;
-      if (!options.retract) return output(options, found, () => reviewScreen(found));
-      if (insights.length === 0) return output(options, { ...found, retractions: [] }, () => reviewScreen(found));
+      if (!options.retract) return options.json ? printAsJson(found) : printReview(found);
+      if (insights.length === 0) return options.json ? printAsJson({ ...found, retractions: [] }) : printReview(found);
 
       const writer = writerFor(khala, options.as);
       const all = counted(insights.length, "insight");
-      if (!options.json) print(doubtfulLines(insights).join("\n"));
+      if (!options.json) printDoubtful(insights);
       if (!options.yes && !(isTerminal(0) && (await isConfirmed(`Withdraw ${all}?`)))) {
         throw new KhalaError("bad-input", `Nothing was withdrawn. To withdraw ${all} without being asked, add --yes.`);
       }

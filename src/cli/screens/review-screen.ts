@@ -4,7 +4,7 @@ import { counted } from "../../format/words.ts";
 import type { Review, ReviewedInsight } from "../../insights/doubts/review.ts";
 import type { Promotion } from "../../insights/promote/promote.ts";
 import type { Insight } from "../../insights/views.ts";
-import { color } from "../output.ts";
+import { color, print } from "../output.ts";
 
 function heading({ id, session, title }: Insight): string {
   return `  ${color.dim(id)} ${color.cyan(oneLine(session))} ${oneLine(title)}`;
@@ -18,21 +18,18 @@ function shown(file: string): string {
   return oneLine(relative(process.cwd(), file));
 }
 
-export function doubtfulLines(insights: readonly ReviewedInsight[]): string[] {
-  return [
-    color.bold(`${counted(insights.length, "insight")} may no longer hold:`),
-    ...withReasons(insights, color.yellow),
-  ];
+/** Insight by insight, since there may be very many. */
+export function printDoubtful(insights: readonly ReviewedInsight[]): void {
+  print(color.bold(`${counted(insights.length, "insight")} may no longer hold:`));
+  for (const insight of insights) print(withReasons([insight], color.yellow).join("\n"));
 }
 
-export function reviewScreen({ insights, candidates, outdated, unchecked }: Review): string {
+export function printReview({ insights, candidates, outdated, unchecked }: Review): void {
+  if (insights.length > 0) printDoubtful(insights);
   const none = unchecked > 0 ? "None of the insights that were checked is in doubt." : "No insight is in doubt.";
   const sections = [
     insights.length > 0
-      ? [
-          ...doubtfulLines(insights),
-          'Withdraw all with `khala review --retract`, or some with `khala retract ID... "Why"`.',
-        ]
+      ? ['Withdraw all with `khala review --retract`, or some with `khala retract ID... "Why"`.']
       : [none],
     unchecked > 0 && [
       `Git had no time for ${counted(unchecked, "insight")} from other branches. Run this again to go on.`,
@@ -47,7 +44,7 @@ export function reviewScreen({ insights, candidates, outdated, unchecked }: Revi
       "Add those that you agree with: `khala promote ID...`.",
     ],
   ];
-  return sections.flatMap((lines) => (lines ? lines.join("\n") : [])).join("\n\n");
+  print(sections.flatMap((lines) => (lines ? lines.join("\n") : [])).join("\n\n"));
 }
 
 export function promotionLines({ file, added, present, unreadBy }: Promotion): string {
