@@ -5,6 +5,7 @@ import type { InsightDoc } from "../insights/catalog.ts";
 import { catalogOf } from "../insights/catalog.ts";
 import { promotedFor } from "../insights/promote/promoted.ts";
 import { isSaid, recentStream, strayTextWarning, withoutCopies } from "../insights/read.ts";
+import { loadKeys } from "../insights/stored-keys.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Position } from "../store/position.ts";
 import { type BriefingParts, composeBriefing, MOST_INSIGHTS } from "./briefing-text.ts";
@@ -52,6 +53,7 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
   const { version } = journal;
   // The seen keys grow before the briefing is recorded. If the process dies in between, it must be briefed again.
   if (journal.read().position && !journal.read().isBriefingDue) journal.add({ isBriefingDue: true });
+  loadKeys(session.project);
   const cardOf = cardsFor(session.place);
   const { position, tokens, total, best, owed, flood, promoted } = selectInsights(session, cardOf);
   const { text, corrections, notes, full, titled } = composeBriefing({
