@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { hasWord } from "../format/words.ts";
 import type { Place } from "../store/place.ts";
 import { Answers, stampOfFiles } from "./answers.ts";
+import { checkIgnore } from "./check-ignore.ts";
 import { askGit, linesOf, runGit } from "./run.ts";
 
 // What git knows of a checkout's files, present and past. Each question covers any number of files.
@@ -39,7 +40,7 @@ const words = new Answers<boolean>(MOST_ANSWERS);
 export function trackedFiles(place: Place): FilesByName<{ isSparse: boolean }> | undefined {
   const { git, checkout } = place;
   if (!git) return undefined;
-  return tracked.get(checkout, headStamp(git) + stampOfFiles([join(git.folder, "index")]), () => {
+  return tracked.get(checkout, historyStamp(git) + stampOfFiles([join(git.folder, "index")]), () => {
     // Before the first commit there is only the index.
     const list = (...more: string[]): string | undefined => askGit(checkout, ["ls-files", "-z", "-t", ...more]);
     const listing = list("--with-tree=HEAD") ?? list();
@@ -62,7 +63,7 @@ export function isUntracked({ git, checkout }: Place, end: string): boolean {
 export function deletedFiles(place: Place, since: number): FilesByName<number> {
   if (!place.git) return new FilesByName([]);
   const earliest = Math.min(since, deleted.last(place.checkout)?.since ?? since);
-  const answer = deleted.get(place.checkout, `${headStamp(place.git)} ${earliest}`, () => {
+  const answer = deleted.get(place.checkout, `${historyStamp(place.git)} ${earliest}`, () => {
     const options = ["--first-parent", "-m", "--diff-filter=D", "--no-renames", "--name-only", "-z"];
     const log = askGit(place.checkout, ["log", ...options, `--max-age=${earliest}`, "--format=%x01%ct", "HEAD", "--"]);
     const files = (log ?? "").split("\x01").flatMap((commit) => {
@@ -74,17 +75,18 @@ export function deletedFiles(place: Place, since: number): FilesByName<number> {
   return answer.files;
 }
 
-/** Those of the paths that git is told to ignore. */
-export function ignoredAmong({ git, checkout }: Place, paths: readonly string[]): Set<string> {
+/** Those of the paths that git is told to ignore, as a file or as a folder. None where git gives no answer. */
+export function ignoredFilesOrFolders({ git, checkout }: Place, paths: readonly string[]): Set<string> {
   if (!git) return new Set();
   const stamp = stampOfFiles([join(checkout, ".gitignore"), join(git.common, "info", "exclude")]);
   let listed: Set<string> | undefined;
   const isIgnored = (path: string): boolean => {
     // A pattern for folders matches a path that is not on disk only if it ends in a slash.
-    const input = (): string => paths.map((each) => `./${each}\0./${each}/\0`).join("");
-    const args = ["--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin"];
-    listed ??= new Set(fields(runGit(checkout, args, { input: input(), mayDiffer: true }).output ?? ""));
-    return listed.has(`./${path}`) || listed.has(`./${path}/`);
+    listed ??= checkIgnore(
+      paths.flatMap((each) => [each, `${each}/`]),
+      (args, options) => runGit(checkout, args, options).output ?? "",
+    );
+    return listed.has(path) || listed.has(`${path}/`);
   };
   return new Set(paths.filter((path) => ignored.get(`${checkout}\0${path}`, stamp, () => isIgnored(path))));
 }
@@ -131,7 +133,7 @@ function oldTexts({ checkout }: Place, wanted: readonly string[]): Map<string, s
 }
 
 /** Changes when HEAD moves. Where git keeps no log of that, the index changes with it. */
-function headStamp({ folder }: NonNullable<Place["git"]>): string {
+function historyStamp({ folder }: NonNullable<Place["git"]>): string {
   return stampOfFiles([join(folder, "logs", "HEAD")]) || stampOfFiles([join(folder, "index")]);
 }
 

@@ -1,4 +1,5 @@
 import { KhalaError } from "../errors.ts";
+import { checkIgnore } from "./check-ignore.ts";
 import { linesOf, runGit } from "./run.ts";
 import { isKhalaFile } from "./status.ts";
 
@@ -82,12 +83,9 @@ export function committedSince(checkout: string, commit: string | null): Set<str
   return new Set(output.normalize().split("\0"));
 }
 
-/** Those of the paths that an ignore rule matches, whether or not they are tracked. */
+/** Those of the paths that an ignore rule matches, whether or not they are tracked. Throws if git fails. */
 export function ignoredAmong(checkout: string, paths: readonly string[]): Set<string> {
-  const args = ["--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin"];
-  const input = paths.map((path) => `./${path}\0`).join("");
-  const listed = requireGit(checkout, args, { input, mayDiffer: true }).split("\0");
-  return new Set(listed.map((path) => path.slice("./".length)));
+  return checkIgnore(paths, (args, options) => requireGit(checkout, args, options));
 }
 
 /** The contents of blobs, each named by its id or as `commit:path`, as latin1. Those that do not exist are left out. */

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { InsightEntry } from "../../format/entries.ts";
-import { deletedFiles, ignoredAmong, isUntracked, trackedFiles } from "../../git/known-files.ts";
+import { deletedFiles, ignoredFilesOrFolders, isUntracked, trackedFiles } from "../../git/known-files.ts";
 import type { Place } from "../../store/place.ts";
 import { CheckoutFiles, isInCheckout } from "./files.ts";
 import { isSaidToGo } from "./removals.ts";
@@ -70,7 +70,7 @@ export function locateFiles(place: Place, files: CheckoutFiles, insights: readon
 
   const suspects = located.flatMap((each) => each.suspects);
   // A generated or private file, such as `.env`, is in some checkouts and not in others.
-  const ignored = ignoredAmong(place, [...new Set(suspects.flatMap(({ former }) => former))]);
+  const ignored = ignoredFilesOrFolders(place, [...new Set(suspects.flatMap(({ former }) => former))]);
   return located.map(({ entry, present, suspects }) => ({
     entry,
     present,
@@ -85,7 +85,7 @@ export function locateFiles(place: Place, files: CheckoutFiles, insights: readon
 export function learnIgnored(place: Place, entries: readonly InsightEntry[]): void {
   const files = new CheckoutFiles(place);
   const paths = [...new Set(entries.flatMap((entry) => entry.paths))];
-  ignoredAmong(
+  ignoredFilesOrFolders(
     place,
     paths.filter((path) => isInCheckout(path) && !files.exists(path)),
   );

@@ -1,6 +1,7 @@
 import { LIMITS, shorten } from "../../format/limits.ts";
 import type { Project } from "../../store/project.ts";
 import { ago } from "../../text/age.ts";
+import { DAY_MS } from "../../text/duration.ts";
 import { quoted } from "../../text/quote.ts";
 import { type Card, doubts } from "../card-text.ts";
 import { cardsFor } from "../cards.ts";
@@ -23,7 +24,6 @@ export interface Review {
   readonly unchecked: number;
 }
 
-const DAY_MS = 24 * 60 * 60_000;
 const REVIEW_GIT_MS = 20_000;
 const MOST_CANDIDATES = 5;
 const PASSED_AFTER_MS = 3 * DAY_MS;
