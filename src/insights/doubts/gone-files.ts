@@ -2,11 +2,12 @@ import { dirname } from "node:path";
 import type { InsightEntry } from "../../format/entries.ts";
 import { deletedFiles, ignoredFilesOrFolders, isUntracked, trackedFiles } from "../../git/known-files.ts";
 import type { Place } from "../../store/place.ts";
+import { DAY_MS } from "../../text/duration.ts";
 import { CheckoutFiles, isInCheckout } from "./files.ts";
 import { isSaidToGo } from "./removals.ts";
 
 /** How far back an undated insight's file is looked for. */
-const UNDATED_MS = 90 * 24 * 60 * 60_000;
+const UNDATED_MS = 90 * DAY_MS;
 
 interface About {
   readonly entry: InsightEntry;
@@ -93,6 +94,6 @@ export function learnIgnored(place: Place, entries: readonly InsightEntry[]): vo
 
 function secondsOf({ at }: InsightEntry): number {
   // A whole day, so that git's answer can be used again.
-  const undated = Math.floor((Date.now() - UNDATED_MS) / 86_400_000) * 86_400_000;
+  const undated = Math.floor((Date.now() - UNDATED_MS) / DAY_MS) * DAY_MS;
   return Math.max(0, Math.floor((at ? Date.parse(at) : undated) / 1000));
 }
