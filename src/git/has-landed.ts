@@ -56,7 +56,12 @@ export function byReflog(checkout: string, start: Start, moves: readonly Move[])
   if ([next, rebased].some((move) => move && isAncestor(checkout, move.commit, start.into))) return true;
   const latest = latestWork(moves);
   if (!latest) return undefined;
-  if (!(isAncestor(checkout, latest.commit, start.into) || isRepeated(checkout, latest.commit, start))) return false;
+  // The branch may have merged the main line since, and a squash then holds the work as that merge left it.
+  const tip = moves[0]?.commit ?? latest.commit;
+  const isCopied = (): boolean =>
+    isRepeated(checkout, latest.commit, start) ||
+    (tip !== latest.commit && isAncestor(checkout, latest.commit, tip) && isRepeated(checkout, tip, start));
+  if (!(isAncestor(checkout, latest.commit, start.into) || isCopied())) return false;
   return next !== undefined || !hasUncommittedWork(checkout, start.branch);
 }
 
@@ -98,7 +103,11 @@ function isRepeated(checkout: string, tip: string, start: Start): boolean {
   const totals = [0];
   for (const { weight } of own) totals.push((totals.at(-1) ?? 0) + weight);
   const ends = totals.slice(work + 1);
-  return totals.slice(0, work + 1).some((start) => ends.some((end) => end !== start && copies.has(end - start)));
+  if (totals.slice(0, work + 1).some((start) => ends.some((end) => end !== start && copies.has(end - start))))
+    return true;
+  // Where a merge resolved conflicts, the branch as a whole differs from the sum of its own commits.
+  const whole = weighPatch(askGit(checkout, ["diff", "--no-renames", ...PATCH, `${start.into}...${tip}`, "--"]) ?? "");
+  return whole !== 0 && copies.has(whole);
 }
 
 /** Oldest first. */
@@ -111,13 +120,17 @@ function weighCommits(
   const entries = `\n${askGit(checkout, args, logInput(range, paths)) ?? ""}`.split("\n\0").slice(1);
   return entries.map((entry) => {
     const [commit = "", time] = entry.split(/\s/, 2);
-    const patches = parsePatches(entry);
-    const weights = [...patches.keys()].map((blobs) => {
-      const [before = "", after = ""] = blobs.split("..");
-      return weigh(patches, { before, after });
-    });
-    return { commit, time: Number(time), weight: weights.reduce((a, b) => a + b, 0) };
+    return { commit, time: Number(time), weight: weighPatch(entry) };
   });
+}
+
+function weighPatch(text: string): number {
+  const patches = parsePatches(text);
+  const weights = [...patches.keys()].map((blobs) => {
+    const [before = "", after = ""] = blobs.split("..");
+    return weigh(patches, { before, after });
+  });
+  return weights.reduce((a, b) => a + b, 0);
 }
 
 function hasUncommittedWork(checkout: string, branch: string): boolean {

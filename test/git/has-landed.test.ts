@@ -129,3 +129,25 @@ test("odd marks and folders give false", () => {
   expect(hasLanded(box.home, mark())).toBe(false);
   expect(hasLanded(join(box.dir, "missing"), mark())).toBe(false);
 });
+
+test.each(["merge", "further commit"])(
+  "a branch that resolved a conflict with main lands by a squash after that %s",
+  (last) => {
+    const { a, main, git, edit, commit, squash, mark, advanceMain } = setUp();
+    edit(a, 30, "changed");
+    commit(a);
+    const work = mark();
+    advanceMain();
+    git(a, "merge", "--no-commit", "-s", "ours", "main");
+    edit(a, 30, "both together");
+    commit(a);
+    if (last !== "merge") {
+      edit(a, 5, "changed");
+      commit(a);
+    }
+    advanceMain(15);
+    expect(hasLanded(main, work)).toBe(false);
+    squash("a");
+    expect(hasLanded(main, work)).toBe(true);
+  },
+);
