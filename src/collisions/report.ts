@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { redact } from "../format/secrets.ts";
-import { activityOf, openEdits } from "../sessions/activity.ts";
+import { openEdits } from "../sessions/activity.ts";
 import { remoteSessions } from "../sessions/remote.ts";
 import type { Profile } from "../sessions/roster.ts";
 import { sessionOf } from "../sessions/siblings.ts";
@@ -64,13 +64,12 @@ export function changingPaths(
 ): string[] {
   const files = findings.sides.find(({ id }) => id === member.checkoutId)?.files ?? [];
   const session = sessionOf(project, member);
-  const edited = activityOf(session).edits;
-  const isAlone = live.every(({ key, checkoutId }) => key === member.key || checkoutId !== member.checkoutId);
   const edits = openEdits(session, member.checkout).map(([path]) => path);
   const elsewhere = project.state(EditsElsewhere);
-  const others = new Set(elsewhere.in(member.checkoutId).map(({ path }) => path));
   const outside = elsewhere.all().filter(({ author }) => author === member.author);
-  const own = files.filter((path) => edited.has(path) || (isAlone && !others.has(path)));
+  const own = files.filter((path) =>
+    answerableFor(project, live, member.checkoutId, path).some(({ key }) => key === member.key),
+  );
   return [...new Set([...edits, ...own, ...outside.map(({ path }) => path)])];
 }
 

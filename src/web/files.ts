@@ -1,10 +1,8 @@
 import { claimView, liveClaims } from "../collisions/claims/current.ts";
 import { covers } from "../collisions/claims/patterns.ts";
 import { overlapFolder, readFindings } from "../collisions/compare/findings.ts";
-import { answerableFor } from "../collisions/edits/editors.ts";
 import { knownOverlaps } from "../collisions/find-overlaps.ts";
 import { participants } from "../sessions/participants.ts";
-import { workers } from "../sessions/workers.ts";
 import type { Project } from "../store/project.ts";
 import type { FileGrid, FileRow } from "./api.ts";
 import { knownConflicts } from "./conflicts/known.ts";
@@ -34,13 +32,6 @@ export function fileGrid(project: Project): FileGrid {
 
   for (const { session, paths } of [...changes, ...live.map(({ name, paths = [] }) => ({ session: name, paths }))]) {
     for (const path of paths) rowOf(path).changedBy.add(session);
-  }
-  // Where sessions share a checkout, the report has only the files that each is known to have edited.
-  const working = workers(project);
-  for (const { id, files } of findings.sides) {
-    for (const path of files) {
-      for (const { name } of answerableFor(project, working, id, path)) rowOf(path).changedBy.add(name);
-    }
   }
   for (const { path, sessions } of overlaps) for (const name of sessions) rowOf(path).changedBy.add(name);
   for (const conflict of knownConflicts(project, report, findings)) {
