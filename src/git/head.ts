@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { hash } from "../format/hash.ts";
-import { statOf } from "../store/files.ts";
+import { readText, statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
 import { Answers, stampOfFiles } from "./answers.ts";
 import { askGit, linesOf, runGit } from "./run.ts";
@@ -17,7 +17,8 @@ const answers = new Answers<string | null>();
 /** The checked-out branch; null when detached or without git. During a rebase, the branch being rebased. */
 export function branchOf({ git }: Pick<Place, "git">): string | null {
   if (!git) return null;
-  const ref = headRef(git);
+  // Before the first commit HEAD cannot be resolved, though it names a branch.
+  const ref = resolveHead(git).ref ?? ask(git, headFiles(git), ["symbolic-ref", "--quiet", "HEAD"]);
   return ref?.startsWith(BRANCHES) ? ref.slice(BRANCHES.length) : rebasedBranch(git);
 }
 
@@ -25,20 +26,12 @@ export function branchOf({ git }: Pick<Place, "git">): string | null {
 export function commitOf({ git }: Pick<Place, "git">, branch?: string): string | null {
   // A branch can come from a sibling's entry, and must not be read as a revision such as `main~1` or `main@{1}`.
   if (!git || (branch && /\.\.|@\{|[\0- ~^:]/.test(branch))) return null;
-  const ref = branch ? BRANCHES + branch : headRef(git);
-  const files = ref ? refFiles(git, ref) : headFiles(git);
-  return ask(git, files, ["rev-parse", "--quiet", "--verify", ref ?? "HEAD"]);
+  if (!branch) return resolveHead(git).commit ?? null;
+  return ask(git, refFiles(git, BRANCHES + branch), ["rev-parse", "--quiet", "--verify", BRANCHES + branch]);
 }
 
-/** Both in one question, since a command that writes an insight has time for only one. */
-export function checkedOut({ git }: Pick<Place, "git">): { branch: string | null; commit: string | null } {
-  if (!git) return { branch: null, commit: null };
-  const question = ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"];
-  // The last answer says which ref to watch. After a switch that is another file, so git is asked once more.
-  const [, lastRef] = linesOf(answers.last(keyOf(git, question)) ?? "");
-  const [commit, ref] = linesOf(ask(git, [...headFiles(git), ...refFiles(git, lastRef ?? "HEAD")], question) ?? "");
-  if (commit && ref?.startsWith(BRANCHES)) return { branch: ref.slice(BRANCHES.length), commit };
-  return { branch: branchOf({ git }), commit: commitOf({ git }) };
+export function checkedOut(place: Pick<Place, "git">): { branch: string | null; commit: string | null } {
+  return { branch: branchOf(place), commit: commitOf(place) };
 }
 
 /** Changes when another branch is checked out. Empty for a worktree that was removed. Starts no git. */
@@ -74,9 +67,15 @@ export function branchesStamp({ git }: Pick<Place, "git">, branch: string | null
   return git ? hash(stampOfFiles(files.map((file) => join(git.common, file)))) : "";
 }
 
-/** Null when detached. */
-function headRef(git: Git): string | null {
-  return ask(git, headFiles(git), ["symbolic-ref", "--quiet", "HEAD"]);
+/** Both in one question, since a hook or a command has time for only one. When detached, `ref` is "HEAD". */
+function resolveHead(git: Git): { commit: string | undefined; ref: string | undefined } {
+  const question = ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"];
+  // Only a guess at which file to watch. Where that ref leads on to another, the last answer names it.
+  const named = readText(join(git.folder, "HEAD"))?.match(/^ref: (refs\/\S+)/)?.[1] ?? "HEAD";
+  const [, lastRef = named] = linesOf(answers.last(keyOf(git, question)) ?? "");
+  const files = [...headFiles(git), ...refFiles(git, named), join(git.common, lastRef)];
+  const [commit, ref] = linesOf(ask(git, files, question) ?? "");
+  return { commit, ref: ref === "--" ? undefined : ref };
 }
 
 function rebasedBranch(git: Git): string | null {
