@@ -46,6 +46,7 @@ export const TABLES = {
   starts: "Command, Node starts",
   memory: "Command's peak memory, MB",
   web: "Web route, ms",
+  warning: "From an edit to the sibling's warning, ms",
   footprint: "Server",
   endurance: "Server over 100,000 hook calls",
   hosts: "Tool call in the real client, ms",

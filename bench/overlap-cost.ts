@@ -12,7 +12,7 @@ const WINDOW_MS = 60_000;
 type Session = Awaited<ReturnType<typeof startSession>>;
 
 /** A real server, called as Claude Code's hooks call it. */
-async function startSession(box: Sandbox, cwd: string, name: string) {
+export async function startSession(box: Sandbox, cwd: string, name: string) {
   const args = [BIN, "mcp", "--host", "claude"];
   const transport = new StdioClientTransport({ command: process.execPath, args, cwd, env: box.env });
   const client = new Client({ name: "bench", version: "1" });
@@ -59,7 +59,7 @@ async function shareOfCore(sessions: Session[], step: (session: Session, index: 
 }
 
 /** Sorted, in ms. */
-async function timesToWarning(first: Session, second: Session): Promise<number[]> {
+export async function timesToWarning(first: Session, second: Session): Promise<number[]> {
   const times: number[] = [];
   for (let file = 5000; file < 5011; file++) {
     await second.edit(file);

@@ -5,9 +5,10 @@ import type { Corpus } from "./corpus.ts";
 import { type Figures, TABLES } from "./figures.ts";
 import { GeminiHooks } from "./gemini.ts";
 import { withServer } from "./hosted.ts";
+import { startSession, timesToWarning } from "./overlap-cost.ts";
 import { nameOf, textOf } from "./overlap-project.ts";
 import { Spawner } from "./spawned.ts";
-import { type Cases, time } from "./timing.ts";
+import { type Cases, median, time } from "./timing.ts";
 
 const SIZES = [100, 10_000];
 const EDITED = 20;
@@ -79,6 +80,17 @@ async function measureProject(box: Sandbox, files: number, figures: Figures): Pr
     },
     merge: { before: commitBoth, run: () => assert.match(run(["merge", "b"], { cwd: main }), /Resolved/), most: 1 },
   });
+  if (files >= 10_000) figures.set(TABLES.warning, "median", column, await timeWarning(box, main));
+}
+
+async function timeWarning(box: Sandbox, main: string): Promise<number> {
+  const start = (name: string): ReturnType<typeof startSession> => startSession(box, box.worktree(main, name), name);
+  const sessions = [await start("c"), await start("d")] as const;
+  try {
+    return median(await timesToWarning(...sessions));
+  } finally {
+    await Promise.all(sessions.map(({ client }) => client.close()));
+  }
 }
 
 /** What depends on the size of the checkout, and not on that of the store. */
