@@ -17,7 +17,7 @@ const PUBLIC_LABEL =
 const PUBLIC_SHAPE = /^(?:sha\d+-|pk[_.]|phc_|cs_|price_|Qm|0x[\da-fA-F]{40}$)|\.[a-z]{2,4}$/;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const HEX = /^(?:0x)?(?=\d*[a-f])(?=[a-f]*\d)[\da-f]+$/i;
-const LICENCE = /^(?=.*\d[A-Z])[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,}$/;
+const LICENCE = /^(?=.*\d)(?=.*[A-Z])[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,}$/;
 
 /** So many vendors make tokens that no list is complete. A long random word is one; others need a telling word. */
 export function isLoneSecret(value: string, around: Surroundings): boolean {

@@ -17,7 +17,7 @@ const LINKS = [
   /(?<=--[\w-]{1,30}) (?!-)|(?<=<[\w-]{1,30})>(?=[^\s<]{1,256}<\/)|(?:(?<=set\w{1,30})\(| (?:\|\||\?\?) |(?<=(?:env|get|define)\(["']\w{1,40})["'], ?)(?=["'])|(?:",\s{0,12}|\s{1,12})"?value"?: ?/,
   // Prose.
   /(?: (?:for|of|on|to|in|at|that|we|I|\(\S{1,40})(?: [^\s]{0,39}[^\s.;]){0,7}?)?(?: (?:is|was|(?:re)?set to|changed to|rotated to|defaults to)(?: now| still| just)?:?|:) |[는은] |[は是]/,
-  /(?<=(?:change|set|rotate|update)[ds]? [\w -]{0,30}password) to |(?<=password)(?:'s)? /,
+  /(?<=(?:change|set|rotate|update)[ds]? [\w -]{0,30}pass(?:word|phrase)) to |(?<=password)(?:'s)? /,
 ];
 const VALUE =
   /(?<quote>\\?["'`])?(?<secret>(?<=")[^"\n]{1,4096}?(?=\\?")|(?<=')[^'\n]{1,4096}(?=')|(?<=`)[^`\n]{1,4096}(?=`)|(?:(?![&;,]\w{1,40}=|<\/)[^\s"'`]|(?<=\w)'(?=\w\w)){0,16384}[^\s"'`.,;:)\]}&\\<])/;
@@ -42,6 +42,9 @@ const NAMES_A_SECRET = /[-_](?:credentials|creds|secrets|tls|certs?|auth|config|
 /** After a value, the end of its clause, or where it is for. */
 const CLAUSE_ENDS = /^(?:[.,;)|]{1,3}(?:\s|$)|[ \t]{0,8}(?:\r?\n|$)| [(|#]| (?:for|on|and (?:the )?user)\b)/;
 
+/** "Log in as admin with password swordfish", and a line of `.netrc`. */
+const GIVES_PASSWORD = /\b(?:as|user|username|login) \S{1,40},? (?:(?:with|and) (?:the )?)?password $/i;
+
 function strengthOf(name: string, prefix: string, suffix: string): Strength {
   if (!WHICH.test(suffix)) return "key";
   if (SWITCH.test(prefix)) return "key";
@@ -59,7 +62,7 @@ function settingOf(secret: string, groups: Groups, strength: Strength, { before,
   const { prefix = "", name = "", suffix = "", link = "", quote } = groups;
   const upper = name === name.toUpperCase() && /[A-Z]/.test(name);
   // `PASSWORD 'x'` is SQL, but in `password "reset"` the quotes mark a word.
-  if (link === " " && !upper && !prefix.includes("--")) return "prose";
+  if (link === " " && !upper && !prefix.includes("--") && !GIVES_PASSWORD.test(before)) return "prose";
   if (quote === "`" && strength === "password") return "assigned";
   if (quote !== undefined && quote !== "`") return "quoted";
   if (link === ">" || (link === "=" && (upper || strength === "password"))) return "assigned";
@@ -69,12 +72,11 @@ function settingOf(secret: string, groups: Groups, strength: Strength, { before,
   if (!CLAUSE_ENDS.test(after)) return "prose";
   if (upper && prefix.endsWith("_")) return "assigned";
   const isFeature = /(?:forgot|reset|change|wrong|invalid|missing|no) password\W*$/i.test(before);
-  return strength === "password" &&
-    !isFeature &&
-    /^(?:\W*:\W*|.*(?: is|:) | = )$/.test(link) &&
-    /^[\p{L}_-]{5,}$/u.test(secret)
-    ? "assigned"
-    : "prose";
+  const isGiven =
+    strength === "password"
+      ? /^(?:\W*:\W*|.*(?: is|:| to) | = )$/.test(link) || GIVES_PASSWORD.test(before)
+      : /^secret$/i.test(name) && link === ": " && secret.length >= 8;
+  return isGiven && !isFeature && /^[\p{L}_-]{5,}$/u.test(secret) ? "assigned" : "prose";
 }
 
 export function isNamedSecret(secret: string, around: Surroundings, groups: Groups): boolean {

@@ -24,7 +24,7 @@ export function isStandIn(value: string): boolean {
 
 /** What a sentence says about a password, or the type that a schema gives it. */
 const DESCRIPTION =
-  /(?:^|[-_])(?:[a-z]{2,}(?:ed|ly|ble|less|ive|ory|ous|ful|ent|ant)|[a-z]{3,}ing|wrong|(?:in)?correct|(?:in)?valid|weak(?:er)?|strong(?:er)?|short(?:er)?|long(?:er)?|blank|plain(?:text)?|clear(?:text)?|text|varchar|bytea|bytes|[bs]crypt|hash|hidden|shown|known|unknown|written|given|forgotten|broken|stale|fine|okay|good|safe|unsafe|(?:in)?secure|random|same|unique|static|public|private|there|here|gone|lost|sent|kept|read|reset|only|below|above|elsewhere|again|enough|default|ready|done|input|field|vault|local|never|always|necessary|temporary|null|also|\w+(?:like|type|str|string|schema|field)|pass(?:wd|word)_\w+|passwd|creds|credentials)$/i;
+  /(?:^|[-_])(?:[a-z]{2,}(?:ed|(?<![flm]|mi)ly|ally|ble|less|ive|ory|ous|ful|ent|ant)|[a-z]{3,}ing|wrong|(?:in)?correct|(?:in)?valid|weak(?:er)?|strong(?:er)?|short(?:er)?|long(?:er)?|blank|plain(?:text)?|clear(?:text)?|text|varchar|bytea|bytes|[bs]crypt|hash|hidden|shown|known|unknown|written|given|forgotten|broken|stale|fine|okay|good|safe|unsafe|(?:in)?secure|random|same|unique|static|public|private|there|here|gone|lost|sent|kept|read|reset|only|below|above|elsewhere|again|enough|default|ready|done|input|field|vault|local|never|always|necessary|temporary|null|also|\w+(?:like|type|str|string|schema|field)|pass(?:wd|word)_\w+|passwd|creds|credentials)$/i;
 
 export function isDescription(word: string): boolean {
   return DESCRIPTION.test(word);
