@@ -57,6 +57,11 @@ export class Actor {
     return this.hook("PostToolBatch", { tool_calls: "[]" });
   }
 
+  /** The model has answered all that it was given. Without this sign, the last delivery would rightly come again. */
+  endTurn() {
+    return this.hook("Stop");
+  }
+
   async clear() {
     await this.hook("SessionEnd", { reason: "clear" });
     this.id += "+";

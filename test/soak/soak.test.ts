@@ -68,6 +68,7 @@ test(`${SESSIONS} sessions in ${WORKTREES} worktrees, ${ROUNDS} rounds from seed
     if (action === "share") await share(actor);
     if (action === "replace" && target) await share(actor, { replaces: target });
     if (action === "retract" && target) await share(actor, { retracts: target });
+    if (["compact", "clear", "die", "crash"].includes(action)) await actor.endTurn();
     if (action === "compact") await actor.hook("SessionStart", { source: "compact" });
     if (action === "clear") await actor.clear();
     if (action === "die" || action === "crash") await actor.kill({ serverToo: action === "crash" });
