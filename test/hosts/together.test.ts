@@ -1,7 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
 import type { ModelRequest } from "../support/clients/model.ts";
-import { drivers } from "./contract.ts";
+import { drivers as everyVersion } from "./contract.ts";
 import { bodyOf, copies, Stage } from "./stage.ts";
+
+/** Two versions of one host share its settings and data, so a machine has only one of them. */
+const drivers = [...new Map(everyVersion.map((driver) => [driver.host, driver])).values()];
 
 /** Resolves for all once each of the clients has asked. */
 function meeting() {
@@ -15,7 +18,7 @@ function meeting() {
   };
 }
 
-test("four hosts at work in one project each get the others' insights once, and never their own", async () => {
+test("all hosts at work in one project each get the others' insights once, and never their own", async () => {
   const stage = new Stage();
   onTestFinished(() => stage.close());
   const clients = [];
@@ -43,7 +46,7 @@ test("four hosts at work in one project each get the others' insights once, and 
     }),
   );
 
-  expect(live).toEqual(drivers.map(({ host }) => `${host} active`));
+  expect(live).toEqual(drivers.map(({ host }) => `${host} active`).sort());
   for (const [index, { requests }] of turns.entries()) {
     const received = requests.map(({ added }: ModelRequest) => added).join("\n");
     const counts = drivers.map(({ host }) => copies(received, bodyOf(titleOf(host))));
