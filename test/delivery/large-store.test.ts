@@ -33,7 +33,7 @@ test("an entry counts once, however its comment is spelled", () => {
   expect(p.khala.insights().insights).toMatchObject([{ id: "abcd1234" }]);
 });
 
-test("claims are found by each new process, though an earlier one noted that there were none", () => {
+test("claims are found by each new process, however much chatter follows them", () => {
   const p = project();
   const stream = join(p.root, ".khala/stream.jsonl");
   const chatter = (count) => '{"t":"2026-03-02T09:10","s":"hand","m":"Still at work on it"}\n'.repeat(count);
