@@ -244,5 +244,7 @@ test("with reftables, conflicts are found, and a stopped cherry-pick is known", 
   });
   expect(() => box.git(b, "cherry-pick", "a")).toThrow();
   expect(box.json(a, "overlaps").skipped).toEqual([{ checkout: b, reason: "a cherry-pick is in progress" }]);
-  expect(box.json(b, "merge")).toMatchObject({ operation: "cherry-pick", conflicts: ["README.md"] });
+  const { status, stdout } = box.khala(b, ["merge", "--json"]);
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({ operation: "cherry-pick", conflicts: ["README.md"] });
 });
