@@ -13,13 +13,8 @@ export function checkoutId({ checkout, root, state, git }: Place): string {
   if (!git || dirname(state) !== git.common) return checkout;
   if (git.folder === git.common) return checkout === root ? MAIN_CHECKOUT : checkout;
   // No git command tells which of the listed worktrees the current one is.
-  return listedPath(git.folder) ?? checkout;
-}
-
-/** The path under which git lists the linked worktree that has this git folder. */
-export function listedPath(gitFolder: string): string | undefined {
-  const dotGit = readText(join(gitFolder, "gitdir"))?.trim();
-  return dotGit ? dirname(resolve(gitFolder, dotGit)) : undefined;
+  const listed = readText(join(git.folder, "gitdir"))?.trim();
+  return listed ? dirname(resolve(git.folder, listed)) : checkout;
 }
 
 /** Where this process finds that checkout. Undefined if it is out of reach. */

@@ -27,9 +27,8 @@ export function layoutOf(gitPath: string): Layout {
 
 function askLayout(gitPath: string): Layout {
   const cwd = dirname(gitPath);
-  // The usual cases, in which a spawned hook cannot afford git and has nothing to learn from it.
-  const linked = followLinks(gitPath);
-  if (linked && hasStoreBeside(linked.common)) return { ...linked, root: dirname(linked.common) };
+  // The usual case, in which a spawned hook cannot afford git and has nothing to learn from it.
+  if (statOf(gitPath)?.isDirectory() && hasStoreBeside(gitPath)) return { folder: gitPath, common: gitPath, root: cwd };
   // Git does not search its way into another user's repository, as a container's mount often is, but it takes one by
   // name. These questions run none of the repository's programs.
   const questions = ["--git-dir", "--is-bare-repository", "--git-common-dir"];
@@ -69,29 +68,17 @@ function askRoot(common: string): string {
  */
 function layoutWithoutGit(gitPath: string, failure: string | undefined): Layout {
   const checkout = dirname(gitPath);
-  const linked = followLinks(gitPath);
-  if (!linked) throw outOfReach(gitPath, namedBy(gitPath));
-  const { folder, common } = linked;
+  const named = statSync(gitPath).isFile() ? readFileSync(gitPath, "utf8").trim().replace("gitdir: ", "") : gitPath;
+  if (!existsSync(resolve(checkout, named, "HEAD"))) throw outOfReach(gitPath, named);
+  const folder = realpathSync.native(resolve(checkout, named));
+  const common = resolve(folder, readText(join(folder, "commondir"))?.trim() ?? ".");
 
   if (hasStore(common)) return { folder, common, root: common };
   if (basename(common) === ".git") return { folder, common, root: dirname(common) };
-  if (namedBy(gitPath) === gitPath) return { folder, common, root: common };
+  if (named === gitPath) return { folder, common, root: common };
   if (folder === common && hasStore(checkout)) return { folder, common, root: checkout };
   const message = `Only git can tell where the main checkout of ${common} is, and it failed: ${failure}. Install a recent git, or set KHALA_DIR to the store.`;
   throw new KhalaError("unavailable", message);
-}
-
-/** The folders that a `.git` and its `commondir` lead to, if they are there. */
-function followLinks(gitPath: string): NonNullable<Place["git"]> | undefined {
-  const named = resolve(dirname(gitPath), namedBy(gitPath));
-  if (!existsSync(join(named, "HEAD"))) return undefined;
-  const folder = realpathSync.native(named);
-  const common = resolve(folder, readText(join(folder, "commondir"))?.trim() ?? ".");
-  return existsSync(common) ? { folder, common: realpathSync.native(common) } : undefined;
-}
-
-function namedBy(gitPath: string): string {
-  return statSync(gitPath).isFile() ? readFileSync(gitPath, "utf8").trim().replace("gitdir: ", "") : gitPath;
 }
 
 function outOfReach(file: string, named: string): KhalaError {

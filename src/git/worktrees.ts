@@ -1,10 +1,9 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { namesIn, statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
 import { Answers, stampOfFiles } from "./answers.ts";
-import { listedPath } from "./checkout-id.ts";
 import { layoutOf } from "./layout.ts";
-import { askGit } from "./run.ts";
+import { askGit, runGit } from "./run.ts";
 
 /** A linked worktree, and where a writer by hand who does not know of the shared store would make one. */
 export type Worktree = Pick<Place, "checkout" | "store" | "git">;
@@ -18,11 +17,19 @@ export function hasLinkedWorktrees(common: string): boolean {
 
 /** The folders of the linked worktrees, whether or not they still exist. */
 export function linkedWorktrees(common: string): string[] {
-  const folders = namesIn(join(common, "worktrees")).map((name) => join(common, "worktrees", name));
+  const folder = join(common, "worktrees");
   // Git writes a worktree's `gitdir` when it adds or moves it.
-  const stamp = stampOfFiles(folders.map((folder) => join(folder, "gitdir")));
-  // Every spawned hook needs this list, and cannot afford to start git for it.
-  return lists.get(common, stamp, () => folders.flatMap((folder) => listedPath(folder) ?? []).sort());
+  const stamp = stampOfFiles(namesIn(folder).map((name) => join(folder, name, "gitdir")));
+  if (stamp === "") return [];
+  const list = lists.get(common, stamp, () => {
+    // Not with -z, which needs git 2.36.
+    const { output = "", isCutShort } = runGit(common, [`--git-dir=${common}`, "worktree", "list", "--porcelain"]);
+    const paths = Array.from(output.matchAll(/^worktree (.+?)\n(?:HEAD [0-9a-f]+|bare)$/gms), ([, path = ""]) =>
+      resolve(path),
+    );
+    return isCutShort ? undefined : paths.slice(1);
+  });
+  return list ?? [];
 }
 
 /** The linked worktrees that hold a `.khala` folder of their own. A link to the shared one is not such a folder. */
