@@ -9,7 +9,7 @@ import type { Feature } from "../sessions/feature.ts";
 import type { Note } from "../sessions/inbox.ts";
 import { postNote } from "../sessions/inbox.ts";
 import type { Participant } from "../sessions/participants.ts";
-import { participants } from "../sessions/participants.ts";
+import { liveSiblings } from "../sessions/participants.ts";
 import type { Session } from "../sessions/session.ts";
 import { readJson, replaceFile, stampOf, statOf } from "../store/files.ts";
 import type { Position } from "../store/position.ts";
@@ -85,10 +85,6 @@ function save(session: Session, position: Position): void {
 /** Stored times are whole seconds. */
 function joinedAt({ profile }: Session): number {
   return profile.joinedAt - (profile.joinedAt % 1000);
-}
-
-function liveSiblings({ project, key }: Session): Participant[] {
-  return participants(project).filter(({ presence, profile }) => presence !== "gone" && profile?.key !== key);
 }
 
 /** Only each author's latest task, and not that of a session which has gone since. */

@@ -1,6 +1,6 @@
 import { liveClaims } from "../collisions/claims/current.ts";
 import { knownOverlaps } from "../collisions/find-overlaps.ts";
-import { participants } from "../sessions/participants.ts";
+import { liveSiblings } from "../sessions/participants.ts";
 import type { Session } from "../sessions/session.ts";
 import { pathList, shortList } from "../text/lists.ts";
 import { inline } from "../text/quote.ts";
@@ -8,8 +8,7 @@ import { conflictCounts } from "./overview.ts";
 
 /** The session's name, its live siblings, its conflicts and its claims, on one line for a host's footer. */
 export function footerOf(session: Session): string {
-  const live = participants(session.project).filter(({ presence }) => presence !== "gone");
-  const names = live.flatMap(({ name, profile }) => (profile?.key === session.key ? [] : inline(name, 80)));
+  const names = liveSiblings(session).map(({ name }) => inline(name, 80));
   const others = shortList(names, names.length > 5 ? 4 : 5);
   const conflicts = knownOverlaps(session.project).overlaps.filter(
     ({ conflict, sessions }) => conflict && sessions.includes(session.name),

@@ -4,6 +4,7 @@ import type { Project } from "../store/project.ts";
 import { remoteSessions } from "./remote.ts";
 import type { Presence, Profile } from "./roster.ts";
 import { rosterOf } from "./roster.ts";
+import type { Session } from "./session.ts";
 import { placeOf } from "./siblings.ts";
 import { subagentWorkers } from "./workers.ts";
 
@@ -63,6 +64,11 @@ export function participants(project: Project): Participant[] {
   const isShadowed = ({ name, presence }: Participant, index: number): boolean =>
     presence === "gone" && local.some((other, at) => other.name === name && (other.presence !== "gone" || at > index));
   return [...local.filter((each, index) => !isShadowed(each, index)), ...remote];
+}
+
+/** The other live sessions, here or on another machine. */
+export function liveSiblings({ project, key }: Session): Participant[] {
+  return participants(project).filter(({ presence, profile }) => presence !== "gone" && profile?.key !== key);
 }
 
 function isoTime(time: number): string {
