@@ -1,6 +1,7 @@
-import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { KhalaError } from "../errors.ts";
+import { readText, replaceFile } from "../store/files.ts";
 import { type GitOptions, linesOf } from "./run.ts";
 import type { Scratch } from "./scratch.ts";
 
@@ -49,12 +50,11 @@ export async function mergeConflicts(
   return conflicts;
 }
 
+/** Another merge may be reading the copy, so it is replaced whole, and only when the project's has changed. */
 function copyAttributes({ commonDir, dir }: Scratch): void {
   const [from, to] = [join(commonDir, "info/attributes"), join(dir, "info/attributes")];
-  rmSync(to, { force: true });
-  if (!existsSync(from)) return;
-  if (!existsSync(dirname(to))) mkdirSync(dirname(to));
-  copyFileSync(from, to);
+  const wanted = existsSync(from) ? readFileSync(from) : "";
+  if (wanted.toString() !== (readText(to) ?? "") && existsSync(dir)) replaceFile(to, wanted);
 }
 
 /** Those of the ids that were pruned, or that a partial clone has not fetched. */

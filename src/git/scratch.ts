@@ -9,6 +9,8 @@ import { type Git, type GitOptions, gitIn } from "./run.ts";
 
 const MAX_MEMOS = 5000;
 const MIRROR_KEPT_MS = DAY_MS;
+/** No git that Khala starts runs this long, so whatever it wrote before then is finished with. */
+const IN_USE_MS = 5 * 60_000;
 const STORED = "results";
 /** Rewritten whenever objects are removed, which ends every process's memos. */
 const SWEPT = "swept";
@@ -85,12 +87,15 @@ export class Scratch implements Repository {
       ...OFFLINE,
       ...env,
     });
-    // The filter of git LFS keeps a copy of each file that it is shown.
-    return (args, options) => git(["-c", `lfs.storage=${join(this.dir, "lfs")}`, ...args], options);
-  }
-
-  dropLfsCopies(): void {
-    rmSync(join(this.dir, "lfs"), { recursive: true, force: true });
+    return async (args, options) => {
+      // The filter of git LFS keeps a copy of each file that it is shown. Calls overlap, so each has its own folder.
+      const copies = join(this.dir, `lfs-${randomToken()}`);
+      try {
+        return await git(["-c", `lfs.storage=${copies}`, ...args], options);
+      } finally {
+        rmSync(copies, { recursive: true, force: true });
+      }
+    };
   }
 
   /** For results that follow from object ids alone. */
@@ -150,27 +155,36 @@ export class Scratch implements Repository {
     rmSync(join(this.dir, "objects", id.slice(0, 2), id.slice(2)), { force: true });
   }
 
-  /** Removes every object but the `kept` ones, and all results. `git prune` would first walk the project's objects. */
+  /**
+   * Removes all results, and every object but the `kept` ones. `git prune` would first walk the project's objects.
+   * What is new stays too: a process that was suspended may have lost the checks' lock and still be at work.
+   */
   sweep(kept: ReadonlySet<string>): void {
     markSwept(this.dir);
     this.#sweptStamp = stampOf(statOf(join(this.dir, SWEPT)));
     this.#memos.clear();
     const objects = join(this.dir, "objects");
     for (const start of namesIn(objects).filter((name) => name.length === 2)) {
-      for (const rest of namesIn(join(objects, start))) if (!kept.has(start + rest)) this.removeObject(start + rest);
+      const unwanted = namesIn(join(objects, start)).filter((rest) => !kept.has(start + rest));
+      for (const rest of unwanted) removeIfOlder(join(objects, start, rest), IN_USE_MS);
     }
-    for (const name of namesIn(this.dir).filter((each) => /^(index|draft|mirror)-/.test(each))) {
-      // A copy of an index may still be in use. The others were left by a process that was killed.
-      const isUnused =
-        !name.startsWith("mirror") || Date.now() - (statOf(join(this.dir, name))?.ctimeMs ?? 0) > MIRROR_KEPT_MS;
-      if (isUnused) rmSync(join(this.dir, name), { recursive: true, force: true });
+    for (const name of namesIn(this.dir)) {
+      if (name.startsWith("mirror-")) removeIfOlder(join(this.dir, name), MIRROR_KEPT_MS);
+      // Left by a process that was killed, or by a git that failed.
+      else if (/^(index-|draft-|lfs|fast_import_crash)/.test(name)) removeIfOlder(join(this.dir, name), IN_USE_MS);
     }
   }
 }
 
+function removeIfOlder(path: string, ms: number): void {
+  if (Math.abs(Date.now() - (statOf(path)?.ctimeMs ?? 0)) > ms) rmSync(path, { recursive: true, force: true });
+}
+
 function markSwept(dir: string): void {
-  rmSync(join(dir, STORED), { recursive: true, force: true });
-  mkdirSync(join(dir, STORED));
+  const results = join(dir, STORED);
+  if (!existsSync(results)) mkdirSync(results);
+  // The folder stays, since another process may be saving into it.
+  for (const name of namesIn(results)) rmSync(join(results, name), { force: true });
   writeFileSync(join(dir, SWEPT), randomToken());
 }
 

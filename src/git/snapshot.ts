@@ -59,11 +59,7 @@ export async function takeSnapshot(
   checkout: string,
   options: SnapshotOptions = {},
 ): Promise<Snapshot> {
-  try {
-    return await snapshotOf(scratch, checkout, gitFolderOf(checkout), options);
-  } finally {
-    scratch.dropLfsCopies();
-  }
+  return snapshotOf(scratch, checkout, gitFolderOf(checkout), options);
 }
 
 function gitFolderOf(checkout: string): string {

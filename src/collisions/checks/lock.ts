@@ -59,7 +59,8 @@ export function forgetIfDeserted(project: Project): void {
 
 function release(project: Project, lock: Lock): void {
   try {
-    if (workers(project).length === 0)
+    // Whoever took the lock over from a suspended process is using the folder now.
+    if (workers(project).length === 0 && lock.held)
       rmSync(overlapFolder(project.place), { recursive: true, force: true, maxRetries: 3 });
   } finally {
     lock.release();

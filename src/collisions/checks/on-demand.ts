@@ -31,7 +31,10 @@ export async function checkNow<T>(
         if (isWanted) await check.scan({ checkout: next.checkout });
       }
     };
-    await Promise.all(Array.from({ length: SCANS_AT_ONCE }, scanQueue));
+    const queues = Array.from({ length: SCANS_AT_ONCE }, scanQueue);
+    // After one has failed, the others must end before the lock is released.
+    await Promise.allSettled(queues);
+    await Promise.all(queues);
     const findings = await check.finish(scope);
     await check.savePace();
     return use(findings, await scans.scratch());

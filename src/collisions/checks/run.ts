@@ -64,6 +64,7 @@ export class Check {
         await learn(this.#project, scanned).catch((error) => logError(this.#project.place, VITAL_JOBS.compare, error));
       }
     }
+    await this.#scans.dropLargeCopies();
     return { sides, comparisons };
   }
 

@@ -47,6 +47,7 @@ export class Scans {
   readonly #place: Place;
   readonly #folder: string;
   readonly #parsed = new Map<string, { stamp: string; scan: Scan | undefined }>();
+  readonly #supersededLarge = new Set<string>();
   #scratch: Scratch | undefined;
 
   constructor({ place }: Project) {
@@ -73,10 +74,16 @@ export class Scans {
     const scan = await this.#take(scratch, checkout, last, paths);
     if (JSON.stringify(scan) === JSON.stringify(last)) return scan;
     scratch.save(this.#fileOf(checkout.id), scan);
-    const large = filesIn(last?.previous).filter(({ size }) => size >= LARGE_BYTES);
-    const kept = large.length > 0 ? this.#keptObjects() : undefined;
-    for (const { id } of large) if (!kept?.has(id)) scratch.removeObject(id);
+    for (const { id, size } of filesIn(last?.previous)) if (size >= LARGE_BYTES) this.#supersededLarge.add(id);
     return scan;
+  }
+
+  /** Call it when no scan is under way: one that has not been saved yet may need the same content. */
+  async dropLargeCopies(): Promise<void> {
+    if (this.#supersededLarge.size === 0) return;
+    const [scratch, kept] = [await this.scratch(), this.#keptObjects()];
+    for (const id of this.#supersededLarge) if (!kept.has(id)) scratch.removeObject(id);
+    this.#supersededLarge.clear();
   }
 
   async #take(scratch: Scratch, checkout: Checkout, last?: Scan, paths?: readonly string[]): Promise<Scan> {
