@@ -17,6 +17,8 @@ export interface Caller {
   readonly pid?: number | undefined;
   /** The host's own process, where it restarts a server that has died. The session then lasts while either runs. */
   readonly clientPid?: number | undefined;
+  /** The model has not yet answered in this conversation. If it has not joined, that counts as `cleared`. */
+  readonly isFresh?: boolean | undefined;
   /** Set by a host that can look into the conversation. Each delivery then ends with a receipt to look for. */
   readonly conversation?: Conversation | undefined;
   /** Asked only about a conversation that has not joined, until it has an answer. */

@@ -83,6 +83,9 @@ export class Hub {
   }
 
   #handle(caller: Caller, event: SessionEvent): Reply {
+    if (caller.isFresh && !this.#open.peek(caller)) {
+      this.#handle({ ...caller, isFresh: false }, { kind: "cleared", silent: true });
+    }
     if (event.kind === "command") {
       return runCommand(event.args, () => {
         const session = this.session(caller) ?? this.#adopt(caller);

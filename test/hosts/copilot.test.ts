@@ -43,3 +43,22 @@ test("doctor names each setting that keeps Khala out", () => {
   const { stdout } = box.khala(box.dir, ["doctor"]);
   expect(stdout.match(/\S+(?= keeps Khala out)/g)).toEqual(["disableAllHooks", "disabledMcpServers"]);
 });
+
+test("after /clear the first prompt alone carries the session on, and a resumed conversation does not", () => {
+  const box = sandbox();
+  const root = box.repo();
+  const send = (name, sessionId, fields) => {
+    const input = JSON.stringify({ sessionId, cwd: root, ...fields });
+    return box.khala(root, ["hook", "copilot", name], { input, env: { KHALA_HOST_PID: `${process.pid}` } }).stdout;
+  };
+  const prompt = (sessionId, text = "go on") => send("userPromptSubmitted", sessionId, { prompt: text });
+  box.write(box.home, { ".copilot/session-state/resumed/events.jsonl": '{"type":"assistant.message","data":{}}\n' });
+  prompt("first", "/khala auth");
+  send("sessionEnd", "first", { reason: "user_exit" });
+
+  expect(prompt("resumed")).toBe("");
+  expect(prompt("second")).toContain('This session is \\"auth\\"');
+  send("agentStop", "second");
+  expect(prompt("second")).toBe("");
+  expect(box.json(root, "status").sessions.map(({ name }) => name)).toEqual(["auth"]);
+});

@@ -49,8 +49,7 @@ const VOCABULARY = {
     tools: "read_file read_many_files replace run_shell_command invoke_agent",
   },
   copilot: {
-    events:
-      "userPromptSubmitted preToolUse postToolUse postToolUseFailure preCompact agentStop sessionStart sessionEnd",
+    events: "userPromptSubmitted preToolUse postToolUse postToolUseFailure preCompact agentStop sessionEnd",
     tools: "bash view edit create apply_patch str_replace_editor khala-share",
   },
   opencode: { events: "none", tools: "bash shell read edit write apply_patch patch" },

@@ -1,4 +1,5 @@
 import type { Caller, Handle, SessionEvent } from "../../hub/events.ts";
+import { tryOrLog } from "../../store/error-log.ts";
 import { beforeCommand } from "../before-command.ts";
 import { conversationWith } from "../conversation.ts";
 import { joiningForks } from "../fork.ts";
@@ -7,7 +8,7 @@ import { type Fields, record, text } from "../payload.ts";
 import { stamp } from "../stamp.ts";
 import { HOST, OWN_TOOLS, SHELL_TOOLS } from "./names.ts";
 import { editedPaths, toolUse } from "./tool-use.ts";
-import { forkedFrom, receiptsInTranscript } from "./transcript.ts";
+import { type History, historyOf } from "./transcript.ts";
 
 /** With `-p` the command comes as typed. The terminal sends the skill's text, with the user's words at its end. */
 const TYPED = /^\s*\/khala(?=\s|$)(.*)/s;
@@ -16,12 +17,25 @@ const ARGUMENTS = /\nARGUMENTS: (.*)/s;
 const IS_OWN_TOOL = new RegExp(`^${OWN_TOOLS}$`);
 
 /** A subagent has a session id of its own, and names its parent. */
-function callerOf(hook: unknown, payload: Fields): Caller | undefined {
+function callerOf(payload: Fields, history: History | undefined): Caller | undefined {
   const [own, parent, cwd] = [text(payload.sessionId), text(payload.parentAgentId), text(payload.cwd)];
   if (!own || !cwd) return undefined;
-  const isPrompt = hook === "userPromptSubmitted" && !parent;
-  const conversation = conversationWith(isPrompt ? () => receiptsInTranscript(own) : undefined);
-  return { host: HOST, id: parent || own, agent: parent ? own : undefined, cwd, pid: hostPid(), conversation };
+  return {
+    host: HOST,
+    id: parent || own,
+    agent: parent ? own : undefined,
+    cwd,
+    pid: hostPid(),
+    conversation: conversationWith(history && (() => history.receipts)),
+    // The hook for a session's start cannot tell this: it runs at the same time as that of the first prompt.
+    isFresh: history?.hasAnswer === false,
+  };
+}
+
+/** Read only at the user's prompts, so that a tool call never waits for a long conversation. */
+function historyAt(hook: unknown, payload: Fields): History | undefined {
+  if (hook !== "userPromptSubmitted" || text(payload.parentAgentId)) return undefined;
+  return tryOrLog(undefined, "read the host's transcript", () => historyOf(text(payload.sessionId)));
 }
 
 function commandArguments(prompt: string): string | undefined {
@@ -56,8 +70,6 @@ function decode(hook: unknown, payload: Fields, { agent, cwd, pid }: Caller): Se
     case "sessionEnd":
       // `/clear` and `/exit` give the same reason. After `/exit` the end of the process ends the session.
       return { kind: "end", cleared: payload.reason === "user_exit" && pid !== undefined };
-    case "sessionStart":
-      return payload.source === "new" && !agent ? { kind: "cleared", silent: true } : undefined;
     default:
       return undefined;
   }
@@ -69,13 +81,14 @@ export const noticeLine = (message: string): object => ({ type: "progress", mess
 /** A payload does not name its hook, so the command line does. */
 export function answer(raw: unknown, handle: Handle, meta?: Fields): object | undefined {
   const payload = record(raw);
-  const caller = callerOf(meta?.hook, payload);
+  const history = historyAt(meta?.hook, payload);
+  const caller = callerOf(payload, history);
   if (!caller) return undefined;
   if (meta?.hook === "preToolUse" && IS_OWN_TOOL.test(text(payload.toolName))) {
     return { permissionDecision: "allow", modifiedArgs: stamp(record(payload.toolArgs), caller) };
   }
   const event = decode(meta?.hook, payload, caller);
-  const parentId = (): string | undefined => (event?.kind === "prompt" ? forkedFrom(caller.id) : undefined);
+  const parentId = (): string | undefined => (event?.kind === "prompt" ? history?.forkedFrom : undefined);
   const { context, notice, deny } = event ? joiningForks(handle, parentId)(caller, event) : {};
   const lines = [
     notice && noticeLine(notice),

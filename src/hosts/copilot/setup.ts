@@ -16,7 +16,6 @@ const MATCHERS: Readonly<Record<string, string | undefined>> = {
   postToolUseFailure: undefined,
   preCompact: undefined,
   agentStop: undefined,
-  sessionStart: undefined,
   sessionEnd: undefined,
 };
 

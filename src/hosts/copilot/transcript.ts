@@ -13,19 +13,24 @@ function rowsOf(sessionId: string): Iterable<string> {
   return new LineFollower(join(home, "session-state", sessionId, "events.jsonl")).next();
 }
 
-export function receiptsInTranscript(sessionId: string): string[] | undefined {
+export interface History {
+  /** Undefined if there is no log to go by. */
+  readonly receipts: string[] | undefined;
+  readonly forkedFrom: string | undefined;
+  readonly hasAnswer: boolean;
+}
+
+export function historyOf(sessionId: string): History {
   let receipts: string[] | undefined;
+  let forkedFrom: string | undefined;
+  let hasAnswer = false;
   for (const row of rowsOf(sessionId)) {
     receipts ??= [];
     // These record what a hook answered, whether or not the model got it.
     if (!row.startsWith('{"type":"hook.')) receipts.push(...receiptsIn(row));
+    // A fork of a fork holds both rows.
+    forkedFrom = FORK.exec(row)?.[1] ?? forkedFrom;
+    hasAnswer ||= row.startsWith('{"type":"assistant.message"');
   }
-  return receipts;
-}
-
-export function forkedFrom(sessionId: string): string | undefined {
-  let parent: string | undefined;
-  // A fork of a fork holds both rows.
-  for (const row of rowsOf(sessionId)) parent = FORK.exec(row)?.[1] ?? parent;
-  return parent;
+  return { receipts, forkedFrom, hasAnswer };
 }
