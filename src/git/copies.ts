@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { isSecretFile } from "../format/secret-files.ts";
 import { DELETED, GITLINK, type NamedEntry } from "./edit-tree.ts";
+import { maskedContent } from "./masked.ts";
 import { linesOf } from "./run.ts";
 import { digest, type Scratch } from "./scratch.ts";
 import { type Dirty, pathOf, versionOf } from "./status.ts";
@@ -13,8 +14,11 @@ export interface Uncommitted extends NamedEntry {
   /** Its change and modification times in ms, or 0 if it was deleted. */
   readonly changedAt: number;
   readonly modifiedAt: number;
-  /** Set where the tree has a placeholder without content: `hashed` has the id of the content, and `unread` of its size. */
-  readonly uncopied?: "hashed" | "unread" | undefined;
+  /**
+   * Set where the tree does not have the content. `masked`: see `maskedContent`. The others are placeholders:
+   * `hashed` has the id of the content, and `unread` of its size.
+   */
+  readonly uncopied?: "masked" | "hashed" | "unread" | undefined;
 }
 
 const MAX_COPY_BYTES = { new: 8 << 20, tracked: 32 << 20 };
@@ -41,7 +45,7 @@ export async function copyFiles(
     else if (last?.version === versionOf(stats) && !stats.isDirectory()) done.push(last);
     else if (size > MAX_HASHED_BYTES && !isStaged)
       done.push({ ...describe(file, GITLINK, digest(`${size}`, scratch.format)), uncopied: "unread" });
-    else if (stats.isFile() && file.isNew && isSecretFile(name)) toHash.push(file);
+    else if (stats.isFile() && isSecretFile(name)) toHash.push(file);
     else if (isStaged && indexed) done.push(describe(file, indexed.mode, indexed.id));
     else (size > MAX_COPY_BYTES[file.isNew ? "new" : "tracked"] ? toHash : toCopy).push(file);
   }
@@ -50,7 +54,24 @@ export async function copyFiles(
     ? copyDirectly(scratch, checkout, toCopy)
     : readIntoIndex(scratch, checkout, toCopy, []));
   const hashed = await readIntoIndex(scratch, checkout, toHash, ["--info-only"]);
-  return [...done, ...copied, ...hashed.map((file): Uncommitted => ({ ...file, mode: GITLINK, uncopied: "hashed" }))];
+  for (const [index, file] of hashed.entries())
+    done.push(await standIn(scratch, checkout, file, toHash[index]?.committed));
+  return [...done, ...copied];
+}
+
+/** What the tree gets for a file whose content is not to be copied. `committed` is the id that HEAD has for it. */
+async function standIn(
+  scratch: Scratch,
+  checkout: string,
+  file: Uncommitted,
+  committed?: string,
+): Promise<Uncommitted> {
+  if (file.mode === DELETED || file.id === committed) return file;
+  const canMask = committed && file.size <= MAX_COPY_BYTES.new && isSecretFile(file.name);
+  const content = canMask ? await maskedContent(scratch, checkout, file.name) : undefined;
+  if (content === undefined) return { ...file, mode: GITLINK, uncopied: "hashed" };
+  const id = await scratch.git(["hash-object", "-w", "--stdin"], { input: content, encoding: "latin1" });
+  return { ...file, id: id.trim(), uncopied: "masked" };
 }
 
 function describe({ name, stats }: Dirty, mode: string, id: string): Uncommitted {

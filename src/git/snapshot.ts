@@ -103,9 +103,11 @@ async function readCheckout(
 
   const isScanned = (path: string): boolean => !paths || paths.some((each) => `${path}/`.startsWith(`${each}/`));
   const readable = status.files.filter(({ stats }) => stats !== null);
+  // Which lines are masked depends on HEAD.
+  const reusable = previous?.files.filter(({ uncopied }) => uncopied !== "masked" || head === previous.head) ?? [];
   const files = [
     ...(previous?.files ?? []).filter(({ name }) => !isScanned(pathOfName(name))),
-    ...(await copyFiles(scratch, checkout, readable, previous?.files ?? [])),
+    ...(await copyFiles(scratch, checkout, readable, reusable)),
   ].sort((a, b) => (a.name < b.name ? -1 : 1));
   const isSame = head === previous?.head && contentOf(files) === contentOf(previous.files);
   const tree = isSame ? previous.tree : await editTree(scratch, head, files);

@@ -9,6 +9,8 @@ export interface Dirty {
   readonly name: string;
   /** HEAD does not have it. */
   readonly isNew: boolean;
+  /** The id of its content in HEAD. */
+  readonly committed?: string | undefined;
   /** What the index holds for it. */
   readonly indexed?: { readonly mode: string; readonly id: string } | undefined;
   /** The mode that git would give it. Unknown for an untracked file. */
@@ -66,10 +68,11 @@ export async function readStatus(git: Git, checkout: string, paths: readonly str
   const files = new Map<string, Dirty>();
   for (const { fields, name, isUntracked } of entries) {
     if (isUntracked && leftOut.some((folder) => name.startsWith(folder))) continue;
-    const [, state = "", , headMode, mode = DELETED, diskMode, , id = ""] = fields[0] === "1" ? fields : [];
+    const [, state = "", , headMode, mode = DELETED, diskMode, headId, id = ""] = fields[0] === "1" ? fields : [];
     files.set(name, {
       name,
       isNew: isUntracked || headMode === DELETED,
+      committed: headMode === DELETED ? undefined : headId,
       indexed: mode === DELETED ? undefined : { mode, id },
       mode: diskMode,
       isStaged: state.endsWith("."),

@@ -34,7 +34,7 @@ export interface Side {
   readonly tree: string | null;
   /** Every file that its own work touches. */
   readonly files: readonly string[];
-  /** Secret or huge files. `tree` has an entry of mode 160000 for each, without its content. */
+  /** Secret or huge files. `tree` has only a stand-in for each: see `Uncommitted`. */
   readonly uncopied: readonly string[];
   /** By file, the lines that a live side changes, in the file that it started from. */
   readonly regions?: readonly (readonly [path: string, lines: LineRange[]])[] | undefined;

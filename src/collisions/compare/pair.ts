@@ -1,11 +1,13 @@
 import { type Baseline, baselineOf } from "../../git/baseline.ts";
+import { nameOf } from "../../git/edit-tree.ts";
 import { isBehind } from "../../git/main-line.ts";
-import { digest } from "../../git/scratch.ts";
+import { withKnownLines } from "../../git/masked.ts";
+import { digest, type Scratch } from "../../git/scratch.ts";
 import { uncommittedIn } from "../../git/snapshot.ts";
 import { pathList } from "../../text/lists.ts";
 import type { Comparison } from "./findings.ts";
 import { findLandings } from "./landings.ts";
-import { mergeWork, type Work } from "./merge.ts";
+import { type Merged, mergeWork, type Work } from "./merge.ts";
 import { contentOf } from "./scans.ts";
 import { type Setting, type Source, tipsOf } from "./sides.ts";
 import { mergeSubmodules } from "./submodules.ts";
@@ -39,7 +41,7 @@ export async function comparePair(
   });
   const isSwapped = !isWithMain && (await isBehind(scratch, fromA.fork, fromB.fork));
   const [ours, theirs] = isSwapped ? [workOf(b, fromB), workOf(a, fromA)] : [workOf(a, fromA), workOf(b, fromB)];
-  const merged = [await mergeWork(scratch, ours, theirs), ...(await mergeSubmodules(scratch, ours, theirs))];
+  const merged = [await mergeMasked(scratch, ours, theirs), ...(await mergeSubmodules(scratch, ours, theirs))];
   // Sharing a file with the main line is what every branch does.
   const overlaps = merged.flatMap((each) => each.overlaps).filter(({ conflict }) => conflict || !isWithMain);
   const problems = [...merged.map(({ problem }) => problem), unreadByBoth(a, b)];
@@ -51,6 +53,21 @@ export async function comparePair(
     landings: isWithMain && overlaps.length > 0 ? await findLandings(setting, a.side, b.side, overlaps) : undefined,
     key,
   };
+}
+
+/** A conflict in a masked file is merged again with the lines that the other side has committed. */
+async function mergeMasked(scratch: Scratch, ours: Source & Work, theirs: Source & Work): Promise<Merged> {
+  const merged = await mergeWork(scratch, ours, theirs);
+  const inConflict = merged.overlaps
+    .flatMap(({ conflict, sides }) => (conflict ? sides : []))
+    .map(({ path }) => nameOf(path));
+  const unmask = async (work: Source & Work, other: Work): Promise<Work> => {
+    const masked = work.snapshot?.files.flatMap(({ name, uncopied }) => (uncopied === "masked" ? name : [])) ?? [];
+    const names = masked.filter((name) => inConflict.includes(name));
+    return { ...work, tree: await withKnownLines(scratch, work.tree, names, [work.baseline, other.tree]) };
+  };
+  const [first, second] = [await unmask(ours, theirs), await unmask(theirs, ours)];
+  return first.tree === ours.tree && second.tree === theirs.tree ? merged : mergeWork(scratch, first, second);
 }
 
 async function baselinesBetween(setting: Setting, a: Source, b: Source): Promise<(Baseline | undefined)[]> {
