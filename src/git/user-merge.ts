@@ -2,7 +2,6 @@ import { execFile } from "node:child_process";
 import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
 import { hasCode, KhalaError } from "../errors.ts";
-import { readText } from "../store/files.ts";
 import { GITLINK } from "./edit-tree.ts";
 import {
   BYTES,
@@ -20,14 +19,6 @@ import { pathOf } from "./status.ts";
 import type { Merge } from "./three-way.ts";
 
 // The one place where Khala changes a real checkout and its index, for `khala merge`.
-
-/** The two commits that a rebase in progress joins. No git command prints them. */
-export function rebaseEnds(gitDir: string): [onto: string, tip: string] | undefined {
-  const [onto, tip] = ["onto", "orig-head"].map((name) =>
-    (readText(join(gitDir, "rebase-merge", name)) ?? readText(join(gitDir, "rebase-apply", name)))?.trim(),
-  );
-  return onto && tip ? [onto, tip] : undefined;
-}
 
 /** Runs `git merge` with the user's own settings, drivers and environment. Throws git's words if it refuses. */
 function gitMerge(checkout: string, args: string[], hasStarted = (): boolean => false): Promise<void> {

@@ -61,7 +61,7 @@ export const resolvingCommands = [
     }),
 ];
 
-function mergeText({ resolved, conflicts, operation, remarks }: MergeResult): string {
+function mergeText({ resolved, conflicts, operation, adjusted, remarks }: MergeResult): string {
   if (!operation && resolved.length + conflicts.length === 0) return "Already up to date.";
   const finish =
     !operation || operation === "merge" || operation === "squash" ? "git commit" : `git ${operation} --continue`;
@@ -70,6 +70,7 @@ function mergeText({ resolved, conflicts, operation, remarks }: MergeResult): st
   return [
     ...resolved.map((path) => `${color.green("Resolved")} ${oneLine(path)}`),
     ...conflicts.map((path) => `${color.red("Conflict")} ${oneLine(path)}`),
+    ...adjusted.map((id) => `Commit ${id.slice(0, 7)} will be replayed with its part of the resolution.`),
     ...remarks,
     `${next} \`${finish}\`. To undo it, run \`${undo}\`.`,
   ].join("\n");

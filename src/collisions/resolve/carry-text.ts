@@ -58,11 +58,12 @@ function holdsBothSides(text: string, old: readonly Chunk[]): boolean {
   });
 }
 
-function withTokens(chunks: readonly Chunk[]): string {
+export function withTokens(chunks: readonly Chunk[]): string {
   return chunks.map((chunk) => (typeof chunk === "string" ? chunk : `${TOKEN} ${keyOf(chunk)}\n`)).join("");
 }
 
-function expand(text: string, source: readonly Chunk[]): Chunk[] {
+/** The reverse of `withTokens`. */
+export function expand(text: string, source: readonly Chunk[]): Chunk[] {
   const parts = text.split(new RegExp(`${TOKEN} (\\w+)\n`));
   if (parts.length === 1) return parts;
   const conflicts = new Map(conflictsIn(source).map((conflict) => [keyOf(conflict), conflict]));

@@ -66,7 +66,11 @@ export async function combine(
 }
 
 /** The merged files, with markers where conflicts remain. */
-export async function treeOf(scratch: Scratch, { merge, files }: Combination, labels: Labels): Promise<string> {
+export async function treeOf(
+  scratch: Scratch,
+  { merge, files }: Pick<Combination, "merge" | "files">,
+  labels: Labels,
+): Promise<string> {
   const shown = [...files].map(([path, state]) => [path, shownVersion(state, labels)] as const);
   const versions = shown.map(([, version]) => version);
   const entryOf = await writeVersions(scratch, scratch.git, versions);

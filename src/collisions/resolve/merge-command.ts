@@ -3,14 +3,16 @@ import { join } from "node:path";
 import { KhalaError } from "../../errors.ts";
 import { type Stages, toText, type Version, writeVersions } from "../../git/objects.ts";
 import { type Operation, operationIn, operationOrSquashIn } from "../../git/operations.ts";
+import { rebaseEnds, StoppedRebase } from "../../git/rebase.ts";
 import { openScratch, type Scratch } from "../../git/scratch.ts";
 import { mergeBase, mergeTrees } from "../../git/three-way.ts";
-import { abortMerge, rebaseEnds, type Staging, StoppedMerge, startMerge } from "../../git/user-merge.ts";
+import { abortMerge, type Staging, StoppedMerge, startMerge } from "../../git/user-merge.ts";
 import type { Place } from "../../store/place.ts";
 import { pathList } from "../../text/lists.ts";
 import { applyResolutions, type Outcome } from "./apply.ts";
 import { type FileState, isSameState, sideOf } from "./file-state.ts";
 import { shownVersion } from "./markers.ts";
+import { planRebase } from "./rebase.ts";
 import { listResolutions, type Resolution, resolutionsFolder } from "./store.ts";
 
 /** What `khala merge` did. */
@@ -21,6 +23,8 @@ export interface MergeResult {
   readonly conflicts: string[];
   /** What git has stopped in, and the user is to finish. Null if there is nothing to finish. */
   readonly operation: Operation | null;
+  /** In a rebase, the ids of the later commits that will be replayed with their part of the resolution. */
+  readonly adjusted: string[];
   /** Why a recorded resolution was not applied. */
   readonly remarks: string[];
 }
@@ -39,13 +43,14 @@ export async function mergeWithResolutions(place: Place, ref?: string): Promise<
     await startMerge(checkout, git.folder, ref);
   }
   const operation = (await operationOrSquashIn(git.folder)) ?? null;
-  if (ref !== undefined && operation !== "merge") return { resolved: [], conflicts: [], operation: null, remarks: [] };
+  const nothing = { resolved: [], conflicts: [], operation: null, adjusted: [], remarks: [] };
+  if (ref !== undefined && operation !== "merge") return nothing;
   const stopped = await StoppedMerge.read(checkout);
   if (!operation && stopped.unmerged.size === 0) {
     const remedy = "Name the branch to merge: khala merge BRANCH.";
     throw new KhalaError("bad-input", `Git has not stopped in a merge, rebase or cherry-pick here. ${remedy}`);
   }
-  const untouched = { resolved: [], conflicts: [...stopped.unmerged.keys()].map(toText), operation, remarks: [] };
+  const untouched = { ...nothing, conflicts: [...stopped.unmerged.keys()].map(toText), operation };
   if (listResolutions(place).length === 0) return untouched;
 
   const folder = mkdtempSync(join(resolutionsFolder(place), "work-"));
@@ -63,8 +68,14 @@ async function stageResolutions(
   stopped: StoppedMerge,
   ref: string | undefined,
 ): Promise<Partial<MergeResult>> {
-  const only = await resolutionsOfRebase(scratch, place);
-  const outcome = await applyResolutions(scratch, place, await stopped.asMerge(scratch), { only });
+  const merge = await stopped.asMerge(scratch);
+  const rebase = place.git && (await StoppedRebase.read(place.checkout, place.git.folder));
+  const plan =
+    rebase && merge.unmerged.size > 0 ? await planRebase(scratch, place, merge, await rebase.picks()) : undefined;
+  // The commits have the resolutions in them already.
+  if (!plan && rebase?.isRewritten) return {};
+  const only = plan ? undefined : await resolutionsOfRebase(scratch, place);
+  const outcome = plan?.outcome ?? (await applyResolutions(scratch, place, merge, { only }));
   // Git would replay the later commits without stopping, and the repairs to them would be lost.
   if (only && outcome.hasClashes) return { remarks: [SPANS_COMMITS] };
 
@@ -80,12 +91,15 @@ async function stageResolutions(
     if (ref === undefined && stopped.unmerged.size > 0) return { remarks: [`${cause} ${remedy}`] };
     throw new KhalaError("unavailable", `${cause} ${remedy}`);
   }
+  // First, since git refuses to go on for as long as the index has conflicts.
+  if (plan) await rebase?.replace(scratch, plan.later);
   if (staging.size > 0) await stopped.stage(scratch, staging);
   const isOpen = (path: string): boolean => outcome.files.get(path)?.kind !== "merged";
   const conflicts = [...outcome.files.keys()].filter(isOpen);
   const resolved = [...staging.keys()].filter((path) => !isOpen(path));
   const remarks = conflicts.length > 0 ? outcome.unfit.slice(0, 1).map(unfitRemark) : [];
-  return { resolved: resolved.map(toText).sort(), conflicts: conflicts.map(toText).sort(), remarks };
+  const adjusted = plan?.later.map(({ id }) => id) ?? [];
+  return { resolved: resolved.map(toText).sort(), conflicts: conflicts.map(toText).sort(), adjusted, remarks };
 }
 
 const SPANS_COMMITS =
@@ -97,7 +111,7 @@ function unfitRemark({ contributors }: Resolution): string {
   return `The resolution recorded for ${pathList(names, 5)} does not fit this merge, whose conflicting work is not the same.${order}`;
 }
 
-/** A rebase stops at single commits. Which resolutions it should get shows only in the merge of its two ends. */
+/** For a rebase that has no plan, and is settled stop by stop. Its resolutions show only in the merge of its two ends. */
 async function resolutionsOfRebase(scratch: Scratch, place: Place): Promise<readonly Resolution[] | undefined> {
   const [onto, tip] = (place.git && rebaseEnds(place.git.folder)) ?? [];
   const base = onto && tip && (await mergeBase(scratch, tip, [onto]));

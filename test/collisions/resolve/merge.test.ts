@@ -55,42 +55,6 @@ test.each([
   expectLanded();
 });
 
-test("a rebase that stops at two commits ends with the whole resolution", async () => {
-  const { a, b, commit, edit, git, keepBoth, landFirst, merge, resolve } = conflicting();
-  commit(b);
-  for (const checkout of [a, b]) edit(checkout, 10, checkout === a ? "by auth" : "by db", "other.txt");
-  await resolve((folder) => {
-    for (const file of ["app.txt", "other.txt"]) keepBoth(folder, file);
-    edit(folder, 1, "mended");
-  });
-  landFirst();
-  stops(() => git(b, "rebase", "main"));
-  expect((await merge(undefined, b)).conflicts).toEqual([]);
-  stops(() => git(b, "-c", "core.editor=true", "rebase", "--continue"));
-  expect(await merge(undefined, b)).toMatchObject({ resolved: ["other.txt"], conflicts: [] });
-  git(b, "-c", "core.editor=true", "rebase", "--continue");
-  expect(read(b)).toBe(numbered(40).replace("line 1\n", "mended\n").replace("line 10\n", "by db\nby auth\n"));
-  expect(read(b, "other.txt")).toContain("by db\nby auth\n");
-});
-
-test("a rebase keeps its markers if the resolution mends what only a later commit brings", async () => {
-  const { b, box, commit, git, keepBoth, landFirst, merge, resolve } = conflicting();
-  commit(b);
-  box.write(b, { "second.txt": "calls the old thing\n" });
-  await resolve((folder) => {
-    keepBoth(folder);
-    box.write(folder, { "second.txt": "calls the new thing\n" });
-  });
-  landFirst();
-  stops(() => git(b, "rebase", "main"));
-  const before = read(b);
-  expect(await merge(undefined, b)).toMatchObject({
-    conflicts: ["app.txt"],
-    remarks: [expect.stringContaining("--abort")],
-  });
-  expect(read(b)).toBe(before);
-});
-
 describe("git's own markers stay, with exit 1,", () => {
   const expectAsGit = ({ box, git, landFirst, main }: ReturnType<typeof project>) => {
     landFirst();
