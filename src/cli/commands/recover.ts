@@ -17,7 +17,12 @@ export const recoverCommands = [
     .action(async (session, options) => {
       const khala = new Khala();
       if (options.list) {
-        const losses = khala.losses().filter((loss) => !session || loss.session === session);
+        const losses = khala
+          .losses()
+          .filter(
+            ({ id, sessions }) =>
+              !session || id === session || sessions.some((name) => name.toLowerCase() === session.toLowerCase()),
+          );
         output(options, { losses }, () => losses.map(lossLine).join("\n") || "No losses in the past day.");
         return;
       }
@@ -29,9 +34,9 @@ export const recoverCommands = [
     }),
 ];
 
-function lossLine({ id, session, at, by, command: cause, paths }: Loss): string {
+function lossLine({ id, sessions, at, by, command: cause, paths }: Loss): string {
   const who = by ? ` to ${by}${cause ? ` (${cause})` : ""}` : "";
-  return oneLine(`${id}  ${ago(Date.parse(at))}  ${session} lost ${pathList(paths)}${who}`);
+  return oneLine(`${id}  ${ago(Date.parse(at))}  ${sessions.join(" or ")} lost ${pathList(paths)}${who}`);
 }
 
 function remarksOn({ patch, checkout, commit, conflicts, unkept }: Recovery, here: string): string[] {

@@ -10,6 +10,8 @@ import { PLAIN_MCP_HOST, SHELL_HOST } from "../../sessions/session.ts";
 import { placeOf, sessionOf } from "../../sessions/siblings.ts";
 import { statOf } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
+import { liveClaims } from "../claims/current.ts";
+import { claimOn } from "../claims/records.ts";
 import { COMMANDS, TICK_MS } from "../edits/command-times.ts";
 import { EditsElsewhere } from "../edits/elsewhere.ts";
 import { allRuns, type Run } from "./runs.ts";
@@ -47,13 +49,18 @@ export function sharesOf(
   // A worktree is made for the session in it, whereas people work in the main checkout too.
   const isAllTheirs = actor !== undefined && !isActorThere && checkout !== project.place.root;
   const spans = commandSpans(project, there);
+  // Only a claim tells sessions without hooks apart.
+  const claims = there.filter(hasNoHooks).length > 1 ? liveClaims(project) : [];
   for (const path of paths.filter((each) => !edited.has(each))) {
     const changedAt = changeTime(join(checkout, path));
     const running = spans.find(({ from, to }) => from <= changedAt && changedAt <= to);
     const unseen = there.filter(
       (worker) => isAllTheirs || (hasNoHooks(worker) && worker.joinedAt <= changedAt + TICK_MS),
     );
-    for (const owner of running ? [running.worker] : unseen) shares.get(owner)?.push(path);
+    const holder = unseen.length > 1 && claimOn(claims, path)?.record.meta.by;
+    const holders = unseen.filter(({ author }) => author === holder);
+    for (const owner of running ? [running.worker] : holders.length > 0 ? holders : unseen)
+      shares.get(owner)?.push(path);
   }
   return [...shares].flatMap(([owner, own]) => (own.length > 0 ? { owner, paths: own } : []));
 }

@@ -40,6 +40,9 @@ export const losses: Feature = {
     const { project, place } = session;
     reviewWork(session);
     if (!place.git || !hasNoHooks(session.worker)) return;
+    // They may have copies of the same files, which must not fall behind.
+    const alike = ownersAmong(session, neighboursOf(session)).filter(({ worker }) => hasNoHooks(worker));
+    for (const owner of alike) reviewWork(owner, { isOwnerBusy: true });
     const paths = workingFiles(place.checkout).map(({ path }) => path);
     keepUncommitted(project, place.checkout, paths);
   },

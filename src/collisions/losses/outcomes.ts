@@ -5,6 +5,7 @@ import type { Session } from "../../sessions/session.ts";
 import { randomToken } from "../../store/files.ts";
 import type { Cause } from "./causes.ts";
 import type { KeptFate } from "./elsewhere.ts";
+import { otherOwners } from "./shared.ts";
 import { type KeptFile, type KeptLoss, keptWorkOf, keyOf } from "./store.ts";
 import { committedWords, lossWords, returnedWords } from "./wording.ts";
 
@@ -21,7 +22,10 @@ export function tellLoss(
   isCheckoutGone: boolean,
 ): void {
   const facts = { stash: stash?.name, effect: cause?.effect, wasStashed: file.stash !== undefined, isCheckoutGone };
-  postNote(owner, { key: `loss ${loss.id}`, ...lossWords(owner.worker, loss, facts) });
+  postNote(owner, {
+    key: `loss ${loss.id}`,
+    ...lossWords(owner.worker, loss, { ...facts, others: otherOwners(owner, loss) }),
+  });
 }
 
 /** Only for a sibling's commit. A person who commits a session's work does so on purpose. */

@@ -3,6 +3,7 @@ import { KhalaError } from "../../errors.ts";
 import { checkoutAt, checkoutId } from "../../git/checkout-id.ts";
 import { patchOf } from "../../git/file-patch.ts";
 import { readBlobs } from "../../git/working-files.ts";
+import type { Profile } from "../../sessions/roster.ts";
 import { tryOrLog } from "../../store/error-log.ts";
 import { statOf } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
@@ -10,6 +11,7 @@ import { shortList } from "../../text/lists.ts";
 import { quoted } from "../../text/quote.ts";
 import { contentAt, KEEP_JOB } from "./keep.ts";
 import { reviewWork } from "./review.ts";
+import { distinctLosses } from "./shared.ts";
 import {
   expireKeptWork,
   type KeptFile,
@@ -26,6 +28,8 @@ import { type LostFile, type Undone, undo } from "./undo.ts";
 export interface Loss {
   readonly id: string;
   readonly session: string;
+  /** All whose work it may have been. Sessions without hooks that share a checkout cannot be told apart. */
+  readonly sessions: readonly string[];
   /** When Khala noticed it, in ISO 8601. */
   readonly at: string;
   /** The session that caused it and the kind of command, where Khala saw them. */
@@ -53,13 +57,14 @@ export interface Recovery {
 
 interface Found {
   readonly view: Loss;
+  readonly owner: Profile;
   readonly kept: KeptLoss;
   readonly store: KeptWork;
 }
 
 /** Those of the past day, oldest first. */
 export function listLosses(project: Project): Loss[] {
-  return findLosses(project).map(({ view }) => view);
+  return viewsOf(findLosses(project));
 }
 
 /** The same, less those whose work is back or has been written anew. */
@@ -75,7 +80,7 @@ export function openLosses(project: Project): Loss[] {
       return ["none", "part"].includes(survivalOf(base, store.contentOf(file), now));
     }),
   );
-  return open.map(({ view }) => view);
+  return viewsOf(open);
 }
 
 /** `wanted` is a session's name or a loss's id. Without it, the losses in this checkout, or else the latest one's. */
@@ -110,7 +115,7 @@ export async function recover(project: Project, wanted?: string): Promise<Recove
     paths: changes.map(({ path }) => path),
     conflicts: changes.filter(({ hasConflict }) => hasConflict).map(({ path }) => path),
     unkept: files.map(({ file }) => file.path).filter((path) => !undone.some((each) => each.path === path)),
-    losses: found.map(({ view }) => view),
+    losses: viewsOf(found),
   };
 }
 
@@ -125,11 +130,16 @@ function findLosses(project: Project): Found[] {
       const { id, at, by, command, files } = kept;
       const where = files[0]?.checkoutId ?? "";
       const [checkout, paths] = [checkoutAt(project.place, where) ?? where, files.map(({ path }) => path)];
-      const view = { id, session: owner.worker.name, at: new Date(at).toISOString(), by, command, checkout, paths };
-      return { view, kept, store };
+      const session = owner.worker.name;
+      const view = { id, session, sessions: [session], at: new Date(at).toISOString(), by, command, checkout, paths };
+      return { view, owner: owner.worker, kept, store };
     });
   });
   return found.sort((a, b) => a.kept.at - b.kept.at);
+}
+
+function viewsOf(found: readonly Found[]): Loss[] {
+  return distinctLosses(found).map(([{ view }, sessions]) => ({ ...view, sessions }));
 }
 
 function nothingKept(wanted: string | undefined, all: readonly Found[]): KhalaError {

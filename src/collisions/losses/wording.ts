@@ -14,6 +14,8 @@ interface Facts {
   readonly wasStashed: boolean;
   readonly effect: Effect | undefined;
   readonly isCheckoutGone: boolean;
+  /** The other sessions whose work it may have been. */
+  readonly others: readonly string[];
 }
 
 const MOST_PATHS = 8;
@@ -25,10 +27,15 @@ export function lossWords(owner: Profile, loss: KeptLoss, facts: Facts): Words {
   const what = `${whatHappened(facts)}${byWhom(loss)}`;
   const command = `khala recover ${inline(owner.name, 80)}`;
   const where = facts.isCheckoutGone ? "in a new checkout of your branch" : "at the top of your checkout";
+  const others = facts.others.slice(0, MOST_PATHS).map((name) => inline(name, 80));
+  const isShared = others.length > 0;
   const wayBack = [
+    isShared
+      ? `Khala cannot tell your changes in this checkout from those of ${others.join(" or ")}. Leave any that you did not make to them.`
+      : [],
     hasNoHooks(owner) && !loss.by ? "If you did that yourself, ignore this." : [],
     unkept.length < paths.length
-      ? `Khala kept your lost changes for a day: \`${command} | git apply\` ${where} brings them back.`
+      ? `Khala kept ${isShared ? "the" : "your"} lost changes for a day: \`${command} | git apply\` ${where} brings them back.`
       : [],
     unkept.length > 0 ? `It has no copy of ${pathList(unkept)} (too large, or named like a secret).` : [],
     loss.by
@@ -36,9 +43,9 @@ export function lossWords(owner: Profile, loss: KeptLoss, facts: Facts): Words {
       : "The user may have meant this, so tell them, and ask before you restore or redo the changes.",
   ];
   return {
-    context: `Your ${changes} to ${pathList(paths, MOST_PATHS)} ${what}.`,
+    context: `${isShared ? "The" : "Your"} ${changes} to ${pathList(paths, MOST_PATHS)} ${what}.`,
     advice: wayBack.flat().join(" "),
-    notice: `Khala: ${inline(owner.name, 80)}'s ${changes} to ${pathList(paths)} ${what}.${unkept.length < paths.length ? ` To get them back: ${command} | git apply` : ""}`,
+    notice: `Khala: ${[inline(owner.name, 80), ...others].sort().join(" or ")}'s ${changes} to ${pathList(paths)} ${what}.${unkept.length < paths.length ? ` To get them back: ${command} | git apply` : ""}`,
   };
 }
 

@@ -52,9 +52,9 @@ export function currentNeeds(project: Project, sources: NeedSources = {}): Need[
 }
 
 function lossNeeds(project: Project): Need[] {
-  return openLosses(project).map(({ id, session, at, by, paths }) => {
-    const text = `${session} lost uncommitted work${by ? ` to ${by}` : ""} ${ago(Date.parse(at))}: ${shortList(paths, 2)}`;
-    return need("loss", text, { sessions: [session], paths, command: `khala recover ${id}` });
+  return openLosses(project).map(({ id, sessions, at, by, paths }) => {
+    const text = `${sessions.join(" or ")} lost uncommitted work${by ? ` to ${by}` : ""} ${ago(Date.parse(at))}: ${shortList(paths, 2)}`;
+    return need("loss", text, { sessions: [...sessions], paths, command: `khala recover ${id}` });
   });
 }
 

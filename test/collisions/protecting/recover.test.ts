@@ -90,3 +90,24 @@ test("purging everything removes what was kept", () => {
   expect(keptFiles()).toEqual([]);
   expect(box.khala(main, ["recover"]).status).toBe(1);
 });
+
+test("what two sessions without hooks lose in one checkout is one loss, and a claim tells whose", () => {
+  const { box, main, outside } = scene();
+  const khala = new Khala(main);
+  const [auth, db] = ["auth", "db"].map((name) => khala.as(khala.join(name).session));
+  box.write(main, { "app.txt": WORK });
+  auth.news();
+  box.write(main, { "app.txt": `${WORK}and more\n` });
+  auth.news();
+  outside("git reset --hard");
+  expect(auth.news().text).toMatch(/The uncommitted changes to app.txt are gone[\s\S]*from those of db/);
+  expect(db.news().notice).toContain("auth or db's");
+  expect(box.khala(main, ["recover", "--list", "db"]).stdout).toMatch(/^[^\n]* auth or db lost app.txt\n$/);
+  expect(box.json(main, "recover", "db").patch).toContain("+and more");
+
+  db.claim(["src"]);
+  box.write(main, { "src/new.txt": "db's\n" });
+  auth.news();
+  outside("git clean -fd");
+  expect(khala.losses().map(({ sessions }) => sessions)).toEqual([["auth", "db"], ["db"]]);
+});
