@@ -8,7 +8,8 @@ export interface ResolvePhrases {
   changes(session: string): string;
 }
 
-export function resolvePhrases(channel: Channel, name: string): ResolvePhrases {
+/** A `person` acts in the checkout in which the command runs, and needs no name for that. */
+export function resolvePhrases(channel: Channel | "person", name: string): ResolvePhrases {
   if (channel === "tools") {
     return {
       resolve: "call Khala's `resolve` tool",
@@ -17,12 +18,13 @@ export function resolvePhrases(channel: Channel, name: string): ResolvePhrases {
       changes: () => "Khala's `changes` tool",
     };
   }
+  const as = channel === "person" ? "" : ` --as ${name}`;
   return {
-    resolve: `run \`khala resolve --as ${name}\``,
-    done: `run \`khala resolve --done --as ${name}\``,
-    abort: `run \`khala resolve --abort --as ${name}\``,
+    resolve: `run \`khala resolve${as}\``,
+    done: `run \`khala resolve --done${as}\``,
+    abort: `run \`khala resolve --abort${as}\``,
     // A branch's name may hold what a shell would run.
     changes: (session) =>
-      `\`khala changes ${/^[\p{L}\p{N}_][\p{L}\p{N}_./+-]*$/u.test(session) ? `${session} ` : ""}--as ${name}\``,
+      `\`khala changes${/^[\p{L}\p{N}_][\p{L}\p{N}_./+-]*$/u.test(session) ? ` ${session}` : ""}${as}\``,
   };
 }

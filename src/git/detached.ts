@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { type Change, parseChanges, RAW } from "./diffs.ts";
-import { BYTES } from "./objects.ts";
+import { BYTES, recordsOf } from "./objects.ts";
 import { type Git, gitIn } from "./run.ts";
 import type { Scratch } from "./scratch.ts";
 
@@ -17,6 +17,12 @@ const WHOLE_TREE = [
 export async function copyObjects(from: Scratch, to: Scratch, tree: string, head: string): Promise<void> {
   const args = ["pack-objects", "-q", "--revs", "--window=0", "--missing=allow-any", join(to.dir, "objects/pack/pack")];
   await from.git(args, { input: `${tree}\n^${head}^{tree}\n` });
+}
+
+/** The folders of a tree that have a file of this name. The top is ".". */
+export async function foldersWith(git: Git, tree: string, name: string): Promise<string[]> {
+  const paths = recordsOf(await git(["ls-tree", "-r", "-z", "--name-only", tree]));
+  return paths.filter((path) => posix.basename(path) === name).map((path) => posix.dirname(path));
 }
 
 /** A folder with a tree's files in it, written and read back with the filters and ignore rules of a real checkout. */

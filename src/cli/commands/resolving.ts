@@ -1,5 +1,6 @@
 import { changesPage, NO_CHANGES, summaryOf } from "../../collisions/changes/pages.ts";
 import type { MergeResult } from "../../collisions/resolve/merge-command.ts";
+import type { ResolveOptions, ResolveResult } from "../../collisions/resolve/resolve.ts";
 import { KhalaError } from "../../errors.ts";
 import { oneLine } from "../../format/harmless.ts";
 import { Khala } from "../../library/khala.ts";
@@ -44,8 +45,9 @@ export const resolvingCommands = [
     .addOption(asOption())
     .action(async (session, options) => {
       const khala = new Khala();
-      const writer = (options.as === undefined && hostWriter(khala)) || khala.as(options.as ?? loginName());
-      const result = await writer.resolve({ session, done: options.done, abort: options.abort });
+      const writer = options.as === undefined ? hostWriter(khala) : khala.as(options.as);
+      const wanted = { session, done: options.done, abort: options.abort };
+      const result = await (writer ? writer.resolve(wanted) : resolveAsPerson(khala, wanted));
       output(options, result, () => result.text);
     }),
 
@@ -60,6 +62,13 @@ export const resolvingCommands = [
       if (result.conflicts.length > 0 || result.remarks.length > 0) process.exitCode = 1;
     }),
 ];
+
+/** In this checkout, even if a session elsewhere has the person's name. */
+async function resolveAsPerson(khala: Khala, options: ResolveOptions): Promise<ResolveResult> {
+  const { resolve } = await import("../../collisions/resolve/resolve.ts");
+  const project = khala.refreshed();
+  return resolve(project, { place: project.place, name: loginName(), channel: "person" }, options);
+}
 
 function mergeText({ resolved, conflicts, operation, adjusted, remarks }: MergeResult): string {
   if (!operation && resolved.length + conflicts.length === 0) return "Already up to date.";

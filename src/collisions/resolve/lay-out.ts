@@ -2,8 +2,10 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { KhalaError } from "../../errors.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
-import { copyObjects } from "../../git/detached.ts";
+import { copyObjects, foldersWith } from "../../git/detached.ts";
 import { toText } from "../../git/objects.ts";
+import type { Channel } from "../../sessions/session.ts";
+import { tryOrLog } from "../../store/error-log.ts";
 import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { withCurrentSides } from "../compare/current.ts";
@@ -14,8 +16,17 @@ import { combine, type Group, gather, isParty, treeOf } from "./combine.ts";
 import type { Copy, CopyContent } from "./copy.ts";
 import { noteLanded } from "./expiry.ts";
 import type { OpenCopy } from "./open-copy.ts";
-import { choosePartners, conflictsBetween, isBreak, unreadable } from "./partners.ts";
+import { linkPackages } from "./packages.ts";
+import { choosePartners, conflictsBetween, isBreak, refuseConflictElsewhere, unreadable } from "./partners.ts";
+import { writeToolFiles } from "./tool-files.ts";
 import { tracesOf } from "./traces.ts";
+
+/** Who resolves, and in which checkout. */
+export interface Resolver {
+  readonly name: string;
+  readonly place: Place;
+  readonly channel: Channel | "person";
+}
 
 export interface Layout {
   readonly open: OpenCopy;
@@ -24,14 +35,15 @@ export interface Layout {
   readonly breaks: readonly SidedOverlap[];
   /** Secret and huge files, whose uncommitted changes are not in the copy. */
   readonly leftOut: readonly string[];
+  /** The project's own packages are installed as links, which now lead to the copy's. */
+  readonly hasLinkedPackages: boolean;
 }
 
 /** Writes the merge of this checkout's work and its partners' into the copy's folder. */
 export async function layOut(
   project: Project,
-  place: Place,
+  { place, name: by, channel }: Resolver,
   copy: Copy,
-  by: string,
   partner?: string,
 ): Promise<Layout> {
   await copy.prepare();
@@ -39,6 +51,7 @@ export async function layOut(
     const own = findings.sides.find(({ id }) => id === checkoutId(place));
     if (!own) throw new KhalaError("unavailable", `${place.checkout} is no checkout that git can merge.`);
     if (!isParty(own)) throw unreadable(own);
+    if (channel === "person" && partner === undefined) refuseConflictElsewhere(project, findings, own);
     await noteLanded(scratch, place, findings);
     const [[, ...allies], [other, ...others]] = choosePartners(project, findings, own, partner);
     const groups = [await gather(scratch, place, own, allies), await gather(scratch, place, other, others)] as const;
@@ -71,7 +84,10 @@ export async function layOut(
   });
   await copy.write(lasting, layout.open, layout.content);
   writeTheirVersions(copy, layout.content);
-  return layout;
+  writeToolFiles(copy, place.checkout);
+  const packages = await foldersWith(lasting.git, layout.open.tree, "package.json");
+  const link = (): boolean => linkPackages(copy, place, packages);
+  return { ...layout, hasLinkedPackages: tryOrLog(place, "link installed packages into the copy", link) ?? false };
 }
 
 function labelOf({ parties }: Group): string {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { KhalaError } from "../../errors.ts";
 import type { Project } from "../../store/project.ts";
+import { inline } from "../../text/quote.ts";
 import type { Comparison, Findings, Side } from "../compare/findings.ts";
 import { type SidedOverlap, seenFrom } from "../compare/meetings.ts";
 import { sideName, sideNamed, URGENCY } from "../side-names.ts";
@@ -77,6 +78,18 @@ export function choosePartners(project: Project, findings: Findings, own: Party,
   if (unread) throw unreadable(unread);
   const cause = "Nothing conflicts with this checkout, and no live session in another one has changes.";
   throw new KhalaError("not-found", `${cause} \`khala resolve NAME\` merges any session or branch.`);
+}
+
+/** A copy in a checkout that has no part in a conflict would leave one side out, and show no markers. */
+export function refuseConflictElsewhere(project: Project, findings: Findings, own: Side): void {
+  if (own.files.length > 0 || openPartners(project, findings, own).length > 0) return;
+  for (const comparison of findings.comparisons) {
+    const [resolver] = assignmentOf(project, findings, comparison)?.workers ?? [];
+    if (!resolver) continue;
+    const sides = findings.sides.filter(({ id }) => comparison.sides.includes(id));
+    const cause = `The conflict is between ${sides.map((side) => inline(sideName(side), 80)).join(" and ")}, and not in this checkout.`;
+    throw new KhalaError("not-found", `${cause} Run \`khala resolve\` in ${inline(resolver.checkout, 500)}`);
+  }
 }
 
 export function unreadable(side: Side): KhalaError {

@@ -1,14 +1,16 @@
 import { KhalaError } from "../../errors.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
 import { toText } from "../../git/objects.ts";
+import { workers } from "../../sessions/workers.ts";
 import { statOf } from "../../store/files.ts";
 import { Lock } from "../../store/lock.ts";
-import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
+import { inline } from "../../text/quote.ts";
 import { withCurrentSides } from "../compare/current.ts";
 import { type ResolvePhrases, resolvePhrases } from "../resolve-phrases.ts";
 import { Copy } from "./copy.ts";
-import { layOut } from "./lay-out.ts";
+import { layOut, type Resolver } from "./lay-out.ts";
+import { openCopyIn } from "./open-copy.ts";
 import { openPartners } from "./partners.ts";
 import { record, review } from "./record.ts";
 import { createResolutionsFolder } from "./store.ts";
@@ -34,13 +36,6 @@ export interface ResolveResult {
   readonly text: string;
 }
 
-/** Who resolves, and in which checkout. */
-export interface Resolver {
-  readonly name: string;
-  readonly place: Place;
-  readonly channel: "tools" | "shell";
-}
-
 export async function resolve(project: Project, resolver: Resolver, options: ResolveOptions): Promise<ResolveResult> {
   const { place, name, channel } = resolver;
   if (options.done && options.abort) throw new KhalaError("bad-input", "Give either done or abort, not both.");
@@ -53,39 +48,40 @@ export async function resolve(project: Project, resolver: Resolver, options: Res
     throw new KhalaError("unavailable", "Another resolve is at work in this checkout. Try again when it ends.");
   try {
     const step = options.abort ? abort : options.done ? finish : open;
-    const result = await step({ project, place, name, copy, phrases: resolvePhrases(channel, name) }, options.session);
+    const result = await step({ ...resolver, project, copy, phrases: resolvePhrases(channel, name) }, options.session);
     return { folder: copy.folder, conflicts: [], recorded: [], ...result };
   } finally {
     lock.release();
   }
 }
 
-interface Task {
+interface Task extends Resolver {
   readonly project: Project;
-  readonly place: Place;
-  readonly name: string;
   readonly copy: Copy;
   readonly phrases: ResolvePhrases;
 }
 
 type Answer = Partial<ResolveResult> & { readonly text: string };
 
-async function open({ project, place, name, copy, phrases }: Task, partner?: string): Promise<Answer> {
+async function open({ project, copy, phrases, ...resolver }: Task, partner?: string): Promise<Answer> {
   const existing = copy.read();
   const { isEdited = false, markers = [] } = existing ? await review(copy, existing) : {};
   if (existing && isEdited) {
     const conflicts = markers.map(([path]) => path);
     return { conflicts, text: keptWords(copy.folder, existing, conflicts, phrases) };
   }
-  const layout = await layOut(project, place, copy, name, partner);
+  const layout = await layOut(project, resolver, copy, partner);
   const unmerged = layout.content.open.map(([path]) => toText(path));
   const conflicts = [...new Set([...unmerged, ...layout.open.covers])];
-  return { conflicts, text: layoutWords(copy, layout, place.checkout, phrases) };
+  return { conflicts, text: layoutWords(copy, layout, resolver.place.checkout, phrases) };
 }
 
-async function finish({ project, place, copy, phrases }: Task): Promise<Answer> {
+async function finish({ project, place, channel, copy, phrases }: Task): Promise<Answer> {
   const existing = copy.read();
-  if (!existing) throw new KhalaError("not-found", `No copy is open in this checkout. To get one, ${phrases.resolve}.`);
+  if (!existing) {
+    const next = copyElsewhere(project, channel) ?? `To get one, ${phrases.resolve}.`;
+    throw new KhalaError("not-found", `${NO_COPY} ${next}`);
+  }
   const recorded = (await record(place, copy, existing)).map(({ path }) => toText(path));
   await copy.remove();
   // Either side may have gone on while the copy was open.
@@ -97,10 +93,19 @@ async function finish({ project, place, copy, phrases }: Task): Promise<Answer> 
   return { recorded, conflicts, text: recordedWords(recorded, remaining, phrases) };
 }
 
-async function abort({ copy }: Task): Promise<Answer> {
+async function abort({ project, channel, copy }: Task): Promise<Answer> {
   const text = statOf(copy.outer)
     ? "The copy is removed, and nothing was recorded."
-    : "No copy is open in this checkout.";
+    : [NO_COPY, copyElsewhere(project, channel) ?? []].flat().join(" ");
   await copy.remove();
   return { text };
+}
+
+const NO_COPY = "No copy is open in this checkout.";
+
+/** A session's copy is always in its own checkout, whereas a person moves between them. */
+function copyElsewhere(project: Project, channel: Resolver["channel"]): string | undefined {
+  if (channel !== "person") return undefined;
+  const there = workers(project).find(({ checkoutId, checkout }) => openCopyIn(project.place, checkoutId, checkout));
+  return there && `One is open in ${inline(there.checkout, 500)}. If it is yours, run the command there.`;
 }

@@ -1,10 +1,8 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isSecretFile } from "../../format/secret-files.ts";
 import { redact } from "../../format/secrets.ts";
 import { GITLINK } from "../../git/edit-tree.ts";
 import { type Stages, toText, type Version } from "../../git/objects.ts";
-import { readText } from "../../store/files.ts";
 import { clip, Page } from "../../text/budget.ts";
 import { pathList } from "../../text/lists.ts";
 import { inline, quote, wrap } from "../../text/quote.ts";
@@ -18,13 +16,14 @@ import type { Layout } from "./lay-out.ts";
 import { type Labels, withMarkers } from "./markers.ts";
 import type { OpenCopy } from "./open-copy.ts";
 import type { OpenPartner } from "./partners.ts";
+import { toolAdvice } from "./tool-files.ts";
 
 const CONFLICTS_BYTES = 4200;
 const CONFLICT_BYTES = 1500;
 
 export function layoutWords(
   copy: Copy,
-  { open, content, breaks, leftOut }: Layout,
+  { open, content, breaks, leftOut, hasLinkedPackages }: Layout,
   checkout: string,
   phrases: ResolvePhrases,
 ): string {
@@ -52,7 +51,7 @@ export function layoutWords(
       )}.`,
     leftOut.length > 0 && `Uncommitted changes to ${pathList(leftOut)} are left out, as secret or too large.`,
     `${task} Run the tests there, and then ${phrases.done}.`,
-    `Make sure that the tests load the copy's code and not your checkout's. ${wrongCodeHint(checkout)}`,
+    toolAdvice(checkout, hasLinkedPackages),
   ]
     .filter(Boolean)
     .join("\n");
@@ -84,22 +83,6 @@ function wholeConflict(copy: Copy, path: string, [base, ours, theirs]: Stages<Ve
     ? `${has} changed or moved it, and ${lacks} deleted it`
     : `${has} has it here, which clashes with a move or a folder of ${lacks}`;
   return `${cause}. The copy has it: keep, move or delete it.`;
-}
-
-/** Installed dependencies are found from the copy, and some of them lead back to the checkout. */
-function wrongCodeHint(checkout: string): string {
-  const has = (...names: string[]): boolean => names.some((name) => existsSync(join(checkout, name)));
-  const hasWorkspaces =
-    has("pnpm-workspace.yaml") || /"workspaces"/.test(readText(join(checkout, "package.json")) ?? "");
-  const hints = [
-    has("pyproject.toml", "setup.py", "setup.cfg") &&
-      `An editable install imports the checkout: put the copy${has("src") ? "'s src" : ""} first on PYTHONPATH.`,
-    hasWorkspaces &&
-      "Workspace links in node_modules lead to the checkout: install in the copy if the change spans packages.",
-  ].filter(Boolean);
-  return (
-    hints.join(" ") || "An editable install, a linked package, an absolute path or a running server can lead there."
-  );
 }
 
 export function keptWords(

@@ -172,3 +172,13 @@ test("without a conflict the copy is for testing, and leaving it as it is record
   expect([conflicts, read(folder).match(/by \w+/g)]).toEqual([[], ["by auth", "by db"]]);
   expect((await db.resolve({ done: true })).recorded).toEqual([]);
 });
+
+test("a person resolves in the checkout at hand without a name, and is sent there from another", () => {
+  const { a, box, keepBoth, main } = conflicting();
+  expect(box.khala(main, ["resolve"]).stderr).toMatch(/between \w+ and \w+, .* Run `khala resolve` in .*worktree-[ab]/);
+  const { folder, text } = box.json(a, "resolve");
+  expect(text).toContain("run `khala resolve --done`.");
+  expect(box.khala(main, ["resolve", "--done"]).stderr).toContain(`One is open in ${a}`);
+  keepBoth(folder);
+  expect(box.json(a, "resolve", "--done").recorded).toEqual(["app.txt"]);
+});
