@@ -33,8 +33,8 @@ test.for([
   symlinkSync("/bin/mkdir", join(box.env.PATH, "mkdir"));
   for (const host of ["gemini", "copilot"]) box.json(home, "install", host);
   damage(made);
-  for (const lines of [geminiLines(home), copilotLines(home)]) {
-    box.env.TMPDIR = box.folder(`tmp-${lines.length}`);
+  for (const [host, lines] of Object.entries({ gemini: geminiLines(home), copilot: copilotLines(home) })) {
+    box.env.TMPDIR = box.folder(`tmp-${host}`);
     const runs = [...lines, lines[0]].map((line) =>
       spawnSync("/bin/sh", ["-c", line], { env: box.env, input: "{}", encoding: "utf8" }),
     );
