@@ -84,6 +84,7 @@ export interface ReadingChange {
 export const READING: StateKind<Reading, ReadingChange> = {
   name: "reading",
   isPerAgent: true,
+  hasSummary: true,
   initial: () => ({
     position: undefined,
     passed: new Set(),

@@ -45,6 +45,7 @@ export type EditUpdate = [path: string, number: number, update: Partial<Pick<Edi
 const ACTIVITY: StateKind<Activity, Change> = {
   name: "activity",
   isPerWorker: true,
+  hasSummary: true,
   initial: () => ({ read: new Set(), edits: new Map(), editCount: 0 }),
   apply(state, { read, forgetReads, edited, updated = [] }) {
     if (forgetReads) state.read.clear();

@@ -1,6 +1,8 @@
-import { logError } from "../store/error-log.ts";
+import type { Stats } from "node:fs";
+import { logError, tryOrLog } from "../store/error-log.ts";
 import { appendOnce, randomToken, readRange, statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
+import { readSummary, saveSummary } from "./journal-summary.ts";
 
 /** One feature's state for a session. The feature declares it, and is the only one to change it. */
 export interface StateKind<State, Change> {
@@ -10,6 +12,8 @@ export interface StateKind<State, Change> {
   readonly isPerAgent?: boolean;
   /** Only a subagent with a worktree of its own has one of its own. */
   readonly isPerWorker?: boolean;
+  /** It changes at most steps, so its state is also stored whole. Not for text that a purge must remove. */
+  readonly hasSummary?: boolean;
   initial(): State;
   apply(state: State, change: Change): void;
 }
@@ -24,6 +28,8 @@ export function perWorker<State, Change>(kind: StateKind<State, Change>): StateK
   return { ...kind, isPerWorker: true };
 }
 
+const SUMMARY_EVERY_BYTES = 16 * 1024;
+
 /** A change, and for a `commit` the version that it builds on and who made it. */
 type Line<Change> = [change: Change, version?: number, token?: string];
 
@@ -36,7 +42,8 @@ export class Journal<State, Change> {
   readonly #kind: StateKind<State, Change>;
   readonly #place: Place | undefined;
   #state: State;
-  #file = { inode: 0, offset: 0 };
+  #file = { inode: 0, identity: "", offset: 0 };
+  #summarized = 0;
   #version = 0;
   #committing: { readonly token: string; hasWon: boolean } | undefined;
 
@@ -49,10 +56,9 @@ export class Journal<State, Change> {
 
   /** The state with all that any process has added. Costs one `stat` when there is nothing new. */
   read(): Readonly<State> {
-    const { ino = 0, size = 0 } = statOf(this.path) ?? {};
-    if (ino !== this.#file.inode || size < this.#file.offset) {
-      [this.#state, this.#file, this.#version] = [this.#kind.initial(), { inode: ino, offset: 0 }, 0];
-    }
+    const stat = statOf(this.path);
+    const { ino = 0, size = 0 } = stat ?? {};
+    if (ino !== this.#file.inode || size < this.#file.offset) this.#open(stat);
     if (size > this.#file.offset) this.#replay(readRange(this.path, this.#file.offset, size));
     return this.#state;
   }
@@ -75,10 +81,25 @@ export class Journal<State, Change> {
     return committing.hasWon;
   }
 
+  #open(stat: Stats | undefined): void {
+    const isLong = this.#kind.hasSummary && stat && stat.size > SUMMARY_EVERY_BYTES;
+    const stored = isLong ? readSummary(this.path, identityOf(stat), this.#kind.initial()) : undefined;
+    const summary = stored && stored.offset <= (stat?.size ?? 0) ? stored : undefined;
+    this.#state = summary?.state ?? this.#kind.initial();
+    this.#version = summary?.version ?? 0;
+    this.#summarized = summary?.offset ?? 0;
+    this.#file = { inode: stat?.ino ?? 0, identity: identityOf(stat), offset: this.#summarized };
+  }
+
   #append(line: Line<Change>): void {
     // The first line break closes a line that a killed process left open.
     appendOnce(this.path, `\n${JSON.stringify(line)}\n`);
-    this.read();
+    const state = this.read();
+    const { identity: file, offset } = this.#file;
+    if (!this.#kind.hasSummary || offset - this.#summarized <= SUMMARY_EVERY_BYTES) return;
+    this.#summarized = offset;
+    const summary = { file, offset, version: this.#version, state };
+    tryOrLog(this.#place, `sum up ${this.path}`, () => saveSummary(this.path, summary));
   }
 
   #replay(bytes: Buffer): void {
@@ -102,6 +123,10 @@ export class Journal<State, Change> {
     }
     this.#kind.apply(this.#state, change);
   }
+}
+
+function identityOf(stat: Stats | undefined): string {
+  return `${stat?.ino}:${stat?.birthtimeMs}`;
 }
 
 export function addAll<T>(set: Set<T>, values: readonly T[] = []): void {

@@ -71,6 +71,7 @@ const UNNAMED_MS = 60_000;
 
 const KEPT: StateKind<Kept, KeptChange> = {
   name: "kept",
+  hasSummary: true,
   initial: () => ({ owner: undefined, gitStamp: "", files: new Map(), losses: [] }),
   apply(state, { owner, gitStamp, drop = [], keep = [], losses = [] }) {
     state.owner = owner ?? state.owner;
