@@ -77,6 +77,6 @@ function hasOtherWork(project: Project): boolean {
     live.some(({ checkout }) => checkout !== place.checkout) ||
     // What was found before may have gone away.
     readFindings(overlapFolder(place)).comparisons.some(({ overlaps, problem }) => problem || overlaps.length > 0) ||
-    isBehindMainLine(place.checkout)
+    isBehindMainLine(place)
   );
 }

@@ -72,7 +72,7 @@ function resolveHead(git: Git): { commit: string | undefined; ref: string | unde
   const question = ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"];
   // Only a guess at which file to watch. Where that ref leads on to another, the last answer names it.
   const named = readText(join(git.folder, "HEAD"))?.match(/^ref: (refs\/\S+)/)?.[1] ?? "HEAD";
-  const [, lastRef = named] = linesOf(answers.last(keyOf(git, question)) ?? "");
+  const [, lastRef = named] = linesOf(answers.last(keyOf(git, question), git.common) ?? "");
   const files = [...headFiles(git), ...refFiles(git, named), join(git.common, lastRef)];
   const [commit, ref] = linesOf(ask(git, files, question) ?? "");
   return { commit, ref: ref === "--" ? undefined : ref };
@@ -99,11 +99,11 @@ function keyOf({ folder }: Git, args: readonly string[]): string {
 
 /** Git's answer, which holds until one of `files` changes. Null if it has none. */
 function ask(git: Git, files: readonly string[], args: readonly string[]): string | null {
-  const answer = answers.get(keyOf(git, args), stampOfFiles(files), () => {
+  const askNow = (): string | null | undefined => {
     const { output, isCutShort } = runGit(git.folder, [`--git-dir=${git.folder}`, ...args]);
     return isCutShort ? undefined : output?.trim() || null;
-  });
-  return answer ?? null;
+  };
+  return answers.get(keyOf(git, args), stampOfFiles(files), askNow, git.common) ?? null;
 }
 
 /** Files with uncommitted changes, relative to the checkout. Starts git, so it is for briefings only. */

@@ -6,6 +6,7 @@ import { readText, statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
 import { Answers, stampOfFiles } from "./answers.ts";
 import { runGit } from "./run.ts";
+import { storeAnswer, storedAnswer } from "./stored-answers.ts";
 
 /** Where a repository keeps what. */
 export type Layout = NonNullable<Place["git"]> & Pick<Place, "root">;
@@ -29,15 +30,34 @@ function askLayout(gitPath: string): Layout {
   const cwd = dirname(gitPath);
   // The usual case, in which a spawned hook cannot afford git and has nothing to learn from it.
   if (statOf(gitPath)?.isDirectory() && hasStoreBeside(gitPath)) return { folder: gitPath, common: gitPath, root: cwd };
-  // Git does not search its way into another user's repository, as a container's mount often is, but it takes one by
-  // name. These questions run none of the repository's programs.
-  const questions = ["--git-dir", "--is-bare-repository", "--git-common-dir"];
-  const { output, failure } = runGit(cwd, [`--git-dir=${gitPath}`, "rev-parse", ...questions], PATIENCE);
+  const { output, failure } = askFolders(gitPath);
   const [, own, bare, shared] = output?.match(/^(.+)\n(true|false)\n(.+)\n$/s) ?? [];
   if (!own || !shared) return layoutWithoutGit(gitPath, failure);
   const [folder, common] = [realpathSync.native(resolve(cwd, own)), realpathSync.native(resolve(cwd, shared))];
   const isOrdinary = folder === common && bare === "false" && basename(common) === ".git";
   return { folder, common, root: isOrdinary || hasStoreBeside(common) ? dirname(common) : askRoot(common) };
+}
+
+/** A linked worktree's answer is stored, since each of its hooks would ask again. */
+function askFolders(gitPath: string): { output?: string | undefined; failure?: string | undefined } {
+  // Git does not search its way into another user's repository, as a container's mount often is, but it takes one by
+  // name. These questions run none of the repository's programs.
+  const args = [`--git-dir=${gitPath}`, "rev-parse", "--git-dir", "--is-bare-repository", "--git-common-dir"];
+  const ask = (): ReturnType<typeof runGit> => runGit(dirname(gitPath), args, PATIENCE);
+  // Only a guess at where to look for what git has said. A wrong one finds nothing.
+  const folder = resolve(dirname(gitPath), namedBy(gitPath));
+  if (basename(dirname(folder)) !== "worktrees" || !statOf(join(folder, "HEAD"))) return ask();
+  const [common, question] = [resolve(folder, "../.."), args.join("\0")];
+  const stamp = stampOfFiles([gitPath, join(folder, "commondir")]);
+  const stored = storedAnswer<string>(common, question);
+  if (stored?.stamp === stamp) return { output: stored.answer };
+  const outcome = ask();
+  if (outcome.output) storeAnswer(common, question, { stamp, answer: outcome.output });
+  return outcome;
+}
+
+function namedBy(gitPath: string): string {
+  return statSync(gitPath).isFile() ? readFileSync(gitPath, "utf8").trim().replace("gitdir: ", "") : gitPath;
 }
 
 /** Whether this is a `.git` that Khala has used before as that of a main checkout. */
@@ -68,7 +88,7 @@ function askRoot(common: string): string {
  */
 function layoutWithoutGit(gitPath: string, failure: string | undefined): Layout {
   const checkout = dirname(gitPath);
-  const named = statSync(gitPath).isFile() ? readFileSync(gitPath, "utf8").trim().replace("gitdir: ", "") : gitPath;
+  const named = namedBy(gitPath);
   if (!existsSync(resolve(checkout, named, "HEAD"))) throw outOfReach(gitPath, named);
   const folder = realpathSync.native(resolve(checkout, named));
   const common = resolve(folder, readText(join(folder, "commondir"))?.trim() ?? ".");

@@ -1,6 +1,9 @@
 import { join } from "node:path";
-import { readJson } from "../store/files.ts";
+import { namesIn, readJson } from "../store/files.ts";
+import type { Place } from "../store/place.ts";
 import { DAY_MS } from "../text/duration.ts";
+import { Answers, stampOfFiles } from "./answers.ts";
+import { commitOf } from "./head.ts";
 import { askGit, linesOf } from "./run.ts";
 import type { Scratch } from "./scratch.ts";
 
@@ -36,6 +39,8 @@ const USUAL_NAMES = ["main", "master", "trunk", "develop"];
 const USUAL_REMOTES = ["origin", "upstream"];
 /** A branch this far behind the others, such as a `master` that was renamed, is no longer merged with. */
 const ABANDONED_MS = 90 * DAY_MS;
+
+const behind = new Answers<boolean | null>();
 
 export const MAIN_LINE_REFS = [
   ...USUAL_NAMES.map((name) => `refs/heads/${name}`),
@@ -88,8 +93,19 @@ export function beforeOwn(tip: string, own: readonly string[]): string {
 }
 
 /** Whether the main line has commits that the checkout lacks. False where git cannot tell, as before the first commit. */
-export function isBehindMainLine(checkout: string): boolean {
-  return Boolean(askGit(checkout, ["for-each-ref", "--count=1", "--no-merged=HEAD", ...MAIN_LINE_REFS]));
+export function isBehindMainLine(place: Place): boolean {
+  const { git, checkout } = place;
+  const head = commitOf(place);
+  if (!git || !head) return false;
+  // Git moves a ref by renaming a file, which changes its folder.
+  const remotes = namesIn(join(git.common, "refs/remotes")).map((name) => `refs/remotes/${name}`);
+  const files = ["refs/heads", ...remotes, "FETCH_HEAD", "packed-refs", "reftable/tables.list"];
+  const stamp = head + stampOfFiles(files.map((name) => join(git.common, name)));
+  const ask = (): boolean | null => {
+    const listed = askGit(checkout, ["for-each-ref", "--count=1", `--no-merged=${head}`, ...MAIN_LINE_REFS]);
+    return listed === undefined ? null : listed !== "";
+  };
+  return behind.get(`behind ${checkout}`, stamp, ask, git.common) ?? false;
 }
 
 /** In ms. */

@@ -8,7 +8,7 @@ import { askGit, runGit } from "./run.ts";
 /** A linked worktree, and where a writer by hand who does not know of the shared store would make one. */
 export type Worktree = Pick<Place, "checkout" | "store" | "git">;
 
-const lists = new Answers<string[]>();
+const lists = new Answers<string[] | null>();
 
 /** Starts no git. A worktree whose folder is gone counts until git prunes it. */
 export function hasLinkedWorktrees(common: string): boolean {
@@ -21,15 +21,16 @@ export function linkedWorktrees(common: string): string[] {
   // Git writes a worktree's `gitdir` when it adds or moves it.
   const stamp = stampOfFiles(namesIn(folder).map((name) => join(folder, name, "gitdir")));
   if (stamp === "") return [];
-  const list = lists.get(common, stamp, () => {
+  const ask = (): string[] | null | undefined => {
     // Not with -z, which needs git 2.36.
-    const { output = "", isCutShort } = runGit(common, [`--git-dir=${common}`, "worktree", "list", "--porcelain"]);
+    const { output, isCutShort } = runGit(common, [`--git-dir=${common}`, "worktree", "list", "--porcelain"]);
+    if (output === undefined) return isCutShort ? undefined : null;
     const paths = Array.from(output.matchAll(/^worktree (.+?)\n(?:HEAD [0-9a-f]+|bare)$/gms), ([, path = ""]) =>
       resolve(path),
     );
-    return isCutShort ? undefined : paths.slice(1);
-  });
-  return list ?? [];
+    return paths.slice(1);
+  };
+  return lists.get(common, stamp, ask, common) ?? [];
 }
 
 /** The linked worktrees that hold a `.khala` folder of their own. A link to the shared one is not such a folder. */
