@@ -24,7 +24,7 @@ const files = readdirSync(SRC, { recursive: true, encoding: "utf8" })
   .map((path) => ({ path: path.split(sep).join("/"), text: readFileSync(join(SRC, path), "utf8") }));
 
 function levelOf(path) {
-  if (["builtins.ts", "errors.ts", "version.ts"].includes(path)) return -1;
+  if (["errors.ts", "version.ts"].includes(path)) return -1;
   const level = LAYERS.indexOf(path.split(/[/\\]/)[0]);
   return level < 0 ? LAYERS.length : level;
 }

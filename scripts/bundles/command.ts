@@ -1,4 +1,6 @@
 import type { RolldownOptions } from "rolldown";
+import { chunkOf } from "./chunks.ts";
+import { lazyRequire } from "./lazy-require.ts";
 
 /** These are behind a `require` that few commands reach, and bundlers split only at `import()`. */
 const REQUIRED = ["picomatch", "unbash"];
@@ -7,6 +9,10 @@ const REQUIRED = ["picomatch", "unbash"];
 const command: RolldownOptions = {
   input: { khala: "src/cli/main.ts" },
   external: REQUIRED,
+  plugins: lazyRequire,
+  // No module is imported for its side effects, so a chunk need not load those that it does not use.
+  treeshake: { moduleSideEffects: false },
+  preserveEntrySignatures: false,
   output: {
     dir: "dist",
     paths: Object.fromEntries(REQUIRED.map((name) => [name, `./${name}.cjs`])),
@@ -16,10 +22,7 @@ const command: RolldownOptions = {
     entryFileNames: "[name].cjs",
     chunkFileNames: "chunks/[name].cjs",
     dynamicImportInCjs: false,
-    // Nearly every command needs these and all that they import, and one large chunk loads sooner than a dozen small.
-    codeSplitting: {
-      groups: [{ name: "core", test: /src[\\/](?:hub[\\/]hub|hosts[\\/]registry|version)\.ts$/ }],
-    },
+    codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: chunkOf, debugName: "core" }] },
   },
 };
 

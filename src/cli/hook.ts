@@ -1,5 +1,5 @@
+import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { childProcess } from "../builtins.ts";
 import { hosts } from "../hosts/registry.ts";
 import { Hub } from "../hub/hub.ts";
 import { logError } from "../store/error-log.ts";
@@ -20,8 +20,7 @@ export function runHook(hostName: string | undefined, hook?: string): void {
 
 function startCheck(cwd: string): void {
   const options = { cwd, detached: true, stdio: "ignore", windowsHide: true } as const;
-  childProcess()
-    .spawn(process.execPath, [process.argv[1] as string, "overlaps", "--background"], options)
+  spawn(process.execPath, [process.argv[1] as string, "overlaps", "--background"], options)
     .on("error", (error) => logError(undefined, "start the check for conflicts", error))
     .unref();
 }

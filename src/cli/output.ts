@@ -1,10 +1,13 @@
-import { writeSync } from "node:fs";
+import { fstatSync, writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import { styleText } from "node:util";
 import { hasCode } from "../errors.ts";
 import { harmless } from "../format/harmless.ts";
 
-export const isTerminal: (descriptor: number) => boolean = isatty;
+/** An agent's commands write to pipes, and so need not load Node's streams to find that out. */
+export function isTerminal(descriptor: number): boolean {
+  return (process.platform === "win32" || fstatSync(descriptor).isCharacterDevice()) && isatty(descriptor);
+}
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 export const hasColor = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal(1) && TERM !== "dumb");

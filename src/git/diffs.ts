@@ -1,4 +1,4 @@
-import { crypto } from "../builtins.ts";
+import { hash } from "node:crypto";
 /** One file of a raw diff. `before` and `after` are blob ids. */
 export interface Change {
   /** Git's letter: A, D, M, R or T. */
@@ -88,7 +88,7 @@ export function hunksOf(patches: Patches, { before, after }: Pick<Change, "befor
  */
 export function weigh(patches: Patches, change: Pick<Change, "before" | "after">): number {
   const sum = (lines: readonly string[]): number =>
-    lines.reduce((total, line) => total + Number.parseInt(crypto().hash("sha1", line).slice(0, 8), 16), 0);
+    lines.reduce((total, line) => total + Number.parseInt(hash("sha1", line).slice(0, 8), 16), 0);
   const hunks = hunksOf(patches, change);
   if (hunks.length === 0) return sum([change.after]) - sum([change.before]);
   return hunks.reduce((total, hunk) => total + sum(hunk.added) - sum(hunk.removed), 0);

@@ -1,5 +1,5 @@
+import { execFile, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { childProcess } from "../builtins.ts";
 import { hasCode, KhalaError } from "../errors.ts";
 import { logError } from "../store/error-log.ts";
 
@@ -63,7 +63,7 @@ export function runGit(
   }: Omit<GitOptions, "env"> & { timeout?: number } = {},
 ): Outcome {
   const settings = { ...LIMITS, timeout, cwd, input, env: environment({}), encoding };
-  const { status, stdout, stderr, error } = childProcess().spawnSync("git", [...OVERRIDES, ...args], settings);
+  const { status, stdout, stderr, error } = spawnSync("git", [...OVERRIDES, ...args], settings);
   if (status === 0 || (mayDiffer && status === 1)) return { output: stdout };
   const failure = causeOf(cwd, error, stderr);
   const isCutShort = status === null && !hasCode(error, "ENOENT");
@@ -89,7 +89,7 @@ export function gitIn(cwd: string, baseEnv: GitOptions["env"] = {}): Git {
   return (args, { input = "", env, encoding = "utf8", mayDiffer = false } = {}) =>
     new Promise((resolve, reject) => {
       const settings = { ...LIMITS, cwd, encoding, env: environment({ ...baseEnv, ...env }) };
-      const child = childProcess().execFile("git", [...OVERRIDES, ...args], settings, (error, stdout, stderr) => {
+      const child = execFile("git", [...OVERRIDES, ...args], settings, (error, stdout, stderr) => {
         if (!error || (mayDiffer && error.code === 1)) return resolve(stdout);
         const cause = causeOf(cwd, error, stderr);
         const command = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));

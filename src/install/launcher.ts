@@ -4,7 +4,7 @@ import { readStrictly } from "./disk.ts";
 import { type Layout, shellQuote, WINDOWS } from "./machine.ts";
 
 const NO_NODE = "khala: found no Node.js 20.16 or newer. Install one and start a new session.";
-/** The newest part of Node that Khala needs. */
+/** New in Node 20.16. */
 const IS_RECENT = "process.exit(process.getBuiltinModule ? 0 : 1)";
 
 /** Every session has a server, which does little at a time. By default V8 would give it over half again the memory. */

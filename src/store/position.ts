@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import { zlib } from "../builtins.ts";
+import { crc32 } from "node:zlib";
 import { readRange, stampOf } from "./files.ts";
 
 /**
@@ -58,7 +58,7 @@ export function readAppended(path: string, stat: Stats, from: Position): { bytes
   const added = bytes.subarray(from.size - start);
   const size = start + bytes.length;
   const auditAt = audits ? undefined : (from.auditAt ?? nextAudit(size - first));
-  const sum = added.length > 0 ? zlib().crc32(added, from.sum) : from.sum;
+  const sum = added.length > 0 ? crc32(added, from.sum) : from.sum;
   const next = { ...from, stamp: stampOf(stat), size, sum, anchor: anchorOf(bytes), auditAt };
   return { bytes: bytes.subarray(from.resume - start), next };
 }
@@ -67,7 +67,7 @@ export function readAppended(path: string, stat: Stats, from: Position): { bytes
 export function checksumsOf(bytes: Buffer): () => Checksums {
   let known: Buffer | Checksums = bytes;
   return () => {
-    if (Buffer.isBuffer(known)) known = { sum: zlib().crc32(known), anchor: anchorOf(known) };
+    if (Buffer.isBuffer(known)) known = { sum: crc32(known), anchor: anchorOf(known) };
     return known;
   };
 }
@@ -102,13 +102,13 @@ function nextAudit(size: number): number {
 }
 
 function anchorOf(bytes: Buffer): number {
-  return zlib().crc32(bytes.subarray(-ANCHOR_BYTES));
+  return crc32(bytes.subarray(-ANCHOR_BYTES));
 }
 
 export function sumOf(path: string, first: number, size: number): number {
   let sum = 0;
   for (let start = first; start < size; start += CHUNK_BYTES) {
-    sum = zlib().crc32(readRange(path, start, Math.min(size, start + CHUNK_BYTES)), sum);
+    sum = crc32(readRange(path, start, Math.min(size, start + CHUNK_BYTES)), sum);
   }
   return sum;
 }

@@ -1,4 +1,4 @@
-import { zlib } from "../builtins.ts";
+import { crc32 } from "node:zlib";
 import type { Entry, Unreadable } from "../format/entries.ts";
 import { readRange } from "./files.ts";
 import { countLines, type Log } from "./log.ts";
@@ -28,17 +28,17 @@ export function scanLog<T extends Entry>(log: Log<T>, visit: Visit<T>, lastBytes
       unreadable.map(({ line, reason }) => ({ line: lines + line, reason })),
     );
     lines += countLines(bytes);
-    if (bytes.length > 0) sum = zlib().crc32(bytes, sum);
+    if (bytes.length > 0) sum = crc32(bytes, sum);
     tail = Buffer.concat([tail, bytes.subarray(-ANCHOR_BYTES)]).subarray(-ANCHOR_BYTES);
     end = { ...held, size: start + bytes.length, start: first, resume: start + scan.resume };
   }
-  return positionAt(stat, end, () => ({ sum, anchor: zlib().crc32(tail) }));
+  return positionAt(stat, end, () => ({ sum, anchor: crc32(tail) }));
 }
 
 /** The position of a reader that has had everything in front of the record that starts at `offset`. */
 export function positionBefore({ path, format }: Log<Entry>, inode: number, offset: number): Position {
   let sum = 0;
-  for (const { bytes } of slicesOf(path, format, 0, offset)) if (bytes.length > 0) sum = zlib().crc32(bytes, sum);
-  const anchor = zlib().crc32(readRange(path, Math.max(0, offset - ANCHOR_BYTES), offset));
+  for (const { bytes } of slicesOf(path, format, 0, offset)) if (bytes.length > 0) sum = crc32(bytes, sum);
+  const anchor = crc32(readRange(path, Math.max(0, offset - ANCHOR_BYTES), offset));
   return { stamp: "", inode, size: offset, resume: offset, sum, anchor };
 }

@@ -1,5 +1,5 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { childProcess } from "../../builtins.ts";
 import { tryOrLog } from "../../store/error-log.ts";
 
 /** The command line that a process was started with. On macOS an argument with spaces comes in pieces; Windows gives none. */
@@ -7,8 +7,7 @@ export function argumentsOf(pid: number): string[] {
   const read = (): string[] => {
     if (process.platform === "win32") return [];
     if (process.platform === "linux") return readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0");
-    return childProcess()
-      .execFileSync("ps", ["-ww", "-o", "args=", "-p", `${pid}`], { encoding: "utf8" })
+    return execFileSync("ps", ["-ww", "-o", "args=", "-p", `${pid}`], { encoding: "utf8" })
       .trim()
       .split(" ");
   };

@@ -1,0 +1,22 @@
+import type { Plugin } from "rolldown";
+
+/** Khala's own chunks, and those of Node's modules that take milliseconds to load. */
+const DECLARATION = /(?:const|let) ([\w$]+) = (require\("(?:\.[^"]+|node:(?:child_process|crypto|tty|zlib))"\));$/gm;
+
+/**
+ * Makes each such `require` wait for the first use of what it gives. A hook is a synchronous process of its own, so it
+ * cannot use `import()`, and parsing code that it does not run would take as long as all its work.
+ */
+export const lazyRequire: Plugin = {
+  name: "lazy-require",
+  renderChunk: (code) =>
+    code
+      .replace(DECLARATION, (declaration, name, call) =>
+        // For a default import, the bundler assigns it a copy of the module's keys, which the proxy does not have.
+        code.includes(`\n${name} = `)
+          ? declaration
+          : `let ${name} = new Proxy({}, { get: (_, key) => (${name} = ${call})[key] });`,
+      )
+      // Requiring it opens all three standard streams.
+      .replaceAll('require("node:process")', "globalThis.process"),
+};
