@@ -1,6 +1,9 @@
-import { isLoneSecret, isLoosePassword, LONE_VALUE, ODD_WORD, type Surroundings } from "./secret-context.ts";
-import { type Groups, isNamedSecret, NAMED_VALUE, SECRET_WORD } from "./secret-names.ts";
-import { isDescription, isSecretValue, isStandIn, looksRandom } from "./secret-values.ts";
+import { isLoneSecret, LONE_VALUE, type Surroundings } from "./secret-context.ts";
+import { isNamedSecret, NAMED_VALUE, SECRET_WORD } from "./secret-names.ts";
+import { isLoosePassword, ODD_WORD, ODD_WORD_HINT } from "./secret-passwords.ts";
+import type { Groups } from "./secret-settings.ts";
+import { isSecretValue, isStandIn, looksRandom } from "./secret-values.ts";
+import { isPlainWord } from "./secret-words.ts";
 
 /**
  * Every pattern starts at a fixed word or a token's edge and bounds what it may give back, which keeps the search
@@ -27,6 +30,9 @@ const VENDOR_TOKENS = [
   /pat[A-Za-z\d]{14}\.[\da-f]{64}|lsv2_sk_\w{32,}|sk_[\da-f]{40,}|sk-lf-[\da-f-]{36}|(?:rnd|npg|tr_dev|tr_prod)_(?=[a-z]{0,11}[A-Z\d])[A-Za-z\d]{12,}/,
   /khala-invite-\d{1,4}-[\w-]{40,}|AGE-SECRET-KEY-1[A-Z\d]{50,}|\d{8,10}:AA[\w-]{32,}|[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}/,
 ];
+
+/** Where a password often stands, whatever is no everyday word and no code is one. */
+const isUnusual = (secret: string): boolean => !isPlainWord(secret) && isSecretValue(secret, "password", "assigned");
 
 const LONG_WORD = /(?<![\w-])[\w-]{16}/;
 export const RULES: readonly Rule[] = [
@@ -95,25 +101,32 @@ export const RULES: readonly Rule[] = [
   },
   {
     kind: "password in a command",
-    hint: /curl|mysql|sshpass|redis-cli|login |mongo|sqlcmd|IDENTIFIED/,
+    hint: /curl|mysql|mariadb|sshpass|redis-cli|login |mongo|sqlcmd|IDENTIFIED/,
     pattern:
-      /(?:curl\b[^\n]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,64}:|mysql\w{0,8} [^\n]{0,100}?(?<= )-p["']?|(?:(?:docker|podman|az) login|mongo(?:sh|dump|restore)?|sqlcmd) [^\n]{0,100}?(?<= )-[pP] ["']?|IDENTIFIED BY ["']|sshpass -p ?["']?|redis-cli [^\n]{0,100}?(?<= )-a ["']?)(?<secret>[^\s"'`]{4,})/g,
+      /(?:curl\b[^\n]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,64}:|(?:mysql|mariadb)[\w-]{0,8} [^\n]{0,100}?(?<= )-p["']?|(?:(?:docker|podman|az) login|mongo(?:sh|dump|restore)?|sqlcmd) [^\n]{0,100}?(?<= )-[pP] ["']?|IDENTIFIED BY ["']|sshpass -p ?["']?|redis-cli [^\n]{0,100}?(?<= )-a ["']?)(?<secret>[^\s"'`]{4,})/g,
     accepts: (secret) => isSecretValue(secret, "password", "assigned"),
   },
   {
     kind: "password in a command",
     hint: /pass|masterauth|ldap|zip /,
     pattern:
-      /(?:(?<![\w-])(?:-[a-z]{0,10}(?:store|key)pass |--?pass(?:word|wd|phrase)? (?=\S{1,256}(?: -|$)))|\b(?:requirepass|masterauth) |-pass(?:in|out)? pass:|\bldap[a-z]{3,8} [^\n]{0,200}?(?<= )-w |\b(?:un)?zip [^\n]{0,40}?(?<= )-P |\bhtpasswd -[a-zA-Z]{0,3}b[a-zA-Z]{0,3} \S{1,128} \S{1,64} )["']?(?<secret>(?!-|pass:)[^\s"'`]{3,255}[^\s"'`.,;)])/g,
-    accepts: (secret) =>
-      !isDescription(secret) && !/^(?:flag|option)$/.test(secret) && isSecretValue(secret, "password", "assigned"),
+      /(?:\bmasterauth |-pass(?:in|out)? pass:|\bldap[a-z]{3,8} [^\n]{0,200}?(?<= )-w |\b(?:un)?zip [^\n]{0,40}?(?<= )-P |\bhtpasswd -[a-zA-Z]{0,3}b[a-zA-Z]{0,3} \S{1,128} \S{1,64} )["']?(?<secret>(?!-|pass:)[^\s"'`]{3,255}[^\s"'`.,;)])/g,
+    accepts: isUnusual,
+  },
+  {
+    kind: "password in a command",
+    hint: / -[pP] /,
+    // After a user's name, most programs take -p for the password. To MySQL's it is a prompt, and to others a port.
+    pattern:
+      / (?:-[uU]|--user(?:name)?) (?<!(?:mysql|mariadb)[^\n]{0,60})\S{1,64} -[pP] ["']?(?<secret>(?![\d-])[^\s"'`]{3,255}[^\s"'`.,;)])/g,
+    accepts: isUnusual,
   },
   {
     kind: "password or key",
-    hint: /auth|login|cred/i,
-    // A user and a password as a call's arguments.
+    hint: /auth|login|cred|sign|verify|hmac/i,
+    // The second argument of a call that logs in or signs.
     pattern:
-      /(?:auth|login|credentials?)(?: ?[=:] ?)?[([] ?["'][^\s"']{1,64}["'], ?["'](?<secret>[^\n"']{4,128})(?=["'])/gi,
+      /(?:(?:auth|login|credentials?)(?: ?[=:] ?)?[([] ?["'][^\s"']{1,64}["']|(?:jwt\.(?:sign|verify|encode|decode)|hmac)\([^\s,()]{1,64}), ?["'](?<secret>[^\n"']{4,128})(?=["'])/gi,
     accepts: (secret) => isSecretValue(secret, "password", "quoted"),
   },
   {
@@ -121,17 +134,17 @@ export const RULES: readonly Rule[] = [
     hint: /\/|:/,
     // The same in prose, after an address or a usual user name.
     pattern:
-      /(?:@[a-z\d-]{1,64}(?:\.[a-z\d-]{1,64}){1,4}`?(?: \/ `?|:(?!\d))|(?<![\w/.-]|chown (?:-R )?)(?:admin|root)`?(?: \/ `?|:))(?<secret>[^\s"'`/:]{5,63}[^\s"'`/:.,;)])(?=[.,;)`"']{0,3}(?:\s|$))/g,
-    accepts: (secret) => !/@.*\./.test(secret) && isSecretValue(secret, "password", "prose"),
+      /(?:@[a-z\d-]{1,64}(?:\.[a-z\d-]{1,64}){1,4}`?(?: \/ `?|:(?!\d))|(?<![\w/.-]|chown (?:-R )?)(?:admin|root|postgres(?= )|(?<=\bin as `?)[\w.-]{1,32})`?(?: \/ `?|:))(?<secret>[^\s"'`/:]{5,63}[^\s"'`/:.,;)])(?=[.,;)`"']{0,3}(?:\s|$))/g,
+    accepts: (secret) => !/@.*\./.test(secret) && isUnusual(secret),
   },
   {
     kind: "password or key",
-    hint: /@tcp|@[\w.-]{1,65}:\d|cred|log ?in/i,
+    hint: /@tcp|@localhost|@[\w.-]{1,65}:\d|cred|log ?in/i,
     pattern:
-      /(?:\w:(?=[^\s:@/]{6,64}@(?:tcp\(|[a-z][\w.-]{0,64}:\d{2,5}\b))|(?:cred(?:ential)?s(?: are|:)?|log ?in(?: with| as| is|:)) `?[\w.@+-]{1,64}(?::|`? ?\/ ?`?)(?=[^\s/]{6,64}(?:\s|$)))(?<secret>[^\s"'`]{5,63}?[^\s"'`.,;)])(?=@(?:tcp\(|[\w.-]{1,64}:\d)|[.,;)`]{0,3}(?:\s|$))/gi,
-    accepts: (secret) => isSecretValue(secret, "password", "prose"),
+      /(?:\w:(?=[^\s:@/]{4,64}@(?:tcp\(|localhost|[a-z][\w.-]{0,64}:\d{2,5}\b))|(?:cred(?:ential)?s(?: are|:)?|log ?in(?: with| as| is|:)) `?[\w.@+-]{1,64}(?::|`? ?\/ ?`?)(?=[^\s/]{6,64}(?:\s|$)))(?<secret>[^\s"'`]{3,63}?[^\s"'`.,;)])(?=@(?:tcp\(|localhost|[\w.-]{1,64}:\d)|[.,;)`]{0,3}(?:\s|$))/gi,
+    accepts: isUnusual,
   },
   { kind: "password or key", hint: SECRET_WORD, pattern: NAMED_VALUE, accepts: isNamedSecret },
   { kind: "API token", hint: /[\w+-]{14}/, pattern: LONE_VALUE, accepts: isLoneSecret },
-  { kind: "password or key", hint: /[A-Za-z][\d!@#$%^&*]/, pattern: ODD_WORD, accepts: isLoosePassword },
+  { kind: "password or key", hint: ODD_WORD_HINT, pattern: ODD_WORD, accepts: isLoosePassword },
 ];

@@ -173,6 +173,27 @@ test.each(HARD_CASES.harmless)("leaves %j", (text) => {
   expect(redact(text)).toEqual({ text, found: [] });
 });
 
+// Model-written and made up. « and » stand around each secret, ⏎ is a line break, and {hex32} is 32 random digits.
+const SENTENCES = readFileSync(new URL("../fixtures/secret-sentences.txt", import.meta.url), "utf8")
+  .replace(/\{an(\d+)\}/g, (_, length) => random(Number(length)))
+  .replace(/\{lo(\d+)\}/g, (_, length) => random(Number(length)).toLowerCase())
+  .replace(/\{up(\d+)\}/g, (_, length) => random(Number(length)).toUpperCase())
+  .replace(/\{hex(\d+)\}/g, (_, length) => hex(Number(length)))
+  .replaceAll("{uuid}", UUID)
+  .trim()
+  .split(/\r?\n/)
+  .map((line) => line.replaceAll("⏎", "\n"));
+
+test.each(SENTENCES.filter((line) => line.includes("«")))("redacts %j", (line) => {
+  const { text } = redact(line.replace(/[«»]/g, ""));
+  for (const [, secret] of line.matchAll(/«(.*?)»/g)) expect(text).not.toContain(secret);
+  expect(redact(text).found).toEqual([]);
+});
+
+test.each(SENTENCES.filter((line) => !line.includes("«")))("leaves %j", (text) => {
+  expect(redact(text)).toEqual({ text, found: [] });
+});
+
 test("redacting twice changes nothing", () => {
   const piece = fc.constantFrom(
     ...TOKENS.slice(0, 4),

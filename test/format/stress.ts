@@ -76,6 +76,7 @@ const UNITS = [
     ",s:a",
     "login a:",
     "key_a",
+    "pw is abcde1, ",
   ],
 ];
 
