@@ -78,6 +78,23 @@ function hashOf(texts: readonly string[], heedsSigns: boolean): string {
     }
   }
   const mixed = Math.imul(high ^ (low >>> 16), 0xc2b2ae35) >>> 11;
-  const number = mixed * 2 ** 32 + (low >>> 0);
-  return number.toString(36).padStart(KEY_LENGTH, "0");
+  return keyOfNumber(mixed * 2 ** 32 + (low >>> 0));
+}
+
+const DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz";
+
+/** An entry's key, and any hash of the same kind, is a number of 53 bits written in base 36. */
+export function numberOfKey(key: string): number {
+  return Number.parseInt(key, 36);
+}
+
+/** For a number this large, `toString(36)` takes longer than hashing a stream line does. */
+export function keyOfNumber(number: number): string {
+  const codes = new Array<number>(KEY_LENGTH);
+  for (let at = KEY_LENGTH - 1, rest = number; at >= 0; at--) {
+    const above = Math.floor(rest / 36);
+    codes[at] = DIGITS.charCodeAt(rest - 36 * above);
+    rest = above;
+  }
+  return String.fromCharCode(...codes);
 }

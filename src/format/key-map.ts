@@ -1,13 +1,4 @@
-import { KEY_LENGTH } from "./identity.ts";
-
-/** An entry's key, and any hash of the same kind, is a number of 53 bits written in base 36. */
-export function numberOfKey(key: string): number {
-  return Number.parseInt(key, 36);
-}
-
-export function keyOfNumber(number: number): string {
-  return number.toString(36).padStart(KEY_LENGTH, "0");
-}
+import { keyOfNumber, numberOfKey } from "./identity.ts";
 
 const EMPTY = -1;
 
@@ -33,7 +24,9 @@ export class KeyMap {
     this.#keys = new Float64Array(2 * keys.length).fill(EMPTY);
     this.#values = new Float64Array(2 * keys.length);
     this.size = 0;
-    for (const [slot, number] of keys.entries()) if (number !== EMPTY) this.#put(number, values[slot] as number);
+    keys.forEach((number, slot) => {
+      if (number !== EMPTY) this.#put(number, values[slot] as number);
+    });
   }
 
   *entries(): Generator<[key: string, value: number]> {
@@ -46,7 +39,8 @@ export class KeyMap {
     const slot = this.#slotOf(number);
     if (this.#keys[slot] === EMPTY) this.size++;
     this.#keys[slot] = number;
-    this.#values[slot] = value;
+    // Memory that is never written to costs nothing, so a mere set of keys takes half as much.
+    if (this.#values[slot] !== value) this.#values[slot] = value;
   }
 
   /** Keys are hashes already. The slot holds this number, or is the free one where it belongs. */

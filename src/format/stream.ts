@@ -1,12 +1,30 @@
 import type { Format, Scan, StreamEntry } from "./entries.ts";
 import { LIMITS } from "./limits.ts";
-import { NO_META, parseObject, redactEntry, StreamRecord } from "./records.ts";
+import { type Meta, NO_META, parseObject, redactEntry, StreamRecord } from "./records.ts";
 import { CONFLICT_MARKER, NOT_UTF8, Source, TOO_LARGE } from "./source.ts";
 import { MESSAGE_START, readRecord, SESSION_KEYS, TIME_KEYS } from "./stream-record.ts";
 
 /** A line with no escapes, as Khala and most writers by hand produce it. */
-const PLAIN_LINE =
-  /\{"t":"([ !#-[\]-z]{0,64})","s":"([^"\\\n{]{1,200})","m":"([^"\\\n{]{0,4000})"(?:\}|,("id":"\w{1,40}","at":"[\w:.+-]{1,40}"\}))\r?\n/y;
+const PLAIN_LINE = new RegExp(
+  [
+    /\{"t":"([ !#-[\]-z]{0,64})","s":"([^"\\\n{]{1,200})","m":"([^"\\\n{]{0,4000})"/,
+    /(?:,"id":"(\w{1,40})","at":"([\w:.+-]{1,40})"((?:,"(?:kind|insight|by|machine)":"[\w.-]{1,64}"){0,4}))?/,
+    /\}\r?\n/,
+  ]
+    .map(({ source }) => source)
+    .join(""),
+  "y",
+);
+
+/** Parsing a million of these as JSON would take longer than all the rest of reading them. */
+function plainMeta([, , , , id, at, others]: RegExpExecArray): Meta {
+  if (id === undefined) return NO_META;
+  const meta: Record<string, unknown> = { id, at };
+  if (!others) return meta;
+  const parts = others.split('"');
+  for (let index = 1; index < parts.length; index += 4) meta[parts[index] as string] = parts[index + 2];
+  return meta;
+}
 
 /** No record reaches past a line that opens an object. */
 const OPENING = /\{(?:\s{0,64}"|(?:\\"|')?t(?:\\"|')?:)/;
@@ -65,7 +83,7 @@ class StreamParser {
         const name = source.decode(s, start + t.length + 13);
         if (name !== session) session = name;
         const message = source.decode(m, start + t.length + s.length + 20);
-        this.#add(new StreamRecord(time, session, message, match[4] ? `{${match[4]}` : NO_META).spanning(start, end));
+        this.#add(new StreamRecord(time, session, message, plainMeta(match)).spanning(start, end));
       } else {
         end = Math.min(raw.length, search(NEXT_LINE_START, raw, start) + 1);
         this.#readBlock(start, end);

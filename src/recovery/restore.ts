@@ -1,5 +1,5 @@
 import type { Entry } from "../format/entries.ts";
-import { numberOfKey } from "../format/key-map.ts";
+import { numberOfKey } from "../format/identity.ts";
 import { lineageOf } from "../format/sameness.ts";
 import { prepareStore } from "../store/append.ts";
 import type { Project } from "../store/project.ts";

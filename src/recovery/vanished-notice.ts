@@ -17,6 +17,7 @@ import { inWords, readVanished, VANISHED_ADVICE, type Vanished, vanished } from 
 const HEALED_BY_MS = HEALING_MS + 1000;
 const WRITE_BACK_MS = 1000;
 const MOST_HEALED = 10_000;
+const MOST_CHECKED = 2000;
 
 /** The ids of vanished entries that the user has been told of. */
 export function reported(place: Place): TokenList {
@@ -26,7 +27,9 @@ export function reported(place: Place): TokenList {
 function unreported(project: Project): Vanished[][] {
   const known = reported(project.place).read();
   return backupsOf(project).map((backup) =>
-    vanished(project, backup, backup.windowBytes).filter(({ id }) => !known.has(id)),
+    vanished(project, backup, { lastBytes: backup.windowBytes, mostChecked: MOST_CHECKED }).filter(
+      ({ id }) => !known.has(id),
+    ),
   );
 }
 

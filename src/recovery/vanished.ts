@@ -1,5 +1,6 @@
 import type { Entry } from "../format/entries.ts";
-import { KeyMap, numberOfKey } from "../format/key-map.ts";
+import { numberOfKey } from "../format/identity.ts";
+import { KeyMap } from "../format/key-map.ts";
 import { editTracker, isAmong, lineageOf, lineagesOfCopies } from "../format/sameness.ts";
 import { eachEntry } from "../format/slices.ts";
 import { counted } from "../format/words.ts";
@@ -36,8 +37,19 @@ export interface Vanished {
   before: number | undefined;
 }
 
-/** Each entry once, in the order in which they were first written. `lastBytes` limits how much of the backup counts. */
-export function vanished(project: Project, backup: Backup<Entry>, lastBytes = Infinity): Vanished[] {
+interface Effort {
+  /** How much of the backup's end counts. */
+  readonly lastBytes?: number;
+  /**
+   * Once this many are found, the rest are not looked up among the purged, which takes long. Only a purge that was cut
+   * off leaves such entries in the backup.
+   */
+  readonly mostChecked?: number;
+}
+
+/** Each entry once, in the order in which they were first written. */
+export function vanished(project: Project, backup: Backup<Entry>, effort: Effort = {}): Vanished[] {
+  const { lastBytes = Infinity, mostChecked = Infinity } = effort;
   if (!backup.exists()) return [];
   // An append reaches the backup last. With its size taken first, one that is under way is not taken for lost.
   const size = backup.copy.stat()?.size ?? 0;
@@ -69,7 +81,7 @@ export function vanished(project: Project, backup: Backup<Entry>, lastBytes = In
     if (rank !== undefined) {
       isBackedUp[rank] = 1;
       after = Math.max(after, rank);
-    } else if (isPurged(entry)) lost.delete(lineage);
+    } else if (lost.size < mostChecked && isPurged(entry)) lost.delete(lineage);
     else
       lost.set(lineage, {
         id: entry.id,
@@ -95,7 +107,14 @@ export function vanished(project: Project, backup: Backup<Entry>, lastBytes = In
 /** The entries themselves, in batches. */
 export function* readVanished(copy: Log<Entry>, lost: readonly Vanished[]): Generator<Entry[]> {
   for (let at = 0; at < lost.length; at += BATCH) {
-    const records = lost.slice(at, at + BATCH).map(({ start, end }) => readRange(copy.path, start, end));
+    // Most lie side by side, and are read at once.
+    const runs: { start: number; end: number }[] = [];
+    for (const { start, end } of lost.slice(at, at + BATCH)) {
+      const last = runs.at(-1);
+      if (last?.end === start) last.end = end;
+      else runs.push({ start, end });
+    }
+    const records = runs.map(({ start, end }) => readRange(copy.path, start, end));
     yield Array.from(eachEntry(copy.format, Buffer.concat(records)), ({ entry }) => entry);
   }
 }

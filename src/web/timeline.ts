@@ -1,19 +1,19 @@
 import { participants } from "../sessions/participants.ts";
 import type { Project } from "../store/project.ts";
+import { DAY_MS } from "../text/duration.ts";
 import type { EventView, Timeline, TimelineMark } from "./api.ts";
 import { ConflictWatch } from "./conflicts/watch.ts";
 import type { TimelineEvent } from "./events.ts";
 import { History } from "./history.ts";
 
 const MINUTE = 60_000;
-const DAY = 24 * 60 * MINUTE;
 const SHOWN_PER_MARK = 3;
 /** Without a chosen span, the timeline goes back to the last pause of this length, within the bounds below. */
 const PAUSE = 3 * 60 * MINUTE;
 const MOST_EVENTS = 300;
 const SHORTEST = MINUTE;
-const LONGEST_WORK = DAY;
-const OLDEST = 7 * DAY;
+const LONGEST_WORK = DAY_MS;
+const OLDEST = 7 * DAY_MS;
 /** As many as `khala status` lists. */
 const GONE_LANES = 3;
 

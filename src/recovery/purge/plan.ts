@@ -1,7 +1,8 @@
 import { KhalaError } from "../../errors.ts";
 import type { Entry, InsightEntry, StreamEntry } from "../../format/entries.ts";
 import { oneLine } from "../../format/harmless.ts";
-import { KeyMap, keyOfNumber, numberOfKey } from "../../format/key-map.ts";
+import { keyOfNumber, numberOfKey } from "../../format/identity.ts";
+import { KeyMap } from "../../format/key-map.ts";
 import { shorten } from "../../format/limits.ts";
 import { lineageOf, lineagesOfCopies } from "../../format/sameness.ts";
 import { idsEndedBy } from "../../insights/catalog.ts";

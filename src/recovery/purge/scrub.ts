@@ -7,7 +7,7 @@ import { redactEntry } from "../../format/records.ts";
 import { taskIn } from "../../format/words.ts";
 import { eraseNotes } from "../../sessions/inbox.ts";
 import { remoteSessionsFile } from "../../sessions/remote.ts";
-import { rosterOf } from "../../sessions/roster.ts";
+import { rosterOf, sessionFolder } from "../../sessions/roster.ts";
 import { clearErrorLog } from "../../store/error-log.ts";
 import { namesIn, statOf } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
@@ -63,7 +63,7 @@ interface Scope {
 export function scrubState(project: Project, { traces, matches, keepsTasks }: Scope): void {
   const { place } = project;
   const roster = rosterOf(project);
-  const sessions = join(place.state, "sessions");
+  const sessions = sessionFolder(place, "");
   const keys = statOf(sessions)?.isDirectory() ? namesIn(sessions) : [];
   const folders = keys.map((key) => roster.folderOf(key)).filter((folder) => statOf(folder)?.isDirectory());
   // All tasks first, since a session's notes quote its siblings' tasks.
