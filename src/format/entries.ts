@@ -21,6 +21,8 @@ export interface Entry {
   readonly meta: Readonly<Record<string, unknown>>;
   /** `meta.id`, mostly without parsing the rest. */
   readonly storedId: unknown;
+  /** All its fields as one text, made without parsing or hashing. Entries with the same one have the same key. */
+  readonly verbatim: string;
   /** False only if no key or string in `meta` can match, which is found without parsing it. Not for global patterns. */
   metaMayMatch(pattern: RegExp): boolean;
 }

@@ -12,6 +12,8 @@ const HASH_KEYS = ["sourceKey", "sourceExactKey", "editsKey"];
 const MAX_DEPTH = 32;
 /** JSON as Khala writes it, which is sure to parse and to have that id. */
 const ID_FIRST = /^\{"id":"[a-z\d]{8}"(?:,"(?!id")\w+":(?:"[ !#-[\]-~]*"|\["[ !#-[\]-~]*"(?:,"[ !#-[\]-~]*")*\]))*\}$/;
+/** Within such JSON, the time where no later key has the same name. */
+const LAST_AT = /,"at":"([^"]*)"(?!.*"at":)/;
 
 function isShallow(value: unknown, depth: number): boolean {
   if (typeof value !== "object" || value === null) return true;
@@ -59,6 +61,7 @@ abstract class LazyRecord implements Entry, Span {
     this.#meta = meta;
   }
 
+  protected abstract get text(): string;
   protected abstract get wording(): string[];
   protected abstract get wordingWithSigns(): string[];
 
@@ -69,6 +72,11 @@ abstract class LazyRecord implements Entry, Span {
 
   get storedId(): unknown {
     return typeof this.#meta === "string" && ID_FIRST.test(this.#meta) ? this.#meta.slice(7, 15) : this.meta.id;
+  }
+
+  get verbatim(): string {
+    const meta = typeof this.#meta === "string" ? this.#meta : JSON.stringify(this.#meta);
+    return `${this.time}\0${this.session}\0${this.text}\0${meta}`;
   }
 
   metaMayMatch(pattern: RegExp): boolean {
@@ -98,12 +106,13 @@ abstract class LazyRecord implements Entry, Span {
   }
 
   get id(): string {
-    const { id } = this.meta;
+    const id = this.storedId;
     return isId(id) ? id : idFromKey(this.wordsKey);
   }
 
   get at(): string | null {
-    return toIso(this.meta.at) ?? toIso(this.time);
+    const written = typeof this.#meta === "string" && ID_FIRST.test(this.#meta) && LAST_AT.exec(this.#meta);
+    return toIso(written ? written[1] : this.meta.at) ?? toIso(this.time);
   }
 
   get redacted(): Entry {
@@ -132,6 +141,10 @@ export class StreamRecord extends LazyRecord implements StreamEntry {
     this.message = message;
   }
 
+  protected get text(): string {
+    return this.message;
+  }
+
   protected get wording(): string[] {
     return [this.message];
   }
@@ -151,6 +164,10 @@ export class InsightRecord extends LazyRecord implements InsightEntry {
     this.body = body;
   }
 
+  protected get text(): string {
+    return `${this.title}\0${this.body}`;
+  }
+
   protected get wording(): string[] {
     return [this.title, unformatted(this.body)];
   }
@@ -168,11 +185,11 @@ export class InsightRecord extends LazyRecord implements InsightEntry {
   }
 
   get replaces(): readonly string[] {
-    return listOf(this.meta.replaces, isId);
+    return this.metaMayMatch(/replaces/) ? listOf(this.meta.replaces, isId) : NONE;
   }
 
   get retracts(): readonly string[] {
-    return listOf(this.meta.retracts, isId);
+    return this.metaMayMatch(/retracts/) ? listOf(this.meta.retracts, isId) : NONE;
   }
 }
 

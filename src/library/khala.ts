@@ -9,7 +9,7 @@ import type { Route } from "../delivery/reading-state.ts";
 import { checkName } from "../format/limits.ts";
 import { locate } from "../git/locate.ts";
 import { hosts } from "../hosts/registry.ts";
-import { type Digest, digest } from "../hub/digest/digest.ts";
+import { type Digest, type DigestOptions, digest } from "../hub/digest/digest.ts";
 import { joinSession, welcome } from "../hub/joining.ts";
 import { type SessionStatus, sessionStatuses } from "../hub/status.ts";
 import { cardsFor, LISTING_GIT_MS } from "../insights/cards.ts";
@@ -133,11 +133,11 @@ export class Khala {
   }
 
   /** What each session has done since then, a day ago unless given, and what needs the person now. */
-  async digest({ since }: { since?: Date | undefined } = {}): Promise<Digest> {
+  async digest({ since, mostInsights }: Pick<DigestOptions, "since" | "mostInsights"> = {}): Promise<Digest> {
     const project = this.refreshed();
     // Where no session has ever joined, a check would create Khala's state.
     const report = statOf(project.place.state) ? await findOverlaps(project) : undefined;
-    return digest(project, { since, report });
+    return digest(project, { since, mostInsights, report });
   }
 
   /** The claims in force. Of two that cover a path, the first holds it. */

@@ -5,6 +5,7 @@ import { readRange } from "../store/files.ts";
 import { type Log, NEIGHBOURS } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
 import { scanLog } from "../store/scan.ts";
+import { Untouched } from "./untouched.ts";
 
 /** One of the two files and its backup. Only `windowBytes` at the file's end are compared. */
 export interface Pair<T extends Entry> {
@@ -41,22 +42,31 @@ export function copyWhole<T extends Entry>(pair: Pair<T>, lastBytes: number): Co
   const gone = new Map<string, Wording>();
   /** The lineage under which each wording was copied. */
   const copied = new Map<string, string>();
+  const latest = new Map<string, Wording>();
+  const copiedLikenesses = new Set<string>();
   const editedBy = editTracker();
-  for (const entry of copy.each(windowBytes + lastBytes)) {
-    const lineage = lineageOf(entry);
-    gone.delete(editedBy(entry) ?? lineage);
-    gone.set(lineage, { id: entry.id, key: entry.key, lineage, likenesses: likenessesOf(entry) });
-    copied.set(entry.key, lineage);
-  }
-  const latest = new Map(gone);
-  const copiedLikenesses = new Set([...gone.values()].flatMap(({ likenesses }) => likenesses));
+  const index = (record: T, isInFile = false): void => {
+    const wording = { id: record.id, key: record.key, lineage: lineageOf(record), likenesses: likenessesOf(record) };
+    const edited = editedBy(record) ?? wording.lineage;
+    for (const wordings of [gone, latest]) wordings.delete(edited);
+    latest.set(wording.lineage, wording);
+    if (!isInFile) gone.set(wording.lineage, wording);
+    copied.set(wording.key, wording.lineage);
+    for (const likeness of wording.likenesses) copiedLikenesses.add(likeness);
+  };
+  // What is missing from a window may lie above it, which only its lineage can show.
+  const untouched = lastBytes === Infinity ? new Untouched(copy, index) : undefined;
+  for (const { entry, ...span } of copy.spans(windowBytes + lastBytes))
+    if (!untouched?.holds(entry, span)) index(entry);
 
   // An entry that resembles one in the copy may be an edit of it. That shows only at the end, so it waits until then,
   // and so does all that follows it, to keep the order.
   const mayBeEdit = (entry: T): boolean => likenessesOf(entry).some((likeness) => copiedLikenesses.has(likeness));
   const waiting: T[] = [];
   const visit = (entries: readonly T[]): void => {
-    const fresh = entries.filter(({ key }) => {
+    const fresh = entries.filter((entry) => {
+      if (untouched?.includes(entry)) return false;
+      const { key } = entry;
       const wording = latest.get(copied.get(key) ?? "");
       if (wording?.key === key) gone.delete(wording.lineage);
       return wording?.key !== key;
@@ -80,7 +90,7 @@ export function copyWhole<T extends Entry>(pair: Pair<T>, lastBytes: number): Co
       return [withMeta(copy.format, entry, { edits, editsKey: earlier.lineage })];
     }),
   );
-  return { position, hasLost: lacksAny(log, new Set(gone.keys()), 4 * lastBytes) };
+  return { position, hasLost: untouched?.hasLost || lacksAny(log, new Set(gone.keys()), 4 * lastBytes) };
 }
 
 /** The entries may only lie above the window. A false alarm would have a hook read both files whole. */

@@ -89,7 +89,8 @@ export class Backup<T extends Entry> implements Pair<T> {
     const from = stored && stored.copySize <= copySize ? stored : undefined;
     this.#caughtUpAt = Date.now();
     const growth = from && stat?.ino === from.inode ? stat.size - from.size : 0;
-    const gained = from && growth <= MOST_GAINED_BYTES ? this.log.since(from, { lastBytes: 0 }) : undefined;
+    const isNear = from && (stat?.size ?? 0) - from.size <= MOST_GAINED_BYTES;
+    const gained = isNear ? this.log.since(from, { lastBytes: 0 }) : undefined;
     if (from && gained?.position === from && copySize === from.copySize) {
       this.#position = from;
       return;

@@ -85,12 +85,10 @@ function checkFile(log: Log<Entry>): Check[] {
   const checks = [...checkWritable(log.path), ...checkRoom(log)];
   const named: Unreadable[] = [];
   let [entryCount, unreadableCount] = [0, 0];
-  let latest: Entry[] = [];
   scanLog(log, (entries, unreadable) => {
     named.push(...unreadable.slice(0, LINES_NAMED - named.length));
     unreadableCount += unreadable.length;
     entryCount += entries.length;
-    latest = latest.concat(entries).slice(-SEARCHED_ENTRIES);
   });
   if (entryCount > LIMITS.fileRecords) {
     const message = `${log.path} holds ${entryCount} records, and the limit is ${LIMITS.fileRecords}.`;
@@ -105,7 +103,7 @@ function checkFile(log: Log<Entry>): Check[] {
     const message = `${log.path} has at least ${unreadableCount} unreadable lines.`;
     checks.push({ status: "warn", message, fix: `\`khala ${command} --all --json\` lists them.` });
   }
-  const leaks = latest.filter((entry) => log.format.redact(entry) !== entry);
+  const leaks = log.last(SEARCHED_ENTRIES).entries.filter((entry) => log.format.redact(entry) !== entry);
   if (leaks.length > 0) {
     const ids = leaks.slice(0, LINES_NAMED).map(({ id }) => id);
     const message = `${log.path} holds what looks like a secret, written by hand. Khala hides it, but the file does not.`;
@@ -115,7 +113,7 @@ function checkFile(log: Log<Entry>): Check[] {
 }
 
 function checkVanished(project: Project): Check[] {
-  const [insights = 0, stream = 0] = backupsOf(project).map((backup) => vanished(project, backup).length);
+  const [insights = 0, stream = 0] = backupsOf(project).map((backup) => vanished(project, backup).count);
   if (insights + stream === 0) return [];
   const message = `${inWords({ insights, stream })} vanished from ${project.place.store}.`;
   return [{ status: "warn", message, fix: VANISHED_ADVICE }];

@@ -6,7 +6,8 @@ import type { Project } from "../store/project.ts";
 import { type Backup, backupsOf } from "./backup.ts";
 import { narrowMode } from "./permissions.ts";
 import { rewrite, whileLocked } from "./rewrite.ts";
-import { type Counts, readVanished, type Vanished, vanished } from "./vanished.ts";
+import { type Counts, vanished } from "./vanished.ts";
+import { readVanished } from "./vanished-list.ts";
 import { clearFalseAlarm, reported } from "./vanished-notice.ts";
 
 /**
@@ -28,27 +29,26 @@ async function restoreFile(project: Project, backup: Backup<Entry>): Promise<num
   const { log, copy } = backup;
   backup.catchUp({ now: true });
   const lost = vanished(project, backup);
-  if (lost.length === 0) return 0;
+  if (lost.count === 0) return 0;
   prepareStore(project);
   // A file that was created anew has default permissions, which may be wider than the lost one's.
   log.append([]);
   narrowMode(log.path, copy.stat()?.mode ?? 0o777);
 
-  const waiting = new Map<number | undefined, Vanished[]>();
-  for (const each of lost) {
-    if (!waiting.has(each.before)) waiting.set(each.before, []);
-    waiting.get(each.before)?.push(each);
-  }
-  if (lost.some(({ before }) => before !== undefined)) {
+  // Those that belong in one place follow each other in the list.
+  const waiting = new Map<number | undefined, [from: number, to: number]>();
+  for (const { before, row } of lost.each()) waiting.set(before, [waiting.get(before)?.[0] ?? row, row + 1]);
+  if ([...waiting.keys()].some((before) => before !== undefined)) {
     await rewrite(log, {
       insertBefore(entry) {
         const lineage = numberOfKey(lineageOf(entry));
-        const group = waiting.get(lineage);
-        return waiting.delete(lineage) ? readVanished(copy, group ?? []) : undefined;
+        const rows = waiting.get(lineage);
+        waiting.delete(lineage);
+        return rows && readVanished(copy, lost.each(...rows));
       },
     });
   }
-  for (const group of waiting.values()) for (const batch of readVanished(copy, group)) log.append(batch);
+  for (const rows of waiting.values()) for (const batch of readVanished(copy, lost.each(...rows))) log.append(batch);
   backup.compareAnew();
-  return lost.length;
+  return lost.count;
 }

@@ -11,7 +11,8 @@ import { TokenList } from "../store/token-list.ts";
 import { type Backup, backupFolder, backupsOf, rewriteFlag } from "./backup.ts";
 import { deliberateErasure, HEALING_MS } from "./healing.ts";
 import { isRewriting } from "./rewrite.ts";
-import { inWords, readVanished, VANISHED_ADVICE, type Vanished, vanished } from "./vanished.ts";
+import { inWords, VANISHED_ADVICE, vanished } from "./vanished.ts";
+import { readVanished, type Vanished } from "./vanished-list.ts";
 
 /** Healing, plus the second that a stored time is rounded down by. */
 const HEALED_BY_MS = HEALING_MS + 1000;
@@ -19,18 +20,17 @@ const WRITE_BACK_MS = 1000;
 const MOST_HEALED = 10_000;
 const MOST_CHECKED = 2000;
 
-/** The ids of vanished entries that the user has been told of. */
+/** The lineages of vanished entries that the user has been told of. */
 export function reported(place: Place): TokenList {
   return new TokenList(join(backupFolder(place), "reported"));
 }
 
 function unreported(project: Project): Vanished[][] {
   const known = reported(project.place).read();
-  return backupsOf(project).map((backup) =>
-    vanished(project, backup, { lastBytes: backup.windowBytes, mostChecked: MOST_CHECKED }).filter(
-      ({ id }) => !known.has(id),
-    ),
-  );
+  return backupsOf(project).map((backup) => {
+    const lost = vanished(project, backup, { lastBytes: backup.windowBytes, mostChecked: MOST_CHECKED });
+    return [...lost.each()].filter(({ lineage }) => !known.has(lineage));
+  });
 }
 
 /** Halfway through a purge or restore, a file and its backup differ. No hook should have to find that all is well. */
@@ -53,7 +53,7 @@ export function reportVanished(project: Project, tell: (notice: string) => void)
     const isPartial = stream.length > 0 && (backups[1].copy.stat()?.size ?? 0) > backups[1].windowBytes;
     const what = `${isPartial ? "at least " : ""}${inWords({ insights: insights.length, stream: stream.length })}`;
     tell(`${what} vanished from .khala/. ${VANISHED_ADVICE}`);
-    reported(project.place).add(lost.flat().map(({ id }) => id));
+    reported(project.place).add(lost.flat().map(({ lineage }) => lineage));
   });
 }
 

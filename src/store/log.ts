@@ -122,6 +122,14 @@ export class Log<T extends Entry> {
     }
   }
 
+  /** The entry that `spans` gave for this place. */
+  at({ start, end }: Span): T {
+    const { entries, unfinished } = this.format.parse(readRange(this.path, start, end));
+    const entry = entries[0] ?? unfinished?.entry;
+    if (!entry) throw new KhalaError("unavailable", `${this.path} changed while it was read. Try again.`);
+    return entry;
+  }
+
   /** Where the record starts that lies `lastBytes` before the end of a file of that size. */
   startOfLast(lastBytes: number, size: number): number {
     if (size <= lastBytes) return 0;

@@ -30,6 +30,7 @@ export type Checksums = Pick<Position, "sum" | "anchor">;
 export const ANCHOR_BYTES = 4096;
 const AUDIT_ALWAYS_BYTES = 256 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
+const MOST_HELD_BYTES = 16 * 1024 * 1024;
 
 export function isUnchanged(position: Position, stat: Stats | undefined): boolean {
   const due = Math.min(position.auditAt ?? Infinity, position.heldUntil ?? Infinity);
@@ -43,8 +44,10 @@ export function isSamePlace(a: Position, b: Position): boolean {
 
 /** The bytes from `resume` on and the position after them, or nothing if the file was not merely appended to. */
 export function readAppended(path: string, stat: Stats, from: Position): { bytes: Buffer; next: Position } | undefined {
-  const isSame = stampOf(stat) === from.stamp;
-  if (stat.ino !== from.inode || !(isSame || stat.size > from.size)) return undefined;
+  const isInPlace = stat.ino === from.inode && (stampOf(stat) === from.stamp || stat.size > from.size);
+  // Git and editors write a file anew with the same beginning. In a large one, a checksum is far quicker than parsing.
+  const mayBeCopy = !from.start && from.size > AUDIT_ALWAYS_BYTES && stat.size >= from.size;
+  if (!isInPlace && !mayBeCopy) return undefined;
 
   const start = Math.max(0, Math.min(from.resume, from.size - ANCHOR_BYTES));
   const bytes = readRange(path, start, stat.size);
@@ -52,24 +55,29 @@ export function readAppended(path: string, stat: Stats, from: Position): { bytes
 
   // The anchor misses one thing: an edit of equal length further up, made in place along with an append.
   const first = from.start ?? 0;
-  const audits = from.size - first <= AUDIT_ALWAYS_BYTES || Date.now() >= (from.auditAt ?? Infinity);
+  const audits = !isInPlace || from.size - first <= AUDIT_ALWAYS_BYTES || Date.now() >= (from.auditAt ?? Infinity);
   if (audits && sumOf(path, first, from.size) !== from.sum) return undefined;
 
   const added = bytes.subarray(from.size - start);
   const size = start + bytes.length;
   const auditAt = audits ? undefined : (from.auditAt ?? nextAudit(size - first));
   const sum = added.length > 0 ? crc32(added, from.sum) : from.sum;
-  const next = { ...from, stamp: stampOf(stat), size, sum, anchor: anchorOf(bytes), auditAt };
+  const next = { ...from, stamp: stampOf(stat), inode: stat.ino, size, sum, anchor: anchorOf(bytes), auditAt };
   return { bytes: bytes.subarray(from.resume - start), next };
 }
 
-/** Worked out on first use: a command that only lists or searches never reads on, and a large file takes time. */
+/**
+ * Worked out on first use, since a command that only lists or searches never reads on. Very many bytes are not worth
+ * holding until then.
+ */
 export function checksumsOf(bytes: Buffer): () => Checksums {
   let known: Buffer | Checksums = bytes;
-  return () => {
+  const checksums = (): Checksums => {
     if (Buffer.isBuffer(known)) known = { sum: crc32(known), anchor: anchorOf(known) };
     return known;
   };
+  if (bytes.length > MOST_HELD_BYTES) checksums();
+  return checksums;
 }
 
 export function positionAt(

@@ -1,13 +1,12 @@
-import { KhalaError } from "../errors.ts";
 import type { Span, StreamEntry } from "../format/entries.ts";
 import { firstCopies } from "../format/sameness.ts";
-import { readRange } from "../store/files.ts";
 import type { Log } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
 import type { EventPage, EventView, Paging } from "./api.ts";
 import { eventView, importanceOf, kindOf, type TimelineEvent } from "./events.ts";
 import { isLarge } from "./large.ts";
+import { type IndexedLine, LineIndex } from "./line-index.ts";
 import { ShownNames, withZone } from "./shown.ts";
 
 /** About 5,000 lines. */
@@ -15,44 +14,17 @@ const FIRST_BYTES = 1 << 20;
 /** A few lines with wrong dates must not decide how far back the index reaches. */
 const SAMPLE = 50;
 /** The index is made anew each time that it reaches further back, so it does that in large steps. */
-const GROWTH = 12;
-
-/** Where a stream line is, without its text, so that a million fit in memory. */
-class IndexedLine implements TimelineEvent {
-  readonly name: string;
-  readonly importance: number;
-  readonly start: number;
-  readonly #end: number;
-  readonly #log: Log<StreamEntry>;
-  /** An undated line takes the time of the one before it. */
-  readonly time: number;
-  #view: EventView | undefined;
-
-  constructor(log: Log<StreamEntry>, line: { entry: StreamEntry } & Span, name: string, timeBefore = 0) {
-    const { at } = line.entry;
-    this.name = name;
-    this.importance = importanceOf(kindOf(line.entry));
-    this.start = line.start;
-    this.#end = line.end;
-    this.#log = log;
-    this.time = Date.parse(withZone(at) ?? "") || timeBefore;
-  }
-
-  view(): EventView {
-    if (this.#view) return this.#view;
-    const { entries, unfinished } = this.#log.format.parse(readRange(this.#log.path, this.start, this.#end));
-    const entry = entries[0] ?? unfinished?.entry;
-    if (!entry) throw new KhalaError("unavailable", `${this.#log.path} changed while it was read. Ask again.`);
-    this.#view = eventView(entry, this.name);
-    return this.#view;
-  }
-}
+const GROWTH = 6;
+/** More than the fullest timeline shows. */
+const MOST_VIEWS = 20_000;
 
 /** An index of the stream's end, which reaches further back as the page asks for more. It follows what is appended. */
 export class History {
   readonly #log: Log<StreamEntry>;
   readonly #names: ShownNames;
-  #lines: IndexedLine[] = [];
+  /** By where their lines start. */
+  readonly #views = new Map<number, EventView>();
+  #lines = new LineIndex();
   #isFirstCopy = firstCopies();
   #position: Position | undefined;
   #lastBytes = FIRST_BYTES;
@@ -63,33 +35,49 @@ export class History {
     this.#names = project.state(ShownNames);
   }
 
-  /** In file order: the latest few thousand, and at least all from `time` on. */
-  events(time = Infinity): readonly TimelineEvent[] {
-    return this.#reachBackUntil(
-      () => this.#lines.slice(0, SAMPLE).filter((line) => line.time < time).length > SAMPLE / 2,
-    );
+  /** The last in the file first: the latest few thousand, and at least all from `time` on. */
+  *events(time = Infinity): Generator<TimelineEvent> {
+    this.#reachBackUntil((lines) => {
+      const first = Array.from({ length: SAMPLE }, (_, index) => lines.at(index));
+      return first.filter((line) => line && line.time < time).length > SAMPLE / 2;
+    });
+    for (const line of this.#lines.newestFirst()) {
+      yield { name: line.name, time: line.time, importance: line.importance, view: () => this.#viewOf(line) };
+    }
   }
 
-  /** In file order: at least this many, if there are. */
-  latest(count: number): readonly TimelineEvent[] {
-    return this.#reachBackUntil(() => this.#lines.length >= count);
+  /** Who wrote the latest few thousand lines. */
+  latestWriters(): readonly string[] {
+    this.#follow();
+    return this.#lines.names;
   }
 
   /** The newest first. */
   page({ session, offset, limit }: Paging): EventPage {
-    const wanted = (): IndexedLine[] =>
-      session === undefined ? this.#lines : this.#lines.filter(({ name }) => name === session);
-    this.#reachBackUntil(() => wanted().length > offset + limit);
-    const events = wanted();
-    const end = Math.max(0, events.length - offset);
-    const shown = events.slice(Math.max(0, end - limit), end).reverse();
-    return { stream: shown.map((event) => event.view()), total: this.#isWhole ? events.length : null };
+    let [total, shown] = [0, [] as IndexedLine[]];
+    this.#reachBackUntil((lines) => {
+      [total, shown] = [0, []];
+      for (const line of lines.newestFirst()) {
+        if (session !== undefined && line.name !== session) continue;
+        if (total >= offset && shown.length < limit) shown.push(line);
+        total++;
+      }
+      return total > offset + limit;
+    });
+    return { stream: shown.map((line) => this.#viewOf(line)), total: this.#isWhole ? total : null };
   }
 
-  #reachBackUntil(isEnough: () => boolean): readonly TimelineEvent[] {
+  #viewOf(line: IndexedLine): EventView {
+    const view = this.#views.get(line.start) ?? eventView(this.#log.at(line), line.name);
+    if (this.#views.size === MOST_VIEWS) this.#views.clear();
+    this.#views.set(line.start, view);
+    return view;
+  }
+
+  /** `isEnough` is asked of the index as it finally stands, too. */
+  #reachBackUntil(isEnough: (lines: LineIndex) => boolean): void {
     this.#follow();
-    while (!this.#isWhole && !isEnough()) this.#index(this.#lastBytes * GROWTH);
-    return this.#lines;
+    while (!isEnough(this.#lines) && !this.#isWhole) this.#index(this.#lastBytes * GROWTH);
   }
 
   #follow(): void {
@@ -106,18 +94,23 @@ export class History {
   }
 
   #index(lastBytes: number): void {
-    const size = this.#position?.size ?? 0;
-    const [position, bytes] = [this.#position, isLarge(this.#log) ? lastBytes : Infinity];
+    const position = this.#position;
+    const size = position?.size ?? 0;
+    // A step that covers much of the file would only be followed by one that reads it again.
+    const bytes = isLarge(this.#log) && 3 * lastBytes < size ? lastBytes : Infinity;
     // If reading fails halfway, the next request starts afresh.
-    [this.#position, this.#lines, this.#isFirstCopy] = [undefined, [], firstCopies()];
+    [this.#position, this.#lines, this.#isFirstCopy] = [undefined, new LineIndex(), firstCopies()];
+    this.#views.clear();
     for (const line of this.#log.spans(bytes, size)) this.#add(line);
-    [this.#position, this.#lastBytes, this.#isWhole] = [position, bytes, bytes >= size];
+    [this.#position, this.#lastBytes, this.#isWhole] = [position, bytes, bytes === Infinity];
   }
 
-  #add(line: { entry: StreamEntry } & Span): void {
-    const last = this.#lines.at(-1);
+  #add({ entry, start, end }: { entry: StreamEntry } & Span): void {
+    const last = this.#lines.at(this.#lines.length - 1);
     // A last line without a line break is read again once it has one.
-    if ((last && line.start <= last.start) || !this.#isFirstCopy(line.entry)) return;
-    this.#lines.push(new IndexedLine(this.#log, line, this.#names.of(line.entry), last?.time));
+    if ((last && start <= last.start) || !this.#isFirstCopy(entry)) return;
+    // An undated line takes the time of the one before it.
+    const time = Date.parse(withZone(entry.at) ?? "") || (last?.time ?? 0);
+    this.#lines.push({ name: this.#names.of(entry), time, importance: importanceOf(kindOf(entry)), start, end });
   }
 }

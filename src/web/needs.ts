@@ -30,7 +30,7 @@ class WorkStates {
   current(): SessionDigest[] {
     const start = performance.now();
     if (start < this.#goodUntil) return this.#sessions;
-    this.#sessions = sessionDigests(this.#project, Infinity, GIT_MS);
+    this.#sessions = sessionDigests(this.#project, { since: Infinity, gitMs: GIT_MS });
     this.#goodUntil = start + Math.max(LEAST_AGE_MS, (performance.now() - start) * AGE_PER_COST);
     return this.#sessions;
   }

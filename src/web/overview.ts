@@ -25,21 +25,24 @@ function hasShrunk(project: Project): boolean {
   return isSmaller;
 }
 
+function hasJoinLine(history: History): boolean {
+  const join = importanceOf("join");
+  for (const { importance } of history.events()) if (importance === join) return true;
+  return false;
+}
+
 export function overview(project: Project, writer: string): Overview {
   const { project: name, sessions } = projectOverview(project);
-  const events = project.state(History).events();
-  const join = importanceOf("join");
+  const history = project.state(History);
   return {
     project: name,
     key: hash(project.place.store),
     writer,
     limits: { title: LIMITS.title, body: LIMITS.body },
     sessions,
-    begun: sessions.length + events.length > 0 || project.insights.last(1).entries.length > 0,
+    begun: sessions.length + history.latestWriters().length > 0 || project.insights.last(1).entries.length > 0,
     // An agent that follows the protocol by hand leaves only its line in the stream.
-    hasJoined:
-      sessions.length + namesIn(sessionFolder(project.place, "")).length > 0 ||
-      events.some(({ importance }) => importance === join),
+    hasJoined: sessions.length + namesIn(sessionFolder(project.place, "")).length > 0 || hasJoinLine(history),
     hasShrunk: hasShrunk(project),
   };
 }

@@ -1,4 +1,4 @@
-import { type ReviewedInsight, review, withdrawalOf } from "../insights/doubts/review.ts";
+import { type ReviewedInsight, reviewEach, withdrawalOf } from "../insights/doubts/review.ts";
 import type { Project } from "../store/project.ts";
 import type { ReviewItem, ReviewPage } from "./api.ts";
 import { withZone } from "./shown.ts";
@@ -12,11 +12,11 @@ function itemOf(insight: ReviewedInsight): ReviewItem {
 }
 
 export function reviewPage(project: Project): ReviewPage {
-  const { insights, candidates, ...rest } = review(project, { gitMs: GIT_MS });
-  return {
-    ...rest,
-    insights: insights.slice(0, MOST_DOUBTFUL).map(itemOf),
-    total: insights.length,
-    candidates: candidates.map(itemOf),
+  const insights: ReviewItem[] = [];
+  let total = 0;
+  const keepOldest = (insight: ReviewedInsight): void => {
+    if (++total <= MOST_DOUBTFUL) insights.push(itemOf(insight));
   };
+  const { candidates, ...rest } = reviewEach(project, keepOldest, { gitMs: GIT_MS });
+  return { ...rest, insights, total, candidates: candidates.map(itemOf) };
 }

@@ -31,6 +31,8 @@ import { timeline } from "./timeline.ts";
 import { writerNames } from "./writers.ts";
 
 const STATUS: Partial<Record<ErrorCode, 400 | 404>> = { "bad-input": 400, "too-long": 400, "not-found": 404 };
+/** Of each session in the digest. */
+const MOST_INSIGHTS = 100;
 const TOO_LARGE = {
   error: `The request is over ${LIMITS.recordBytes} bytes, far past an insight's limit. Shorten it.`,
 };
@@ -54,7 +56,9 @@ export function apiRoutes(khala: Khala, writer: string): Hono {
     .get("/files", (c) => c.json(fileGrid(project)))
     .get("/needs", (c) => c.json(needsOf(project)))
     .get("/conflicts/:id", async (c) => c.json(await conflictCode(project, c.req.param("id"))))
-    .get("/digest", async (c) => c.json(await khala.digest(queryOf(c, DigestQuery))))
+    .get("/digest", async (c) =>
+      c.json(await khala.digest({ ...queryOf(c, DigestQuery), mostInsights: MOST_INSIGHTS })),
+    )
     .get("/review", (c) => c.json(reviewPage(project)))
     .get("/events", (c) => streamSSE(c, (stream) => project.state(ChangeFeed).send(stream)))
     .post("*", bodyLimit({ maxSize: LIMITS.recordBytes, onError: (c) => c.json(TOO_LARGE, 413) }))

@@ -12,8 +12,10 @@ export class ShownNames {
     const author = authorOf(entry);
     let name = this.#byAuthor.get(author);
     if (name === undefined) {
-      name = harmless(redact(author).text);
-      this.#byAuthor.set(author, name);
+      // A copy, since a part of a string keeps all of that string in memory, and this one is cut from the file.
+      const kept = structuredClone(author);
+      name = harmless(redact(kept).text);
+      this.#byAuthor.set(kept, name);
     }
     return name;
   }

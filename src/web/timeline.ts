@@ -29,8 +29,13 @@ interface Cell {
 }
 
 /** Goes by time and not by file order, since a line written by hand or brought by sync can have any date. */
-function stretchOfWork(events: readonly TimelineEvent[], now: number): number {
-  const times = events.slice(-MOST_EVENTS).flatMap(({ time }) => (time <= now && now - time < OLDEST ? time : []));
+function stretchOfWork(events: Iterable<TimelineEvent>, now: number): number {
+  const times: number[] = [];
+  let count = 0;
+  for (const { time } of events) {
+    if (time <= now && now - time < OLDEST) times.push(time);
+    if (++count === MOST_EVENTS) break;
+  }
   const [newest = now, ...older] = times.sort((a, b) => b - a);
   let start = newest;
   for (const time of older) {
@@ -77,9 +82,8 @@ export function timeline(project: Project, { minutes, columns, lanes }: Query): 
   gone.sort((a, b) => b.lastSeen.localeCompare(a.lastSeen));
   const leading = [...everyone.filter(({ presence }) => presence !== "gone"), ...gone.slice(0, GONE_LANES)];
   const cells = new Map<string, Cell[]>(leading.map(({ name }) => [name, []]));
-  for (const events of [project.state(ConflictWatch).sightings, history.events(from)]) {
-    for (let index = events.length - 1; index >= 0; index--) {
-      const event = events[index] as TimelineEvent;
+  for (const events of [project.state(ConflictWatch).sightings.toReversed(), history.events(from)]) {
+    for (const event of events) {
       if (event.time < from) continue;
       const column = Math.min(Math.floor((event.time - from) / step), columns - 1);
       const lane = cells.get(event.name) ?? [];

@@ -94,6 +94,20 @@ test("a branch in the main checkout has not landed, and in a shared checkout eac
   expect(khala.sessions()).toHaveLength(2);
 });
 
+test("sessions without hooks in one checkout both answer for the files that no sibling is known to have edited", async () => {
+  const { box, root, khala, agent } = setUp();
+  const files = async () => byName((await khala.digest()).sessions, ({ files, state }) => [state, ...files]);
+  for (const name of ["a", "b"]) box.json(root, "join", name);
+  const hooked = agent("hooked");
+  box.write(root, { "ours.txt": "ours\n", "theirs.txt": "theirs\n" });
+  hooked.step({ edited: ["theirs.txt"] });
+  const ours = ["uncommitted", "ours.txt"];
+  expect(await files()).toEqual({ a: ours, b: ours, hooked: ["uncommitted", "theirs.txt"] });
+
+  for (const name of ["a", "b"]) box.json(root, "leave", "--as", name);
+  expect(await files()).toMatchObject({ a: ours, b: ours });
+});
+
 test("the period leaves out older entries, takes writers by hand, and many sessions fit one screen", () => {
   const { box, root, khala, byHand } = setUp();
   const line = (s, m, hours) =>

@@ -1,4 +1,4 @@
-import { type DigestLine, digestLines } from "../../hub/digest/text.ts";
+import { type DigestLine, digestLines, MOST_INSIGHTS } from "../../hub/digest/text.ts";
 import { Khala } from "../../library/khala.ts";
 import { command } from "../command.ts";
 import { pastTime } from "../numbers.ts";
@@ -20,7 +20,7 @@ export const digestCommands = [
     .option("--since <age>", "how far back, such as 2h, 3d or 2026-03-02 (default: 24h)", pastTime)
     .action(async (options) => {
       const khala = new Khala();
-      const found = await khala.digest(options);
+      const found = await khala.digest({ ...options, mostInsights: options.json ? undefined : MOST_INSIGHTS });
       const { rows, columns } = isTerminal(1) && process.stdout.rows ? process.stdout : SCREEN;
       // The prompt takes a row.
       const lines = (): DigestLine[] => digestLines(found, Math.max(rows, SCREEN.rows) - 1);

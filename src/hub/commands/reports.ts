@@ -5,7 +5,7 @@ import { parseSince, SINCE_ADVICE } from "../../text/duration.ts";
 import { pathList } from "../../text/lists.ts";
 import { inline, quoted, taskText, wrap } from "../../text/quote.ts";
 import { digest } from "../digest/digest.ts";
-import { digestLines } from "../digest/text.ts";
+import { digestLines, MOST_INSIGHTS } from "../digest/text.ts";
 import type { Reply } from "../events.ts";
 import { conflictsByFile, NOT_ALL_COMPARED, projectOverview } from "../overview.ts";
 import type { CommandTarget } from "./target.ts";
@@ -20,7 +20,7 @@ export function onDigest({ project, session }: CommandTarget, args: string): Rep
   const age = args.replace(/^(?:--)?since[\s=]+/, "");
   const since = parseSince(age);
   if (age && !since) throw new KhalaError("bad-input", `${quoted(age, 40)} is no age. ${SINCE_ADVICE}`);
-  const found = digest(project, { since, gitMs: DIGEST.gitMs });
+  const found = digest(project, { since, gitMs: DIGEST.gitMs, mostInsights: MOST_INSIGHTS });
   // The session that is asked no longer waits.
   const needs = found.needs.filter(({ kind, sessions }) => kind !== "waiting" || sessions[0] !== session?.name);
   const page = new Page(DIGEST.bytes);

@@ -28,7 +28,8 @@ export function accountsSince(project: Project, since: number): Account[] {
   /** A name can pass to another session, so it decides only where an entry does not say whose it is. */
   function accountOf(entry: Entry, time: number): Account {
     const name = authorOf(entry);
-    const author = typeof entry.meta.by === "string" ? entry.meta.by : undefined;
+    const by = entry.metaMayMatch(/\bby\b/) && entry.meta.by;
+    const author = typeof by === "string" ? by : undefined;
     const account = (author ? byAuthor.get(author) : byName.get(name)) ?? { name, author, lastAt: time, insights: [] };
     byAuthor.set(author ?? ` ${name}`, byAuthor.get(author ?? ` ${name}`) ?? account);
     byName.set(name, account);
@@ -56,16 +57,13 @@ export function accountsSince(project: Project, since: number): Account[] {
 /** Reads back only about as far as the period reaches. */
 function visitSince({ stream }: Project, since: number, visit: (entry: StreamEntry) => void): void {
   const size = stream.stat()?.size ?? 0;
+  // Sync can append an old line among new ones, so it is the first that counts.
+  const reachesBack = (bytes: number): boolean => {
+    const [first] = stream.each(bytes);
+    return first !== undefined && timeOf(first) < since;
+  };
   let bytes = FIRST_BYTES;
-  for (let reachesBack = false; !reachesBack && bytes < size; bytes *= reachesBack ? 1 : 8) {
-    // Sync can append an old line among new ones, so it is the first that counts.
-    let first: number | undefined;
-    const note = (entries: readonly StreamEntry[]): void => {
-      first ??= entries.slice(0, 1).map(timeOf)[0];
-    };
-    scanLog(stream, note, bytes);
-    reachesBack = (first ?? Infinity) < since;
-  }
+  while (bytes < size && !reachesBack(bytes)) bytes *= 2;
   scanLog(stream, (entries) => entries.filter((entry) => timeOf(entry) >= since).forEach(visit), bytes);
 }
 

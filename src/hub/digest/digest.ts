@@ -20,11 +20,13 @@ export interface DigestOptions {
   readonly report?: OverlapReport | undefined;
   /** How long git may be asked about sessions' work. The state of the rest is `unchecked`. */
   readonly gitMs?: number;
+  /** How many of each session's latest insights are listed. All unless given. */
+  readonly mostInsights?: number | undefined;
 }
 
 export function digest(project: Project, options: DigestOptions = {}): Digest {
-  const { since = new Date(Date.now() - DAY_MS), report, gitMs = 10_000 } = options;
-  const all = sessionDigests(project, since.getTime(), gitMs);
+  const { since = new Date(Date.now() - DAY_MS), report, gitMs = 10_000, mostInsights } = options;
+  const all = sessionDigests(project, { since: since.getTime(), gitMs, mostInsights });
   const sessions = all.filter(({ presence, lastSeen }) => presence !== "gone" || new Date(lastSeen) >= since);
   return { since: since.toISOString(), needs: currentNeeds(project, { sessions: all, report }), sessions };
 }

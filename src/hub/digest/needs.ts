@@ -30,7 +30,8 @@ const GIT_MS = 1000;
 
 /** What needs the person now, the most urgent first. */
 export function currentNeeds(project: Project, sources: NeedSources = {}): Need[] {
-  const { sessions = sessionDigests(project, Infinity, GIT_MS), report = knownOverlaps(project) } = sources;
+  const { sessions = sessionDigests(project, { since: Infinity, gitMs: GIT_MS }), report = knownOverlaps(project) } =
+    sources;
   const conflicts = report.overlaps.filter(({ conflict }) => conflict);
   const unchecked = report.skipped.map(({ checkout, reason }) =>
     need("unchecked", `Not compared, since ${reason}: ${checkout}`, { command: "khala overlaps" }),

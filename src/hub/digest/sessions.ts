@@ -26,6 +26,14 @@ export interface SessionDigest extends SessionWork {
   readonly lastMessage: string | null;
   /** Those of the period that still hold, oldest first. */
   readonly insights: readonly Insight[];
+  /** How many there are, also where only the latest are listed. */
+  readonly insightCount: number;
+}
+
+interface Scope {
+  readonly since: number;
+  readonly gitMs: number;
+  readonly mostInsights?: number | undefined;
 }
 
 const UNFINISHED_MS = 7 * DAY_MS;
@@ -35,7 +43,8 @@ const UNSEEN: SessionWork = { branch: null, files: [], state: "unknown", landedI
  * The sessions that are live or were heard from since then, and those of the past week that may have left work behind.
  * The latest first. Git is asked for about `gitMs`.
  */
-export function sessionDigests(project: Project, since: number, gitMs: number): SessionDigest[] {
+export function sessionDigests(project: Project, scope: Scope): SessionDigest[] {
+  const { since, gitMs, mostInsights = Infinity } = scope;
   const accounts = new Map(
     accountsSince(project, since).map((account) => [account.author ?? ` ${account.name}`, account]),
   );
@@ -52,13 +61,18 @@ export function sessionDigests(project: Project, since: number, gitMs: number): 
     if (!isInPeriod && !(Date.now() - member.lastSeen < UNFINISHED_MS && reader.wasLast(member))) return [];
     const isWaiting =
       member.presence !== "gone" && member.state === "waiting" && member.process !== undefined && !member.subagent;
-    return { ...digestOf(member, reader.of(member), account), isWaiting };
+    return { ...digestOf(member, reader.of(member), account, mostInsights), isWaiting };
   });
   const remote = remoteSessions(project.place).flatMap((session) => {
     const { name, machine, author, branch, paths, presence, lastSeen } = session;
     const account = take(author);
     if (!account && presence === "gone" && lastSeen < since) return [];
-    return digestOf({ ...session, name: `${name}@${machine}` }, { ...UNSEEN, branch, files: paths }, account);
+    return digestOf(
+      { ...session, name: `${name}@${machine}` },
+      { ...UNSEEN, branch, files: paths },
+      account,
+      mostInsights,
+    );
   });
   const others = [...accounts.values()].map((account) => {
     const task = account.taskLine && taskIn(messageView(account.taskLine).m);
@@ -68,7 +82,7 @@ export function sessionDigests(project: Project, since: number, gitMs: number): 
       presence: account.author ? ("gone" as const) : null,
       lastSeen: 0,
     };
-    return digestOf(who, UNSEEN, account);
+    return digestOf(who, UNSEEN, account, mostInsights);
   });
   return [...local, ...remote, ...others].sort((a, b) => b.lastSeen.localeCompare(a.lastSeen));
 }
@@ -96,6 +110,7 @@ function digestOf(
   { name, task, presence, lastSeen }: Who,
   work: SessionWork,
   account: Account | undefined,
+  mostInsights: number,
 ): SessionDigest {
   return {
     name,
@@ -106,6 +121,7 @@ function digestOf(
     ...work,
     landed: ["none", "unknown", "unchecked"].includes(work.state) ? null : work.state === "landed",
     lastMessage: account?.lastSaid ? messageView(account.lastSaid).m : null,
-    insights: account?.insights.map((doc) => insightView(doc)) ?? [],
+    insights: account?.insights.slice(-mostInsights).map((doc) => insightView(doc)) ?? [],
+    insightCount: account?.insights.length ?? 0,
   };
 }

@@ -14,7 +14,7 @@ export interface DigestLine {
   readonly ending?: string | undefined;
 }
 
-const MOST_INSIGHTS = 3;
+export const MOST_INSIGHTS = 3;
 /** From everything about each session to a line for each. */
 const LEVELS = ["full", "brief", "line"] as const;
 
@@ -54,15 +54,15 @@ function hasNews({ task, files, lastMessage, insights }: SessionDigest): boolean
 }
 
 function sessionLines(session: SessionDigest, level: (typeof LEVELS)[number]): DigestLine[] {
-  const { name, task, files, lastMessage, insights } = session;
+  const { name, task, files, lastMessage, insights, insightCount } = session;
   const text = task || lastMessage ? `${name}: ${task ?? lastMessage}` : name;
   const work = workText(session);
   if (level === "line") {
-    const facts = [work, insights.length > 0 && counted(insights.length, "insight")].filter(Boolean).join(", ");
+    const facts = [work, insightCount > 0 && counted(insightCount, "insight")].filter(Boolean).join(", ");
     return [{ role: "session", text, ending: facts ? ` · ${facts}` : undefined }];
   }
   const shown = insights.slice(level === "full" ? -MOST_INSIGHTS : -1);
-  const more = insights.length - shown.length;
+  const more = insightCount - shown.length;
   const detail = (text: string, ending?: string): DigestLine => ({ role: "detail", text: `  ${text}`, ending });
   return [
     { role: "session", text, ending: ` · ${presenceText(session)}` },

@@ -6,6 +6,7 @@ import { commitsDuring, filesOfCommits, mainLineOf, type Target, whereLanded } f
 import { branchOf, uncommittedFiles } from "../../git/head.ts";
 import { activityOf } from "../../sessions/activity.ts";
 import type { Member } from "../../sessions/roster.ts";
+import { PLAIN_MCP_HOST, SHELL_HOST } from "../../sessions/session.ts";
 import { placeOf, sessionOf } from "../../sessions/siblings.ts";
 import type { Project } from "../../store/project.ts";
 
@@ -38,6 +39,7 @@ type Stay = Pick<WorkRecord, "branch" | "checkoutId" | "at">;
 export class WorkReader {
   readonly #project: Project;
   readonly #records: readonly WorkRecord[];
+  readonly #members: ReadonlyMap<string, Member>;
   readonly #live: ReadonlySet<string>;
   readonly #deadline: number;
   readonly #uncommitted = new Map<string, string[]>();
@@ -46,6 +48,7 @@ export class WorkReader {
   constructor(project: Project, everyone: readonly Member[], gitMs: number) {
     this.#project = project;
     this.#records = project.state(WorkRecords).all();
+    this.#members = new Map(everyone.map((member) => [member.author, member]));
     this.#live = new Set(everyone.flatMap(({ presence, author }) => (presence === "gone" ? [] : author)));
     this.#deadline = performance.now() + gitMs;
   }
@@ -58,7 +61,7 @@ export class WorkReader {
   }
 
   of(member: Member): SessionWork {
-    const edited = [...activityOf(sessionOf(this.#project, member)).edits.keys()];
+    const edited = this.#editsOf(member.author);
     const recorded: Stay[] = this.#records.filter(({ session }) => session.author === member.author);
     if (!this.#project.place.git || performance.now() > this.#deadline) {
       return { branch: null, files: edited, state: this.#project.place.git ? "unchecked" : "unknown", landedIn: null };
@@ -92,7 +95,13 @@ export class WorkReader {
     // With others at work in the same place, the user among them, only its own edits are known to be the session's.
     const isShared =
       others.some(({ session }) => session.joinedAt < end) || (isMainLine && member.process !== undefined);
-    const isOwn = (path: string): boolean => edited.includes(path) || (!isShared && !path.startsWith(".khala/"));
+    // No edit of a session without hooks is seen, so it answers for whatever nobody else is known to have edited.
+    const isUnseen = [SHELL_HOST, PLAIN_MCP_HOST].includes(member.host);
+    const ofOthers = new Set(
+      isShared && isUnseen ? others.flatMap(({ session }) => this.#editsOf(session.author)) : [],
+    );
+    const mayBeOwn = (path: string): boolean => (isShared ? isUnseen && !ofOthers.has(path) : true);
+    const isOwn = (path: string): boolean => edited.includes(path) || (mayBeOwn(path) && !path.startsWith(".khala/"));
 
     const isThere = stay.checkoutId === member.checkoutId && this.#branchIn(member) === branch;
     const to =
@@ -109,12 +118,19 @@ export class WorkReader {
     if (uncommitted.length > 0) return { ...work, state: "uncommitted" };
     if (!latest || committed.length === 0) {
       // A shell's edits are not seen, and those of a checkout that is gone may have been carried elsewhere.
-      const isUntold = isShared ? member.process === undefined && edited.length === 0 : !isThere && edited.length > 0;
+      const isUntold = isShared
+        ? member.process === undefined && edited.length === 0 && !(isUnseen && isThere)
+        : !isThere && edited.length > 0;
       return { ...work, state: !commits || isUntold ? "unknown" : "none" };
     }
     const fate = isMainLine ? { name: branch } : whereLanded(place, branch, latest, this.#mainLine);
     if (typeof fate === "object") return { ...work, state: "landed", landedIn: fate.name };
     return { ...work, state: fate ?? "committed" };
+  }
+
+  #editsOf(author: string): string[] {
+    const member = this.#members.get(author);
+    return member ? [...activityOf(sessionOf(this.#project, member)).edits.keys()] : [];
   }
 
   /** Undefined if its checkout is gone. */

@@ -34,16 +34,25 @@ const OF_THE_DAY =
 const RULE = /\b(?:always|never|must|do not|don't|convention)\b/i;
 
 /** What a person should look at, as the insights stand to the checkout in which the project was opened. */
-export function review(project: Project, { gitMs = REVIEW_GIT_MS } = {}): Review {
+export function review(project: Project): Review {
+  const insights: ReviewedInsight[] = [];
+  return { insights, ...reviewEach(project, (insight) => insights.push(insight)) };
+}
+
+/** The same for a caller that need not hold the doubtful ones, which may be all that there are. */
+export function reviewEach(
+  project: Project,
+  onDoubtful: (insight: ReviewedInsight) => void,
+  { gitMs = REVIEW_GIT_MS } = {},
+): Omit<Review, "insights"> {
   const catalog = catalogOf(project);
   const promoted = promotedFor(project, project.place);
-  const insights: ReviewedInsight[] = [];
   let best: { card: Card; reasons: string[]; rank: number }[] = [];
   let unchecked = 0;
   for (const card of cardsFor(project.place, gitMs).each(catalog.docs.filter(catalog.isCurrent))) {
     if (card.isUnchecked) unchecked++;
     const against = [...doubts(card), ...passedDay(card)];
-    if (against.length > 0) insights.push(Object.assign(cardView(card), { reasons: against }));
+    if (against.length > 0) onDoubtful(Object.assign(cardView(card), { reasons: against }));
     const reasons = against.length > 0 || promoted.has(card.entry.id) ? [] : merits(card);
     if (reasons.length === 0) continue;
     best.push({ card, reasons, rank: reasons.length + Number(isRule(card)) });
@@ -54,7 +63,7 @@ export function review(project: Project, { gitMs = REVIEW_GIT_MS } = {}): Review
     const doc = catalog.endedBy.has(id) ? catalog.find(id) : undefined;
     return doc ? { ...insightView(doc, catalog.endedBy.get(id)), file } : [];
   });
-  return { insights, candidates, outdated, unchecked };
+  return { candidates, outdated, unchecked };
 }
 
 /** The retraction of a doubtful insight, which gives its reasons. */

@@ -10,6 +10,7 @@ import type { Project } from "../../store/project.ts";
 import { type Backup, backupsOf } from "../backup.ts";
 import { counterpart } from "../import.ts";
 import { vanished } from "../vanished.ts";
+import { readVanished, type Vanished } from "../vanished-list.ts";
 import { entryMatches } from "./matching.ts";
 
 /** With none of these, the entries that have vanished from the store. */
@@ -48,11 +49,14 @@ interface Found {
 export function findVanished(project: Project): Found {
   const found: Found = { chosen: new Set(), lineages: new KeyMap(), oldWordings: new Map(), tasks: new Set() };
   for (const backup of backupsOf(project)) {
-    for (const { id, lineage, start, first } of vanished(project, backup)) {
-      found.lineages.set(lineage);
+    const lost = vanished(project, backup);
+    const named: Vanished[] = [];
+    for (const each of lost.each()) {
+      found.lineages.set(each.lineage);
       // A stream line's id is needed only to find its earlier wordings, and a million ids take much memory.
-      if (backup.log === project.insights || first !== start) found.chosen.add(id);
+      if (backup.log === project.insights || each.isEdited) named.push(each);
     }
+    for (const batch of readVanished(backup.copy, named)) for (const { id } of batch) found.chosen.add(id);
   }
   return found;
 }

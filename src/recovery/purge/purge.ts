@@ -12,7 +12,8 @@ import type { Log } from "../../store/log.ts";
 import { keptFolder } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { backupsOf } from "../backup.ts";
-import { type Edit, rewrite, whileLocked } from "../rewrite.ts";
+import { batchesOf } from "../batches.ts";
+import { type Edit, leftoversOf, rewrite, whileLocked } from "../rewrite.ts";
 import { clearFalseAlarm } from "../vanished-notice.ts";
 import { copiesOf } from "./find.ts";
 import { strayLineMatches } from "./matching.ts";
@@ -42,14 +43,18 @@ async function remove(project: Project, plan: Plan, prepare?: () => void): Promi
     if (!isLocal) {
       // From here on nothing heals, restores or imports these entries, and sync has the other machines purge them.
       const known = purgedKeys(project).read();
-      for (const batch of batchesOf(plan.listed())) purgedKeys(project).add(batch.filter((key) => !known.has(key)));
+      for (const batch of batchesOf(plan.listed(), BATCH))
+        purgedKeys(project).add(batch.filter((key) => !known.has(key)));
     }
     const edit: Edit = {
       dropsEntry: takes,
       dropsLine: (line) => all || (matching !== undefined && strayLineMatches(line, matching)),
     };
     for (const backup of backupsOf(project)) {
+      const count = backup.log === project.insights ? plan.counts.insights : plan.counts.stream;
       const copies = copiesOf(project, backup);
+      const hasLeftovers = copies.flatMap(leftoversOf).some((path) => statOf(path));
+      if (count === 0 && !all && matching === undefined && !hasLeftovers) continue;
       const fragments = all ? new Set() : await fragmentsOf(copies, takes);
       const dropsFragment = (piece: Buffer): boolean => fragments.has(piece.toString("latin1"));
       for (const log of copies) await rewrite(log, { ...edit, dropsFragment });
@@ -73,7 +78,7 @@ async function fragmentsOf(copies: readonly Log<Entry>[], takes: Plan["takes"]):
   for (const log of copies) await rewrite(log, { dropsFragment: collect });
   const fragments = new Set<string>();
   for (const log of pieces.size > 0 ? copies : []) {
-    for (const batch of batchesOf(log.each())) {
+    for (const batch of batchesOf(log.each(), BATCH)) {
       const purged = batch.filter(takes);
       if (purged.length === 0) continue;
       const isFragment = fragmentTest(log.format, purged);
@@ -81,16 +86,6 @@ async function fragmentsOf(copies: readonly Log<Entry>[], takes: Plan["takes"]):
     }
   }
   return fragments;
-}
-
-function* batchesOf<T>(items: Iterable<T>): Generator<T[]> {
-  let batch: T[] = [];
-  for (const item of items) {
-    if (batch.push(item) < BATCH) continue;
-    yield batch;
-    batch = [];
-  }
-  yield batch;
 }
 
 /** Without its correction an insight would hold again, so a retraction with none of the purged words stands in. */

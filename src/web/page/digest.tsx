@@ -18,7 +18,7 @@ const MOST_FILES = 8;
 type Show = (filter: Partial<Filter>) => void;
 
 function SessionCard({ session, onShow }: { session: SessionDigest; onShow: Show }): JSX.Element {
-  const { name, task, files, lastMessage, insights } = session;
+  const { name, task, files, lastMessage, insights, insightCount } = session;
   return (
     <article class="card tinted" style={tint(name)}>
       <i class="glyph join" />
@@ -42,10 +42,10 @@ function SessionCard({ session, onShow }: { session: SessionDigest; onShow: Show
           </button>
         </p>
       ))}
-      {insights.length > MOST_INSIGHTS && (
+      {insightCount > MOST_INSIGHTS && (
         <p>
           <button type="button" class="link" onClick={() => onShow({ session: name })}>
-            and {(insights.length - MOST_INSIGHTS).toLocaleString()} more
+            and {(insightCount - MOST_INSIGHTS).toLocaleString()} more
           </button>
         </p>
       )}
