@@ -23,6 +23,11 @@ export async function operationIn(gitDir: string): Promise<Exclude<Operation, "s
   return undefined;
 }
 
+/** Whether git has stopped in any of them, told without asking git. */
+export function isUnfinished({ git }: Pick<Place, "git">): boolean {
+  return git !== undefined && [...Object.keys(BY_FILE), "MERGE_MSG"].some((name) => statOf(join(git.folder, name)));
+}
+
 /** Also a squash, which git does not count as unfinished: it only leaves staged files and a message for their commit. */
 export async function operationOrSquashIn(gitDir: string): Promise<Operation | undefined> {
   return (await operationIn(gitDir)) ?? (existsSync(join(gitDir, "SQUASH_MSG")) ? "squash" : undefined);

@@ -58,7 +58,7 @@ class LineReader {
     else {
       const isApart = /^(?:Subshell|CommandExpansion|ProcessSubstitution)$/.test(node.type);
       const inner = isApart || (node.type === "Statement" && node.background) ? copyOf(scope) : scope;
-      this.#unbash.forEachChild(node, (child) => this.#visit(child, inner));
+      this.#unbash.forEachChild(node, (child) => this.#visit(child, inner, input));
       if (node.type === "Command") this.#command(node, scope, input);
     }
     this.#depth--;
@@ -73,11 +73,13 @@ class LineReader {
   }
 
   #pipeline({ commands }: Unbash.Pipeline, scope: Scope): void {
-    let input = UNKNOWN;
+    const before: string[] = [];
     for (const command of commands) {
-      this.#visit(command, copyOf(scope), input);
+      this.#visit(command, copyOf(scope), outputOf(before.join(" | "), scope));
       const words = command.type === "Command" ? [command.name, ...command.args] : [];
-      input = outputOf(words.map((word) => word?.text).join(" "), scope);
+      before.push(words.map((word) => word?.text).join(" "));
+      // No longer pipeline's output is known.
+      if (before.length > 2) before.splice(0, 3, UNKNOWN);
     }
   }
 
@@ -88,6 +90,7 @@ class LineReader {
     const [name = "", ...args] = words;
     const program = programOf(name);
     if (program === "cd" || program === "pushd" || program === "popd") this.#changeFolder(program, args, outer);
+    if (program === "read") outer.variables.set(args.at(-1) ?? "REPLY", input);
     // Assignments before a command hold for it alone.
     const scope = name === "" || given.some(({ type }) => type === "Assignment") ? outer : copyOf(outer);
     for (const each of [...node.prefix, ...given]) {

@@ -18,7 +18,8 @@ export interface Scope {
 const MOST_MATCHES = 1000;
 /** Matching time grows with the power of their number. */
 const MOST_WILDCARDS = 6;
-const LISTS_CHANGES = /^git (?:diff(?: HEAD)? --name-only(?: HEAD)?|ls-files (?:-m|--modified))(?: -z)?$/;
+const LISTS_CHANGES = /^git (?:diff(?: HEAD)? --name-only(?: HEAD)?|ls-files (?:-m|--modified))$/;
+const LISTS_STATUS = /^git status (?:--porcelain|--short|-s) ?\| ?(?:awk '\{ ?print \$(?:2|NF) ?\}'|cut -c ?4-)$/;
 
 export function isKnown(word: string): boolean {
   return !word.includes(UNKNOWN);
@@ -29,7 +30,7 @@ export function outputOf(command: string, { cwd }: Scope): string {
   const text = command.trim().replace(/\s+/g, " ");
   if (cwd && text === "pwd") return cwd;
   if (cwd && text === "git rev-parse --show-toplevel" && isFolder(cwd)) return locate(cwd).checkout;
-  return LISTS_CHANGES.test(text) ? ":/" : UNKNOWN;
+  return LISTS_CHANGES.test(text.replace(" -z", "")) || LISTS_STATUS.test(text) ? ":/" : UNKNOWN;
 }
 
 /** The word as one string, as in an assignment. */

@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
+import { locate } from "../../git/locate.ts";
+import { isUnfinished } from "../../git/operations.ts";
 import { isRevision } from "../../git/working-files.ts";
 import { operandsOf, type ShellCommand } from "../../shell/commands.ts";
 import { isKnown, kindAt } from "../../shell/words.ts";
-import { type GitCall, gitCalls, HARMLESS } from "./parse-git.ts";
+import { type GitCall, gitCalls, HARMLESS, splitAtVerb } from "./parse-git.ts";
 
 /** Which of a checkout's changes a command acts on. `tracked` is staged or unstaged, and `all` adds untracked files. */
 export type ChangeKinds = "unstaged" | "staged" | "tracked" | "all";
@@ -22,13 +24,29 @@ export type Action = Readonly<Deed & { label: string; cwd: string }>;
 type Labelled = Deed & { label?: string };
 
 /** A cheap test, so that most lines need no parsing. */
-export const MAY_TAKE_WORK = new RegExp(String.raw`\bgit\b(?! (?:${HARMLESS})(?![\w-]))|\brm\s+-`);
+export const MAY_TAKE_WORK = new RegExp(
+  String.raw`\bgit\b(?! (?:${HARMLESS})(?![\w-]))|\brm\s+-|\bgit merge --abort|\bgit show \S+:\S+ *>`,
+);
 
 export function actionsOf(command: ShellCommand): Action[] {
   if (command.program === "rm") return removal(command);
-  return (command.program === "git" ? gitCalls(command) : []).flatMap((call) =>
+  if (command.program !== "git") return [];
+  if (splitAtVerb(command.args).verb === "show") return overwriting(command);
+  return gitCalls(command).flatMap((call) =>
     deedsOf(call).map((deed) => ({ ...deed, label: `git ${deed.label ?? call.verb}`, cwd: call.cwd })),
   );
+}
+
+/** `git show HEAD:FILE > FILE` is a checkout by another name. */
+function overwriting({ overwrites, cwd }: ShellCommand): Action[] {
+  const pathspecs = overwrites.filter((path) => kindAt(path) === "file");
+  return pathspecs.map((path) => ({
+    kind: "discard",
+    reach: "tracked",
+    pathspecs: [path],
+    label: "git show >FILE",
+    cwd,
+  }));
 }
 
 function removal({ args, cwd }: ShellCommand): Action[] {
@@ -63,7 +81,14 @@ function deedsOf(call: GitCall): Labelled[] {
     case "read-tree":
       return has("reset") && has("u") && !has("n") ? whole("read-tree --reset") : [];
     case "rebase":
-      return has("abort", "skip") ? whole(has("abort") ? "rebase --abort" : "rebase --skip") : [];
+    case "merge":
+    case "cherry-pick":
+    case "revert": {
+      // Agents also run these just in case, and then git does nothing.
+      if (!has("abort", "skip") || !isUnfinished(locate(call.cwd))) return [];
+      const label = `${verb} ${has("abort") ? "--abort" : "--skip"}`;
+      return [{ kind: "discard", reach: verb === "rebase" ? "tracked" : "staged", label }];
+    }
     case "clean":
       return clean(call, named);
     case "add":

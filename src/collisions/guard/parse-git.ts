@@ -24,12 +24,15 @@ const VALUED: Readonly<Record<string, string>> = {
   add: "chmod",
   checkout: "b B orphan conflict",
   "checkout-index": "",
+  "cherry-pick": "",
   clean: "e exclude",
   commit: "m F C c t message file author date fixup squash reuse-message reedit-message template cleanup trailer",
+  merge: "",
   "read-tree": "",
   rebase: "",
   reset: "",
   restore: "s source",
+  revert: "",
   rm: "",
   stage: "chmod",
   stash: "m message",
@@ -72,7 +75,7 @@ export function gitCalls({ args, cwd: start, variables }: ShellCommand, aliases 
   const isUnusual = gitDir !== undefined && basename(gitDir) !== ".git";
   if (isUnusual || variables.has("GIT_INDEX_FILE") || options.has("--help")) return [];
   const cwd = resolve(start, ...folders, workTree ?? (gitDir === undefined ? "." : dirname(gitDir)));
-  if (!isKnown(verb) || IS_HARMLESS.test(verb) || !isFolder(cwd)) return [];
+  if (!isKnown(verb) || (IS_HARMLESS.test(verb) && !rest.includes("--abort")) || !isFolder(cwd)) return [];
   if (Object.hasOwn(VALUED, verb)) return [callOf(verb, rest, cwd)];
 
   const alias = aliases < MOST_ALIASES ? aliasOf(cwd, verb) : undefined;

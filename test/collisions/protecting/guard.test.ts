@@ -57,6 +57,10 @@ const SPELLINGS = {
   "sh <<EOF\ngit reset --hard\nEOF": EDITED,
   "echo $(git stash)": EDITED,
   "git diff --name-only | xargs git checkout --": EDITED,
+  "git ls-files -z -m | xargs -0 git checkout --": EDITED,
+  'git diff --name-only | while IFS= read -r f; do git restore "$f"; done': EDITED,
+  "git status --porcelain | awk '{print $2}' | xargs git add": BOTH,
+  "git show HEAD:app.txt > app.txt": EDITED,
   "git wipe": EDITED,
   "git co .": EDITED,
   "rm -rf src": ADDED,
@@ -68,6 +72,9 @@ const SPELLINGS = {
   "git restore . ':!app.txt'": undefined,
   "git restore --staged .": undefined,
   "cd src && git checkout .": undefined,
+  "git show HEAD:app.txt > ../old.txt; git show HEAD:other.txt >other.txt": undefined,
+  "git diff --name-only | grep other | xargs git restore": undefined,
+  "git rebase --abort 2>/dev/null; git merge --abort || true": undefined,
   "git checkout -b feature": undefined,
   "git checkout main": undefined,
   "git reset && git reset --soft HEAD": undefined,
@@ -133,6 +140,16 @@ test("a commit of a sibling's staged files is stopped", () => {
   expect(filesIn(db.stops("git add other.txt && git commit -m done"))).toBe(EDITED);
   expect(db.stops("git checkout -- app.txt")).toBeUndefined();
   expect(db.subagent("x", undefined).stops("git reset && git add other.txt && git commit -m done")).toBeUndefined();
+});
+
+test("aborting a merge is stopped for a sibling's staged files, which git would discard", () => {
+  const { auth, db, a, commit, edit } = shared();
+  edit(a, 1, "theirs", "src/lib.txt");
+  commit(a);
+  db.run("git merge --no-ff --no-commit a");
+  expect(db.stops("git merge --abort")).toBeUndefined();
+  auth.run("git add app.txt");
+  expect(filesIn(db.stops("git merge --abort"))).toBe(EDITED);
 });
 
 test("a file that both changed is named as such", () => {
