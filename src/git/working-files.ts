@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { KhalaError } from "../errors.ts";
+import { statOf } from "../store/files.ts";
 import { checkIgnore } from "./check-ignore.ts";
 import { linesOf, runGit } from "./run.ts";
 import { isKhalaFile } from "./status.ts";
@@ -39,6 +41,13 @@ export function workingFiles(cwd: string, pathspecs: readonly string[] = []): Wo
       isUnstaged: !/^.[ ?]/.test(record),
     }))
     .filter(({ path }) => path !== "" && !path.endsWith("/") && !isKhalaFile(path));
+}
+
+/** Khala composes the accents in paths, whereas Linux and Windows keep a name that came from macOS as it was. */
+export function asOnDisk(checkout: string, path: string): string {
+  const decomposed = path.normalize("NFD");
+  const isOther = decomposed !== path && !statOf(join(checkout, path)) && statOf(join(checkout, decomposed));
+  return isOther ? decomposed : path;
 }
 
 /** For these paths, or for the whole checkout if they are too many. */

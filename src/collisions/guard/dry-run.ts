@@ -1,7 +1,7 @@
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { locate } from "../../git/locate.ts";
 import { listStashes, type Stash, stashedPaths } from "../../git/stashes.ts";
-import { cleanTargets, literalPathspecs, type WorkingFile, workingFiles } from "../../git/working-files.ts";
+import { asOnDisk, cleanTargets, literalPathspecs, type WorkingFile, workingFiles } from "../../git/working-files.ts";
 import { isFolder, isKnown } from "../../shell/words.ts";
 import { statOf } from "../../store/files.ts";
 import { isWithin, pathBelow, throughLinks } from "../../store/paths.ts";
@@ -116,10 +116,14 @@ class DryRun {
       const parts = new Set(targets.flatMap((target) => pathBelow(checkout, target) ?? []));
       if (!isWhole && parts.size === 0) return [];
       const isInside = (path: string): boolean => path !== "." && (parts.has(path) || isInside(posix.dirname(path)));
-      const paths = this.#files(checkout, checkout, isWhole ? [] : literalPathspecs([...parts]))
+      const paths = this.#files(
+        checkout,
+        checkout,
+        isWhole ? [] : literalPathspecs([...parts].map((part) => asOnDisk(checkout, part))),
+      )
         .filter((file) => isWhole || (isInside(file.path) && isTaken(file)))
         .map(({ path }) => path)
-        .filter((path) => isWhole || statOf(join(checkout, path)));
+        .filter((path) => isWhole || statOf(join(checkout, asOnDisk(checkout, path))));
       for (const path of paths) this.#changed.set(join(checkout, path), null);
       return paths.length > 0 ? [{ effect: isWhole ? "remove-checkout" : "discard", label, checkout, paths }] : [];
     });

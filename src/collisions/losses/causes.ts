@@ -48,7 +48,7 @@ export function causeOf(
 function isAgainst(run: Run, author: string, checkout: string, file: KeptFile): boolean {
   const { stash, checkoutId, taken, endedAt = Infinity } = run;
   if (file.stash || stash) return stash === file.stash;
-  if (checkoutId !== file.checkoutId || !taken[author]?.includes(file.path)) return false;
+  if (checkoutId !== file.checkoutId || !taken[author]?.includes(file.path.normalize())) return false;
   return endedAt > file.keptAt && changeTime(join(checkout, file.path)) <= endedAt + LATE_MS;
 }
 

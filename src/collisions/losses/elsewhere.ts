@@ -2,7 +2,8 @@ import { join, posix } from "node:path";
 import { listStashes, namesInStash, type Stash } from "../../git/stashes.ts";
 import { committedBlobs, readBlobs, workingFiles } from "../../git/working-files.ts";
 import { statOf } from "../../store/files.ts";
-import { contentAt, MAX_FILE_BYTES } from "./keep.ts";
+import { contentAt } from "./content.ts";
+import { MAX_FILE_BYTES } from "./keep.ts";
 import type { KeptFile, KeptWork } from "./store.ts";
 import { survivalOf } from "./survival.ts";
 

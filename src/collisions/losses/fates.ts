@@ -3,8 +3,9 @@ import { commitOf } from "../../git/head.ts";
 import { readBlobs, workingFilesAt } from "../../git/working-files.ts";
 import { stampOf, statOf } from "../../store/files.ts";
 import type { Place } from "../../store/place.ts";
+import { contentAt } from "./content.ts";
 import { type KeptFate, searchElsewhere } from "./elsewhere.ts";
-import { contentAt, MAX_FILE_BYTES } from "./keep.ts";
+import { MAX_FILE_BYTES } from "./keep.ts";
 import type { KeptFile, KeptWork } from "./store.ts";
 import { isSame, survivalOf } from "./survival.ts";
 
@@ -38,7 +39,7 @@ export function fatesOf(
     if (file.unkept === "ignored" || (hasCopy && isSame(base, work))) return "settled";
     if (!place) return "lost";
     const stats = statOf(join(cwd, file.path));
-    const state = status?.get(file.path);
+    const state = status?.get(file.path.normalize());
     const present = state ? "uncommitted" : "committed";
     const isUntouched = stampOf(stats) === file.stamp && !file.stash;
     // A file that git has come to ignore is on disk, and in no status.

@@ -1,11 +1,11 @@
-import { readFileSync, readlinkSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { join, posix } from "node:path";
 import { isSecretFile } from "../../format/secret-files.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
 import { commitOf, headAndStashStamp } from "../../git/head.ts";
 import { locate } from "../../git/locate.ts";
 import { MAX_NEW_FILES } from "../../git/status.ts";
-import { ignoredAmong, readBlobs } from "../../git/working-files.ts";
+import { asOnDisk, ignoredAmong, readBlobs } from "../../git/working-files.ts";
 import type { Session } from "../../sessions/session.ts";
 import { sessionOf } from "../../sessions/siblings.ts";
 import { workers } from "../../sessions/workers.ts";
@@ -13,6 +13,7 @@ import { stampOf, statOf } from "../../store/files.ts";
 import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { sharesOf } from "../guard/owners.ts";
+import { contentAt } from "./content.ts";
 import { ATTEMPTS, type KeptFile, type KeptWork, keptWorkOf, keyOf } from "./store.ts";
 
 export const KEEP_JOB = "keep a copy of uncommitted work";
@@ -32,8 +33,9 @@ export function keepUncommitted(project: Project, checkout: string, paths: reado
 }
 
 /** Copies a worker's files as they are now. Only its own edit replaces a copy here, since any other change may be a loss. */
-export function keepFiles(owner: Session, place: Place, paths: readonly string[], source: Source): void {
-  if (!place.git || paths.length === 0) return;
+export function keepFiles(owner: Session, place: Place, given: readonly string[], source: Source): void {
+  if (!place.git || given.length === 0) return;
+  const paths = given.map((path) => asOnDisk(place.checkout, path));
   const store = keptWorkOf(owner.project, owner.worker.author);
   const id = checkoutId(place);
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
@@ -82,15 +84,10 @@ export function copyFiles(
     if (size > Math.min(MAX_FILE_BYTES, room)) return { ...file, unkept: "large" };
     room -= size;
     const content = contentAt(join(checkout, path));
+    // Read while it changed, the copy may be of either state, and must not pass for the file as it was or as it is.
+    if (stampOf(statOf(join(checkout, path))) !== file.stamp) file.stamp = "changing";
     return content === undefined ? { ...file, kind: "deleted" } : { ...file, copy: store.addCopy(content) };
   });
-}
-
-/** A file's bytes or a link's target, as latin1. Undefined if there is neither. */
-export function contentAt(path: string): string | undefined {
-  const stats = statOf(path);
-  if (stats?.isSymbolicLink()) return readlinkSync(path, "latin1");
-  return stats?.isFile() ? readFileSync(path, "latin1") : undefined;
 }
 
 export function kindOf(stats: Stats | undefined): KeptFile["kind"] {

@@ -51,7 +51,7 @@ export function followEdits(owner: Session, checkout: string, head: string | nul
     }),
   );
   const back = outcomes.filter(
-    ({ kind, file }) => kind === "uncommitted" && (file.stash || !openEdit(owner, file.path)),
+    ({ kind, file }) => kind === "uncommitted" && (file.stash || !openEdit(owner, file.path.normalize())),
   );
   const origin = { at: Date.now(), checkout, head, byCommand: true };
   if (checkout === owner.place.checkout) recordEdits(owner, pathsOf(back), origin);
@@ -70,7 +70,8 @@ export function byCause(outcomes: readonly Outcome[]): Outcome[][] {
 }
 
 export function lossOf(group: readonly Outcome[]): KeptLoss {
-  const labels = new Set(group.flatMap(({ cause }) => cause?.label ?? []));
+  // A commit loses nothing, so something after it did.
+  const labels = new Set(group.flatMap(({ cause }) => (cause?.label && cause.effect !== "commit" ? cause.label : [])));
   return {
     id: randomToken(),
     at: Date.now(),
@@ -85,5 +86,5 @@ function keyFor(topic: string, outcomes: readonly Outcome[]): string {
 }
 
 function pathsOf(outcomes: readonly Outcome[]): string[] {
-  return outcomes.map(({ file }) => file.path);
+  return outcomes.map(({ file }) => file.path.normalize());
 }

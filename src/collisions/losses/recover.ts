@@ -9,7 +9,8 @@ import { statOf } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
 import { shortList } from "../../text/lists.ts";
 import { quoted } from "../../text/quote.ts";
-import { contentAt, KEEP_JOB } from "./keep.ts";
+import { contentAt } from "./content.ts";
+import { KEEP_JOB } from "./keep.ts";
 import { reviewWork } from "./review.ts";
 import { distinctLosses } from "./shared.ts";
 import {

@@ -93,7 +93,7 @@ function changedFiles(
 ): Map<KeptFile, string> {
   const wanted = paths && new Set(checkout === owner.place.checkout ? paths : []);
   const files = [...keptWorkOf(owner.project, owner.worker.author).read().files.values()].filter(
-    ({ checkoutId, path }) => checkoutId === id && (wanted?.has(path) ?? true),
+    ({ checkoutId, path }) => checkoutId === id && (wanted?.has(path.normalize()) ?? true),
   );
   const asksStash = hasGitMoved && files.some(({ stash }) => stash);
   const stashes = new Set(asksStash ? listStashes(owner.place.root).map((stash) => stash.id) : []);

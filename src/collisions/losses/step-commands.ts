@@ -1,9 +1,10 @@
-import { basename, join, resolve } from "node:path";
+import { basename, join, resolve, sep } from "node:path";
 import type { Step } from "../../sessions/feature.ts";
 import { commandsIn, operandsOf, type ShellCommand } from "../../shell/commands.ts";
 import { isFolder, isKnown, kindAt } from "../../shell/words.ts";
 import { statOf } from "../../store/files.ts";
 import { isWithin, pathBelow } from "../../store/paths.ts";
+import { covers } from "../claims/patterns.ts";
 import { TICK_MS } from "../edits/command-times.ts";
 import { type Action, actionsOf } from "../guard/classify.ts";
 import { splitAtVerb } from "../guard/parse-git.ts";
@@ -13,6 +14,8 @@ import type { KeptFile } from "./store.ts";
 const REPLACES = /^(?:rm|rmdir|unlink|trash|mv|cp|rsync|truncate|tee|remove-item|move-item)$/i;
 /** Programs that may write any file that their script names. */
 const SCRIPTS = /^(?:python[\d.]*|node|ruby|perl|sed|awk)$/;
+/** How a script removes a folder. */
+const REMOVES_TREE = /\b(?:rmtree|rmSync|rm_rf?)\b/;
 /** Programs that change no file, or only those that they name. */
 const PLAIN =
   /^(?:|\[|cat|cd|date|diff|echo|false|find|git|grep|head|khala|ls|mkdir|nl|printf|pwd|rg|sed|sleep|sort|stat|tail|test|touch|true|wc)$/;
@@ -52,7 +55,8 @@ export class StepCommands {
       const removes = program === "find" ? args.some((arg) => /^(?:-delete|rm)$/.test(arg)) : REPLACES.test(program);
       const operands = removes && !/^(?:cp|rsync)$/.test(program) ? operandsOf(args) : [];
       const targets = [...overwrites, ...targetsOf(command), ...operands.map((operand) => resolve(cwd, operand))];
-      return targets.some((target) => isWithin(target, file));
+      // A glob has stayed as it was written, if its files are gone by now.
+      return targets.some((target) => isWithin(target, file) || covers(withSlashes(target), withSlashes(file)));
     });
   }
 
@@ -74,7 +78,10 @@ export class StepCommands {
 
   /** For commands whose files Khala cannot work out. Too loose to blame a sibling, but enough not to alarm a session about its own change. */
   mayHaveWritten(path: string): boolean {
-    const isMentioned = this.#step.commands.some(({ line }) => line.includes(basename(path)));
+    const isMentioned = this.#step.commands.some(({ line }) => {
+      const removesFolder = REMOVES_TREE.test(line) && path.split("/").some((name) => line.includes(name));
+      return removesFolder || line.includes(basename(path));
+    });
     return this.#parsed().some(({ program, args }) => {
       if (program === "patch" || (REPLACES.test(program) && !args.every(isKnown))) return true;
       if (SCRIPTS.test(program)) return isMentioned && writesByScript(program, args);
@@ -93,6 +100,10 @@ export class StepCommands {
     this.#commands ??= this.#step.commands.flatMap(({ line }) => folders.flatMap((each) => commandsIn(line, each)));
     return this.#commands;
   }
+}
+
+function withSlashes(path: string): string {
+  return path.replaceAll(sep, "/");
 }
 
 /** What a command writes besides its output. */

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { KhalaError } from "../../errors.ts";
 import { Journal, type StateKind } from "../../sessions/journal.ts";
@@ -10,6 +10,7 @@ import { namesIn, randomToken, statOf } from "../../store/files.ts";
 import { keptFolder } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { DAY_MS } from "../../text/duration.ts";
+import { contentAt } from "./content.ts";
 
 // Each worker has a folder with a copy of each of its uncommitted files, and a journal that says what they are. Plain
 // copies can be made inside the hook that reports the edit, so no loss falls between an edit and the next check.
@@ -120,8 +121,8 @@ export class KeptWork {
   }
 
   /** As latin1. Undefined if there is no copy. */
-  contentOf(file: KeptFile): string | undefined {
-    return this.hasCopyOf(file) ? readFileSync(join(this.#folder, file.copy ?? ""), "latin1") : undefined;
+  contentOf({ copy }: KeptFile): string | undefined {
+    return copy === undefined ? undefined : contentAt(join(this.#folder, copy));
   }
 
   /** Returns the copy's name. */
@@ -146,7 +147,9 @@ export class KeptWork {
   /** Removes the copies of losses that are a day old, and everything a day after its last change unless `isLive`. */
   expire(isLive: boolean): void {
     const ageOf = (name: string): number => Date.now() - (statOf(join(this.#folder, name))?.mtimeMs ?? 0);
-    if (!isLive && ageOf(JOURNAL) > KEPT_MS) rmSync(this.#folder, { recursive: true, force: true });
+    // Another process may have made the folder, and not yet its journal.
+    if (!isLive && ageOf(statOf(join(this.#folder, JOURNAL)) ? JOURNAL : ".") > KEPT_MS)
+      rmSync(this.#folder, { recursive: true, force: true });
     else this.#removeUnnamed(namesIn(this.#folder).filter((name) => name !== JOURNAL && ageOf(name) > UNNAMED_MS));
   }
 

@@ -24,6 +24,10 @@ export function survivalOf(base: Content, work: Content, now: Content): Survival
   const isNovel = (line: string): boolean => !inBase.has(line) && !inWork.has(line);
   const hasAddedLine = left.some((line) => added.has(line));
   if (now === "" || (added.size >= OVERWRITTEN_LINES && !hasAddedLine && !hasWordsOf(added, now))) return "none";
+  // A small change goes with its whole file, although the lines that it removed stay away.
+  const isReplaced =
+    after.length >= OVERWRITTEN_LINES && after.filter((line) => inNow.has(line)).length < after.length / 5;
+  if (isReplaced && !hasAddedLine && !hasWordsOf(new Set(after), now)) return "none";
   if (left.length > 0) return current.some(isNovel) ? "rewritten" : "part";
   const places = placesOf(after, inBase, (line) => added.has(line));
   return [...placesOf(current, inBase, isNovel)].some((place) => places.has(place)) ? "rewritten" : "none";

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { type FileChange, type FileState, mergeText } from "../../git/file-patch.ts";
 import { statOf } from "../../store/files.ts";
-import { contentAt, kindOf } from "./keep.ts";
+import { contentAt } from "./content.ts";
+import { kindOf } from "./keep.ts";
 import type { KeptFile, KeptLoss, KeptWork } from "./store.ts";
 import { isSame, survivalOf } from "./survival.ts";
 

@@ -31,6 +31,7 @@ test.for([
   "git checkout -- app.txt",
   "rm app.txt",
   ": > app.txt",
+  "cp other.txt app.txt",
   "git show HEAD:app.txt > app.txt; echo more >> app.txt",
   "git commit -qam mine; git reset -q --hard HEAD~",
   "git checkout -q .; sed -i 's/line 3$/upstream/' app.txt; git commit -qam other",
@@ -80,6 +81,9 @@ test.for([
   "git stash -u",
   "git stash -u && git stash drop",
   "cd src && rm -r ../src",
+  "rm src/n*.txt",
+  "for f in src/n*; do rm $f; done",
+  `node -e 'fs.rmSync("src", { recursive: true })'`,
   "git diff | git apply -R",
   "git show HEAD:app.txt > app.txt",
   "sed -i 's/an hour of work/line 20/' app.txt",
@@ -209,4 +213,20 @@ test("a session without hooks hears with its news", () => {
   box.json(a, "news", "--as", "plain");
   outside("git reset --hard", a);
   expect(box.json(a, "news", "--as", "plain").text).toMatch(/app.txt are gone[\s\S]*If you did that yourself/);
+});
+
+test("a sibling's commit is not named as what lost the work", () => {
+  const { auth, session } = withWork();
+  session("db").insist("git commit -qam all && git reset -q --hard HEAD~");
+  expect(auth.heard()).toContain("app.txt are gone from the disk: db removed or overwrote them");
+});
+
+test("a file whose accents are decomposed is guarded and kept", () => {
+  const { session, recover, content } = scene();
+  const [auth, db, name] = [session("auth"), session("db"), "cafe\u0301.txt"];
+  auth.write({ [name]: "menu\n" });
+  db.insist("git clean -fd");
+  expect(auth.heard()).toContain("are gone from the disk: db ran git clean");
+  recover("auth");
+  expect(content(name)).toBe("menu\n");
 });
