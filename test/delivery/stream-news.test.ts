@@ -86,6 +86,16 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     ]);
   });
 
+  test.for([[], ["--json"]])("so does one that it shares through the shell, with %j", (options) => {
+    const { agent, box, root } = project();
+    const auth = agent("auth", { spawned });
+    for (const id of ["one", "two"]) auth.send({ kind: "subagent-start" }, id);
+    const args = ["share", "Found by one", "Detail.", "--as", "auth", ...options];
+    const command = { line: `khala ${args.join(" ")}`, failed: false, output: box.khala(root, args).stdout };
+    const texts = [auth.step({ commands: [command] }, "one"), auth.step({}, "two"), auth.step(), auth.step()];
+    expect(texts.map(({ context }) => occurrences(context, "Found by one"))).toEqual([0, 1, 1, 0]);
+  });
+
   test("work in another repository is told once, and no insight about it is tied to this one's files", async () => {
     const { agent, box, khala } = project();
     const other = box.repo("other");
