@@ -12,9 +12,9 @@ const PARTS = {
   secrets: "format/secret-",
   news: "delivery/(news-text|seen-keys)|insights/(card|doubts|landings|views)|git/(has-landed|known-files|check-ignore|branch-logs)|text/(age|budget)",
   writing: "insights/(write|lookup)|hub/(writing|task-name)|format/compose",
-  ranking: "insights/(relevance/(?!paths|terms)|errors/(?!find|printed|viewers|vocabulary))",
+  ranking: "insights/(stored-|relevance/(?!paths|terms)|errors/(?!find|printed|viewers|vocabulary))",
   joining:
-    "delivery/(briefing|rules|siblings|same-task)|hub/(joining|arrivals)|sessions/membership|insights/(stored-keys|promote/(line|promoted))",
+    "delivery/(briefing|rules|siblings|same-task)|hub/(joining|arrivals)|sessions/membership|insights/promote/(line|promoted)",
   claims: "collisions/claims/(?!feature|edits|guard)",
   guard: "collisions/guard/(?!feature|guard|runs|owners)|shell/",
   losses:

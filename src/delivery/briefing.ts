@@ -5,7 +5,7 @@ import type { InsightDoc } from "../insights/catalog.ts";
 import { catalogOf } from "../insights/catalog.ts";
 import { promotedFor } from "../insights/promote/promoted.ts";
 import { isSaid, recentStream, strayTextWarning, withoutCopies } from "../insights/read.ts";
-import { loadKeys } from "../insights/stored-keys.ts";
+import { loadStoredIndex, storeIndex } from "../insights/stored-index.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Position } from "../store/position.ts";
 import { type BriefingParts, composeBriefing, MOST_INSIGHTS } from "./briefing-text.ts";
@@ -20,7 +20,7 @@ import {
   NOTHING,
   noticeOf,
 } from "./delivery.ts";
-import { dueNotes, readingOf, withdrawnToken } from "./reader.ts";
+import { dueNotes, passedBy, readingOf, withdrawnToken } from "./reader.ts";
 import type { ReadingChange, Route } from "./reading-state.ts";
 import { READING } from "./reading-state.ts";
 import { RECEIPT_BYTES, ship } from "./receipts.ts";
@@ -53,7 +53,6 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
   const { version } = journal;
   // The seen keys grow before the briefing is recorded. If the process dies in between, it must be briefed again.
   if (journal.read().position && !journal.read().isBriefingDue) journal.add({ isBriefingDue: true });
-  loadKeys(session.project);
   const cardOf = cardsFor(session.place);
   const { position, tokens, total, best, owed, flood, promoted } = selectInsights(session, cardOf);
   const { text, corrections, notes, full, titled } = composeBriefing({
@@ -120,25 +119,29 @@ interface Selection {
 
 /** Reads the catalog once. Reading it again could take in later entries, which would then count as seen. */
 function selectInsights(session: Session, cards: Cards): Selection {
-  const { docs, endedBy, isCurrent, position, ranker } = catalogOf(session.project);
-  const entries = readingOf(session).position ? docs.map(({ entry }) => entry) : [];
+  loadStoredIndex(session.project);
+  const catalog = catalogOf(session.project);
+  storeIndex(session.project, catalog);
+  const { docs, endedBy, isCurrent, position, ranker } = catalog;
+  const keys = keysOf(docs);
+  const isPassed = readingOf(session).position ? passedBy(session) : () => true;
+  const entries = docs.filter((_, at) => !isPassed(keys[at] as string)).map(({ entry }) => entry);
   const waiting = unreadAmong(session, entries);
   const flood = waiting.fresh.length > MOST_UNREAD ? waiting.fresh : [];
   const owed = flood.length > 0 ? { ...waiting, fresh: [] } : waiting;
   const owedKeys = new Set(keysOf(unreadDocs(owed)));
   const promoted = promotedFor(session.project, session.place, session.profile.host);
-  const isPromoted = ({ entry }: InsightDoc): boolean =>
-    promoted.size > 0 && promoted.has(entry.id) && !owedKeys.has(entry.key);
+  const isPromoted = (doc: InsightDoc): boolean => promoted.size > 0 && promoted.has(doc.id) && !owedKeys.has(doc.key);
   const replacements = owed.correcting.filter((each) => each.isCurrent).length;
   const total = docs.reduce((count, doc) => count + Number(isCurrent(doc) && !isPromoted(doc)), -replacements);
 
   const interest = interestOf(session, total > FEW_INSIGHTS ? uncommittedFiles(session.place) : []);
-  const keep = (doc: InsightDoc): boolean => isCurrent(doc) && !owedKeys.has(doc.entry.key) && !isPromoted(doc);
+  const keep = (doc: InsightDoc): boolean => isCurrent(doc) && !owedKeys.has(doc.key) && !isPromoted(doc);
   const ranked = ranker.rank(interest, { limit: MOST_INSIGHTS, keep });
   const [likely, others] = [ranked.slice(0, 2 * DOUBT_PLACES), ranked.slice(2 * DOUBT_PLACES)];
-  cards.all([...owed.fresh, ...likely]);
+  cards.doubtful([...owed.fresh, ...likely]);
   const best = [...owed.fresh, ...doubtfulLower(likely, cards, likely.length, DOUBT_PLACES), ...others];
-  const tokens = [...keysOf(docs), ...[...endedBy.keys()].map(withdrawnToken)];
+  const tokens = keys.concat([...endedBy.keys()].map(withdrawnToken));
   return { position, tokens, total, best, owed, flood, promoted: [...promoted.keys()] };
 }
 

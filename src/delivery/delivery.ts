@@ -50,11 +50,11 @@ export function noticeOf(session: Session, docs: readonly InsightDoc[]): string 
 }
 
 export function keysOf(docs: readonly InsightDoc[]): string[] {
-  return docs.map(({ entry }) => entry.key);
+  return docs.map((doc) => doc.key);
 }
 
 export function idsOf(docs: readonly InsightDoc[]): string[] {
-  return docs.map(({ entry }) => entry.id);
+  return docs.map((doc) => doc.id);
 }
 
 export function joinLines(...parts: (string | undefined)[]): string | undefined {

@@ -8,6 +8,7 @@ import { insightsAbout } from "../insights/lookup.ts";
 import { promotedFor } from "../insights/promote/promoted.ts";
 import { hasPassed } from "../insights/relevance/lifespan.ts";
 import { pathsIn } from "../insights/relevance/paths.ts";
+import { loadStoredIndex } from "../insights/stored-index.ts";
 import type { CommandRun } from "../sessions/feature.ts";
 import type { Note } from "../sessions/inbox.ts";
 import type { Session } from "../sessions/session.ts";
@@ -79,10 +80,12 @@ function onWork(session: Session, { prompt, files = [] }: Cues, isEarlier: Test)
     return promoted.has(id);
   };
   const keep: Test = (doc) => !shown.has(doc.entry.id) && isEarlier(doc) && !isPromoted(doc.entry.id);
-  const byPrompt = prompt ? catalogOf(project).ranker.strongMatches(prompt, { limit: MOST_BY_PROMPT, keep }) : [];
+  if (prompt) loadStoredIndex(project);
   // A prompt's paths are the user's words, so they stay out of `byFile`, which is stored.
   const looked = [...newFiles, ...pathsIn(prompt ?? "").slice(-MOST_BY_PROMPT)];
   const about = looked.length > 0 ? insightsAbout(project, looked).map((docs) => docs.filter(keep)) : [];
+  // After the files: where no index is stored, a scan finds those sooner than a catalog that has yet to index its paths.
+  const byPrompt = prompt ? catalogOf(project).ranker.strongMatches(prompt, { limit: MOST_BY_PROMPT, keep }) : [];
   const byFile = new Map(newFiles.map((file, index) => [file, about[index] ?? []]));
   const docs = new Map([...byPrompt, ...about.flat()].map((doc) => [doc.entry.id, doc]));
   return { docs: [...docs.values()], byFile };

@@ -1,3 +1,4 @@
+import { removeStoredIndex } from "../insights/stored-index.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { sessionOf } from "../sessions/siblings.ts";
 import { tryOrLog } from "../store/error-log.ts";
@@ -13,6 +14,7 @@ import { READING } from "./reading-state.ts";
  * pass. Otherwise every session's next hook would read the whole file to find it, while its user waits.
  */
 export function repositionReaders(project: Project): void {
+  tryOrLog(project.place, "remove the insights' index", () => removeStoredIndex(project));
   tryOrLog(project.place, "find the sessions' places in the insights", () => reposition(project));
 }
 

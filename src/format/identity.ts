@@ -45,40 +45,18 @@ const NEEDS_TABLES = /[^\t-~\u2000-\u203f\u4e00-\u9fff\uac00-\ud7a3]/;
 
 /** A hash of the essence of each field. */
 export function keyOf(fields: readonly string[]): string {
-  return hashOf(
-    fields.map((field) => (NEEDS_TABLES.test(field) ? essence(field) : field)),
-    false,
-  );
+  const texts = fields.map((field) => (NEEDS_TABLES.test(field) ? essence(field) : field));
+  return keyOfNumber(hashOf(texts, false));
 }
 
 /** A hash of every character of each field. */
 export function exactKeyOf(fields: readonly string[]): string {
-  return hashOf(fields, true);
+  return keyOfNumber(hashOf(fields, true));
 }
 
-/** Whether a character is in ASCII or General Punctuation, and is no letter or digit. */
-function isSign(code: number): boolean {
-  const letter = code | 0x20;
-  return code < 0x80 ? (letter < 0x61 || letter > 0x7a) && (code < 0x30 || code > 0x39) : code >> 6 === 0x80;
-}
-
-/** 53 bits from two multiplicative lanes. */
-function hashOf(texts: readonly string[], heedsSigns: boolean): string {
-  let high = 0x811c9dc5;
-  let low = 0x2545f491;
-  for (const text of texts) {
-    for (let index = 0; index <= text.length; index++) {
-      // One step past the end stands for the border between fields.
-      const code = index < text.length ? text.charCodeAt(index) : 0xffff;
-      if (!heedsSigns && isSign(code)) continue;
-      high = Math.imul(high ^ code, 0x9e3779b1);
-      high ^= high >>> 15;
-      low = Math.imul(low ^ code, 0x85ebca6b);
-      low ^= low >>> 13;
-    }
-  }
-  const mixed = Math.imul(high ^ (low >>> 16), 0xc2b2ae35) >>> 11;
-  return keyOfNumber(mixed * 2 ** 32 + (low >>> 0));
+/** The same of one text, as a number. */
+export function numberOfText(text: string): number {
+  return hashOf([text], true);
 }
 
 const DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz";
@@ -97,4 +75,28 @@ export function keyOfNumber(number: number): string {
     rest = above;
   }
   return String.fromCharCode(...codes);
+}
+
+/** Whether a character is in ASCII or General Punctuation, and is no letter or digit. */
+function isSign(code: number): boolean {
+  const letter = code | 0x20;
+  return code < 0x80 ? (letter < 0x61 || letter > 0x7a) && (code < 0x30 || code > 0x39) : code >> 6 === 0x80;
+}
+
+/** 53 bits from two multiplicative lanes. */
+function hashOf(texts: readonly string[], heedsSigns: boolean): number {
+  let high = 0x811c9dc5;
+  let low = 0x2545f491;
+  // U+FFFF stands for the border between fields. One new string is also far quicker to read than slices of a file's.
+  const text = `${texts.join("\uffff")}\uffff`;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    if (!heedsSigns && isSign(code)) continue;
+    high = Math.imul(high ^ code, 0x9e3779b1);
+    high ^= high >>> 15;
+    low = Math.imul(low ^ code, 0x85ebca6b);
+    low ^= low >>> 13;
+  }
+  const mixed = Math.imul(high ^ (low >>> 16), 0xc2b2ae35) >>> 11;
+  return mixed * 2 ** 32 + (low >>> 0);
 }

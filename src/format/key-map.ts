@@ -2,23 +2,44 @@ import { keyOfNumber, numberOfKey } from "./identity.ts";
 
 const EMPTY = -1;
 
+/** A key, or the number that it spells. */
+type Key = string | number;
+
+const asNumber = (key: Key): number => (typeof key === "string" ? numberOfKey(key) : key);
+
+export interface StoredKeyMap {
+  readonly size: number;
+  readonly keys: Float64Array;
+  readonly values: Float64Array;
+}
+
 /** From keys to numbers, for a million of them: in a `Map` of strings they would take several times the memory. */
 export class KeyMap {
-  size = 0;
-  #keys = new Float64Array(1024).fill(EMPTY);
-  #values = new Float64Array(1024);
+  size: number;
+  #keys: Float64Array;
+  #values: Float64Array;
+
+  constructor(stored?: StoredKeyMap) {
+    this.size = stored?.size ?? 0;
+    this.#keys = stored?.keys ?? new Float64Array(64).fill(EMPTY);
+    this.#values = stored?.values ?? new Float64Array(64);
+  }
+
+  toStored(): StoredKeyMap {
+    return { size: this.size, keys: this.#keys, values: this.#values };
+  }
 
   has(key: string): boolean {
     return this.get(key) !== undefined;
   }
 
-  get(key: string): number | undefined {
-    const slot = this.#slotOf(numberOfKey(key));
+  get(key: Key): number | undefined {
+    const slot = this.#slotOf(asNumber(key));
     return this.#keys[slot] === EMPTY ? undefined : this.#values[slot];
   }
 
-  set(key: string, value = 0): void {
-    this.#put(numberOfKey(key), value);
+  set(key: Key, value = 0): void {
+    this.#put(asNumber(key), value);
     if (this.size < 0.7 * this.#keys.length) return;
     const [keys, values] = [this.#keys, this.#values];
     this.#keys = new Float64Array(2 * keys.length).fill(EMPTY);
@@ -45,9 +66,9 @@ export class KeyMap {
 
   /** Keys are hashes already. The slot holds this number, or is the free one where it belongs. */
   #slotOf(number: number): number {
-    const { length } = this.#keys;
-    let slot = number % length;
-    while (this.#keys[slot] !== EMPTY && this.#keys[slot] !== number) slot = (slot + 1) % length;
+    const mask = this.#keys.length - 1;
+    let slot = number & mask;
+    while (this.#keys[slot] !== EMPTY && this.#keys[slot] !== number) slot = (slot + 1) & mask;
     return slot;
   }
 }

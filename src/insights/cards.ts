@@ -22,6 +22,8 @@ export interface Cards {
   (doc: InsightDoc): Card;
   /** Many at once, which takes no more runs of git than one. */
   all(docs: readonly InsightDoc[]): Card[];
+  /** Whether each may no longer hold. It spares the search for secrets, and readies them as `all` does. */
+  doubtful(docs: readonly InsightDoc[]): boolean[];
   /** For any number: they are made a batch at a time, and not held. */
   each(docs: readonly InsightDoc[]): Generator<Card>;
 }
@@ -49,11 +51,9 @@ export function cardsFor(place: Place, gitMs = GIT_MS): Cards {
     return landings.of(entry);
   }
 
+  /** A card may be shown only if its doc was redacted. */
   function make(docs: readonly InsightDoc[]): Card[] {
-    const insights = docs.map((doc) => {
-      const { entry, paths } = redacted(doc);
-      return { entry, paths, landing: landingOf(entry) };
-    });
+    const insights = docs.map(({ entry, paths }) => ({ entry, paths, landing: landingOf(entry) }));
     landings?.save();
     // Work from elsewhere may name files that have simply not arrived yet.
     const here = insights.map(({ entry, paths, landing }) => ({ entry, paths: landing === "landed" ? paths : [] }));
@@ -76,18 +76,20 @@ export function cardsFor(place: Place, gitMs = GIT_MS): Cards {
   function* each(docs: readonly InsightDoc[]): Generator<Card> {
     for (let at = 0; at < docs.length; at += BATCH) {
       files = new CheckoutFiles(place);
-      yield* make(docs.slice(at, at + BATCH));
+      yield* make(docs.slice(at, at + BATCH).map(redacted));
     }
   }
 
-  function all(docs: readonly InsightDoc[]): Card[] {
+  function madeOnce(docs: readonly InsightDoc[]): Card[] {
     const fresh = docs.filter((doc) => !made.has(doc));
     for (const [index, card] of (fresh.length > 0 ? make(fresh) : []).entries())
       made.set(fresh[index] as InsightDoc, card);
     return docs.map((doc) => made.get(doc) as Card);
   }
 
-  return Object.assign((doc: InsightDoc) => all([doc])[0] as Card, { all, each });
+  const all = (docs: readonly InsightDoc[]): Card[] => madeOnce(docs.map(redacted));
+  const doubtful = (docs: readonly InsightDoc[]): boolean[] => madeOnce(docs).map((card) => doubts(card).length > 0);
+  return Object.assign((doc: InsightDoc) => all([doc])[0] as Card, { all, doubtful, each });
 }
 
 /**
@@ -95,10 +97,9 @@ export function cardsFor(place: Place, gitMs = GIT_MS): Cards {
  * it may be all that is known. Give `places` more than the limit, to take the room that those leave.
  */
 export function doubtfulLower(docs: readonly InsightDoc[], cards: Cards, limit: number, places: number): InsightDoc[] {
-  const isDoubtful = (card: Card): boolean => doubts(card).length > 0;
   const first = docs.slice(0, limit);
-  if (!cards.all(first).some(isDoubtful)) return first;
-  const ranks = cards.all(docs).map((card, index) => (isDoubtful(card) ? index + places + 0.5 : index));
+  if (!cards.doubtful(first).includes(true)) return first;
+  const ranks = cards.doubtful(docs).map((isDoubtful, index) => (isDoubtful ? index + places + 0.5 : index));
   const ranked = docs.map((doc, index) => ({ doc, rank: ranks[index] ?? index })).sort((a, b) => a.rank - b.rank);
   return ranked.slice(0, limit).map(({ doc }) => doc);
 }

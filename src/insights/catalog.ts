@@ -1,23 +1,55 @@
-import type { InsightEntry, Unreadable } from "../format/entries.ts";
+import type { InsightEntry, Span, Unreadable } from "../format/entries.ts";
 import { redactEntry } from "../format/records.ts";
-import type { Log } from "../store/log.ts";
+import type { Log, LogRead } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
 import { lapsedNow } from "./lapse.ts";
 import { pathsIn } from "./relevance/paths.ts";
 import { type Doc, Ranker } from "./relevance/ranker.ts";
 
-/** An insight as the ranker sees it. */
+/** What a stored index knows of an insight. Of thousands, a briefing parses two hundred. */
+export interface UnparsedEntry extends Pick<InsightDoc, "id" | "key" | "endsOrLapses"> {
+  parse(): InsightEntry;
+}
+
+const ENDING_KEYS = ["replaces", "retracts", "until"];
+const ENDING_KEY = new RegExp(ENDING_KEYS.join("|"));
+
+/** An insight as the ranker sees it. Whoever goes through all of them should ask for no more than an `UnparsedEntry` has. */
 export class InsightDoc implements Doc {
-  readonly entry: InsightEntry;
-  readonly title: string;
-  readonly body: string;
+  #source: InsightEntry | UnparsedEntry;
   #paths: readonly string[] | undefined;
 
-  constructor(entry: InsightEntry) {
-    this.entry = entry;
-    this.title = entry.title;
-    this.body = entry.body;
+  constructor(source: InsightEntry | UnparsedEntry) {
+    this.#source = source;
+  }
+
+  get entry(): InsightEntry {
+    if ("parse" in this.#source) this.#source = this.#source.parse();
+    return this.#source;
+  }
+
+  get id(): string {
+    return this.#source.id;
+  }
+
+  get key(): string {
+    return this.#source.key;
+  }
+
+  /** Whether it replaces or retracts another, or holds only for a while. */
+  get endsOrLapses(): boolean {
+    const source = this.#source;
+    if ("parse" in source) return source.endsOrLapses;
+    return source.metaMayMatch(ENDING_KEY) && ENDING_KEYS.some((key) => key in source.meta);
+  }
+
+  get title(): string {
+    return this.entry.title;
+  }
+
+  get body(): string {
+    return this.entry.body;
   }
 
   get givenPaths(): readonly string[] {
@@ -43,10 +75,21 @@ export function idsEndedBy(entry: InsightEntry): readonly string[] {
   return [...entry.replaces, ...entry.retracts].filter((id) => id !== entry.id);
 }
 
+/** The insights that a stored index covers. */
+interface Restored {
+  readonly docs: InsightDoc[];
+  readonly starts: number[];
+  readonly ranker: Ranker<InsightDoc>;
+}
+
 /** Every insight, in memory and in file order, each once. Made anew when the file is rewritten. */
 export class Catalog {
   /** Retractions and withdrawn insights too. */
-  readonly docs: InsightDoc[] = [];
+  readonly docs: InsightDoc[];
+  /** Where each of them starts in the file. */
+  readonly starts: number[];
+  /** How many of them the stored index covers, as far as this process knows. */
+  storedDocs: number;
   /** By id, the entry that replaced or retracted it. */
   readonly endedBy = new Map<string, InsightEntry>();
   position: Position;
@@ -56,15 +99,29 @@ export class Catalog {
 
   readonly #firstOfKind = new Map<unknown, InsightEntry>();
   readonly #keysOfLookAlikes = new Set<string>();
+  /** The first so many docs were restored, and are not in `#firstOfKind`. */
+  readonly #restored: number;
+  #restoredIds: Set<string> | undefined;
+  #restoredKeys: Set<string> | undefined;
   #ranker: Ranker<InsightDoc> | undefined;
   #redacted = 0;
   #byId: Map<string, InsightDoc> | undefined;
 
-  constructor(log: Log<InsightEntry>) {
-    const { entries, position, unreadable } = log.all();
+  constructor({ position, unreadable }: Pick<LogRead<InsightEntry>, "position" | "unreadable">, restored?: Restored) {
     this.position = position;
     this.unreadable = unreadable;
-    for (const entry of entries) this.#add(entry);
+    this.docs = restored?.docs ?? [];
+    this.starts = restored?.starts ?? [];
+    this.#ranker = restored?.ranker;
+    this.storedDocs = this.#restored = this.docs.length;
+    for (const doc of this.docs) this.#noteEndings(doc);
+  }
+
+  static read(log: Log<InsightEntry>): Catalog {
+    const reading = log.all();
+    const catalog = new Catalog(reading);
+    for (const entry of reading.entries) catalog.#add(entry, 0);
+    return catalog;
   }
 
   /** Takes in what was appended. False if that is not enough, and a new catalog is needed. */
@@ -73,8 +130,8 @@ export class Catalog {
     // Text that is no entry is reported with its line in the whole file, and an introduction only while it is alone.
     const hasStrayText = unreadable.length > 0 || (this.docs.length === 0 && this.unreadable.length > 0);
     if (whole || (hasStrayText && position.size !== this.position.size)) return false;
+    for (const entry of entries) this.#add(entry, this.position.resume);
     this.position = position;
-    for (const entry of entries) this.#add(entry);
     return true;
   }
 
@@ -93,21 +150,38 @@ export class Catalog {
     return this.#redacted === this.docs.length;
   }
 
-  readonly isCurrent = ({ entry }: InsightDoc): boolean =>
-    entry.retracts.length === 0 && (this.endedBy.size === 0 || !this.endedBy.has(entry.id)) && !this.hasLapsed(entry);
+  readonly isCurrent = (doc: InsightDoc): boolean =>
+    (this.endedBy.size === 0 || !this.endedBy.has(doc.id)) &&
+    !(doc.endsOrLapses && (doc.entry.retracts.length > 0 || this.hasLapsed(doc.entry)));
 
   find(id: string): InsightDoc | undefined {
-    this.#byId ??= new Map(this.docs.map((doc) => [doc.entry.id, doc]));
+    this.#byId ??= new Map(this.docs.map((doc) => [doc.id, doc]));
     return this.#byId.get(id);
   }
 
-  #add(entry: InsightEntry): void {
-    if (this.#isCopy(entry)) return;
+  /** `offset` is where the parsing began that gave the entry. */
+  #add(entry: InsightEntry, offset: number): void {
+    if (this.#isCopy(entry) || this.#isCopyOfRestored(entry)) return;
     const doc = new InsightDoc(entry);
     this.docs.push(doc);
+    this.starts.push(offset + (entry as InsightEntry & Span).start);
     this.#ranker?.add(doc);
     this.#byId?.set(entry.id, doc);
-    if (entry.metaMayMatch(/replaces|retracts/)) for (const id of idsEndedBy(entry)) this.endedBy.set(id, entry);
+    this.#noteEndings(doc);
+  }
+
+  #noteEndings(doc: InsightDoc): void {
+    if (doc.endsOrLapses) for (const id of idsEndedBy(doc.entry)) this.endedBy.set(id, doc.entry);
+  }
+
+  #isCopyOfRestored(entry: InsightEntry): boolean {
+    if (this.#restored === 0) return false;
+    const setOf = (field: "id" | "key"): Set<string> =>
+      new Set(this.docs.slice(0, this.#restored).map((doc) => doc[field]));
+    this.#restoredIds ??= setOf("id");
+    if (!this.#restoredIds.has(entry.id)) return false;
+    this.#restoredKeys ??= setOf("key");
+    return this.#restoredKeys.has(entry.key);
   }
 
   /** Keys take time to work out, so only entries that share an id or a title are compared by them. */
@@ -125,14 +199,14 @@ export class Catalog {
   }
 }
 
-class LoadedCatalog {
+export class LoadedCatalog {
   catalog: Catalog | undefined;
 }
 
 /** Up to date. The first call reads the whole file, so short-lived processes go without where they can. */
 export function catalogOf(project: Project): Catalog {
   const loaded = project.state(LoadedCatalog);
-  if (!loaded.catalog?.follow(project.insights)) loaded.catalog = new Catalog(project.insights);
+  if (!loaded.catalog?.follow(project.insights)) loaded.catalog = Catalog.read(project.insights);
   loaded.catalog.hasLapsed = lapsedNow(project.place);
   return loaded.catalog;
 }

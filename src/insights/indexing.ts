@@ -3,6 +3,7 @@ import { tryOrLog } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
 import { catalogOf } from "./catalog.ts";
 import { learnIgnored } from "./doubts/gone-files.ts";
+import { loadStoredIndex } from "./stored-index.ts";
 
 const JOB = "index the insights";
 const SLICE_MS = 4;
@@ -45,5 +46,8 @@ export function indexSoon(project: Project): void {
 }
 
 function warmSlice(project: Project): boolean | undefined {
-  return tryOrLog(project.place, JOB, () => catalogOf(project).warm(SLICE_MS));
+  return tryOrLog(project.place, JOB, () => {
+    loadStoredIndex(project);
+    return catalogOf(project).warm(SLICE_MS);
+  });
 }

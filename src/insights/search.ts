@@ -9,6 +9,7 @@ import { catalogOf } from "./catalog.ts";
 import { withoutCopies } from "./read.ts";
 import { pathsIn } from "./relevance/paths.ts";
 import { type Doc, Ranker } from "./relevance/ranker.ts";
+import { loadStoredIndex } from "./stored-index.ts";
 
 export interface Query {
   /** Words or an id. Without any, the newest come first. */
@@ -33,6 +34,7 @@ class StreamSearch {
 
 /** Current insights, best first, as they stand to the reader whom `cards` are for. */
 export function searchInsights(project: Project, query: Query, cards: Cards): Card[] {
+  loadStoredIndex(project);
   const catalog = catalogOf(project);
   const id = query.text?.match(/^\s*\[?([a-z\d]{8})\]?\s*$/)?.[1];
   const ranked = best(catalog.ranker, { ...query, limit: query.limit + DOUBT_PLACES }, catalog.isCurrent);
@@ -87,7 +89,7 @@ class MessageDoc implements Doc {
 function best<T extends Doc & { entry: Entry }>(ranker: Ranker<T>, query: Query, isWanted: (doc: T) => boolean): T[] {
   const { text, path, limit } = query;
   const within = path && path !== "." ? new Set(ranker.within(path)) : undefined;
-  const keep = (doc: T): boolean => within?.has(doc) !== false && passes(doc.entry, query) && isWanted(doc);
+  const keep = (doc: T): boolean => within?.has(doc) !== false && isWanted(doc) && passes(doc.entry, query);
   if (text?.trim()) return ranker.search(text, { limit, keep });
   return within ? [...within].filter(keep).slice(0, limit) : ranker.newest({ limit, keep });
 }

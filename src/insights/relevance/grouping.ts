@@ -1,23 +1,35 @@
+import { Numbering, type StoredNumbering } from "./numbering.ts";
+
+export interface StoredGrouping extends Pick<Grouping, "groupOf" | "docCounts" | "pathCounts"> {
+  readonly ids: StoredNumbering;
+}
+
 /** Sorts a growing list of paths into groups, such as folders, and counts the docs on each group. */
 export class Grouping {
   readonly #keyOf: (path: string) => string;
-  readonly #ids = new Map<string, number>();
+  readonly #ids: Numbering;
   readonly #lastDocs: number[] = [];
   /** By path id. */
-  readonly groupOf: number[] = [];
+  readonly groupOf: number[];
   /** By group id. */
-  readonly docCounts: number[] = [];
-  readonly pathCounts: number[] = [];
+  readonly docCounts: number[];
+  readonly pathCounts: number[];
 
-  constructor(keyOf: (path: string) => string) {
+  constructor(keyOf: (path: string) => string, stored?: StoredGrouping) {
     this.#keyOf = keyOf;
+    this.#ids = new Numbering(stored?.ids);
+    this.groupOf = stored?.groupOf ?? [];
+    this.docCounts = stored?.docCounts ?? [];
+    this.pathCounts = stored?.pathCounts ?? [];
+  }
+
+  toStored(): StoredGrouping {
+    return { ids: this.#ids.toStored(), groupOf: this.groupOf, docCounts: this.docCounts, pathCounts: this.pathCounts };
   }
 
   /** Paths must come in the order of their ids. */
   addPath(path: string): void {
-    const key = this.#keyOf(path);
-    const group = this.#ids.get(key) ?? this.#ids.size;
-    this.#ids.set(key, group);
+    const group = this.#ids.idOf(this.#keyOf(path));
     this.groupOf.push(group);
     this.docCounts[group] ??= 0;
     this.pathCounts[group] = (this.pathCounts[group] ?? 0) + 1;

@@ -1,5 +1,6 @@
 import type { Doc } from "./doc.ts";
-import { Lists } from "./lists.ts";
+import { Lists, type StoredLists } from "./lists.ts";
+import { Numbering, type StoredNumbering } from "./numbering.ts";
 import { finderOf, fold, termsOf, wordsOf } from "./terms.ts";
 
 // A posting is one integer: a doc's position, flags for the fields that hold the term, and its strength there.
@@ -19,18 +20,25 @@ function inChunk(code: number): boolean {
   return (letter > 96 && letter < 123) || (code > 47 && code < 58) || code === 45 || code === 95 || code > 127;
 }
 
+export interface StoredPostings {
+  readonly ids: StoredNumbering;
+  readonly lists: StoredLists;
+}
+
 /** For each term, the docs that have it. Given some terms, it reads only the words that may hold those. */
 export class Postings {
-  readonly #ids = new Map<string, number>();
-  readonly #lists = new Lists();
+  readonly #ids: Numbering;
+  readonly #lists: Lists;
   readonly #finder: RegExp;
   /** The term ids of stretches of text already seen: most words come again. */
   readonly #chunks = new Map<string, number[]>();
   /** By term id, for the doc being read. */
-  readonly #frequencies: number[] = [];
-  readonly #fields: number[] = [];
+  #frequencies = new Float64Array();
+  #fields = new Uint8Array();
 
-  constructor(only?: readonly string[]) {
+  constructor({ only, stored }: { only?: readonly string[]; stored?: StoredPostings | undefined }) {
+    this.#ids = new Numbering(stored?.ids);
+    this.#lists = new Lists(stored?.lists);
     this.#finder = only ? finderOf(only) : ANY_WORD;
     for (const term of only ?? []) this.#idOf(term);
   }
@@ -52,8 +60,12 @@ export class Postings {
   }
 
   get(term: string): Uint32Array {
-    const id = this.#ids.get(term);
+    const id = this.#ids.find(term);
     return id === undefined ? NONE : this.#lists.get(id);
+  }
+
+  toStored(): StoredPostings {
+    return { ids: this.#ids.toStored(), lists: this.#lists.toStored() };
   }
 
   /** Empties the cache of chunks if it is large. It only helps while many docs are added in a row. */
@@ -85,7 +97,7 @@ export class Postings {
     ids = [];
     for (const word of wordsOf(chunk)) {
       for (const term of termsOf(word))
-        if (this.#finder === ANY_WORD || this.#ids.has(term)) ids.push(this.#idOf(term));
+        if (this.#finder === ANY_WORD || this.#ids.find(term) !== undefined) ids.push(this.#idOf(term));
     }
     if (this.#chunks.size === MOST_CHUNKS) this.settle();
     this.#chunks.set(chunk, ids);
@@ -93,11 +105,13 @@ export class Postings {
   }
 
   #idOf(term: string): number {
-    let id = this.#ids.get(term);
-    if (id === undefined) {
-      id = this.#ids.size;
-      this.#ids.set(term, id);
-      this.#frequencies[id] = this.#fields[id] = 0;
+    const id = this.#ids.idOf(term);
+    if (id >= this.#fields.length) {
+      const [frequencies, fields] = [this.#frequencies, this.#fields];
+      this.#frequencies = new Float64Array(2 * id + 2);
+      this.#fields = new Uint8Array(2 * id + 2);
+      this.#frequencies.set(frequencies);
+      this.#fields.set(fields);
     }
     return id;
   }

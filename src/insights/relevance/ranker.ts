@@ -2,14 +2,14 @@ import { bestFirst } from "./best-first.ts";
 import type { Doc } from "./doc.ts";
 import { type Interest, scoreInterest } from "./interest.ts";
 import { hasPassed } from "./lifespan.ts";
-import { PathIndex } from "./path-index.ts";
+import { PathIndex, type StoredPathIndex } from "./path-index.ts";
 import { findPhrases } from "./phrases.ts";
 import { endsOf } from "./query.ts";
-import { Rules, withRules } from "./rules.ts";
+import { Rules, type StoredRules, withRules } from "./rules.ts";
 import { scoreSearch } from "./search.ts";
 import { findSimilar } from "./similarity.ts";
 import { scoreStrongMatches } from "./strong-match.ts";
-import { TextIndex } from "./text-index.ts";
+import { type StoredTextIndex, TextIndex } from "./text-index.ts";
 
 export type { Doc, Interest };
 
@@ -17,6 +17,13 @@ interface Selection<T> {
   limit: number;
   /** Asked only of docs that would otherwise be returned. */
   keep?: (doc: T) => boolean;
+}
+
+/** The whole index as plain data. It holds numbers and hashes, but no text. */
+export interface StoredRanker {
+  readonly text: StoredTextIndex;
+  readonly paths: StoredPathIndex;
+  readonly rules: StoredRules;
 }
 
 const LONGEST_QUERY = 4000;
@@ -29,12 +36,16 @@ export class Ranker<T extends Doc> {
   readonly #paths: PathIndex;
   readonly #rules: Rules<T>;
 
-  /** Takes the docs oldest first. */
-  constructor(docs: Iterable<T>) {
+  /** Takes the docs oldest first, and the index of the first so many if there is one. */
+  constructor(docs: Iterable<T>, stored?: StoredRanker) {
     this.#docs = [...docs];
-    this.#text = new TextIndex(this.#docs);
-    this.#paths = new PathIndex(this.#docs);
-    this.#rules = new Rules(this.#docs);
+    this.#text = new TextIndex(this.#docs, stored?.text);
+    this.#paths = new PathIndex(this.#docs, stored?.paths);
+    this.#rules = new Rules(this.#docs, stored?.rules);
+  }
+
+  toStored(): StoredRanker {
+    return { text: this.#text.toStored(), paths: this.#paths.toStored(), rules: this.#rules.toStored() };
   }
 
   add(doc: T): void {

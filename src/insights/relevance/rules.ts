@@ -7,34 +7,52 @@ const MOST_RULES = 12;
 /** A rule about files also comes when a session touches them, so it can wait for the places that show only titles. */
 const FIRST_PLACE_WITH_PATHS = 20;
 
+interface Rule {
+  readonly at: number;
+  readonly strength: number;
+  readonly hasPaths: boolean;
+}
+
+export interface StoredRules {
+  readonly found: Rule[];
+  readonly size: number;
+}
+
 /** The lasting rules among a growing list of docs. They hold for any task, so newer docs must not crowd them out. */
 export class Rules<T extends Doc> {
   readonly #docs: readonly T[];
-  readonly #found: { readonly at: number; readonly strength: number }[] = [];
-  #indexed = 0;
+  readonly #found: Rule[];
+  #indexed: number;
 
-  constructor(docs: readonly T[]) {
+  constructor(docs: readonly T[], stored?: StoredRules) {
     this.#docs = docs;
+    this.#found = stored?.found ?? [];
+    this.#indexed = stored?.size ?? 0;
   }
 
   /** Reads docs until `performance.now()` passes the deadline. True when none is left. */
   build(deadline = Infinity): boolean {
     while (this.#indexed < this.#docs.length) {
-      const strength = ruleStrength(this.#docs[this.#indexed] as T);
-      if (strength > 0) this.#found.push({ at: this.#indexed, strength });
+      const doc = this.#docs[this.#indexed] as T;
+      const strength = ruleStrength(doc);
+      if (strength > 0) this.#found.push({ at: this.#indexed, strength, hasPaths: doc.paths.length > 0 });
       if (++this.#indexed % 256 === 0 && performance.now() > deadline) return false;
     }
     return true;
   }
 
+  toStored(): StoredRules {
+    this.build();
+    return { found: this.#found, size: this.#indexed };
+  }
+
   /** The few that deserve a place: those without paths, then the plainest, the most relevant and the newest. */
   best(scores: Float32Array, keep: (doc: T) => boolean = () => true): T[] {
     this.build();
-    const hasPaths = (at: number): number => Number((this.#docs[at] as T).paths.length > 0);
     return this.#found
       .toSorted(
         (a, b) =>
-          hasPaths(a.at) - hasPaths(b.at) ||
+          Number(a.hasPaths) - Number(b.hasPaths) ||
           b.strength - a.strength ||
           (scores[b.at] as number) - (scores[a.at] as number) ||
           b.at - a.at,

@@ -1,5 +1,5 @@
 import type { Doc } from "./doc.ts";
-import { DOC_SHIFT, Postings, STRENGTH } from "./postings.ts";
+import { DOC_SHIFT, Postings, STRENGTH, type StoredPostings } from "./postings.ts";
 import type { Query } from "./query.ts";
 import { sieveOf } from "./terms.ts";
 
@@ -7,6 +7,10 @@ import { sieveOf } from "./terms.ts";
 export interface Found {
   readonly weight: number;
   readonly postings: Uint32Array;
+}
+
+export interface StoredTextIndex extends StoredPostings {
+  readonly size: number;
 }
 
 /** Past this many terms a scan costs as much as the whole index. */
@@ -21,13 +25,20 @@ const MOST_SCANS = 8;
 /** Finds terms in a growing list of docs: by index as far as one is built, and by a scan beyond. */
 export class TextIndex {
   readonly #docs: readonly Doc[];
-  readonly #postings = new Postings();
+  readonly #postings: Postings;
   readonly #scratch: [Float32Array, Float32Array] = [new Float32Array(), new Float32Array()];
-  #indexed = 0;
+  #indexed: number;
   #scans = 0;
 
-  constructor(docs: readonly Doc[]) {
+  constructor(docs: readonly Doc[], stored?: StoredTextIndex) {
     this.#docs = docs;
+    this.#postings = new Postings({ stored });
+    this.#indexed = stored?.size ?? 0;
+  }
+
+  toStored(): StoredTextIndex {
+    this.build();
+    return { ...this.#postings.toStored(), size: this.size };
   }
 
   get size(): number {
@@ -49,7 +60,7 @@ export class TextIndex {
     const left = this.size - this.#indexed;
     if (left > 0 && (left <= FEW_DOCS || terms.length > MOST_SCANNED_TERMS || ++this.#scans > MOST_SCANS)) this.build();
     if (this.#indexed === this.size || terms.length === 0) return terms.map((term) => this.#postings.get(term));
-    const scan = new Postings(terms);
+    const scan = new Postings({ only: terms });
     const sieve = this.size - this.#indexed > MANY_DOCS ? sieveOf(terms) : undefined;
     for (let at = this.#indexed; at < this.size; at++) {
       const doc = this.#docs[at] as Doc;

@@ -1,0 +1,71 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import { tryOrLog } from "../store/error-log.ts";
+import { readRange, replaceFile, stampOf, statOf } from "../store/files.ts";
+import type { Project } from "../store/project.ts";
+import { VERSION } from "../version.ts";
+import { type Catalog, LoadedCatalog } from "./catalog.ts";
+import { fromStored, type StoredCatalog, toStored } from "./stored-catalog.ts";
+
+// Parsing and indexing thousands of insights takes many times as long as the rest of a command. So a briefing stores
+// its catalog, and later processes parse only what they show and what was appended. The file holds numbers and ids but
+// no text, and counts only while the insights still begin with the very bytes that it was made from.
+
+/** Raise it with any change to what is stored, or to how entries, keys, terms, paths or rules are read from text. */
+export const INDEX_LAYOUT = 1;
+
+/** Fewer insights than this are as quick to index as to load. */
+const MANY = 300;
+const SUM_BYTES = 4;
+
+const v8 = (): typeof import("node:v8") => process.getBuiltinModule("node:v8");
+
+export function indexFile({ place }: Project): string {
+  return join(place.state, "insights.index");
+}
+
+/** It covers the versions too, so another version's file is passed over like a damaged one. */
+function checksumOf(payload: Buffer): number {
+  return crc32(payload, crc32(`${VERSION} ${INDEX_LAYOUT}`));
+}
+
+/** For a caller that ranks: makes the stored catalog the project's, unless one is loaded already. */
+export function loadStoredIndex(project: Project): void {
+  const loaded = project.state(LoadedCatalog);
+  loaded.catalog ??= tryOrLog(project.place, "read the insights' index", () => read(project));
+}
+
+function read(project: Project): Catalog | undefined {
+  const length = statOf(indexFile(project))?.size ?? 0;
+  if (length <= SUM_BYTES) return undefined;
+  const file = readRange(indexFile(project), 0, length);
+  if (file.readUInt32LE() !== checksumOf(file.subarray(SUM_BYTES))) return undefined;
+  const stored: StoredCatalog = v8().deserialize(file.subarray(SUM_BYTES));
+  const { size, sum } = stored.position;
+  const stat = project.insights.stat();
+  if (!stat || stat.size < size) return undefined;
+  const bytes = readRange(project.insights.path, 0, size);
+  if (crc32(bytes) !== sum) return undefined;
+  // The bytes are the same, even if the file is a copy. Only what follows them is new.
+  const position = { ...stored.position, inode: stat.ino, stamp: stat.size === size ? stampOf(stat) : "" };
+  return fromStored({ ...stored, position }, bytes);
+}
+
+/** Stores the catalog once enough has been added that later processes would lose more time than this one does. */
+export function storeIndex(project: Project, catalog: Catalog): void {
+  const { docs, storedDocs } = catalog;
+  if (docs.length < MANY || docs.length - storedDocs < 50 + storedDocs / 200) return;
+  tryOrLog(project.place, "store the insights' index", () => {
+    const payload = v8().serialize(toStored(catalog));
+    const file = Buffer.concat([Buffer.alloc(SUM_BYTES), payload]);
+    file.writeUInt32LE(checksumOf(payload));
+    replaceFile(indexFile(project), file);
+    catalog.storedDocs = docs.length;
+  });
+}
+
+/** After a purge, not even the hashes of the removed words should stay. */
+export function removeStoredIndex(project: Project): void {
+  rmSync(indexFile(project), { force: true });
+}
