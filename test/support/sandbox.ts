@@ -1,10 +1,17 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const BIN = join(ROOT, "dist/khala.cjs");
+
+/** For a folder that a running process writes to, where `rmSync` would now and then find a new file. */
+export function removeAtOnce(folder: string) {
+  const aside = mkdtempSync(join(dirname(folder), ".removed-"));
+  renameSync(folder, join(aside, "folder"));
+  rmSync(aside, { recursive: true });
+}
 
 /** A throwaway machine: its own HOME and TMPDIR, and an environment built from nothing. */
 export class Sandbox {

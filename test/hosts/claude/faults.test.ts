@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { chmodSync, cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { khalaTool } from "../../support/claude.ts";
-import { BIN } from "../../support/sandbox.ts";
+import { BIN, removeAtOnce } from "../../support/sandbox.ts";
 import { failedHooks, world } from "./world.ts";
 
 const FILES = ["insights.md", "stream.jsonl"];
@@ -19,12 +19,12 @@ test("the prompt goes through, with no error on screen, whatever has become of t
   const damages = {
     readOnly: () => modes(0o555),
     garbled: () => modes(0o755) && FILES.map((file) => writeFileSync(join(store, file), randomBytes(5000))),
-    missing: () => rmSync(store, { recursive: true }),
+    missing: () => removeAtOnce(store),
     foldersForFiles: () => {
-      rmSync(store, { recursive: true, force: true });
+      removeAtOnce(store);
       for (const file of FILES) mkdirSync(join(store, file), { recursive: true });
     },
-    noState: () => rmSync(join(root, ".git/khala"), { recursive: true }),
+    noState: () => removeAtOnce(join(root, ".git/khala")),
   };
   for (const [name, damage] of Object.entries(damages)) {
     damage();
