@@ -1,9 +1,10 @@
 import { once } from "node:events";
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runDueCheck } from "../../src/collisions/checks/due.ts";
+import { Pace } from "../../src/collisions/checks/pace.ts";
 import { Khala } from "../../src/library/khala.ts";
 import { repository } from "./repository.ts";
 import { joinedByCommand, session } from "./sessions.ts";
@@ -59,6 +60,34 @@ test("several runs of khala overlaps --all at once each find the conflict, and l
   const runs = [a, b, main].map((cwd) => once(box.start(cwd, ["overlaps", "--all", "--exit-code"]), "exit"));
   expect((await Promise.all(runs)).map(([code]) => code)).toEqual([1, 1, 1]);
   expect(existsSync(join(main, ".git/khala/overlap"))).toBe(false);
+});
+
+test.each(["another", "the same"])("an edit's warning does not wait for a slow scan of %s checkout", async (which) => {
+  const { a, b, box, main, git, edit } = repository({ ".gitattributes": "slow.txt filter=slow\n", "slow.txt": "1" });
+  const [auth, db] = [session(a, "auth"), session(b, "db")];
+  edit(a, 20, "auth");
+  await auth.afterCheck();
+  const [started, gate] = [join(box.dir, "started"), join(box.dir, "gate")];
+  const waitAtGate = `while [ -d '${box.dir}' ] && [ ! -e '${gate}' ]; do sleep 0.05; done`;
+  git(main, "config", "filter.slow.clean", `touch '${started}'; ${waitAtGate}; cat`);
+  box.write(which === "another" ? main : b, { "slow.txt": "2" });
+  const exited = once(box.start(a, ["overlaps", "--exit-code"]), "exit");
+  await expect.poll(() => existsSync(started), { timeout: 60_000 }).toBe(true);
+
+  edit(b, 20, "db");
+  db.edited("app.txt");
+  expect((await auth.hears()).context).toContain("Merge conflict ahead with db");
+  writeFileSync(gate, "");
+  expect((await exited)[0]).toBe(1);
+  expect(auth.step().context).toBeUndefined();
+});
+
+test("a stream of edits does not crowd out the scans after commands", () => {
+  const pace = new Pace(new Khala(repository().main).project.place);
+  for (let edits = 0; edits < 100; edits++) pace.spend(100);
+  expect([pace.restFor("requested"), pace.restFor("routine")]).toEqual([0, 0]);
+  pace.spend(60_000, "routine");
+  expect([pace.restFor("requested"), pace.restFor("routine") > 0]).toEqual([0, true]);
 });
 
 test("a check does not bring back the state of a project that is being deleted", async () => {

@@ -4,6 +4,7 @@ import { listCheckouts } from "../compare/checkouts.ts";
 import type { PairScope } from "../compare/compare-all.ts";
 import type { Findings } from "../compare/findings.ts";
 import { Scans } from "../compare/scans.ts";
+import { checkingEditsDuring } from "./interim.ts";
 import { holding, waitForLock } from "./lock.ts";
 import { Pace } from "./pace.ts";
 import { byUrgency } from "./plan.ts";
@@ -31,10 +32,7 @@ export async function checkNow<T>(
         if (isWanted) await check.scan({ checkout: next.checkout });
       }
     };
-    const queues = Array.from({ length: SCANS_AT_ONCE }, scanQueue);
-    // After one has failed, the others must end before the lock is released.
-    await Promise.allSettled(queues);
-    await Promise.all(queues);
+    await checkingEditsDuring(project, pace, Array.from({ length: SCANS_AT_ONCE }, scanQueue));
     const findings = await check.finish(scope);
     await check.savePace();
     return use(findings, await scans.scratch());

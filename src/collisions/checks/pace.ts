@@ -4,23 +4,28 @@ import { readJson } from "../../store/files.ts";
 import type { Place } from "../../store/place.ts";
 import { overlapFolder } from "../compare/findings.ts";
 
-/**
- * The shares of one core that all processes together may spend, and how much work each budget lets through at once.
- * `requested` pays for the scans that follow edits and commands, and `routine` for those that find unreported changes.
- */
-const BUDGETS = {
+/** A share of one core for all processes together, how much work it lets through at once, and its longest rest. */
+const LIMITS = {
   requested: { share: 0.16, burstMs: 1000, mostRestMs: 10_000 },
-  routine: { share: 0.04, burstMs: 600, mostRestMs: 30_000 },
+  requestedAlone: { share: 0.06, burstMs: 300, mostRestMs: 10_000 },
+  routine: { share: 0.03, burstMs: 600, mostRestMs: 30_000 },
+  routineAlone: { share: 0.01, burstMs: 300, mostRestMs: 30_000 },
 };
 
-export type Budget = keyof typeof BUDGETS;
+type Limit = keyof typeof LIMITS;
+
+/**
+ * `requested` is for the scans that follow commands, and `routine` for those that find unreported changes. Each runs
+ * while all checks together stay within its limit. So that edits cannot crowd it out, it also has a smaller one alone.
+ */
+export type Budget = "requested" | "routine";
 
 interface Stored {
   readonly savedAt: number;
   /** When each checkout's latest whole scan began. */
   readonly scannedAt: Record<string, number>;
-  /** When each budget will have paid for the work done so far. */
-  readonly paidAt: Partial<Record<Budget, number>>;
+  /** When each limit will have paid for the work done so far. */
+  readonly paidAt: Partial<Record<Limit, number>>;
 }
 
 /** When the checkouts were scanned, and how much more work is affordable. Shared by all processes. */
@@ -46,15 +51,23 @@ export class Pace {
 
   /** The ms until the budget allows more work. */
   restFor(budget: Budget): number {
-    const { share, burstMs } = BUDGETS[budget];
-    return Math.max(0, (this.#stored.paidAt[budget] ?? 0) - burstMs / share - Date.now());
+    return Math.min(this.#restWithin(budget), this.#restWithin(`${budget}Alone`));
   }
 
   /** `ms` is time on the clock, which for a check's single thread is never less than its CPU time. */
-  spend(budget: Budget, ms: number): void {
-    const { share, burstMs, mostRestMs } = BUDGETS[budget];
-    const paidAt = Math.max(this.#stored.paidAt[budget] ?? 0, Date.now() - ms) + ms / share;
-    this.#stored.paidAt[budget] = Math.min(paidAt, Date.now() + burstMs / share + mostRestMs);
+  spend(ms: number, budget?: Budget): void {
+    const limits: Limit[] = ["requested", "routine"];
+    if (budget) limits.push(`${budget}Alone`);
+    for (const limit of limits) {
+      const { share, burstMs, mostRestMs } = LIMITS[limit];
+      const paidAt = Math.max(this.#stored.paidAt[limit] ?? 0, Date.now() - ms) + ms / share;
+      this.#stored.paidAt[limit] = Math.min(paidAt, Date.now() + burstMs / share + mostRestMs);
+    }
+  }
+
+  #restWithin(limit: Limit): number {
+    const { share, burstMs } = LIMITS[limit];
+    return Math.max(0, (this.#stored.paidAt[limit] ?? 0) - burstMs / share - Date.now());
   }
 
   save(scratch: Scratch, checkoutIds: readonly string[]): void {

@@ -17,7 +17,8 @@ export interface ScanOrder {
 
 export interface Plan {
   readonly orders: readonly ScanOrder[];
-  readonly budget: Budget;
+  /** Absent for the scans of edited files, which no budget holds back. */
+  readonly budget?: Budget;
   /** Where there are no orders: the ms until there will be, if ever. */
   readonly waitMs?: number | undefined;
 }
@@ -37,13 +38,11 @@ export function planCheck(
 ): Plan {
   const reachable = checkouts.filter(({ isOutOfReach }) => !isOutOfReach);
   const requestsFor = ({ id }: Checkout): PendingRequest[] => requests.filter(({ checkoutId }) => checkoutId === id);
+  const unseen = reachable.filter((checkout) => isUnseen(project, checkout));
+  if (unseen.length > 0) return { orders: unseen.map((checkout) => ({ checkout })), budget: "requested" };
   // A conflict most often comes from an edit, and its few files are cheap to scan, so these never wait.
-  const urgent = reachable.flatMap((checkout): ScanOrder[] => {
-    if (checkout.workers.length > 0 && !project.state(Scans).of(checkout.id)) return [{ checkout }];
-    const paths = [...new Set(requestsFor(checkout).flatMap((request) => request.paths ?? []))];
-    return paths.length > 0 ? [{ checkout, paths }] : [];
-  });
-  if (urgent.length > 0) return { orders: urgent, budget: "requested" };
+  const edits = editOrders(project, checkouts, requests);
+  if (edits.length > 0) return { orders: edits };
 
   const requested = reachable.filter((checkout) => requestsFor(checkout).length > 0);
   const [longestWaiting] = requested.sort((a, b) => pace.scannedAt(a.id) - pace.scannedAt(b.id));
@@ -57,6 +56,23 @@ export function planCheck(
   const orders = routineInMs <= 0 ? unscanned.slice(0, 1).map(({ checkout }) => ({ checkout })) : [];
   const waitMs = Math.min(requestedInMs, routineInMs);
   return { orders, budget: "routine", waitMs: waitMs < Infinity ? waitMs : undefined };
+}
+
+/** The scans of edited files. A live checkout's first scan is a whole one, and so is not among them. */
+export function editOrders(
+  project: Project,
+  checkouts: readonly Checkout[],
+  requests: readonly PendingRequest[],
+): ScanOrder[] {
+  return checkouts.flatMap((checkout) => {
+    if (checkout.isOutOfReach || isUnseen(project, checkout)) return [];
+    const paths = requests.flatMap(({ checkoutId, paths = [] }) => (checkoutId === checkout.id ? paths : []));
+    return paths.length > 0 ? { checkout, paths: [...new Set(paths)] } : [];
+  });
+}
+
+function isUnseen(project: Project, { id, workers }: Checkout): boolean {
+  return workers.length > 0 && !project.state(Scans).of(id);
 }
 
 /** The most overdue first. */

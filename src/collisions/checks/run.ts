@@ -1,4 +1,4 @@
-import { readRefs } from "../../git/main-line.ts";
+import { type Refs, readRefs } from "../../git/main-line.ts";
 import { logError, VITAL_JOBS } from "../../store/error-log.ts";
 import type { Project } from "../../store/project.ts";
 import type { Checkout } from "../compare/checkouts.ts";
@@ -30,6 +30,10 @@ export class Check {
     this.#scans = project.state(Scans);
   }
 
+  async scanEach(orders: readonly ScanOrder[]): Promise<void> {
+    for (const order of orders) await this.scan(order);
+  }
+
   async scan({ checkout, paths }: ScanOrder): Promise<void> {
     const { place } = this.#project;
     const isCovered = (wanted?: readonly string[]): boolean =>
@@ -47,25 +51,41 @@ export class Check {
 
   /** Compares, and leaves the findings for the sessions. */
   async finish(scope: PairScope): Promise<Findings> {
-    const home = overlapFolder(this.#project.place);
-    const last = readFindings(home);
+    const last = readFindings(overlapFolder(this.#project.place));
     let compared = await this.#compare(last, scope);
-    if (compared.errors.length > 0 && hasNewProblem(compared, last)) {
-      // `git gc` may have been moving objects, or have pruned one that a snapshot had borrowed.
+    if (isDamaged(compared, last)) {
       await this.sweep();
       compared = await this.#compare(last, scope);
     }
     if (compared.errors.length > 0) logError(this.#project.place, VITAL_JOBS.compare, compared.errors[0]);
-    const { forSessions, sides, comparisons } = compared;
-    const scratch = await this.#scans.scratch();
-    if (JSON.stringify(forSessions) !== JSON.stringify(last)) scratch.save(findingsFile(home), forSessions);
+    await this.#publish(compared.forSessions, last);
+    await this.#learn();
+    await this.#scans.dropLargeCopies();
+    return { sides: compared.sides, comparisons: compared.comparisons };
+  }
+
+  /** The same while another check's scans are under way. Whatever needs more than a comparison is left to that check. */
+  async finishInterim(): Promise<void> {
+    const last = readFindings(overlapFolder(this.#project.place));
+    const refs = await readRefs(await this.#scans.scratch());
+    if (this.#outdated(refs, last).length === 0) {
+      const compared = await this.#compareAll(refs, last, "live");
+      if (!isDamaged(compared, last)) await this.#publish(compared.forSessions, last);
+    }
+    await this.#learn();
+  }
+
+  async #publish(findings: Findings, last: Findings): Promise<void> {
+    if (JSON.stringify(findings) === JSON.stringify(last)) return;
+    (await this.#scans.scratch()).save(findingsFile(overlapFolder(this.#project.place)), findings);
+  }
+
+  async #learn(): Promise<void> {
     for (const scanned of this.#scanned) {
       for (const learn of AFTER_SCAN) {
         await learn(this.#project, scanned).catch((error) => logError(this.#project.place, VITAL_JOBS.compare, error));
       }
     }
-    await this.#scans.dropLargeCopies();
-    return { sides, comparisons };
   }
 
   /** Removes old copies, and scans again each checkout whose snapshot turns out to be damaged. */
@@ -82,15 +102,24 @@ export class Check {
     const isOnlyEdits = this.#scanned.length > 0 && this.#scanned.every(({ isWhole }) => !isWhole);
     // After the scans, or commits that were pulled in between would pass for a session's own.
     let refs = await readRefs(scratch, isOnlyEdits);
-    // Work that has just landed must not meet itself in a scan from before it was committed.
-    const hasMoved = refs.mainLine.targets.some(({ commit }) => !last.sides.some(({ head }) => head === commit));
-    const outdated = this.#checkouts.filter(({ id, isOutOfReach }) => {
-      const { head, branch } = this.#scans.of(id)?.snapshot ?? {};
-      return hasMoved && !isOutOfReach && head && branch && refs.branches.get(branch)?.commit !== head;
-    });
+    const outdated = this.#outdated(refs, last);
     for (const checkout of outdated) await this.scan({ checkout });
     if (outdated.length > 0) refs = await readRefs(scratch);
+    return this.#compareAll(refs, last, scope);
+  }
+
+  async #compareAll(refs: Refs, last: Findings, scope: PairScope): Promise<Compared> {
     return compareAll(await settingOf(this.#project, refs, this.#checkouts), this.#checkouts, last, scope);
+  }
+
+  /** Work that has just landed must not meet itself in a scan from before it was committed. */
+  #outdated({ mainLine, branches }: Refs, last: Findings): Checkout[] {
+    const hasMoved = mainLine.targets.some(({ commit }) => !last.sides.some(({ head }) => head === commit));
+    if (!hasMoved) return [];
+    return this.#checkouts.filter(({ id, isOutOfReach }) => {
+      const { head, branch } = this.#scans.of(id)?.snapshot ?? {};
+      return !isOutOfReach && head && branch && branches.get(branch)?.commit !== head;
+    });
   }
 
   async savePace(): Promise<void> {
@@ -99,8 +128,9 @@ export class Check {
   }
 }
 
-function hasNewProblem(now: Findings, last: Findings): boolean {
+/** Git failed at something new: `git gc` may have been moving objects, or have pruned one that a snapshot had borrowed. */
+function isDamaged(now: Compared, last: Findings): boolean {
   const problemsOf = ({ sides, comparisons }: Findings): string[] =>
     [...sides, ...comparisons].flatMap(({ problem }) => problem ?? []);
-  return problemsOf(now).some((problem) => !problemsOf(last).includes(problem));
+  return now.errors.length > 0 && problemsOf(now).some((problem) => !problemsOf(last).includes(problem));
 }

@@ -47,6 +47,9 @@ export class Scans {
   readonly #place: Place;
   readonly #folder: string;
   readonly #parsed = new Map<string, { stamp: string; scan: Scan | undefined }>();
+  /** By checkout, the files that were scanned while a whole scan is under way. */
+  readonly #editedMeanwhile = new Map<string, string[]>();
+  readonly #updates = new Map<string, Promise<Scan>>();
   readonly #supersededLarge = new Set<string>();
   #scratch: Scratch | undefined;
 
@@ -67,15 +70,35 @@ export class Scans {
     return this.#read(this.#fileOf(checkoutId));
   }
 
-  /** Reads the whole checkout, or only `paths`. */
+  /** Reads the whole checkout, or only `paths`. Those do not wait for a whole scan that is under way. */
   async scan(checkout: Checkout, paths?: readonly string[]): Promise<Scan> {
-    const scratch = await this.scratch();
-    const last = this.of(checkout.id);
-    const scan = await this.#take(scratch, checkout, last, paths);
-    if (JSON.stringify(scan) === JSON.stringify(last)) return scan;
-    scratch.save(this.#fileOf(checkout.id), scan);
-    for (const { id, size } of filesIn(last?.previous)) if (size >= LARGE_BYTES) this.#supersededLarge.add(id);
-    return scan;
+    const { id } = checkout;
+    if (paths) {
+      this.#editedMeanwhile.get(id)?.push(...paths);
+      return this.#update(id, () => this.#take(checkout, this.of(id), paths));
+    }
+    const edited: string[] = [];
+    this.#editedMeanwhile.set(id, edited);
+    const whole = await this.#take(checkout, this.of(id));
+    this.#editedMeanwhile.delete(id);
+    // Git may have passed those files before they were edited.
+    return this.#update(id, async () =>
+      whole.snapshot && edited.length > 0 ? this.#take(checkout, whole, edited) : whole,
+    );
+  }
+
+  /** One checkout's updates run one after another, since each builds on the last. */
+  #update(id: string, take: () => Promise<Scan>): Promise<Scan> {
+    const update = async (): Promise<Scan> => {
+      const [last, scan] = [this.of(id), await take()];
+      if (JSON.stringify(scan) === JSON.stringify(last)) return scan;
+      (await this.scratch()).save(this.#fileOf(id), scan);
+      for (const file of filesIn(last?.previous)) if (file.size >= LARGE_BYTES) this.#supersededLarge.add(file.id);
+      return scan;
+    };
+    const updated = this.#updates.get(id)?.then(update, update) ?? update();
+    this.#updates.set(id, updated);
+    return updated;
   }
 
   /** Call it when no scan is under way: one that has not been saved yet may need the same content. */
@@ -86,7 +109,8 @@ export class Scans {
     this.#supersededLarge.clear();
   }
 
-  async #take(scratch: Scratch, checkout: Checkout, last?: Scan, paths?: readonly string[]): Promise<Scan> {
+  async #take(checkout: Checkout, last?: Scan, paths?: readonly string[]): Promise<Scan> {
+    const scratch = await this.scratch();
     const [{ path, workers }, known] = [checkout, last?.snapshot];
     try {
       const isBusy = workers.length > 0;
