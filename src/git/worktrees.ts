@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { KhalaError } from "../errors.ts";
 import { namesIn, statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
 import { Answers, stampOfFiles } from "./answers.ts";
@@ -15,22 +16,28 @@ export function hasLinkedWorktrees(common: string): boolean {
   return namesIn(join(common, "worktrees")).length > 0;
 }
 
-/** The folders of the linked worktrees, whether or not they still exist. */
-export function linkedWorktrees(common: string): string[] {
+/**
+ * The folders of the linked worktrees, whether or not they still exist. Where git gives no answer in time, a hook makes
+ * do with an old list or none. With `isExact`, this waits longer and throws instead.
+ */
+export function linkedWorktrees(common: string, { isExact = false } = {}): string[] {
   const folder = join(common, "worktrees");
   // Git writes a worktree's `gitdir` when it adds or moves it.
   const stamp = stampOfFiles(namesIn(folder).map((name) => join(folder, name, "gitdir")));
   if (stamp === "") return [];
   const ask = (): string[] | null | undefined => {
     // Not with -z, which needs git 2.36.
-    const { output, isCutShort } = runGit(common, [`--git-dir=${common}`, "worktree", "list", "--porcelain"]);
+    const args = [`--git-dir=${common}`, "worktree", "list", "--porcelain"];
+    const { output, failure, isCutShort } = runGit(common, args, isExact ? { timeout: 20_000 } : {});
+    if (output === undefined && isExact)
+      throw new KhalaError("unavailable", `git cannot list the worktrees: ${failure}`);
     if (output === undefined) return isCutShort ? undefined : null;
     const paths = Array.from(output.matchAll(/^worktree (.+?)\n(?:HEAD [0-9a-f]+|bare)$/gms), ([, path = ""]) =>
       resolve(path),
     );
     return paths.slice(1);
   };
-  return lists.get(common, stamp, ask, common) ?? [];
+  return lists.get(common, stamp, ask, common) ?? (isExact ? ask() : undefined) ?? [];
 }
 
 /** The linked worktrees that hold a `.khala` folder of their own. A link to the shared one is not such a folder. */

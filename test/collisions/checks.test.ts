@@ -1,10 +1,14 @@
 import { once } from "node:events";
-import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runDueCheck } from "../../src/collisions/checks/due.ts";
+import { LockLost, tryLock } from "../../src/collisions/checks/lock.ts";
 import { Pace } from "../../src/collisions/checks/pace.ts";
+import { pendingRequests } from "../../src/collisions/checks/requests.ts";
+import { Check } from "../../src/collisions/checks/run.ts";
+import { listCheckouts } from "../../src/collisions/compare/checkouts.ts";
 import { Khala } from "../../src/library/khala.ts";
 import { repository } from "./repository.ts";
 import { joinedByCommand, session } from "./sessions.ts";
@@ -80,6 +84,24 @@ test.each(["another", "the same"])("an edit's warning does not wait for a slow s
   writeFileSync(gate, "");
   expect((await exited)[0]).toBe(1);
   expect(auth.step().context).toBeUndefined();
+});
+
+test("a check that lost the lock while it was suspended saves nothing of what it saw", async () => {
+  const { a, b, box, main, edit } = joinedByCommand();
+  const { project } = new Khala(a);
+  const check = new Check(project, listCheckouts(project), new Pace(project.place), tryLock(project));
+  await check.scanEach(listCheckouts(project).map((checkout) => ({ checkout })));
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  // Nothing renews the lock, so the command takes it over.
+  expect(box.json(a, "overlaps").overlaps).toMatchObject([{ conflict: true }]);
+  const findings = () => readFileSync(join(main, ".git/khala/overlap/findings.json"), "utf8");
+  const latest = findings();
+
+  edit(a, 20, "line 20");
+  await expect(check.scan({ checkout: listCheckouts(project)[0] })).rejects.toThrow(LockLost);
+  await expect(check.finish("live")).rejects.toThrow(LockLost);
+  expect(findings()).toBe(latest);
+  expect(pendingRequests(project.place)).toHaveLength(2);
 });
 
 test("a stream of edits does not crowd out the scans after commands", () => {

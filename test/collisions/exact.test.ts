@@ -258,6 +258,17 @@ test("a sibling's stopped rebase is said once, and not to the sibling", async ()
   expect([await auth.afterCheck(), await db.afterCheck()]).toEqual([undefined, undefined]);
 });
 
+test("where git cannot list the worktrees, that is said in place of No overlaps", (context) => {
+  const { a, b, box, edit } = repository();
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  const failing = `case "$*" in *"worktree list"*) echo broken >&2; exit 128;; esac`;
+  box.write(box.dir, { "bin/git": `#!/bin/sh\n${failing}\nexec ${requireProgram(context, "git")} "$@"\n` });
+  chmodSync(join(box.dir, "bin/git"), 0o755);
+  const { stdout, stderr } = box.khala(a, ["overlaps"], { env: { PATH: `${box.dir}/bin:${box.env.PATH}` } });
+  expect(stdout).not.toContain("No overlaps");
+  expect(stderr).toContain("git cannot list the worktrees: broken");
+});
+
 test("a clock that steps back delays no warning", async () => {
   const { a, b, edit } = repository();
   const [auth, db] = [session(a, "auth"), session(b, "db")];

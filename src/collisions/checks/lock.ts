@@ -18,6 +18,9 @@ const RENEW_MS = 1000;
 const RETRY_MS = 15;
 const MOST_WAIT_MS = 120_000;
 
+/** Another process took over while this one was suspended. What this one saw may be out of date, and was not saved. */
+export class LockLost extends Error {}
+
 export function checksFolder({ state }: Place): string {
   return join(state, "checks");
 }

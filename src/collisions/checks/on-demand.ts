@@ -4,8 +4,7 @@ import { listCheckouts } from "../compare/checkouts.ts";
 import type { PairScope } from "../compare/compare-all.ts";
 import type { Findings } from "../compare/findings.ts";
 import { Scans } from "../compare/scans.ts";
-import { checkingEditsDuring } from "./interim.ts";
-import { holding, waitForLock } from "./lock.ts";
+import { holding, LockLost, waitForLock } from "./lock.ts";
 import { Pace } from "./pace.ts";
 import { byUrgency } from "./plan.ts";
 import { Check } from "./run.ts";
@@ -20,9 +19,10 @@ export async function checkNow<T>(
   scope: PairScope,
   use: (findings: Findings, scratch: Scratch) => T | Promise<T>,
 ): Promise<T> {
-  return holding(project, await waitForLock(project), async () => {
+  const lock = await waitForLock(project);
+  return holding(project, lock, async () => {
     const [checkouts, pace, scans] = [listCheckouts(project), new Pace(project.place), project.state(Scans)];
-    const check = new Check(project, checkouts, pace);
+    const check = new Check(project, checkouts, pace, lock);
     if (await scans.isSweepDue()) await check.sweep();
     const reachable = checkouts.filter(({ isOutOfReach }) => !isOutOfReach);
     const [queue, start] = [byUrgency(project, reachable, pace), performance.now()];
@@ -32,9 +32,12 @@ export async function checkNow<T>(
         if (isWanted) await check.scan({ checkout: next.checkout });
       }
     };
-    await checkingEditsDuring(project, pace, Array.from({ length: SCANS_AT_ONCE }, scanQueue));
+    await check.checkEditsDuring(Array.from({ length: SCANS_AT_ONCE }, scanQueue));
     const findings = await check.finish(scope);
     await check.savePace();
     return use(findings, await scans.scratch());
+  }).catch((error) => {
+    if (error instanceof LockLost) return checkNow(project, scope, use);
+    throw error;
   });
 }

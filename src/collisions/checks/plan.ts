@@ -25,7 +25,7 @@ export interface Plan {
 
 /** The least time between two routine scans of a checkout. Where the budget is short, scans are shared out in this ratio. */
 const INTERVALS = { live: 1000, recent: 5000, old: 300_000 };
-/** A checkout that was never scanned comes before a live one that has waited less than this many intervals. */
+/** A checkout that was never scanned comes before a live one that has waited less than this many intervals, and takes turns with the others. */
 const FIRST_SCAN_URGENCY = 60;
 
 /** `askedAt` is when a session last acted: what has been scanned since then needs no routine scan. */
@@ -82,13 +82,15 @@ export function byUrgency(
   pace: Pace,
 ): { checkout: Checkout; dueAt: number }[] {
   const now = Date.now();
+  const [latest] = checkouts.toSorted((a, b) => pace.scannedAt(b.id) - pace.scannedAt(a.id));
+  const firstScanUrgency = latest?.workers.length ? Number.MAX_VALUE : FIRST_SCAN_URGENCY;
   return checkouts
     .map((checkout) => {
       const scan = project.state(Scans).of(checkout.id);
       // A worktree that was just made from an old commit is about to be used.
       const changedAt = Math.max(scan?.changedAt ?? 0, statOf(join(checkout.path, ".git"))?.mtimeMs ?? 0);
       const interval = INTERVALS[checkout.workers.length > 0 ? "live" : now - changedAt < RECENT_MS ? "recent" : "old"];
-      if (!scan) return { checkout, changedAt, dueAt: 0, urgency: FIRST_SCAN_URGENCY };
+      if (!scan) return { checkout, changedAt, dueAt: 0, urgency: firstScanUrgency };
       const scannedAt = pace.scannedAt(checkout.id);
       return { checkout, changedAt, dueAt: scannedAt + interval, urgency: (now - scannedAt) / interval };
     })

@@ -28,7 +28,7 @@ export function listCheckouts(project: Project): Checkout[] {
     checkouts.set(id, { id, path, workers: there, isOutOfReach: !existsSync(path) && there.some(isInContainer) });
   }
   const main = { ...place, checkout: place.root, git: { ...place.git, folder: place.git.common } };
-  for (const id of [checkoutId(main), checkoutId(place), ...linkedWorktrees(place.git.common)]) {
+  for (const id of [checkoutId(main), checkoutId(place), ...linkedWorktrees(place.git.common, { isExact: true })]) {
     const path = checkouts.has(id) ? undefined : checkoutAt(place, id);
     if (path && existsSync(join(path, ".git"))) checkouts.set(id, { id, path, workers: [], isOutOfReach: false });
   }

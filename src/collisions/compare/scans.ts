@@ -71,28 +71,29 @@ export class Scans {
   }
 
   /** Reads the whole checkout, or only `paths`. Those do not wait for a whole scan that is under way. */
-  async scan(checkout: Checkout, paths?: readonly string[]): Promise<Scan> {
+  async scan(checkout: Checkout, paths: readonly string[] | undefined, beforeSave: () => void): Promise<Scan> {
     const { id } = checkout;
     if (paths) {
       this.#editedMeanwhile.get(id)?.push(...paths);
-      return this.#update(id, () => this.#take(checkout, this.of(id), paths));
+      return this.#update(id, beforeSave, () => this.#take(checkout, this.of(id), paths));
     }
     const edited: string[] = [];
     this.#editedMeanwhile.set(id, edited);
     const whole = await this.#take(checkout, this.of(id));
-    this.#editedMeanwhile.delete(id);
+    if (this.#editedMeanwhile.get(id) === edited) this.#editedMeanwhile.delete(id);
     // Git may have passed those files before they were edited.
-    return this.#update(id, async () =>
+    return this.#update(id, beforeSave, async () =>
       whole.snapshot && edited.length > 0 ? this.#take(checkout, whole, edited) : whole,
     );
   }
 
   /** One checkout's updates run one after another, since each builds on the last. */
-  #update(id: string, take: () => Promise<Scan>): Promise<Scan> {
+  #update(id: string, beforeSave: () => void, take: () => Promise<Scan>): Promise<Scan> {
     const update = async (): Promise<Scan> => {
-      const [last, scan] = [this.of(id), await take()];
+      const [last, scan, scratch] = [this.of(id), await take(), await this.scratch()];
+      beforeSave();
       if (JSON.stringify(scan) === JSON.stringify(last)) return scan;
-      (await this.scratch()).save(this.#fileOf(id), scan);
+      scratch.save(this.#fileOf(id), scan);
       for (const file of filesIn(last?.previous)) if (file.size >= LARGE_BYTES) this.#supersededLarge.add(file.id);
       return scan;
     };
