@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { numbered } from "../repository.ts";
-import { conflicting, type project, read, settle } from "./project.ts";
+import { conflicting, project, read, settle } from "./project.ts";
 import { stops } from "./resolved.ts";
 
 /** Ways to rebase `b` on main, once auth's branch has landed. */
@@ -78,6 +78,24 @@ test.each([
   expect((await merge()).conflicts).toEqual([]);
   goOn();
   expect(history()).toEqual(expected);
+});
+
+test("a conflict that the single commits get past still ends as it was resolved", async () => {
+  const all = project();
+  const { a, b, commit, edit, resolve } = all;
+  for (const checkout of [a, b]) edit(checkout, 20, "the same", "other.txt");
+  commit(b);
+  edit(a, 10, "by auth");
+  edit(b, 10, "by db");
+  commit(b);
+  edit(b, 20, "db's own", "other.txt");
+  await resolve((folder) => {
+    for (const file of ["app.txt", "other.txt"]) all.keepBoth(folder, file);
+  });
+  const { merge, goOn } = rebasing(all);
+  expect((await merge()).conflicts).toEqual([]);
+  goOn();
+  expect(read(b, "other.txt")).toContain("other 19\ndb's own\nthe same\nother 21");
 });
 
 test("git rebase --abort gives the branch back as it was", async () => {
