@@ -79,10 +79,15 @@ export class Copy {
 
   async write(scratch: Scratch, open: OpenCopy, content: CopyContent): Promise<void> {
     mkdirSync(this.outer, { mode: 0o700 });
-    writeFileSync(join(this.outer, ".gitignore"), IGNORE_RULES);
+    this.hideFromGit();
     await this.#tree(scratch).write(open.tree);
     replaceFile(join(this.state, "content.json"), JSON.stringify(content), 0o600);
     replaceFile(join(this.state, "open.json"), JSON.stringify(open), 0o600);
+  }
+
+  /** `git clean -x` spares the copy, which is a repository, but removes the file that hides it. */
+  hideFromGit(): void {
+    writeFileSync(join(this.outer, ".gitignore"), IGNORE_RULES);
   }
 
   async remove(): Promise<void> {

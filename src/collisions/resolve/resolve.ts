@@ -67,6 +67,7 @@ async function open({ project, copy, phrases, ...resolver }: Task, partner?: str
   const existing = copy.read();
   const { isEdited = false, markers = [] } = existing ? await review(copy, existing) : {};
   if (existing && isEdited) {
+    copy.hideFromGit();
     const conflicts = markers.map(([path]) => path);
     return { conflicts, text: keptWords(copy.folder, existing, conflicts, phrases) };
   }

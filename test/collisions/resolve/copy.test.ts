@@ -35,16 +35,18 @@ test("the copy holds both sides' work with markers, and no checkout, index or re
 });
 
 test("a copy with edits is kept until it is recorded or aborted, and one without is laid out afresh", async () => {
-  const { a, box, db, edit, overlaps } = conflicting();
+  const { a, b, box, db, edit, git, overlaps } = conflicting();
   const { folder } = await db.resolve();
   edit(a, 30, "later");
   await db.resolve();
   expect(read(folder)).toContain("later");
   box.write(folder, { "draft.txt": "half done\n" });
+  git(b, "clean", "-fdx");
   expect(await db.resolve()).toMatchObject({
     conflicts: ["app.txt"],
     text: expect.stringContaining("keeps its edits"),
   });
+  expect(git(b, "status", "--porcelain")).toBe("M app.txt");
   db.leave();
   expect(read(folder, "draft.txt")).toBe("half done\n");
   await db.resolve({ abort: true });
