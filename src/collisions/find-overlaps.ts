@@ -28,7 +28,8 @@ export async function findOverlaps(project: Project, { all, here }: OverlapOptio
   if (!place.git) return knownOverlaps(project, only);
   const { checkNow } = await import("./checks/on-demand.ts");
   try {
-    return await checkNow(project, all ? "all" : "recent", (findings) => reportOf(project, findings, only));
+    const scope = all ? "all" : here ? "here" : "recent";
+    return await checkNow(project, scope, (findings) => reportOf(project, findings, only));
   } catch (error) {
     // A read-only sandbox cannot check, but it can tell what the last check found.
     logError(place, VITAL_JOBS.compare, error);

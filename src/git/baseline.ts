@@ -29,7 +29,8 @@ export async function baselineOf(
     if (fork === head) return { fork, tree: shared };
     const tree = await withLandedWork(scratch, shared, head, tips, true).catch((error) => {
       if (!scratch.isPartial) throw error;
-      return withLandedWork(scratch, shared, head, tips, false);
+      // A treeless clone lacks even the list of the main line's files, and then nothing is known to have landed.
+      return withLandedWork(scratch, shared, head, tips, false).catch(() => shared);
     });
     return { fork, tree };
   });

@@ -71,6 +71,11 @@ export class Scratch implements Repository {
     return this.#sweptStamp !== "" && this.#sweptStamp === stampOf(statOf(join(this.dir, SWEPT)));
   }
 
+  /** A shallow clone may lack the commits by which two branches are related. */
+  get isShallow(): boolean {
+    return existsSync(join(this.commonDir, "shallow"));
+  }
+
   get sweptAt(): number {
     return statOf(join(this.dir, SWEPT))?.mtimeMs ?? 0;
   }

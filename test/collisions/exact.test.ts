@@ -15,12 +15,12 @@ const bytesIn = (folder) =>
     .map((name) => statSync(join(folder, name)))
     .reduce((sum, stat) => sum + (stat.isFile() ? stat.size : 0), 0);
 
-function bloblessClone() {
+function bloblessClone(option = "--filter=blob:none") {
   const repo = repository({ "third.txt": numbered(40, "third"), "moves.txt": numbered(40, "moves") });
   const { box, main, git } = repo;
   git(main, "config", "uploadpack.allowFilter", "true");
   const clone = box.folder("clone");
-  git(main, "clone", "-q", "--filter=blob:none", `file://${main}`, clone);
+  git(main, "clone", "-q", option, `file://${main}`, clone);
   const [c, d] = ["c", "d"].map((name) => box.worktree(clone, name));
   box.json(c, "join", "auth");
   box.json(d, "join", "db");
@@ -77,6 +77,20 @@ test("a blobless clone needs no content to know that a file was deleted", () => 
   commit(main);
   git(clone, "fetch");
   expect(box.json(c, "overlaps").overlaps).toMatchObject([{ path: "third.txt", conflict: true, kind: "delete" }]);
+});
+
+test.each([
+  ["--filter=tree:0", [], "this partial clone has not fetched"],
+  ["--depth=1", ["--depth=1"], "they have no commit in common"],
+])("a clone with %s compares siblings, and says that it cannot compare what it fetched", (option, fetch, reason) => {
+  const { box, main, clone, c, d, edit, git, commit } = bloblessClone(option);
+  for (const checkout of [c, d, main]) edit(checkout, 20, checkout);
+  for (const checkout of [c, main]) commit(checkout);
+  git(clone, "fetch", ...fetch);
+  const { text } = box.json(c, "news", "--as", "auth");
+  expect(text).toContain("Merge conflict ahead with db");
+  expect(text).toContain(`- origin/main: ${reason}`);
+  expect(existsSync(join(clone, ".git/khala/errors.json"))).toBe(false);
 });
 
 test("a same-size edit far into a large file", async () => {

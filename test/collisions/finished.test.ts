@@ -34,6 +34,39 @@ test("a branch is all that is left of a session, until it lands or is deleted", 
   expect(box.khala(a, ["overlaps"]).stdout).toBe("No overlaps.\n");
 });
 
+test("a finished branch is followed through a rename", () => {
+  const { a, b, box, main, edit, git, commit } = joinedByCommand();
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  commit(b);
+  box.json(b, "leave", "--as", "db");
+  git(main, "worktree", "remove", b);
+  git(main, "branch", "-m", "b", "tables");
+  expect(box.khala(a, ["overlaps"]).stdout).toContain("[tables] (db, finished) 20 / auth 20");
+});
+
+test.each([
+  ["db", "b"],
+  ["b", "heads/b"],
+])("a conflict does not go away when %s switches to its next branch", async (name, shown) => {
+  const { a, b, box, edit, git, commit } = repository();
+  const [auth, sibling] = [session(a, "auth"), session(b, name)];
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  edit(b, 30, "first try");
+  commit(b);
+  expect(await auth.afterCheck()).toContain(`Merge conflict ahead with ${name}`);
+  git(b, "switch", "-c", "next", "main");
+  edit(b, 30, "second try");
+  sibling.ran("git switch -c next main");
+  const said = await auth.afterCheck();
+  expect(said).toContain(`Merge conflict ahead with ${shown}, a branch that a session has left`);
+  expect(said).not.toContain("gone away");
+  expect(box.json(a, "overlaps").overlaps.filter(({ conflict }) => conflict)).toMatchObject([
+    { sessions: [`[${shown}]`, "auth"], live: false },
+  ]);
+  expect(box.json(a, "changes", shown).changes).toMatchObject([{ diff: expect.stringContaining("first try") }]);
+  expect(box.json(a, "resolve").conflicts).toEqual(["app.txt"]);
+});
+
 test("finished work that was squashed into the main line is no longer anybody's", () => {
   const { a, b, box, edit, git, commit, squash } = joinedByCommand();
   edit(b, 20, "db");

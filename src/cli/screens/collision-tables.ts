@@ -34,7 +34,7 @@ function overlapRow(overlap: Overlap): string[] {
 function remarkOn(side: Overlap["sides"][string] | undefined): string | undefined {
   if (side?.kind === "live") return side.session && `(edited by ${side.session})`;
   if (side?.kind === "worktree") return "(no session)";
-  if (side?.kind === "finished") return `(${side.session}, finished)`;
+  if (side?.kind === "finished") return side.session ? `(${side.session}, finished)` : "(not landed)";
   return side?.kind === "main" ? `(landed${side.session ? ` by ${side.session}` : ""})` : undefined;
 }
 

@@ -8,10 +8,11 @@ import { comparePair } from "./pair.ts";
 import { listWork, mainSource, measure, type Setting, type Source } from "./sides.ts";
 
 /**
- * Which pairs are compared. `live`: those with a live side, which are all that warnings need. `recent`: every pair, and
- * this process's own checkout is a side even without changes. `all`: worktrees that have lain untouched as well.
+ * Which pairs are compared. `live`: those with a live side, which are all that warnings need. `here`: also those with
+ * this process's own checkout, which from here on is a side even without changes. `recent`: every pair. `all`: worktrees
+ * that have lain untouched as well.
  */
-export type PairScope = "live" | "recent" | "all";
+export type PairScope = "live" | "here" | "recent" | "all";
 
 export interface Compared extends Findings {
   /** What git failed at. Each is also the `problem` of a side or comparison. */
@@ -32,19 +33,23 @@ export async function compareAll(
   const errors: unknown[] = [];
   const explain = (error: unknown): string => {
     const isExpected =
-      setting.scratch.isPartial && /unable to read|missing|bad object|not fetch/i.test(messageOf(error));
+      setting.scratch.isPartial &&
+      /unable to read|missing|bad object|not fetch|single revision/i.test(messageOf(error));
     if (!isExpected) errors.push(error);
     return isExpected ? NOT_FETCHED : messageOf(error);
   };
+  const measured = (listed: Source): Promise<Source> =>
+    measure(setting, listed).catch((error) => ({
+      ...listed,
+      side: { ...listed.side, tree: null, problem: explain(error) },
+    }));
 
   const here = scope === "live" ? undefined : checkoutId(setting.project.place);
   const live = checkouts.flatMap(({ workers }) => workers);
   const work: Source[] = [];
   for (const listed of listWork(setting, checkouts)) {
     if (listed.isOld && scope !== "all" && listed.side.id !== here) continue;
-    const source = await measure(setting, listed).catch(
-      (error): Source => ({ ...listed, side: { ...listed.side, tree: null, problem: explain(error) } }),
-    );
+    const source = await measured(listed);
     const { side } = source;
     if (side.kind !== "live" && side.id !== here && side.files.length === 0 && !side.problem) continue;
     work.push(source);
@@ -52,14 +57,17 @@ export async function compareAll(
     if (side.tree !== before?.tree || side.kind !== before.kind) await rememberChanges(setting, side, live);
   }
   work.sort((a, b) => (a.side.id < b.side.id ? -1 : 1));
-  const mains = await Promise.all(setting.mainLine.targets.map((target) => mainSource(setting, target)));
+  const mains = await Promise.all(setting.mainLine.targets.map((target) => measured(mainSource(setting, target))));
 
   const known = new Map(last.comparisons.map((comparison) => [comparison.key, comparison]));
   const readable = work.filter(({ side }) => side.tree);
+  const isWanted = ({ side }: Source): boolean =>
+    scope === "recent" || scope === "all" || side.kind === "live" || side.id === here;
   const comparisons: Comparison[] = [];
   for (const [index, a] of readable.entries()) {
-    for (const b of [...readable.slice(index + 1), ...mains]) {
-      if (scope === "live" && a.side.kind !== "live" && b.side.kind !== "live") continue;
+    for (const b of [...readable.slice(index + 1), ...mains.filter(({ side }) => side.tree)]) {
+      if (!isWanted(a) && !isWanted(b)) continue;
+      if (a.leftBy?.includes(b.side.id) || b.leftBy?.includes(a.side.id)) continue;
       const failed = (error: unknown): Comparison => {
         return { sides: [a.side.id, b.side.id], baselines: null, overlaps: [], problem: explain(error), key: "" };
       };

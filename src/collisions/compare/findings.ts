@@ -9,6 +9,7 @@ import type { LineRange } from "./regions.ts";
  * - `live`: the checkout of a live session, or of a subagent with a worktree of its own.
  * - `main`: a branch of the main line, local or remote.
  * - `finished`: what a session that has ended left in its checkout or on its branch, and that has not landed.
+ *   Without `sessions`, a branch that a live session has switched away from.
  * - `worktree`: a checkout with changes in which nobody has joined.
  */
 export type SideKind = "live" | "main" | "finished" | "worktree";
@@ -100,6 +101,11 @@ export function readFindings(home: string): Findings {
   return Array.isArray(findings?.sides) && Array.isArray(findings.comparisons)
     ? findings
     : { sides: [], comparisons: [] };
+}
+
+/** A branch whose session is still live, and has switched to another. */
+export function isLeftBranch({ kind, sessions }: Side): boolean {
+  return kind === "finished" && sessions.length === 0;
 }
 
 /** Whether the check that found this side knew of the worker. Findings from before it joined may be of any age. */

@@ -29,7 +29,8 @@ export async function comparePair(
   if (earlier && !earlier.problem) return earlier;
   if (!fromA || !fromB) {
     // A main line that has nothing to do with this work, beside one that has, is never merged with it.
-    const problem = isWithMain && a.side.baseline ? undefined : "they have no commit in common";
+    const isUnrelated = isWithMain && a.side.baseline && !scratch.isShallow;
+    const problem = isUnrelated ? undefined : "they have no commit in common";
     return { sides: [a.side.id, b.side.id], baselines: null, overlaps: [], problem, key };
   }
 

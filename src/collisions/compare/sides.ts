@@ -31,6 +31,8 @@ export interface Source {
   readonly snapshot?: Snapshot | undefined;
   /** Nobody has changed it for so long that it is compared only on request. */
   readonly isOld: boolean;
+  /** For a branch that live sessions have switched away from: their checkouts, which may hold a second try at it. */
+  readonly leftBy?: readonly string[];
 }
 
 export const RECENT_MS = 7 * DAY_MS;
@@ -50,7 +52,7 @@ export async function settingOf(project: Project, refs: Refs, checkouts: readonl
   return { ...refs, project, scratch, own };
 }
 
-/** Every checkout, and every branch that an ended session left without one. They are not measured yet. */
+/** Every checkout, and every branch that a session left without one. They are not measured yet. */
 export function listWork(setting: Setting, checkouts: readonly Checkout[]): Source[] {
   const { project, branches, mainLine } = setting;
   const scans = project.state(Scans);
@@ -58,25 +60,39 @@ export function listWork(setting: Setting, checkouts: readonly Checkout[]): Sour
   const live = checkouts.flatMap(({ path, workers, isOutOfReach }) =>
     isOutOfReach || existsSync(path) ? workers : [],
   );
-  const records = project
-    .state(WorkRecords)
-    .all()
-    .filter(({ session }) => !live.some(isSame(session)));
-  const inCheckouts = checkouts.map((checkout) => checkoutSource(setting, checkout, scans.of(checkout.id), records));
+  const records = project.state(WorkRecords).all();
+  const hasEnded = ({ session }: WorkRecord): boolean => !live.some(isSame(session));
+  const ended = records.filter(hasEnded);
+  const inCheckouts = checkouts.map((checkout) => checkoutSource(setting, checkout, scans.of(checkout.id), ended));
   const isCheckedOut = ({ branch, checkoutId }: WorkRecord): boolean =>
     inCheckouts.some(
       ({ side }) =>
         (side.branch === branch && existsSync(side.checkout ?? "")) || (side.isPending && side.id === checkoutId),
     );
-  const left = records.filter((record) => !isCheckedOut(record));
-  const onBranches = [...new Set(left.map(({ branch }) => branch))].flatMap((name): Source[] => {
+  // A live session's latest record is of where it works now, which a scan may not have seen yet.
+  const current = live.map((worker) => records.find(({ session }) => isSame(worker)(session))?.branch);
+  const left = records
+    .map((record) => withPresentName(record, branches))
+    .filter((record) => !isCheckedOut(record) && (hasEnded(record) || !current.includes(record.branch)));
+  const onBranches = [...new Set(left.map(({ branch }) => branch))].flatMap((name): Source | [] => {
     const branch = name === null || mainLine.names.includes(name) ? undefined : branches.get(name);
     if (!branch) return [];
-    const sessions = sessionsOf(left.filter((record) => record.branch === name));
-    const side: Side = { ...UNREAD, id: branch.ref, kind: "finished", branch: name, sessions, head: branch.commit };
-    return [{ side, isOld: false }];
+    const own = left.filter((record) => record.branch === name);
+    const sessions = sessionsOf(own.filter(hasEnded));
+    // Without an ended session it goes by its branch, which must not pass for a live session of that name.
+    const isAmbiguous = sessions.length === 0 && live.some((worker) => worker.name === name);
+    const shown = isAmbiguous ? `heads/${name}` : name;
+    const side: Side = { ...UNREAD, id: branch.ref, kind: "finished", branch: shown, sessions, head: branch.commit };
+    return { side, isOld: false, leftBy: sessions.length > 0 ? [] : own.map(({ checkoutId }) => checkoutId) };
   });
   return [...inCheckouts, ...onBranches];
+}
+
+/** A branch that was renamed is known by the commit at which the session left it. */
+function withPresentName(record: WorkRecord, branches: Refs["branches"]): WorkRecord {
+  if (record.branch === null || branches.has(record.branch)) return record;
+  const renamed = [...branches.values()].find(({ commit }) => commit === record.head);
+  return renamed ? { ...record, branch: renamed.name } : record;
 }
 
 function checkoutSource(
@@ -131,12 +147,13 @@ export function tipsOf({ mainLine, own }: Setting, ...sources: Source[]): string
   return tipsFor(mainLine, withMainCheckout, own);
 }
 
-/** Adds the side's baseline and files. */
+/** Adds the side's tree, and for all but the main line its baseline and files. */
 export async function measure(setting: Setting, source: Source): Promise<Source> {
   const { scratch } = setting;
   const { side, snapshot } = source;
   const tree = side.tree ?? (side.head && (await treeOf(scratch, side.head)));
   if (!tree) return source;
+  if (side.kind === "main") return { ...source, side: { ...side, tree } };
   const baseline = (side.head && (await baselineOf(scratch, side.head, tipsOf(setting, source)))?.tree) ?? null;
   const uncommitted = snapshot ? [...uncommittedIn(snapshot)] : [];
   const isInSubmodule = (path: string): boolean =>
@@ -151,8 +168,7 @@ export async function measure(setting: Setting, source: Source): Promise<Source>
 }
 
 /** What a live session has committed in the main checkout is still its own work, so the side ends before that. */
-export async function mainSource({ scratch, own }: Setting, { ref, name, commit }: Branch): Promise<Source> {
+export function mainSource({ own }: Setting, { ref, name, commit }: Branch): Source {
   const head = beforeOwn(commit, own);
-  const tree = await treeOf(scratch, head);
-  return { side: { ...UNREAD, id: ref, kind: "main", branch: name, sessions: [], head, tree }, isOld: false };
+  return { side: { ...UNREAD, id: ref, kind: "main", branch: name, sessions: [], head }, isOld: false };
 }

@@ -3,7 +3,7 @@ import { activityOf } from "../../sessions/activity.ts";
 import { type Note, postNote, withdrawNotes } from "../../sessions/inbox.ts";
 import type { Session } from "../../sessions/session.ts";
 import { workers } from "../../sessions/workers.ts";
-import type { Findings } from "../compare/findings.ts";
+import { type Findings, isLeftBranch } from "../compare/findings.ts";
 import { type Meeting, meetingsOf, type SidedOverlap } from "../compare/meetings.ts";
 import type { FileSide } from "../compare/merge.ts";
 import { touches } from "../compare/regions.ts";
@@ -43,8 +43,8 @@ export function tellConflicts(session: Session): void {
     postNote(session, { key, ...words });
     return key;
   };
-  const landed = disputes.flatMap(({ key, open, resolved }) =>
-    key === MAIN_LINE ? pathsIn([...open, ...resolved]) : [],
+  const landed = disputes.flatMap(({ key, theirSide, open, resolved }) =>
+    key === MAIN_LINE || isLeftBranch(theirSide) ? pathsIn([...open, ...resolved]) : [],
   );
   const parties = { ...before };
   for (const dispute of disputes) {
@@ -68,7 +68,7 @@ export function tellConflicts(session: Session): void {
 
 type Post = (party: string, words: Omit<Note, "key">) => string;
 
-/** `landed` are the files in which the session conflicts with the main line, where a sibling's work may have moved. */
+/** `landed` are the files in which the session conflicts with where a sibling's work may have moved: the main line, or a branch that it left. */
 function tellDispute(
   session: Session,
   findings: Findings,

@@ -5,6 +5,7 @@ import type { Project } from "../../store/project.ts";
 import { pathList, shortList } from "../../text/lists.ts";
 import { inline, quote } from "../../text/quote.ts";
 import { deedText, MERGES_CLEANLY } from "../breaks/wording.ts";
+import { isLeftBranch } from "../compare/findings.ts";
 import type { SidedOverlap } from "../compare/meetings.ts";
 import type { FileSide, OverlapKind } from "../compare/merge.ts";
 import type { LineRange } from "../compare/regions.ts";
@@ -48,6 +49,7 @@ export function clashLine({ kind, ours, theirs }: SidedOverlap, name: string): s
 function headline({ party, theirSide }: Dispute): string {
   const name = inline(party.name, 80);
   if (theirSide.kind === "live") return `${who(party)}, which works in another worktree`;
+  if (isLeftBranch(theirSide)) return `${name}, a branch that a session has left, and whose work has not landed`;
   if (theirSide.kind === "finished") return `${who(party)}, which has ended, and whose work has not landed`;
   if (theirSide.kind === "worktree") return `${name}, a worktree in which no session has joined`;
   return `${name}, where other work has landed`;
