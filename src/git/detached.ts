@@ -49,7 +49,8 @@ export class DetachedTree {
     mkdirSync(this.#folder);
     await gitIn(this.#folder)(["init", "-q", "--template=", `--object-format=${format}`]);
     writeFileSync(join(ownGitDir, "objects/info/alternates"), `${join(dir, "objects")}\n`);
-    await this.#git(["read-tree", "--reset", "-u", tree]);
+    // Git LFS does not have a version that was never staged, and then leaves its pointer in the place of the file.
+    await this.#git(["-c", "lfs.skipdownloaderrors=true", "read-tree", "--reset", "-u", tree]);
     copyFileSync(this.#index, join(ownGitDir, "index"));
     await gitIn(ownGitDir, { GIT_DIR: ownGitDir })(["update-ref", "HEAD", await this.#scratch.commit(tree)]);
   }

@@ -1,5 +1,7 @@
 import { execFile, spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { hasCode, KhalaError } from "../errors.ts";
 import { logError } from "../store/error-log.ts";
 
@@ -63,13 +65,32 @@ export function runGit(
   }: Omit<GitOptions, "env"> & { timeout?: number } = {},
 ): Outcome {
   const settings = { ...LIMITS, timeout, cwd, input, env: environment({}), encoding };
-  const { status, stdout, stderr, error } = spawnSync("git", [...OVERRIDES, ...args], settings);
+  const { status, stdout, stderr, error } = withoutLfsCopies(args, (lfs) =>
+    spawnSync("git", [...OVERRIDES, ...lfs, ...args], settings),
+  );
   if (status === 0 || (mayDiffer && status === 1)) return { output: stdout };
   const failure = causeOf(cwd, error, stderr);
   const isCutShort = status === null && !hasCode(error, "ENOENT");
   // Callers take a failure for "no", which a git that never finished has not said.
   if (isCutShort) logError(undefined, `get an answer from git in ${cwd}`, failure);
   return { failure, isCutShort };
+}
+
+/** Git may show a changed file to the filter of git LFS, which would keep a copy of it in the project for good. */
+function withoutLfsCopies<T>(args: readonly string[], run: (settings: string[]) => T): T {
+  if (!args.includes("status") && !args.includes("diff")) return run([]);
+  let copies: string;
+  try {
+    copies = mkdtempSync(join(tmpdir(), "khala-lfs-"));
+  } catch {
+    // A sandbox may allow no writing, and the answer is needed all the same.
+    return run([]);
+  }
+  try {
+    return run(["-c", `lfs.storage=${copies}`]);
+  } finally {
+    rmSync(copies, { recursive: true, force: true, maxRetries: 3 });
+  }
 }
 
 /** Git's output, or undefined if it fails or takes longer than a hook may wait. */

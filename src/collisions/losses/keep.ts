@@ -104,15 +104,18 @@ function isOwnFile(checkout: string, path: string): boolean {
   return !statOf(join(checkout, path))?.isDirectory();
 }
 
-/** As for the conflict checks: of what git does not have already, nothing ignored or named like a secret is copied. */
+/** As for the conflict checks: nothing that is named like a secret is copied, nor an ignored file that git lacks. */
 function reasonsNotToCopy(
   checkout: string,
   head: string | null,
   paths: readonly string[],
 ): Map<string, KeptFile["unkept"]> {
   const ignored = paths.length > 0 ? ignoredAmong(checkout, paths) : new Set();
-  const doubtful = paths.filter((path) => ignored.has(path) || isSecretFile(path));
+  const doubtful = paths.filter((path) => ignored.has(path));
   const committed = readBlobs(checkout, head ? doubtful.map((path) => `${head}:${path}`) : []);
   const unkept = doubtful.filter((path) => !committed.has(`${head}:${path}`));
-  return new Map(unkept.map((path) => [path, ignored.has(path) ? "ignored" : "secret"]));
+  return new Map([
+    ...paths.filter(isSecretFile).map((path) => [path, "secret"] as const),
+    ...unkept.map((path) => [path, "ignored"] as const),
+  ]);
 }
