@@ -72,12 +72,12 @@ test("secret, ignored and huge files are not copied, and the owner is told which
 test("a tracked file named like a secret is not copied either, and only its loss is told", () => {
   const { auth, outside, isKept } = withWork({ ".npmrc": "old\n" });
   auth.write({ ".npmrc": "hidden one\n" });
-  outside("git commit -qm Settings .npmrc");
-  expect(auth.heard()).not.toContain(".npmrc");
-  auth.write({ ".npmrc": "hidden two\n" });
   expect(isKept("hidden")).toBe(false);
   outside("git restore .npmrc");
   expect(auth.heard()).toContain("It has no copy of .npmrc");
+  auth.write({ ".npmrc": "hidden two\n" });
+  outside("git commit -qm Settings .npmrc");
+  expect(auth.heard()).not.toContain(".npmrc");
 });
 
 test("a loss is kept for a day, though its session has left", async () => {
