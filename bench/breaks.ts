@@ -30,6 +30,12 @@ async function breaksBetween(scratch: Scratch, ...revisions: string[]): Promise<
   return findBreaks(scratch, { baseline, tree: ours }, { baseline, tree: theirs });
 }
 
+/** A partial clone may lack a file that one side changes. */
+function skipMissingFile(error: Error): undefined {
+  if (!error.message.includes("unable to read")) throw error;
+  console.error(`Skipped: ${error.message}`);
+}
+
 /** The latest merges that git makes without a conflict and in which both sides changed something. Every alarm counts. */
 async function replayMerges(scratch: Scratch): Promise<[alarmed: number, merges: number]> {
   let [alarmed, merges] = [0, 0];
@@ -45,7 +51,8 @@ async function replayMerges(scratch: Scratch): Promise<[alarmed: number, merges:
     // Git fails at a conflict, and where a partial clone lacks a file that the merge needs.
     const isClean = await scratch.git(["merge-tree", "--write-tree", ours, theirs]).then(Boolean, () => false);
     if (!isClean) continue;
-    const breaks = await breaksBetween(scratch, baseline, ours, theirs);
+    const breaks = await breaksBetween(scratch, baseline, ours, theirs).catch(skipMissingFile);
+    if (!breaks) continue;
     merges++;
     if (breaks.length > 0) alarmed++;
     if (values.show) for (const found of breaks) console.log(`Alarm at ${merge}: ${JSON.stringify(found)}`);
@@ -56,7 +63,8 @@ async function replayMerges(scratch: Scratch): Promise<[alarmed: number, merges:
 async function replayRenames(scratch: Scratch): Promise<[found: number, renames: number]> {
   let [found, renames] = [0, 0];
   for await (const { baseline, renamed, used, name, description } of renamePairs(scratch, Number(values.renames))) {
-    const breaks = await breaksBetween(scratch, baseline, renamed, used);
+    const breaks = await breaksBetween(scratch, baseline, renamed, used).catch(skipMissingFile);
+    if (!breaks) continue;
     renames++;
     // A name that is renamed with its file is reported as that file.
     if (breaks.some((other) => other.name === name || /moves|deletes/.test(other.parts[0].does))) found++;

@@ -2,7 +2,7 @@ import { PATCH, type Patches, parsePatches } from "./diffs.ts";
 import type { Scratch } from "./scratch.ts";
 
 /** Larger files are generated or hold data. */
-const MAX_TEXT_BYTES = 1 << 20;
+const MAX_TEXT_BYTES = 4 << 20;
 const LARGE_IS_BINARY = { GIT_CONFIG_PARAMETERS: `'core.bigFileThreshold=${MAX_TEXT_BYTES}'` };
 const WITH_GLOBS = { GIT_LITERAL_PATHSPECS: "0" };
 

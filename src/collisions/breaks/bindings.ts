@@ -3,6 +3,8 @@ import type { Mention, Source } from "./source.ts";
 
 const ACCESS = /(\w*)(?:<[\w, ]*>|[?!&])?(?:(?<!\.)\.|->|::|\\)$/;
 const BINDING_KEYWORD = /\b(?:let|var|val|const|mut|as|for|lambda|catch|global|auto) +[([{]? ?(?:\w+, *)*$/;
+/** In `impl Display for Name`, `for` starts no loop. */
+const RUST_IMPL = /^\s*(?:unsafe )?impl\b/;
 const EXPRESSION_KEYWORD =
   /\b(?:return|new|throws?|case|else|await|yield|in|is|instanceof|extends|implements|struct|enum|union|goto|import|using|class|static|const|typedef|public|private|protected) +$/;
 
@@ -46,8 +48,12 @@ export function shadowing(source: Source, name: string): (line: number) => "func
 export function binds(mention: Mention, { language }: Source): boolean {
   const { before, after } = mention;
   if (qualifierOf(mention) !== undefined) return false;
-  const isDeclared = language !== "c" && BINDING_KEYWORD.test(before) && !/^(?:[(.<]|::)/.test(after);
-  const isAssigned = /^\s*(?:if )?(?:\w+, *)*$/.test(before) && /^(?:, *\w+)* +:?=(?![=>~])/.test(after);
+  const isDeclared =
+    language !== "c" && BINDING_KEYWORD.test(before) && !/^(?:[(.<]|::)/.test(after) && !RUST_IMPL.test(before);
+  // Where variables are declared, a statement that assigns to one makes no new one.
+  const isStatement = (language === "js" || language === "rust") && /;\s*$/.test(after);
+  const isAssigned =
+    !isStatement && /^\s*(?:if )?(?:\w+, *)*$/.test(before) && /^(?:, *\w+)* +:?=(?![=>~])/.test(after);
   const isLambdaParameter = /[(,|] ?$/.test(before) && /^(?:, *\w+)*(?:\)? *[=-]> |\|(?!\|))/.test(after);
   const isTyped =
     TYPE_FIRST.includes(language) &&

@@ -8,6 +8,7 @@ import { movedFiles } from "./moved-files.ts";
 import { sameNumbers } from "./numbers.ts";
 import { removedLocals } from "./removed-locals.ts";
 import { removedNames } from "./removed-names.ts";
+import { renamedMembers } from "./renamed-members.ts";
 
 /**
  * What would break although git merges it cleanly, with each break's parts in the order of the arguments. Git is
@@ -37,6 +38,10 @@ async function missing(remover: Facts, user: Facts): Promise<Break[]> {
   const pairOf = ({ parts }: Break): string => parts.map(({ path }) => path).join("\0");
   const reported = new Set(files.map(pairOf));
   const names = [...(await removedNames(remover, user)), ...(await removedLocals(remover, user))];
+  const isSame = (a: Break, b: Break): boolean => a.name === b.name && a.parts[1].path === b.parts[1].path;
+  for (const found of await renamedMembers(remover, user)) {
+    if (!names.some((other) => isSame(other, found))) names.push(found);
+  }
   return [...files, ...names.filter((found) => !reported.has(pairOf(found)))];
 }
 

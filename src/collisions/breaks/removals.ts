@@ -27,7 +27,8 @@ export function removalsIn(file: ChangedFile, hunks: readonly Hunk[]): Iterable<
       const scope = declared ? scopeOf(declared, line, file.language) : "import";
       for (const name of declared ? [declared.name] : importedOn(line)) {
         const known = removals.get(name);
-        if (file.defined.has(name) || imported.has(name)) continue;
+        if (imported.has(name) || (file.defined.has(name) && !isOnlyMemberNow(declared, hunks, file.language)))
+          continue;
         if (known && (scope !== "project" || (known.scope === "project" && known.renamedTo))) continue;
         const successor = declared && successorOf(name, line, added, offset, file.language);
         removals.set(name, {
@@ -41,6 +42,17 @@ export function removalsIn(file: ChangedFile, hunks: readonly Hunk[]): Iterable<
     }
   }
   return removals.values();
+}
+
+/** An enum's variant or a field does not stand in for the type of its name. */
+function isOnlyMemberNow(removed: Declaration | undefined, hunks: readonly Hunk[], language: Language): boolean {
+  if (removed?.kind !== "type") return false;
+  return hunks.every(({ added }) =>
+    added.every((line) => {
+      const declared = line.includes(removed.name) ? declarationOn(line, language) : undefined;
+      return declared?.name !== removed.name || (declared.kind === "field" && /^\s/.test(line));
+    }),
+  );
 }
 
 export function wordsIn(text: string): string[] {

@@ -59,8 +59,9 @@ async function isGone(suspect: Suspect, remover: Facts, user: Facts, holders: It
     const source = await remover.files.source(path);
     if (source && keeps(source, suspect.provided, mayHaveUsesLeft && !addersOf(remover).includes(path))) return false;
   }
-  for (const path of addersOf(user).filter((path) => isInReach(path) && path !== suspect.provided.path)) {
-    if ((await user.files.source(path))?.defines(name)) return false;
+  for (const { change, defined } of user.addedWords.get(name) ?? []) {
+    if (!defined.has(name) || !isInReach(change.path) || change.path === suspect.provided.path) continue;
+    if ((await user.files.source(change.path))?.defines(name)) return false;
   }
   return true;
 }

@@ -59,7 +59,8 @@ async function examine(remover: Facts, removal: Removal, user: Facts, file: Chan
 
   const [before, after] = [await remover.files.sourceBefore(change), await remover.files.source(change.path)];
   if (!before || !provides(before, name) || (after && provides(after, name, provided))) return undefined;
-  const mayPassOn = !after || change.status === "R" || (await mayStillHave(remover.files, after, provided));
+  const mayPassOn =
+    !after || change.status === "R" || (await mayStillHave(remover.files, after, provided, source.path));
   if (mayPassOn) uses = uses.map((use) => (use.reach === "file" ? { ...use, reach: "project" } : use));
   if (!provided.definition) {
     // An import that the user's side adds itself comes along in the merge.
@@ -86,13 +87,19 @@ async function providedBy(files: TreeFiles, path: string, { name, renamedTo }: R
   const heading = definition && source.lines.slice(Math.max(0, definition.line - 2), definition.line).join(" ");
   const overrides = /\boverride\b/i.test(heading ?? "") || /^\/impl\b[^/]* for /.test(definition?.scope ?? "");
   if (overrides && !renamedTo) return undefined;
-  return { name, path, definition, packages: await files.packagesOf(path) };
+  return { name, path, definition, isRenamed: !!definition && !!renamedTo, packages: await files.packagesOf(path) };
+}
+
+/** An ES module exports only what an `export` names, so a parameter or a key of that name changes nothing. */
+function isNotExported({ language, code }: Source, { name, definition }: Provided): boolean {
+  if (language !== "js" || definition?.level !== "top" || !/^export /m.test(code)) return false;
+  return !new RegExp(String.raw`\bexport\b(?:[^\n({=]{0,200}|[\w ]{0,20}\{[^}]{0,5000})\b${name}\b`).test(code);
 }
 
 /** Whether a file could have a name that it neither defines nor imports in a way that is recognised. */
-async function mayStillHave(files: TreeFiles, source: Source, provided: Provided): Promise<boolean> {
+async function mayStillHave(files: TreeFiles, source: Source, provided: Provided, userPath: string): Promise<boolean> {
   const { name, definition } = provided;
-  if (keeps(source, provided)) return true;
+  if (keeps(source, provided) && (userPath === provided.path || !isNotExported(source, provided))) return true;
   if (source.imports.some((item) => item.name === "*")) return true;
   if (/^def __getattr__|exports = require|\.\.\.require|\bObject\.assign\((module\.)?exports/m.test(source.code))
     return true;

@@ -12,6 +12,8 @@ export interface Provided {
   readonly path: string;
   /** Undefined where the file only imports the name. */
   readonly definition: Definition | undefined;
+  /** Whether the other side gives the definition a new name, rather than removing it. */
+  readonly isRenamed: boolean;
   /** The names of the file's package. */
   readonly packages: readonly string[];
 }
@@ -82,6 +84,7 @@ function reachOfQualified(qualifier: string, line: number, source: Source, provi
   const nested = source.imports.find(({ module, name }) => !name && module.endsWith(`/${qualifier}`));
   if (nested && source.language === "python") return reachThrough(nested.module, source, provided);
   if (!isHome && source.definitions.some((other) => other.name === name && other.level !== "local")) return undefined;
+  if (isMember && isHome && SELF.test(qualifier) && provided.isRenamed) return "file";
   if (qualifier === definition?.owner || (isMember && isHome && SELF.test(qualifier))) return "project";
   if (!isMember && (source.language === "go" || FILE_IS_MODULE.includes(source.language))) {
     const isOwnCrate = source.language === "rust" && qualifier !== "" && isOwnModule(qualifier, path, packages);
@@ -97,6 +100,9 @@ function reachOfBare(source: Source, provided: Provided): Reach {
   const isMember = definition?.level === "member";
   if (isMember && !IMPLICIT_RECEIVER.includes(source.language)) return undefined;
   if (source.path === path) {
+    // In its own file a name means that file's definition, whatever namesakes there are elsewhere.
+    if (provided.isRenamed) return "file";
+    if (source.language === "go" && definition) return "folder";
     return !isMember && (FILE_IS_MODULE.includes(source.language) || !definition) ? "file" : "project";
   }
   if (

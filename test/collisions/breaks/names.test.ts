@@ -79,11 +79,50 @@ test("a name that moves to another file breaks only imports of the old one", asy
   expect(await breaksOf({ "a.go": go }, { "a.go": "package a\n", "b.go": go }, use)).toEqual([]);
 });
 
-test("a file of over a megabyte is taken for generated", async () => {
-  const filler = "#\n".repeat(600_000);
+test.each([
+  [2, 1],
+  [5, 0],
+])("a file of %i MB has %i breaks, as only the very largest are taken for generated", async (megabytes, count) => {
+  const filler = `#${"-".repeat(998)}\n`.repeat(megabytes * 1000);
   expect(
     await breaksOf({ "pkg/_compat.py": OLD + filler }, { "pkg/_compat.py": NEW + filler }, { "pkg/ui.py": USE }),
-  ).toEqual([]);
+  ).toHaveLength(count);
+});
+
+test.each([
+  ["a.rs", "struct OldName;\nimpl Clone for OldName {}\n", "fn f() { OldName::new(); }\n"],
+  ["a.js", "let OldName = false;\nfunction set() {\n  OldName = true;\n}\n", "function f() {\n  g(OldName);\n}\n"],
+  ["a.go", "package a\n\ntype OldName struct{}\n", "var b = OldName{}\n"],
+  ["A.java", "class A {\n  static class OldName {\n  }\n", "  OldName b = f();\n"],
+])("%s uses a name that it renames, and a namesake elsewhere hides nothing", async (path, old, use) => {
+  const namesake = { [`other/${path}`]: old };
+  const renamed = { [path]: old.replaceAll("OldName", "NewName") + GAP };
+  const found = await breaksOf({ ...namesake, [path]: old + GAP }, renamed, { [path]: old + GAP + use });
+  expect(found).toEqual([expect.stringMatching(/^OldName: renames .* to NewName \/ uses/)]);
+});
+
+test("a variant or a parameter does not stand in for a name that is gone", async () => {
+  const [old, variant] = ["pub struct Stdout;\n", "pub enum Stream {\n    Stdout(u8),\n}\n"];
+  const use = { "src/b.rs": "use crate::a::Stdout;\n" };
+  expect(await breaksOf({ "src/a.rs": old }, { "src/a.rs": variant }, use)).toHaveLength(1);
+  const module = (name) => `export const ${name} = (\n  handler: Handler\n) =>\n  handler\n`;
+  const [base, renamed] = [{ "a.ts": module("handler") }, { "a.ts": module("createHandler") }];
+  const user = { "b.ts": 'import { handler } from "./a";\n' };
+  expect(await breaksOf(base, renamed, user)).toHaveLength(1);
+  const withAlias = { "a.ts": `${renamed["a.ts"]}export { createHandler as handler };\n` };
+  expect(await breaksOf(base, withAlias, user)).toEqual([]);
+});
+
+test("an everyday method counts on an object whose calls the renaming side rewrote", async () => {
+  const files = (name) => ({
+    "a.py": `class A:\n    def ${name}(self):\n        pass\n`,
+    "b.py": `response.${name}()\n`,
+  });
+  const [base, renamed, use] = [files("next"), files("anext"), { "c.py": "rows.next()\nresponse.next()\n" }];
+  expect(await breaksOf(base, renamed, use)).toEqual(["next: renames a.py:2 to anext / uses c.py:2"]);
+  expect(await breaksOf(base, renamed, use, { ...renamed, ...use })).toHaveLength(1);
+  expect(await breaksOf(base, renamed, use, { ...renamed, "c.py": "rows.next()\nresponse.anext()\n" })).toEqual([]);
+  expect(await breaksOf(base, { ...renamed, "a.py": `${renamed["a.py"]}    next = anext\n` }, use)).toEqual([]);
 });
 
 test("an index file, and uses that the renaming side has yet to change, hide nothing", async () => {
