@@ -47,8 +47,8 @@ const hub = new Hub({ longLived: false });
 try {
   const read = repositories.flatMap((repository) => readings(repository, box));
   const sets = [
-    { name: "Tuned on", lists: ["known.txt", "other.txt"] },
-    { name: "Written last", lists: ["held-out.txt"] },
+    { name: "Tuned on", lists: ["known.txt", "reworded.txt", "other.txt"] },
+    { name: "Held out", lists: ["held-out.txt"] },
   ].map(({ name, lists }, parity) => ({
     name,
     samples: [...lists.flatMap((list) => listed(list, box)), ...read.filter((_, at) => at % 2 === parity)],

@@ -6,22 +6,26 @@ import { hasMeaning, isLabel, isTelling, isVariable } from "./words.ts";
 // Comparing an output with every insight would be slow, so a plain search for phrases finds the few worth comparing.
 
 const MOST_PHRASES = 300;
+/** A word of this length is rare enough to look for alone, in an insight that rewords the message. */
+const LONG_WORD = 8;
 const MOST_COMPARED = 40;
 
-/** An insight that names one of these errors has one of these, in any case: a code, a name, or two words in a row. */
+/** An insight that names one of these errors has one of these, in any case: a code, a name, a long word or two in a row. */
 export function phrasesOf(lines: readonly Printed[]): string[] {
   const names = new Set<string>();
+  const long = new Set<string>();
   const pairs = new Set<string>();
   for (const { text, words, isTest } of lines) {
     words.filter(hasMeaning).forEach((word, at, all) => {
       if (kindOfCode(word.text) || isLabel(word) || isVariable(word) || (isTest && word.isName)) names.add(word.key);
+      else if (isTelling(word) && word.key.length >= LONG_WORD) long.add(word.key);
       const next = all[at + 1];
       if (!next) return;
       const pair = text.slice(word.start, next.end);
       if (isTelling(word) || isTelling(next) || SAYS_FAILURE.test(pair)) pairs.add(pair.toLowerCase());
     });
   }
-  return [...names, ...pairs].slice(0, MOST_PHRASES);
+  return [...names, ...pairs, ...long].slice(0, MOST_PHRASES);
 }
 
 /** Of many docs, those with the phrases that the fewest others have. */

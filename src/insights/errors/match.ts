@@ -1,5 +1,15 @@
 import type { Doc } from "../relevance/doc.ts";
-import { hasOtherSubject, isSameName, isWholeQuote, type Printed, type Run, subjectOf } from "./run.ts";
+import { weighRewording } from "./reworded.ts";
+import {
+  contradictsQuote,
+  goesOnOtherwise,
+  hasOtherSubject,
+  isSameName,
+  isWholeQuote,
+  type Printed,
+  type Run,
+  subjectOf,
+} from "./run.ts";
 import { BEFORE_MESSAGE, EXPLAINS, HAS_CODE, kindOfCode, SAYS_FAILURE, TELLS_OF_FAILURE } from "./vocabulary.ts";
 import { hasMeaning, isLabel, isTelling, isVariable, type Word, wordsIn } from "./words.ts";
 
@@ -28,6 +38,8 @@ export function scoreMatch({ title, body }: Doc, lines: readonly Printed[]): num
         best = Math.max(best, scoreName(run, isTold) || scoreMessage(run, lines, isTold));
       }
     });
+    const weight = weighRewording({ line, text, all }, lines, isTold);
+    if (weight > 0) best = Math.max(best, 2 + weight * 1.5);
   }
   return best;
 }
@@ -57,6 +69,15 @@ function scoreName(run: Run, isTold: boolean): number {
   const telling = all.slice(from, to).filter(isTelling);
   const isTest = telling.some((word) => TEST_NAME.test(word.text)) || (to - from >= 3 && telling.length >= 2);
   if (line.isTest && isTest) return CERTAIN + telling.length;
+  // "It fails with ScopeMismatch" gives the name of an error that does not end in "Error".
+  const isIntroduced = BEFORE_MESSAGE.test(
+    text
+      .slice(0, all[from]?.start)
+      .slice(-30)
+      .replace(/["`']$/, ""),
+  );
+  const isKind = /^[A-Z][a-z]+[A-Z]/.test(all[from]?.text ?? "") && line.words[at + 1]?.gap === ": ";
+  if (isIntroduced && isKind && telling[0] === all[from]) return CERTAIN;
   // A variable that the line sets belongs to an echoed command, not to the error.
   return telling.some((word) => isVariable(word) && !line.text.includes(`${word.text}=`)) ? CERTAIN / 2 : 0;
 }
@@ -80,7 +101,8 @@ function scoreMessage(run: Run, lines: readonly Printed[], isTold: boolean): num
   const isLong = words.length >= 4 || words.filter(hasMeaning).length >= 3;
   const isOwn = telling.length >= 2 ? words.length >= 3 || isTold : telling.length === 1 && (isQuote || isLong);
   const subject = subjectOf(run, { isLinked: !isOwn });
-  if (hasOtherSubject(run)) return 0;
+  if (hasOtherSubject(run) || contradictsQuote(run, lines)) return 0;
+  if (telling.length === 1 && !subject && goesOnOtherwise(run)) return 0;
   if (subject && !lines.some(({ words }) => words.some((word) => isSameName(word, subject)))) return 0;
   if (isOwn) return CERTAIN / 2 + telling.length + (subject ? 2 : 0);
   if (codes.length === 0 && !words.some(hasMeaning)) return 0;

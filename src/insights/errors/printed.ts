@@ -31,7 +31,7 @@ const SOURCE =
   /^\s*(?:\/\/|\/?\*\s|(?:if|throw|raise|return|except|catch|case|const|let|def|class|import|export|await)\b(?:.*[(={;"']| \w+:?$)|(?:it|test|describe|expect)\(|\} )|\);$/;
 /** What a tool prints with every error, and what an insight may well have pasted along with its own. */
 const BOILERPLATE =
-  /^Traceback \(|^During handling of|^The above exception|^Node\.js v|complete log of this run|RUST_BACKTRACE|ld returned 1 exit|aborting due to|^For more information|^\s*[~^]+$/;
+  /^Traceback \(|^During handling of|^The above exception|^Node\.js v|complete log of this run|RUST_BACKTRACE|ld returned 1 exit|aborting due to|short test summary info|[Ff]or more information|^\s*[~^]+$/;
 const OWN_WORDS = /<khala-reports>.*?(?:<\/khala-reports>|$)/gs;
 const DIFF = /^(?:[-+ ]|@@ |$)/;
 /** The forms in which programs start a report. */

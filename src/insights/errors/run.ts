@@ -1,6 +1,6 @@
 import type { ErrorLine } from "./printed.ts";
 import { kindOfCode } from "./vocabulary.ts";
-import { isTelling, type Word } from "./words.ts";
+import { hasMeaning, isTelling, type Word } from "./words.ts";
 
 /** An error line, ready to be compared. */
 export interface Printed extends ErrorLine {
@@ -29,6 +29,19 @@ export function isWholeQuote({ text, all, from, to }: Run): boolean {
   return opens && all.slice(to - 1, to + 1).some(({ end }) => /^\W{0,3}["`'”]/.test(text.slice(end, end + 4)));
 }
 
+/** Whether the run is in a quoted message whose other words the output lacks: "spawn convert ENOENT" is not any ENOENT. */
+export function contradictsQuote({ text, all, from }: Run, lines: readonly Printed[]): boolean {
+  const place = all[from]?.start ?? 0;
+  const quote = [...text.matchAll(/"[^"\n]+"|`[^`\n]+`/g)].find(
+    ({ 0: quoted, index }) => index < place && place < index + quoted.length,
+  );
+  if (!quote) return false;
+  const quoted = all.filter((word) => word.start > quote.index && word.end < quote.index + quote[0].length);
+  const meant = quoted.filter((word) => hasMeaning(word) && word.key.length > 1);
+  const lacking = meant.filter(({ key }) => !lines.some(({ words }) => words.some((word) => word.key === key)));
+  return lacking.length > 0 && lacking.length * 3 >= meant.length;
+}
+
 /** What the insight's error is about, where the run stops short of that: `yaml` in "No module named 'yaml'". */
 export function subjectOf(
   { line, all, from, to, at: printedAt }: Run,
@@ -38,9 +51,10 @@ export function subjectOf(
   if (isLinked && before && first?.gap === ": " && !kindOfCode(before.text) && /["`/]/.test(before.gap)) return before;
   let at = to;
   while (isLinked && at < to + 2 && LINKS.has(all[at]?.key ?? "")) at++;
+  if (LINKS.has(all[at - 1]?.key ?? "") && /^an?$/.test(all[at]?.key ?? "")) at++;
   const next = all[at];
   // Punctuation ends the message, and an absolute path differs from one checkout to the next.
-  if (!next || !/^:? \(?['"`‘]?[./-]*$/.test(next.gap) || /['"` ]\/$/.test(next.gap)) return undefined;
+  if (!next || !/^(?: \W{1,2})?:? \(?['"`‘]?[./-]*$/.test(next.gap) || /['"` ]\/$/.test(next.gap)) return undefined;
   const isAfterColon = next.gap === ": " && line.words[printedAt + to - from]?.gap === ": " && all[at + 1]?.gap !== " ";
   return next.isName || isAfterColon ? next : undefined;
 }
@@ -57,6 +71,11 @@ export function hasOtherSubject({ line, all, from, to, at }: Run): boolean {
   };
   const endsOpen = LINKS.has(all[to - 1]?.key ?? "") && printed(to + 1) === undefined;
   return (differs(from - 1) && isAlike(from - 2)) || (differs(to) && (isAlike(to + 1) || endsOpen));
+}
+
+/** Whether both texts go on with the message, but differently: "Invalid time value" and "Invalid time zone". */
+export function goesOnOtherwise({ line, all, from, to, at }: Run): boolean {
+  return [all[to], line.words[at + to - from]].every((word) => word?.gap === " " && hasMeaning(word));
 }
 
 /** One may be a part of the other's path. */

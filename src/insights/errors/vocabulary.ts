@@ -59,10 +59,10 @@ export function kindOfCode(word: string): "specific" | "broad" | "built-in" | un
 
 /** The words of the messages that every project meets, such as "cannot find module" and "no such file or directory". */
 export const STOCK_WORDS = new Set(
-  `argument arguments assertion attribute build call called can't check code command compile couldn't declarations default
+  `argument arguments assertion attribute bounds build call called can't check code command compile couldn't declarations default
   defined denied directory doesn't err error errors exception exist exists exit exited expected fail failed failing fails
-  failure fatal file files find found function import invalid line load main make message method missing module name named
-  non-zero npm null object one open package permission process properties property read reading reference request require
+  failure fatal file files find found function import index invalid line list load main make message method missing module name named
+  non-zero npm null object one open package permission process properties property range read reading reference request require
   resolve result return returned run running script status string symbol test tests thread token type types unable
   undefined unexpected unknown use used using value variable version warning`.split(/\s+/),
 );

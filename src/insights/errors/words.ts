@@ -17,12 +17,12 @@ export interface Word {
 
 /** A sign between quotes is a word too: "Unexpected token '<'". */
 const WORD = new RegExp(
-  `[@.]?[${LETTER}_]+(?:(?:[-./\\\\]+|'(?=t\\b))[${LETTER}_@]+)*|[${CJK}]+|(?<= ')[^\\w\\s']{1,3}(?=')`,
+  `[@.]?[${LETTER}_]+(?:(?:[./\\\\][-./\\\\]*|-|'(?=t\\b))[${LETTER}_@]+)*|[${CJK}]+|(?<= ')[^\\w\\s']{1,3}(?=')`,
   "g",
 );
 const NAME_SHAPE = /[_/\\@]|\.[A-Za-z]|[a-z][A-Z]|[A-Za-z]\d/;
 /** The package or class before an exception or a test, which people leave out. */
-const QUALIFIER = /^.*\.(?=\w+(?:Error|Exception)$|test\w{3})/;
+const QUALIFIER = /^.*\.(?=\w+(?:Error|Exception)$|test\w{3})|^[a-z_.]+\.(?=(?:[A-Z][a-z]+){2,}$)/;
 /** Ports, lines and durations vary from run to run, but a number after one of these is the error. */
 const BEFORE_STATUS = /\b(?:code|status|exit|errno|error|signal|http):? $/i;
 
@@ -44,7 +44,7 @@ export function wordsIn(text: string): Word[] {
 
 /** Neither grammar nor a number. */
 export function hasMeaning({ key }: Word): boolean {
-  return key !== "0" && !isGrammar(key);
+  return key !== "0" && !isGrammar(key) && !key.endsWith("n't");
 }
 
 /** Whether it tells one error from another. */

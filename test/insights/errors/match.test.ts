@@ -41,6 +41,11 @@ test.each([
   ],
   ["Tests crash without STRIPE_KEY.", "KeyError: 'STRIPE_KEY'"],
   ['"exit code 137" means that the container ran out of memory.', "error Command failed with exit code 137."],
+  ["make stops with Recursive variable references itself.", "*** Recursive variable 'A' references itself. Error 2"],
+  ["openssl says it could not read the certificate.", "Could not read certificate from k.pem"],
+  ["A late row causes a write after end.", "Error [ERR_STREAM_WRITE_AFTER_END]: write after end"],
+  ["javac wants them final or effectively final.", "A.java:1: error: variables must be final or effectively final"],
+  ["Session fixtures fail with ScopeMismatch.", "ERROR test_a.py::test_a - Failed: ScopeMismatch: You tried"],
 ])("%j is brought by its error", (body, output) => {
   expect(matches(body, output)).toBe(true);
 });
@@ -63,6 +68,12 @@ test.each([
   ['"exit code 137" means that the container ran out of memory.', "error Command failed with exit code 1."],
   ["parseConfig fails on empty input.", "a.ts(1,1): error TS2304: Cannot find name 'parseConfig'."],
   ["test_refund fails on main too.", "test_pay.py::test_refund PASSED\nFAILED test_pay.py::test_other"],
+  ['"spawn convert ENOENT" means that it is not installed.', "Error: spawn ffmpeg ENOENT"],
+  ['It crashes with "object null is not iterable".', "TypeError: 'int' object is not iterable"],
+  ["It crashes with RangeError: Invalid time value.", "RangeError: Invalid time zone specified: CET1"],
+  ["It throws, as the number cannot be converted to a BigInt.", "error: String cannot be converted to int"],
+  ["Fix a bash syntax error.", "bash: -c: line 2: syntax error: unexpected end of file"],
+  ['The "short test summary" lists every failure.', "=== short test summary info ===\nFAILED test_a.py::test_a"],
 ])("%j is not brought by another error", (body, output) => {
   expect(matches(body, output)).toBe(false);
 });
