@@ -30,6 +30,13 @@ test("changes gives a session's work, committed or not, without the main line's"
   expect(box.khala(main, ["changes", "cart"])).toMatchObject({ status: 1, stderr: expect.stringContaining("auth") });
 });
 
+test("the main line's name also stands for a person's edits in the main checkout", () => {
+  const { a, box, edit, main } = joinedByCommand();
+  for (const checkout of [a, main]) edit(checkout, 20, checkout === a ? "auth" : "a person");
+  expect(box.json(a, "news", "--as", "auth").text).toContain("khala changes main");
+  expect(box.json(a, "changes", "main").changes).toMatchObject([{ diff: expect.stringContaining("+a person") }]);
+});
+
 test("secrets are redacted, and files named like them are withheld under any new name", () => {
   const { a, b, box } = repository({ "old.pem": numbered(9, "private") });
   for (const [checkout, name] of [

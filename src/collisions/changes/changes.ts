@@ -69,7 +69,7 @@ export async function findChanges(
     const chosen =
       session === undefined
         ? sides.filter(({ kind }) => kind === "live" || kind === "finished")
-        : [sideNamed(sides, session)];
+        : sidesNamed(sides, session);
     const all: SessionChanges[] = [];
     for (const side of chosen) {
       const isShared = side.kind === "live" && side.sessions.length > 1;
@@ -90,8 +90,16 @@ export async function findChanges(
           all.push({ session: each, ...work, problem: side.problem ?? work.problem });
       }
     }
-    return { changes: all };
+    const withWork = all.filter(({ paths, problem }) => paths.length > 0 || problem);
+    return { changes: withWork.length > 0 ? withWork : all.slice(0, 1) };
   });
+}
+
+/** The main line shares its name with a checkout on that branch in which nobody has joined. */
+function sidesNamed(sides: readonly Side[], name: string): Side[] {
+  const named = sideNamed(sides, name);
+  const namesakes = sides.filter(({ kind, branch }) => kind === "worktree" && branch === name);
+  return named.kind === "main" ? [named, ...namesakes] : [named];
 }
 
 async function workOf(
