@@ -1,5 +1,6 @@
-// Scores briefings on real git histories: npm run bench:relevance -- REPOSITORY...
+// Scores briefings on real git histories: npm run bench:relevance -- [--skip COMMITS] REPOSITORY...
 import { resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { Khala } from "../src/index.ts";
 import { Sandbox } from "../test/support/sandbox.ts";
 import { asField, type Commit, readHistory } from "./history.ts";
@@ -50,8 +51,8 @@ function briefing(insights: Commit[], project: string): Order {
   };
 }
 
-function scoresOf(repository: string, box: Sandbox): { tasks: number; scores: number[] } {
-  const history = readHistory(repository);
+function scoresOf(repository: string, skip: number, box: Sandbox): { tasks: number; scores: number[] } {
+  const history = readHistory(repository).slice(skip);
   const insights = history.slice(TASKS, TASKS + INSIGHTS);
   const touching = (path: string): Commit[] => insights.filter(({ paths }) => paths.includes(path));
   const telling = (commits: Commit[]): Commit[] => (commits.length <= MOST_SHARED * insights.length ? commits : []);
@@ -72,7 +73,10 @@ function scoresOf(repository: string, box: Sandbox): { tasks: number; scores: nu
   return { tasks: tasks.length, scores };
 }
 
-const repositories = process.argv.slice(2);
+const { values, positionals: repositories } = parseArgs({
+  options: { skip: { type: "string", default: "0" } },
+  allowPositionals: true,
+});
 if (repositories.length === 0) {
   console.error("Give one or more git repositories: npm run bench:relevance -- ../hono");
   process.exit(1);
@@ -83,7 +87,7 @@ delete process.env.KHALA_DIR;
 const results = repositories.map((repository) => {
   const box = new Sandbox();
   try {
-    return { repository, ...scoresOf(resolve(process.env.INIT_CWD ?? "", repository), box) };
+    return { repository, ...scoresOf(resolve(process.env.INIT_CWD ?? "", repository), Number(values.skip), box) };
   } finally {
     box.remove();
   }

@@ -20,7 +20,7 @@ import {
   NOTHING,
   noticeOf,
 } from "./delivery.ts";
-import { dueNotes, passedBy, readingOf, withdrawnToken } from "./reader.ts";
+import { dueNotes, readingOf, withdrawnToken } from "./reader.ts";
 import type { ReadingChange, Route } from "./reading-state.ts";
 import { READING } from "./reading-state.ts";
 import { RECEIPT_BYTES, ship } from "./receipts.ts";
@@ -54,7 +54,7 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
   // The seen keys grow before the briefing is recorded. If the process dies in between, it must be briefed again.
   if (journal.read().position && !journal.read().isBriefingDue) journal.add({ isBriefingDue: true });
   const cardOf = cardsFor(session.place);
-  const { position, tokens, total, best, owed, flood, promoted } = selectInsights(session, cardOf);
+  const { position, docs, withdrawn, total, best, owed, flood, promoted } = selectInsights(session, cardOf);
   const { text, corrections, notes, full, titled } = composeBriefing({
     name: session.name,
     channel: session.channel,
@@ -76,10 +76,12 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
   const corrected = owed.correcting.slice(0, corrections.length);
   const shownFresh = owed.fresh.filter((doc) => full.includes(doc));
   const arrived = [...corrected.map(({ doc }) => doc), ...shownFresh];
-  const stillOwed = new Set(keysOf(unreadDocs(owed).filter((doc) => !arrived.includes(doc))));
+  const stillOwed = keyNumbersOf(unreadDocs(owed).filter((doc) => !arrived.includes(doc)));
   const discovered = noticeOf(session, noteworthy({ correcting: corrected, fresh: [...shownFresh, ...flood] }));
   const notice = joinLines(discovered, ...notes.map((note) => note.notice));
-  session.state(SeenKeys).extend(stillOwed.size > 0 ? tokens.filter((token) => !stillOwed.has(token)) : tokens);
+  session
+    .state(SeenKeys)
+    .extend(stillOwed.size > 0 ? docs.filter((doc) => !stillOwed.has(doc.keyNumber)) : docs, withdrawn);
   const replacements = corrected.filter(({ isCurrent }) => isCurrent).map(({ doc }) => doc);
   const keys = keysOf(arrived);
   const shipped = ship(text, route, { keys, isBriefing: true });
@@ -104,8 +106,9 @@ export function brief(session: Session, occasion: Occasion, options: BriefOption
 
 interface Selection {
   readonly position: Position;
-  /** All that is no news after this briefing. */
-  readonly tokens: readonly string[];
+  /** Every insight, and a token for each id that has ended. After this briefing, only those still owed are news. */
+  readonly docs: readonly InsightDoc[];
+  readonly withdrawn: readonly string[];
   /** Current insights, less those that come as corrections or are promoted. */
   readonly total: number;
   /** Unread insights, then the most relevant of the others. */
@@ -117,32 +120,37 @@ interface Selection {
   readonly promoted: readonly string[];
 }
 
-/** Reads the catalog once. Reading it again could take in later entries, which would then count as seen. */
+/** Reads the catalog once and copies its list, which a later read may extend by entries that must not count as seen. */
 function selectInsights(session: Session, cards: Cards): Selection {
   loadStoredIndex(session.project);
   const catalog = catalogOf(session.project);
   storeIndex(session.project, catalog);
   const { docs, endedBy, isCurrent, position, ranker } = catalog;
-  const keys = keysOf(docs);
-  const isPassed = readingOf(session).position ? passedBy(session) : () => true;
-  const entries = docs.filter((_, at) => !isPassed(keys[at] as string)).map(({ entry }) => entry);
+  const reading = readingOf(session);
+  const unseen = reading.position ? session.state(SeenKeys).unseen(docs, reading.owed) : [];
+  const entries = unseen.map(({ entry }) => entry);
   const waiting = unreadAmong(session, entries);
   const flood = waiting.fresh.length > MOST_UNREAD ? waiting.fresh : [];
   const owed = flood.length > 0 ? { ...waiting, fresh: [] } : waiting;
-  const owedKeys = new Set(keysOf(unreadDocs(owed)));
+  const owedKeys = keyNumbersOf(unreadDocs(owed));
+  const isOwed = (doc: InsightDoc): boolean => owedKeys.size > 0 && owedKeys.has(doc.keyNumber);
   const promoted = promotedFor(session.project, session.place, session.profile.host);
-  const isPromoted = (doc: InsightDoc): boolean => promoted.size > 0 && promoted.has(doc.id) && !owedKeys.has(doc.key);
+  const isPromoted = (doc: InsightDoc): boolean => promoted.size > 0 && promoted.has(doc.id) && !isOwed(doc);
   const replacements = owed.correcting.filter((each) => each.isCurrent).length;
   const total = docs.reduce((count, doc) => count + Number(isCurrent(doc) && !isPromoted(doc)), -replacements);
 
   const interest = interestOf(session, total > FEW_INSIGHTS ? uncommittedFiles(session.place) : []);
-  const keep = (doc: InsightDoc): boolean => isCurrent(doc) && !owedKeys.has(doc.key) && !isPromoted(doc);
+  const keep = (doc: InsightDoc): boolean => isCurrent(doc) && !isOwed(doc) && !isPromoted(doc);
   const ranked = ranker.rank(interest, { limit: MOST_INSIGHTS, keep });
   const [likely, others] = [ranked.slice(0, 2 * DOUBT_PLACES), ranked.slice(2 * DOUBT_PLACES)];
   cards.doubtful([...owed.fresh, ...likely]);
   const best = [...owed.fresh, ...doubtfulLower(likely, cards, likely.length, DOUBT_PLACES), ...others];
-  const tokens = keys.concat([...endedBy.keys()].map(withdrawnToken));
-  return { position, tokens, total, best, owed, flood, promoted: [...promoted.keys()] };
+  const withdrawn = [...endedBy.keys()].map(withdrawnToken);
+  return { position, docs: [...docs], withdrawn, total, best, owed, flood, promoted: [...promoted.keys()] };
+}
+
+function keyNumbersOf(docs: readonly InsightDoc[]): Set<number> {
+  return new Set(docs.map((doc) => doc.keyNumber));
 }
 
 /** What sessions said lately. Tasks are in the list of sessions. */

@@ -50,7 +50,7 @@ export function noticeOf(session: Session, docs: readonly InsightDoc[]): string 
 }
 
 export function keysOf(docs: readonly InsightDoc[]): string[] {
-  return docs.map((doc) => doc.key);
+  return docs.map(({ entry }) => entry.key);
 }
 
 export function idsOf(docs: readonly InsightDoc[]): string[] {

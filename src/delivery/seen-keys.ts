@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { hash } from "../format/hash.ts";
+import type { InsightDoc } from "../insights/catalog.ts";
 import type { Session } from "../sessions/session.ts";
 import { replaceFile, stampOf, statOf } from "../store/files.ts";
 
@@ -21,10 +22,18 @@ export class SeenKeys {
     return (token) => includes(numbers, numberOf(token));
   }
 
-  /** Earlier tokens stay: an entry that a checkout took away is no news when it comes back. */
-  extend(tokens: readonly string[]): void {
+  /** The docs whose keys were not seen, or are among `others`. It parses none. */
+  unseen(docs: readonly InsightDoc[], others: Iterable<string>): InsightDoc[] {
+    const numbers = this.#numbers();
+    const wanted = new Set(Array.from(others, numberOf));
+    return docs.filter(({ keyNumber }) => wanted.has(keyNumber) || !includes(numbers, keyNumber));
+  }
+
+  /** Earlier keys stay: an entry that a checkout took away is no news when it comes back. */
+  extend(docs: readonly InsightDoc[], tokens: readonly string[]): void {
     const before = this.#numbers();
-    const added = tokens.map(numberOf).filter((number) => !includes(before, number));
+    const given = docs.map((doc) => doc.keyNumber).concat(tokens.map(numberOf));
+    const added = before.length > 0 ? given.filter((number) => !includes(before, number)) : given;
     if (added.length === 0) return;
     const all = new Float64Array(before.length + added.length);
     all.set(before);

@@ -1,4 +1,4 @@
-export const KEY_LENGTH = 11;
+const KEY_LENGTH = 11;
 const ID_LENGTH = 8;
 
 /** Ids are shown to models and people, so a stored one counts only if it is short and plain. */

@@ -50,8 +50,9 @@ export function cardText(card: Card): string {
   return `${[byline(card), ...files, ...cautions(card)].join("; ")}\n${text}`;
 }
 
+/** One long path for each gone file would take the room of several other titles, so it names only the first. */
 export function titleText(card: Card): string {
-  return `${[byline(card), ...cautions(card)].join("; ")}: ${quoted(card.entry.title, 100)}`;
+  return `${[byline(card), ...cautions(card, 1)].join("; ")}: ${quoted(card.entry.title, 100)}`;
 }
 
 export function correctionText({ ended, by, isCurrent }: Correction): string {
@@ -74,23 +75,27 @@ function byline({ entry }: Card): string {
 }
 
 /** What a reader should know before acting on it. Briefings and listings show the same. */
-export function cautions(card: Card): string[] {
+export function cautions(card: Card, listed = LISTED_PATHS): string[] {
   const { entry, isElsewhere, isAbandoned, lapsesAt } = card;
   return [
     isElsewhere && !isAbandoned && originText(card),
-    ...doubts(card),
+    ...doubts(card, listed),
     lapsesAt < Infinity
       ? lapsesAt > Date.now() && `lapses ${ahead(lapsesAt)}`
       : Date.now() - Date.parse(entry.at ?? "") > OLD_AFTER_MS && "old, check it",
   ].filter((caution) => caution !== false);
 }
 
+export function isDoubtful({ isAbandoned, goneFiles, goneNames }: Card): boolean {
+  return isAbandoned || goneFiles.length > 0 || goneNames.length > 0;
+}
+
 /** The evidence that it may no longer hold. */
-export function doubts(card: Card): string[] {
+export function doubts(card: Card, listed = LISTED_PATHS): string[] {
   const { isAbandoned, goneFiles, goneNames } = card;
   return [
     isAbandoned && originText(card),
-    goneFiles.length > 0 && `file gone: ${listOf(goneFiles)}`,
+    goneFiles.length > 0 && `file gone: ${listOf(goneFiles, listed)}`,
     goneNames.length > 0 && `name gone from its file: ${listOf(goneNames)}`,
   ].filter((doubt) => doubt !== false);
 }
@@ -100,7 +105,7 @@ function originText({ entry, isAbandoned }: Card): string {
   return `from ${branch || "another checkout"}, may not be in your tree`;
 }
 
-function listOf(paths: readonly string[]): string {
-  const listed = paths.slice(0, LISTED_PATHS).map((path) => clip(inline(path), 120));
-  return listed.join(", ") + (paths.length > LISTED_PATHS ? ` and ${paths.length - LISTED_PATHS} more` : "");
+function listOf(paths: readonly string[], most = LISTED_PATHS): string {
+  const listed = paths.slice(0, most).map((path) => clip(inline(path), 120));
+  return listed.join(", ") + (paths.length > most ? ` and ${paths.length - most} more` : "");
 }

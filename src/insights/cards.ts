@@ -3,7 +3,7 @@ import { insightFormat } from "../format/insights.ts";
 import { branchOf } from "../git/head.ts";
 import { worktreeOf } from "../git/locate.ts";
 import type { Place } from "../store/place.ts";
-import { type Card, doubts } from "./card-text.ts";
+import { type Card, isDoubtful } from "./card-text.ts";
 import { InsightDoc } from "./catalog.ts";
 import { CheckoutFiles } from "./doubts/files.ts";
 import { locateFiles } from "./doubts/gone-files.ts";
@@ -88,7 +88,7 @@ export function cardsFor(place: Place, gitMs = GIT_MS): Cards {
   }
 
   const all = (docs: readonly InsightDoc[]): Card[] => madeOnce(docs.map(redacted));
-  const doubtful = (docs: readonly InsightDoc[]): boolean[] => madeOnce(docs).map((card) => doubts(card).length > 0);
+  const doubtful = (docs: readonly InsightDoc[]): boolean[] => madeOnce(docs).map(isDoubtful);
   return Object.assign((doc: InsightDoc) => all([doc])[0] as Card, { all, doubtful, each });
 }
 
@@ -99,7 +99,7 @@ export function cardsFor(place: Place, gitMs = GIT_MS): Cards {
 export function doubtfulLower(docs: readonly InsightDoc[], cards: Cards, limit: number, places: number): InsightDoc[] {
   const first = docs.slice(0, limit);
   if (!cards.doubtful(first).includes(true)) return first;
-  const ranks = cards.doubtful(docs).map((isDoubtful, index) => (isDoubtful ? index + places + 0.5 : index));
+  const ranks = cards.doubtful(docs).map((isLower, index) => (isLower ? index + places + 0.5 : index));
   const ranked = docs.map((doc, index) => ({ doc, rank: ranks[index] ?? index })).sort((a, b) => a.rank - b.rank);
   return ranked.slice(0, limit).map(({ doc }) => doc);
 }

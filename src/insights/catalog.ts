@@ -1,46 +1,52 @@
 import type { InsightEntry, Span, Unreadable } from "../format/entries.ts";
+import { numberOfKey } from "../format/identity.ts";
 import { redactEntry } from "../format/records.ts";
 import type { Log, LogRead } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
 import { lapsedNow } from "./lapse.ts";
 import { pathsIn } from "./relevance/paths.ts";
-import { type Doc, Ranker } from "./relevance/ranker.ts";
+import { type Doc, Ranker, type StoredRanker } from "./relevance/ranker.ts";
 
-/** What a stored index knows of an insight. Of thousands, a briefing parses two hundred. */
-export interface UnparsedEntry extends Pick<InsightDoc, "id" | "key" | "endsOrLapses"> {
-  parse(): InsightEntry;
+/** What a stored index knows of its insights, by their positions. Of thousands, a briefing parses two hundred. */
+export interface UnparsedEntries {
+  readonly ids: readonly string[];
+  readonly keyNumbers: Float64Array;
+  readonly endsOrLapses: Uint8Array;
+  parse(at: number): InsightEntry;
 }
 
 const ENDING_KEYS = ["replaces", "retracts", "until"];
 const ENDING_KEY = new RegExp(ENDING_KEYS.join("|"));
 
-/** An insight as the ranker sees it. Whoever goes through all of them should ask for no more than an `UnparsedEntry` has. */
+/** An insight as the ranker sees it. It may not be parsed yet: only `id`, `keyNumber` and `endsOrLapses` leave it so. */
 export class InsightDoc implements Doc {
-  #source: InsightEntry | UnparsedEntry;
+  #source: InsightEntry | UnparsedEntries;
+  readonly #at: number;
   #paths: readonly string[] | undefined;
 
-  constructor(source: InsightEntry | UnparsedEntry) {
+  constructor(source: InsightEntry | UnparsedEntries, at = 0) {
     this.#source = source;
+    this.#at = at;
   }
 
   get entry(): InsightEntry {
-    if ("parse" in this.#source) this.#source = this.#source.parse();
+    if ("parse" in this.#source) this.#source = this.#source.parse(this.#at);
     return this.#source;
   }
 
   get id(): string {
-    return this.#source.id;
+    return "parse" in this.#source ? (this.#source.ids[this.#at] as string) : this.#source.id;
   }
 
-  get key(): string {
-    return this.#source.key;
+  get keyNumber(): number {
+    return "parse" in this.#source ? (this.#source.keyNumbers[this.#at] as number) : numberOfKey(this.#source.key);
   }
 
   /** Whether it replaces or retracts another, or holds only for a while. */
   get endsOrLapses(): boolean {
     const source = this.#source;
-    if ("parse" in source) return source.endsOrLapses;
+    if ("parse" in source) return source.endsOrLapses[this.#at] === 1;
     return source.metaMayMatch(ENDING_KEY) && ENDING_KEYS.some((key) => key in source.meta);
   }
 
@@ -76,10 +82,9 @@ export function idsEndedBy(entry: InsightEntry): readonly string[] {
 }
 
 /** The insights that a stored index covers. */
-interface Restored {
-  readonly docs: InsightDoc[];
+export interface Restored extends UnparsedEntries {
   readonly starts: number[];
-  readonly ranker: Ranker<InsightDoc>;
+  readonly ranker: StoredRanker;
 }
 
 /** Every insight, in memory and in file order, each once. Made anew when the file is rewritten. */
@@ -99,10 +104,10 @@ export class Catalog {
 
   readonly #firstOfKind = new Map<unknown, InsightEntry>();
   readonly #keysOfLookAlikes = new Set<string>();
-  /** The first so many docs were restored, and are not in `#firstOfKind`. */
-  readonly #restored: number;
+  /** These are not in `#firstOfKind`. */
+  readonly #restored: Pick<Restored, "ids" | "keyNumbers"> | undefined;
   #restoredIds: Set<string> | undefined;
-  #restoredKeys: Set<string> | undefined;
+  #restoredKeys: Set<number> | undefined;
   #ranker: Ranker<InsightDoc> | undefined;
   #redacted = 0;
   #byId: Map<string, InsightDoc> | undefined;
@@ -110,11 +115,14 @@ export class Catalog {
   constructor({ position, unreadable }: Pick<LogRead<InsightEntry>, "position" | "unreadable">, restored?: Restored) {
     this.position = position;
     this.unreadable = unreadable;
-    this.docs = restored?.docs ?? [];
+    this.docs = restored?.ids.map((_, at) => new InsightDoc(restored, at)) ?? [];
     this.starts = restored?.starts ?? [];
-    this.#ranker = restored?.ranker;
-    this.storedDocs = this.#restored = this.docs.length;
-    for (const doc of this.docs) this.#noteEndings(doc);
+    this.#ranker = restored && new Ranker(this.docs, restored.ranker);
+    this.#restored = restored && { ids: restored.ids, keyNumbers: restored.keyNumbers };
+    this.storedDocs = this.docs.length;
+    restored?.endsOrLapses.forEach((flag, at) => {
+      if (flag) this.#noteEndings(this.docs[at] as InsightDoc);
+    });
   }
 
   static read(log: Log<InsightEntry>): Catalog {
@@ -175,13 +183,11 @@ export class Catalog {
   }
 
   #isCopyOfRestored(entry: InsightEntry): boolean {
-    if (this.#restored === 0) return false;
-    const setOf = (field: "id" | "key"): Set<string> =>
-      new Set(this.docs.slice(0, this.#restored).map((doc) => doc[field]));
-    this.#restoredIds ??= setOf("id");
+    if (!this.#restored) return false;
+    this.#restoredIds ??= new Set(this.#restored.ids);
     if (!this.#restoredIds.has(entry.id)) return false;
-    this.#restoredKeys ??= setOf("key");
-    return this.#restoredKeys.has(entry.key);
+    this.#restoredKeys ??= new Set(this.#restored.keyNumbers);
+    return this.#restoredKeys.has(numberOfKey(entry.key));
   }
 
   /** Keys take time to work out, so only entries that share an id or a title are compared by them. */

@@ -13,7 +13,7 @@ import { fromStored, type StoredCatalog, toStored } from "./stored-catalog.ts";
 // no text, and counts only while the insights still begin with the very bytes that it was made from.
 
 /** Raise it with any change to what is stored, or to how entries, keys, terms, paths or rules are read from text. */
-export const INDEX_LAYOUT = 1;
+export const INDEX_LAYOUT = 2;
 
 /** Fewer insights than this are as quick to index as to load. */
 const MANY = 300;
@@ -57,9 +57,12 @@ export function storeIndex(project: Project, catalog: Catalog): void {
   const { docs, storedDocs } = catalog;
   if (docs.length < MANY || docs.length - storedDocs < 50 + storedDocs / 200) return;
   tryOrLog(project.place, "store the insights' index", () => {
-    const payload = v8().serialize(toStored(catalog));
-    const file = Buffer.concat([Buffer.alloc(SUM_BYTES), payload]);
-    file.writeUInt32LE(checksumOf(payload));
+    const serializer = new (v8().DefaultSerializer)();
+    serializer.writeRawBytes(Buffer.alloc(SUM_BYTES));
+    serializer.writeHeader();
+    serializer.writeValue(toStored(catalog));
+    const file = serializer.releaseBuffer();
+    file.writeUInt32LE(checksumOf(file.subarray(SUM_BYTES)));
     replaceFile(indexFile(project), file);
     catalog.storedDocs = docs.length;
   });

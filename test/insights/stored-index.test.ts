@@ -17,9 +17,9 @@ const samples = readdirSync(HAND_WRITTEN, { recursive: true, encoding: "utf8" })
   .sort()
   .map((path) => readFileSync(join(HAND_WRITTEN, path)));
 
-const fieldsOf = ({ id, key, endsOrLapses, entry }) => {
-  const { time, session, title, body, meta } = entry;
-  return { id, key, endsOrLapses, time, session, title, body, meta };
+const fieldsOf = ({ id, keyNumber, endsOrLapses, entry }) => {
+  const { key, time, session, title, body, meta } = entry;
+  return { id, keyNumber, key, endsOrLapses, time, session, title, body, meta };
 };
 
 /** What a new process makes of the store, with the stored index or without. */
@@ -132,5 +132,5 @@ test("each entry reads the same alone as in its file, however that is written", 
 test("INDEX_LAYOUT is raised whenever the same text gives another index", () => {
   const sample = `### [09:00] db — Always retry the XMLParser's migrations\n\nSee tests/test_café.py, billing/ and .env.\n\n---\n`;
   const stored = toStored(catalogFrom(Buffer.concat([...samples, Buffer.from(`\n${sample}`)])));
-  expect([INDEX_LAYOUT, crc32(JSON.stringify(stored))]).toEqual([1, 3928246178]);
+  expect([INDEX_LAYOUT, crc32(JSON.stringify(stored))]).toEqual([2, 2283135361]);
 });

@@ -12,7 +12,7 @@ const USUAL_STRENGTH = 40;
 /** By group, from 0 up. A term that the group's docs lack costs nothing, which suits a few docs on one file. */
 export function affinities(index: PathIndex, grouping: Grouping, terms: readonly Found[]): Float32Array {
   const { docCounts } = grouping;
-  const size = index.pathIds.length;
+  const { size } = index;
   const sums = sumOverTerms(index, grouping, terms, (count, group, { postings }) => {
     // Smoothed with five extra docs, so that a group does not win by a single matching doc.
     const expected = (((docCounts[group] as number) + 5) * postings.length) / size;
@@ -24,7 +24,7 @@ export function affinities(index: PathIndex, grouping: Grouping, terms: readonly
 /** By group, naive Bayes's log ratio. A group with many docs loses by each term that they lack. */
 export function likelihoods(index: PathIndex, grouping: Grouping, terms: readonly Found[]): Float32Array {
   const imaginedDocs = 30;
-  const size = index.pathIds.length;
+  const { size } = index;
   const sums = sumOverTerms(index, grouping, terms, (count, _, __, total) =>
     Math.log1p((count * size) / (total * imaginedDocs)),
   );
@@ -38,7 +38,7 @@ export function likelihoods(index: PathIndex, grouping: Grouping, terms: readonl
 
 /** By group, the weighted sum of `value` for each term that its docs have `count` times, and all docs `total` times. */
 function sumOverTerms(
-  index: PathIndex,
+  { pathIds, pathStarts }: PathIndex,
   { groupOf, docCounts }: Grouping,
   terms: readonly Found[],
   value: (count: number, group: number, term: Found, total: number) => number,
@@ -53,15 +53,16 @@ function sumOverTerms(
       const posting = term.postings[at] as number;
       const doc = posting >>> DOC_SHIFT;
       const strength = (posting & STRENGTH) / USUAL_STRENGTH;
-      const paths = index.pathIds[doc] as readonly number[];
+      const start = pathStarts[doc] as number;
+      const end = pathStarts[doc + 1] as number;
       total += strength;
-      for (let each = 0; each < paths.length; each++) {
-        const group = groupOf[paths[each] as number] as number;
+      for (let each = start; each < end; each++) {
+        const group = groupOf[pathIds[each] as number] as number;
         if (counts[group] === 0) groups.push(group);
         else if (lastDocs[group] === doc) continue;
         lastDocs[group] = doc;
         // A doc about many files says less of each.
-        counts[group] = (counts[group] as number) + strength / Math.sqrt(paths.length);
+        counts[group] = (counts[group] as number) + strength / Math.sqrt(end - start);
       }
     }
     for (const group of groups) {

@@ -2,7 +2,7 @@
 export interface Doc {
   readonly title: string;
   readonly body: string;
-  /** Every path that it is about: those given with it, and those that its text names. */
+  /** Every path that it is about: those given with it, then those that its text names. */
   readonly paths: readonly string[];
   /** The paths that were given apart from the text. With these, a search has no need to work out `paths`. */
   readonly givenPaths?: readonly string[];

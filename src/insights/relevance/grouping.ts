@@ -1,4 +1,6 @@
 import { Numbering, type StoredNumbering } from "./numbering.ts";
+import { stem } from "./stem.ts";
+import { fold, partsOf, wordsOf } from "./terms.ts";
 
 export interface StoredGrouping extends Pick<Grouping, "groupOf" | "docCounts" | "pathCounts"> {
   readonly ids: StoredNumbering;
@@ -27,6 +29,11 @@ export class Grouping {
     return { ids: this.#ids.toStored(), groupOf: this.groupOf, docCounts: this.docCounts, pathCounts: this.pathCounts };
   }
 
+  /** The id of the group that has this key. */
+  find(key: string): number | undefined {
+    return this.#ids.find(key);
+  }
+
   /** Paths must come in the order of their ids. */
   addPath(path: string): void {
     const group = this.#ids.idOf(this.#keyOf(path));
@@ -51,11 +58,23 @@ export function extensionOf(path: string): string {
   return /\.\w+$/.exec(path)?.[0] ?? "";
 }
 
-/** What a file has in common with its test, its manual page, and itself before a move: `types` for `test_types.py`. */
+/** Parts of a file's name that tell its role, and not its subject. */
+const ROLES = new Set(["test", "tests", "spec", "specs", "index", "init", "mod"]);
+
+function subjectOfName(name: string): string {
+  const parts = wordsOf(fold(name)).flatMap(partsOf);
+  return stem(parts.filter((part) => !ROLES.has(part)).join(""));
+}
+
+/** The name of a path's own folder, as a query would have it for a term. */
+export function folderNameOf(path: string): string {
+  return subjectOfName(path.split("/").at(-2) ?? "");
+}
+
+/**
+ * What a file has in common with its test, its manual page, and itself before a move, as a query would have it for a
+ * term: `rawtyp` for `test_raw_types.py`, `RawTypeSpec.kt` and `raw-types/index.ts`.
+ */
 export function baseNameOf(path: string): string {
-  return path
-    .slice(path.lastIndexOf("/") + 1)
-    .toLowerCase()
-    .replace(/(?<=.)\..*/, "")
-    .replace(/^_+|^(?:test|spec)_|_?tests?$|_spec$/g, "");
+  return subjectOfName(path.slice(path.lastIndexOf("/") + 1).replace(/(?<=.)\..*/, "")) || folderNameOf(path);
 }

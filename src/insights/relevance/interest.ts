@@ -1,4 +1,4 @@
-import { addAt, liftByPaths, normalized } from "./lift.ts";
+import { liftByPaths, normalized } from "./lift.ts";
 import type { PathIndex } from "./path-index.ts";
 import { pathsIn } from "./paths.ts";
 import { endsOf, type Query, queryOf } from "./query.ts";
@@ -49,7 +49,8 @@ function scoreFiles(text: TextIndex, paths: PathIndex, files: readonly string[])
   });
   for (const [id, weight] of weights) {
     const docs = paths.docsOn(id);
-    addAt(scores, docs, (weight * text.rarity(Math.min(docs.length, text.size))) / text.rarity(1));
+    const amount = (weight * text.rarity(Math.min(docs.length, text.size))) / text.rarity(1);
+    for (const doc of docs) scores[doc] = (scores[doc] as number) + amount;
   }
   return scores;
 }
@@ -70,14 +71,19 @@ export function scoreInterest(text: TextIndex, paths: PathIndex, interest: Inter
   const { scores: own, found } = text.score(query);
   const matches = normalized(own);
   const lifts = liftByPaths(paths, query, found, matches);
+  const scores = scoreFiles(text, paths, [...pathsIn([task, ...prompts].join("\n")), ...files]);
+  return combined(paths, scores, matches, lifts);
+}
+
+/** Adds to the docs' scores by files their matches and lifts, and weighs the sum by age. */
+function combined(paths: PathIndex, scores: Float32Array, matches: Float32Array, lifts: Float32Array): Float32Array {
   const usualLift = lifts.reduce((sum, lift) => sum + lift, 0) / lifts.length;
   const best = matches.lastIndexOf(1);
-  const scores = scoreFiles(text, paths, [...pathsIn([task, ...prompts].join("\n")), ...files]);
   for (let at = 0; at < scores.length; at++) {
     const match = matches[at] as number;
     // A doc without paths may bear on any work, and has nothing but its words to rise by.
-    const isPathless = paths.pathIds[at]?.length === 0;
-    const byWords = isPathless ? usualLift + match ** 16 + match ** 2 : 0.1 * match ** 16 + 0.01 * match;
+    const steep = match && match ** 16;
+    const byWords = paths.hasPaths(at) ? 0.1 * steep + 0.01 * match : usualLift + steep + match * match;
     const score = byWords + (lifts[at] as number) + OWN_FILE * Math.min(1, scores[at] as number);
     scores[at] = NO_SIGNAL + (score && score / (scores.length - at + 10) ** 0.12);
   }

@@ -3,19 +3,17 @@ import { logOddsOfPaths } from "./path-odds.ts";
 import type { Query } from "./query.ts";
 import type { Found } from "./text-index.ts";
 
-/** Scales values so that the highest is 1. */
-export function normalized(values: Float32Array): Float32Array {
-  let highest = 0;
-  for (let at = 0; at < values.length; at++) highest = Math.max(highest, values[at] as number);
-  if (highest > 0) for (let at = 0; at < values.length; at++) values[at] = (values[at] as number) / highest;
-  return values;
+function highestOf(values: Float32Array): number {
+  let highest = -Infinity;
+  for (let at = 0; at < values.length; at++) if ((values[at] as number) > highest) highest = values[at] as number;
+  return highest;
 }
 
-export function addAt(values: Float32Array, positions: Uint32Array, amount: number): void {
-  for (let at = 0; at < positions.length; at++) {
-    const position = positions[at] as number;
-    values[position] = (values[position] as number) + amount;
-  }
+/** Scales values so that the highest is `top`. */
+export function normalized(values: Float32Array, top = 1): Float32Array {
+  const highest = highestOf(values);
+  if (highest > 0) for (let at = 0; at < values.length; at++) values[at] = (top * (values[at] as number)) / highest;
+  return values;
 }
 
 /**
@@ -28,23 +26,35 @@ export function liftByPaths(
   terms: readonly Found[],
   matches: Float32Array,
 ): Float32Array {
-  const lifts = new Float32Array(matches.length);
   const names = index.words.score(query).scores;
   // Some path always comes out likeliest. That means little unless a path's name or one of its docs matches the task.
-  const bestWithPaths = matches.reduce(
-    (best, match, at) => (index.pathIds[at]?.length ? Math.max(best, match) : best),
-    0,
-  );
-  const confidence = names.some(Boolean) ? 1 : bestWithPaths;
-  if (confidence === 0) return lifts;
+  const confidence = highestOf(names) > 0 ? 1 : bestWithPaths(index, matches);
+  if (confidence === 0) return new Float32Array(matches.length);
+  const logOdds = logOddsOfPaths(index, { query, terms, docs: matches, names });
+  return normalized(sumByDoc(index, worthOfPaths(index, logOdds)), confidence);
+}
 
-  const logOdds = logOddsOfPaths(index, terms, matches, names);
-  const highest = logOdds.reduce((a, b) => Math.max(a, b), -Infinity);
+function bestWithPaths(index: PathIndex, matches: Float32Array): number {
+  let best = 0;
+  for (let doc = 0; doc < matches.length; doc++) {
+    if ((matches[doc] as number) > best && index.hasPaths(doc)) best = matches[doc] as number;
+  }
+  return best;
+}
+
+function worthOfPaths({ byPath, size }: PathIndex, logOdds: Float32Array): Float32Array {
+  const highest = highestOf(logOdds);
   // A path with more insights than a briefing has room for, such as a changelog, does not tell which of them to show.
-  const crowd = 10 + matches.length / 70;
-  logOdds.forEach((value, id) => {
-    const docs = index.docsOn(id);
-    addAt(lifts, docs, Math.exp(value - highest) / (1 + (docs.length / crowd) ** 5));
-  });
-  return normalized(lifts).map((lift) => lift * confidence);
+  const crowd = 10 + size / 70;
+  return logOdds.map((value, id) => Math.exp(value - highest) / (1 + ((byPath.docCounts[id] as number) / crowd) ** 5));
+}
+
+function sumByDoc({ pathIds, pathStarts, size }: PathIndex, byPath: Float32Array): Float32Array {
+  const sums = new Float32Array(size);
+  for (let doc = 0, at = 0; doc < size; doc++) {
+    let sum = 0;
+    for (; at < (pathStarts[doc + 1] as number); at++) sum += byPath[pathIds[at] as number] as number;
+    sums[doc] = sum;
+  }
+  return sums;
 }

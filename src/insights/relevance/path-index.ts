@@ -1,7 +1,6 @@
 import type { Doc } from "./doc.ts";
-import { baseNameOf, extensionOf, folderOf, Grouping, type StoredGrouping } from "./grouping.ts";
+import { baseNameOf, extensionOf, folderNameOf, folderOf, Grouping, type StoredGrouping } from "./grouping.ts";
 import { Lists, type StoredLists } from "./lists.ts";
-import { Numbering, type StoredNumbering } from "./numbering.ts";
 import { canonical, isAbout, namesOf } from "./paths.ts";
 import { DOC_SHIFT } from "./postings.ts";
 import { fold, termsOf, wordsOf } from "./terms.ts";
@@ -9,10 +8,19 @@ import { type StoredTextIndex, TextIndex } from "./text-index.ts";
 
 const NO_PATHS: readonly string[] = [];
 
-export interface StoredPathIndex {
-  readonly ids: StoredNumbering;
+/** Lists by path id. */
+interface History {
+  readonly firstDocs: number[];
+  readonly lastDocs: number[];
+  /** The sum of its docs' numbers of paths. */
+  readonly companions: number[];
+  readonly depths: number[];
+  /** 0 while each of its docs only mentions it in passing, and was given other paths as what it is about. */
+  readonly stated: number[];
+}
+
+export interface StoredPathIndex extends Pick<PathIndex, "pathIds" | "pathStarts" | "history"> {
   readonly docsOn: StoredLists;
-  readonly pathIds: (readonly number[])[];
   readonly groupings: readonly StoredGrouping[];
   readonly words: StoredTextIndex;
 }
@@ -20,15 +28,17 @@ export interface StoredPathIndex {
 /** The distinct paths of a growing list of docs, numbered from 0, and the docs on each. */
 export class PathIndex {
   readonly #docs: readonly Doc[];
-  readonly #ids: Numbering;
   readonly #docsOn: Lists;
-  /** By id. Both have holes for the paths of a stored index, which does not hold their text. */
-  readonly #paths: string[];
-  readonly #asDocs: Doc[];
-  /** The ids of each doc's paths. */
-  readonly pathIds: (readonly number[])[];
+  /** By id, with the folder as the body and the rest as the title. It has holes where a stored index hides the text. */
+  readonly #paths: Doc[];
+  /** The ids of all docs' paths in a row. Those of a doc reach from its `pathStarts` to the next doc's. */
+  readonly pathIds: number[];
+  readonly pathStarts: number[];
+  readonly history: History;
+  /** Its groups are the paths' ids. */
   readonly byPath: Grouping;
   readonly byFolder: Grouping;
+  readonly byFolderName: Grouping;
   readonly byBaseName: Grouping;
   readonly byExtension: Grouping;
   readonly #groupings: readonly Grouping[];
@@ -37,41 +47,43 @@ export class PathIndex {
 
   constructor(docs: readonly Doc[], stored?: StoredPathIndex) {
     this.#docs = docs;
-    this.#ids = new Numbering(stored?.ids);
     this.#docsOn = new Lists(stored?.docsOn);
     this.pathIds = stored?.pathIds ?? [];
+    this.pathStarts = stored?.pathStarts ?? [0];
+    this.history = stored?.history ?? { firstDocs: [], lastDocs: [], companions: [], depths: [], stated: [] };
     this.byPath = new Grouping((path) => path, stored?.groupings[0]);
     this.byFolder = new Grouping(folderOf, stored?.groupings[1]);
-    this.byBaseName = new Grouping(baseNameOf, stored?.groupings[2]);
-    this.byExtension = new Grouping(extensionOf, stored?.groupings[3]);
-    this.#groupings = [this.byPath, this.byFolder, this.byBaseName, this.byExtension];
-    this.#paths = new Array(this.byPath.groupOf.length);
-    this.#asDocs = new Array(this.#paths.length);
-    this.words = new TextIndex(this.#asDocs, stored?.words);
+    this.byFolderName = new Grouping(folderNameOf, stored?.groupings[2]);
+    this.byBaseName = new Grouping(baseNameOf, stored?.groupings[3]);
+    this.byExtension = new Grouping(extensionOf, stored?.groupings[4]);
+    this.#groupings = [this.byPath, this.byFolder, this.byFolderName, this.byBaseName, this.byExtension];
+    this.#paths = new Array(this.history.depths.length);
+    this.words = new TextIndex(this.#paths, stored?.words);
+  }
+
+  /** How many docs are indexed. */
+  get size(): number {
+    return this.pathStarts.length - 1;
   }
 
   /** Indexes docs until `performance.now()` passes the deadline. True when none is left. */
   build(deadline = Infinity): boolean {
-    for (let doc = this.pathIds.length; doc < this.#docs.length; doc++) {
-      const ids = (this.#docs[doc] as Doc).paths.map((path) => this.#idOf(canonical(path)));
-      for (const id of ids) {
-        this.#docsOn.push(id, doc);
-        for (const grouping of this.#groupings) grouping.addDoc(doc, id);
-      }
-      if (this.pathIds.push(ids) % 256 === 0 && performance.now() > deadline) return false;
+    while (this.size < this.#docs.length) {
+      this.#add(this.size);
+      if (this.size % 256 === 0 && performance.now() > deadline) return false;
     }
     return true;
   }
 
   toStored(): StoredPathIndex {
     this.build();
-    return {
-      ids: this.#ids.toStored(),
-      docsOn: this.#docsOn.toStored(),
-      pathIds: this.pathIds,
-      groupings: this.#groupings.map((grouping) => grouping.toStored()),
-      words: this.words.toStored(),
-    };
+    const { pathIds, pathStarts, history } = this;
+    const groupings = this.#groupings.map((grouping) => grouping.toStored());
+    return { pathIds, pathStarts, history, groupings, docsOn: this.#docsOn.toStored(), words: this.words.toStored() };
+  }
+
+  hasPaths(doc: number): boolean {
+    return this.pathStarts[doc] !== this.pathStarts[doc + 1];
   }
 
   /** The positions of the docs that have a path, oldest first. */
@@ -82,13 +94,13 @@ export class PathIndex {
   /** The ids of the paths that name a file. */
   naming(file: string): number[] {
     this.build();
-    return namesOf(file).flatMap((name) => this.#ids.find(name) ?? []);
+    return namesOf(file).flatMap((name) => this.byPath.find(name) ?? []);
   }
 
   /** The same without the folders above the file. */
   namingItself(file: string): number[] {
     this.build();
-    return namesOf(file).flatMap((name) => (file.normalize().endsWith(name) ? (this.#ids.find(name) ?? []) : []));
+    return namesOf(file).flatMap((name) => (file.normalize().endsWith(name) ? (this.byPath.find(name) ?? []) : []));
   }
 
   /** The ids of the paths that a folder, or the end of a path, stands for. */
@@ -96,24 +108,42 @@ export class PathIndex {
     this.build();
     const [rarest] = this.words.find(wordsOf(fold(path)).flatMap(termsOf)).sort((a, b) => a.length - b.length);
     const candidates = rarest ? Array.from(rarest, (posting) => posting >>> DOC_SHIFT) : [...this.#paths.keys()];
-    return candidates.filter((id) => this.#pathOf(id).includes(path) && isAbout([path], this.#pathOf(id)));
+    return candidates.filter((id) => {
+      const own = this.#pathOf(id);
+      return own.includes(path) && isAbout([path], own);
+    });
   }
 
+  /** Read from the first doc that has it. */
   #pathOf(id: number): string {
-    if (this.#paths[id] === undefined) {
-      const doc = this.docsOn(id)[0] as number;
-      this.#paths[id] = canonical(this.#docs[doc]?.paths[this.pathIds[doc]?.indexOf(id) as number] as string);
-    }
-    return this.#paths[id];
+    const doc = this.history.firstDocs[id] as number;
+    const start = this.pathStarts[doc] as number;
+    return canonical(this.#docs[doc]?.paths[this.pathIds.indexOf(id, start) - start] as string);
   }
 
-  #idOf(path: string): number {
-    const id = this.#ids.idOf(path);
-    if (id < this.#paths.length) return id;
+  #add(doc: number): void {
+    const { paths, givenPaths = paths } = this.#docs[doc] as Doc;
+    const { lastDocs, companions, stated } = this.history;
+    paths.forEach((path, at) => {
+      const id = this.#idOf(canonical(path), doc);
+      this.pathIds.push(id);
+      this.#docsOn.push(id, doc);
+      for (const grouping of this.#groupings) grouping.addDoc(doc, id);
+      lastDocs[id] = doc;
+      companions[id] = (companions[id] ?? 0) + paths.length;
+      // The given paths come first.
+      stated[id] ||= Number(at < givenPaths.length || givenPaths.length === 0);
+    });
+    this.pathStarts.push(this.pathIds.length);
+  }
+
+  #idOf(path: string, doc: number): number {
+    const known = this.byPath.find(path);
+    if (known !== undefined) return known;
     const folder = folderOf(path);
     for (const grouping of this.#groupings) grouping.addPath(path);
-    this.#paths.push(path);
-    this.#asDocs.push({ title: path.slice(folder.length), body: folder, paths: NO_PATHS });
-    return id;
+    this.history.firstDocs.push(doc);
+    this.history.depths.push(path.split("/").length);
+    return this.#paths.push({ title: path.slice(folder.length), body: folder, paths: NO_PATHS }) - 1;
   }
 }

@@ -5,6 +5,7 @@ import { sieveOf } from "./terms.ts";
 
 /** A term of a query that some doc has. */
 export interface Found {
+  readonly term: string;
   readonly weight: number;
   readonly postings: Uint32Array;
 }
@@ -91,9 +92,9 @@ export class TextIndex {
   /** Each doc's BM25 score and how many of the terms it has, both in scratch memory, and the terms that any doc has. */
   score(query: Query): { scores: Float32Array; counts: Float32Array; found: Found[] } {
     const [scores, counts] = [this.scratch(0), this.scratch(1)];
-    const weights = [...query.values()];
-    const found = this.find([...query.keys()])
-      .map((postings, term) => ({ postings, weight: weights[term] as number }))
+    const lists = this.find([...query.keys()]);
+    const found = [...query]
+      .map(([term, weight], at) => ({ term, weight, postings: lists[at] as Uint32Array }))
       .filter(({ postings }) => postings.length > 0);
     for (const { postings, weight } of found) {
       tally(scores, counts, postings, (weight * this.rarity(postings.length)) / STRENGTH);

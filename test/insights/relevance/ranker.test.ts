@@ -155,6 +155,16 @@ describe("rank", () => {
     expect(titles(few.rank({ task: "tokens" }, ALL))).toEqual(["Tokens expire", "Newest", "Rounding"]);
   });
 
+  test.each([
+    ["its whole name", "Speed up RawTypes", "pkg/raw_types.py", "pkg/types_of_raw_input.py"],
+    ["its folder's name", "Speed up billing", "pkg/billing/views.py", "pkg/billing_legacy/views.py"],
+    ["the folder of an index file", "Speed up cors", "pkg/cors/index.ts", "pkg/cors/helper.ts"],
+  ])("takes a file for likelier when the task says %s", (_, task, likely, other) => {
+    // The best match by its text has the first place, whatever its files.
+    const rivals = new Ranker([doc(task), doc("Wanted", "", [likely]), doc("Other", "", [other]), ...filler(50)]);
+    expect(titles(rivals.rank({ task }, { limit: 3 })).filter((title) => /Wanted|Other/.test(title))[0]).toBe("Wanted");
+  });
+
   test("takes a doc that was added later into account", () => {
     const growing = new Ranker(docs);
     growing.warm();
