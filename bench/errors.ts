@@ -36,7 +36,7 @@ function fill(project: string, known: readonly Sample[]): Map<Sample, string> {
 /** The ids of the insights that a new session is given after the command. */
 function broughtBy({ run }: Sample, hub: Hub, cwd: string, id: string): string[] {
   const caller = { host: "bench", id, cwd };
-  hub.handle(caller, { kind: "command", args: "reader" });
+  hub.handle(caller, { kind: "command", args: "newcomer" });
   const { context = "" } = hub.handle(caller, { kind: "after-tools", read: [], edited: [], commands: [run] });
   for (const kind of ["turn-end", "end"] as const) hub.handle(caller, { kind });
   return Array.from(context.matchAll(/^\[(\w{8})\] /gm), ([, id]) => id as string);
@@ -48,7 +48,7 @@ try {
   const read = repositories.flatMap((repository) => readings(repository, box));
   const sets = [
     { name: "Tuned on", lists: ["known.txt", "reworded.txt", "other.txt"] },
-    { name: "Held out", lists: ["held-out.txt"] },
+    { name: "Written last", lists: ["held-out.txt"] },
   ].map(({ name, lists }, parity) => ({
     name,
     samples: [...lists.flatMap((list) => listed(list, box)), ...read.filter((_, at) => at % 2 === parity)],
