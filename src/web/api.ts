@@ -26,7 +26,7 @@ export interface Overview {
   readonly begun: boolean;
   /** Whether any session has ever joined. */
   readonly hasJoined: boolean;
-  /** Whether one of the two files is smaller than it was earlier in this run. */
+  /** Whether one of the two files is smaller than it was earlier in this run, or far smaller than its backup. */
   readonly hasShrunk: boolean;
 }
 

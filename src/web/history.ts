@@ -1,4 +1,6 @@
 import type { Span, StreamEntry } from "../format/entries.ts";
+import { exactKeyOf } from "../format/identity.ts";
+import { KeyMap } from "../format/key-map.ts";
 import { firstCopies } from "../format/sameness.ts";
 import type { Log } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
@@ -17,6 +19,8 @@ const SAMPLE = 50;
 const GROWTH = 6;
 /** More than the fullest timeline shows. */
 const MOST_VIEWS = 20_000;
+/** In place of an id's first line, once the key of that is known. */
+const COMPARED = -1;
 
 /** An index of the stream's end, which reaches further back as the page asks for more. It follows what is appended. */
 export class History {
@@ -25,6 +29,8 @@ export class History {
   /** By where their lines start. */
   readonly #views = new Map<number, EventView>();
   #lines = new LineIndex();
+  /** By a hash of the id, where its first line is in the index. */
+  #firstWithId = new KeyMap();
   #isFirstCopy = firstCopies();
   #position: Position | undefined;
   #lastBytes = FIRST_BYTES;
@@ -99,7 +105,8 @@ export class History {
     // A step that covers much of the file would only be followed by one that reads it again.
     const bytes = isLarge(this.#log) && 3 * lastBytes < size ? lastBytes : Infinity;
     // If reading fails halfway, the next request starts afresh.
-    [this.#position, this.#lines, this.#isFirstCopy] = [undefined, new LineIndex(), firstCopies()];
+    this.#position = undefined;
+    [this.#lines, this.#firstWithId, this.#isFirstCopy] = [new LineIndex(), new KeyMap(), firstCopies()];
     this.#views.clear();
     for (const line of this.#log.spans(bytes, size)) this.#add(line);
     [this.#position, this.#lastBytes, this.#isWhole] = [position, bytes, bytes === Infinity];
@@ -108,9 +115,20 @@ export class History {
   #add({ entry, start, end }: { entry: StreamEntry } & Span): void {
     const last = this.#lines.at(this.#lines.length - 1);
     // A last line without a line break is read again once it has one.
-    if ((last && start <= last.start) || !this.#isFirstCopy(entry)) return;
+    if ((last && start <= last.start) || this.#isCopy(entry)) return;
     // An undated line takes the time of the one before it.
     const time = Date.parse(withZone(entry.at) ?? "") || (last?.time ?? 0);
     this.#lines.push({ name: this.#names.of(entry), time, importance: importanceOf(kindOf(entry)), start, end });
+  }
+
+  /** Keys would take most of the indexing's time, so only lines that share an id are compared by them. */
+  #isCopy(entry: StreamEntry): boolean {
+    if (entry.storedId === undefined) return false;
+    const id = exactKeyOf([JSON.stringify(entry.storedId)]);
+    const first = this.#firstWithId.get(id);
+    this.#firstWithId.set(id, first === undefined ? this.#lines.length : COMPARED);
+    if (first === undefined) return false;
+    if (first !== COMPARED) this.#isFirstCopy(this.#log.at(this.#lines.at(first) as IndexedLine));
+    return !this.#isFirstCopy(entry);
   }
 }

@@ -45,15 +45,20 @@ function filterFor(project: Project, source: Source, { all, session }: Query): (
 
 /** The best first, or without words the newest. */
 function matches(catalog: Catalog, text: string, keep: (doc: InsightDoc) => boolean): InsightDoc[] {
-  // An id may be pasted with the rest of its line of news.
-  const named = text && catalog.find(/\[([\w-]+)\]/.exec(text)?.[1] ?? text);
+  // An id may be pasted with the rest of its line of news, or with a sign from beside it.
+  const id = (/\[([\w-]+)\]/.exec(text) ?? /^\W{0,3}([\w-]+)\W{0,3}$/.exec(text))?.[1];
+  const named = id && (catalog.find(id) ?? catalog.find(id.toLowerCase()));
   if (named) {
     return named.entry.retracts.length > 0 ? named.entry.retracts.flatMap((id) => catalog.find(id) ?? []) : [named];
   }
   const kept = catalog.docs.filter(keep).reverse();
   if (!text) return kept;
-  // The ranker knows whole words only, and the last one is often still being typed.
   const literal = new RegExp(text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "i");
+  // The ranker would take a path with a space in it for several words.
+  const isPath = text.includes(" ") && /[./]/.test(text);
+  const onPath = isPath ? kept.filter(({ entry }) => entry.metaMayMatch(literal) && entry.paths.includes(text)) : [];
+  if (onPath.length > 0) return onPath;
+  // The ranker knows whole words only, and the last one is often still being typed.
   const partial = kept.filter(({ title, body }) => literal.test(title) || literal.test(body));
   return [...new Set([...catalog.ranker.search(text, { limit: Infinity, keep }), ...partial])];
 }

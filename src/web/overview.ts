@@ -1,8 +1,9 @@
 import { hash } from "../format/hash.ts";
 import { LIMITS } from "../format/limits.ts";
 import { projectOverview } from "../hub/overview.ts";
+import { backupsOf } from "../recovery/backup.ts";
 import { sessionFolder } from "../sessions/roster.ts";
-import { namesIn } from "../store/files.ts";
+import { namesIn, statOf } from "../store/files.ts";
 import type { Project } from "../store/project.ts";
 import type { Overview } from "./api.ts";
 import { importanceOf } from "./events.ts";
@@ -16,11 +17,13 @@ class LargestSizes {
 function hasShrunk(project: Project): boolean {
   const { byPath } = project.state(LargestSizes);
   let isSmaller = false;
-  for (const log of [project.insights, project.stream]) {
+  for (const { log, copy } of backupsOf(project)) {
     const [size, largest] = [log.stat()?.size ?? 0, byPath.get(log.path) ?? 0];
     byPath.set(log.path, Math.max(size, largest));
     // A formatter changes the size a little, and loses nothing.
     isSmaller ||= size < 0.9 * largest;
+    // That shows a loss from before this run. The backup also holds earlier wordings, so it may well be larger.
+    isSmaller ||= size < 0.25 * (statOf(copy.path)?.size ?? 0);
   }
   return isSmaller;
 }

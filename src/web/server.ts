@@ -9,11 +9,10 @@ import { hasCode, KhalaError, messageOf } from "../errors.ts";
 import { locate } from "../git/locate.ts";
 import { Khala } from "../library/khala.ts";
 import { ownOriginOnly, strictHeaders, tokenOnly } from "./guards.ts";
+import { portsFor, rememberPort } from "./ports.ts";
 import { apiRoutes } from "./routes.ts";
 
 const ADDRESS = "127.0.0.1";
-/** Tried in order, so that a restart mostly gets its port again, and with it the drafts that the browser keeps for it. */
-const USUAL_PORTS = [5425, 5426, 5427, 5428, 5429, 5430, 0];
 const FILES = {
   "/": ["index.html", "text/html"],
   "/page.js": ["page.js", "text/javascript"],
@@ -47,7 +46,10 @@ export async function serveDashboard(writer: string, port: number | undefined): 
     app.get(path, (c) => c.body(text, 200, { "Content-Type": `${type}; charset=utf-8` }));
   }
 
-  const origin = `http://${ADDRESS}:${await listen(createAdaptorServer({ fetch: app.fetch }), port === undefined ? USUAL_PORTS : [port])}`;
+  const { place } = khala.project;
+  const chosen = await listen(createAdaptorServer({ fetch: app.fetch }), portsFor(place, port));
+  rememberPort(place, chosen);
+  const origin = `http://${ADDRESS}:${chosen}`;
   return { url: `${origin}/#token=${token}`, token, singleUseUrl: `${origin}/open/${[...tickets]}` };
 }
 

@@ -89,7 +89,10 @@ function needOf(
   }
   if (isWaiting) return need("waiting", `${name} waits for you: its turn ended ${ago(Date.parse(lastSeen))}`, about);
   if (!isOver || state !== "uncommitted") return undefined;
-  return need("uncommitted", `${name} ended with uncommitted work: ${shortList(paths, 2)}`, about);
+  return need("uncommitted", `${name} ended with uncommitted work: ${shortList(paths, 2)}`, {
+    ...about,
+    command: `khala changes ${name}`,
+  });
 }
 
 function need(kind: Need["kind"], text: string, rest: Partial<Need>): Need {

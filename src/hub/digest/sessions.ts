@@ -55,14 +55,21 @@ export function sessionDigests(project: Project, scope: Scope): SessionDigest[] 
   };
   const members = everyMember(project);
   const reader = new WorkReader(project, members, gitMs);
-  const local = members.flatMap((member) => {
+  const listed = members.flatMap((member) => {
     const account = take(member.author);
     const isInPeriod = account !== undefined || member.presence !== "gone" || member.lastSeen >= since;
     if (!isInPeriod && !(Date.now() - member.lastSeen < UNFINISHED_MS && reader.wasLast(member))) return [];
-    const isWaiting =
-      member.presence !== "gone" && member.state === "waiting" && member.process !== undefined && !member.subagent;
-    return { ...digestOf(member, reader.of(member), account, mostInsights), isWaiting };
+    return { member, account };
   });
+  const stopped = listed.filter(({ member }) => member.presence === "gone" || isWaiting(member));
+  const leftIn = new Set(stopped.flatMap(({ member }) => reader.placesOf(member)));
+  // Without a period only what was left behind matters, so git's time is not spent on those at work elsewhere.
+  const local = listed
+    .filter(({ member }) => since < Infinity || reader.placesOf(member).some((place) => leftIn.has(place)))
+    .map(({ member, account }) => ({
+      ...digestOf(member, reader.of(member), account, mostInsights),
+      isWaiting: isWaiting(member),
+    }));
   const remote = remoteSessions(project.place).flatMap((session) => {
     const { name, machine, author, branch, paths, presence, lastSeen } = session;
     const account = take(author);
@@ -85,6 +92,10 @@ export function sessionDigests(project: Project, scope: Scope): SessionDigest[] 
     return digestOf(who, UNSEEN, account, mostInsights);
   });
   return [...local, ...remote, ...others].sort((a, b) => b.lastSeen.localeCompare(a.lastSeen));
+}
+
+function isWaiting({ presence, state, process, subagent }: Member): boolean {
+  return presence !== "gone" && state === "waiting" && process !== undefined && !subagent;
 }
 
 /** The latest first, since git may not have time for all. The roster itself lists a session for a day after its end. */

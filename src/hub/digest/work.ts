@@ -35,6 +35,10 @@ const AFTER_END_MS = 10 * 60_000;
 
 type Stay = Pick<WorkRecord, "branch" | "checkoutId" | "at">;
 
+function where({ branch, checkoutId }: Stay): string {
+  return branch ?? checkoutId;
+}
+
 /** Asks git about sessions' work, for one answer and for about `gitMs`. */
 export class WorkReader {
   readonly #project: Project;
@@ -55,9 +59,13 @@ export class WorkReader {
 
   /** Whether it was the last to work on one of its branches, so that whatever is left there is its own. */
   wasLast({ author }: Member): boolean {
-    const where = ({ branch, checkoutId }: Stay): string => branch ?? checkoutId;
     const own = this.#records.filter(({ session }) => session.author === author);
     return own.some((record) => this.#records.find((each) => where(each) === where(record)) === record);
+  }
+
+  /** Its checkout, and the branches that it has worked on. Starts no git. */
+  placesOf({ author, checkoutId }: Member): string[] {
+    return [checkoutId, ...this.#records.filter(({ session }) => session.author === author).map(where)];
   }
 
   of(member: Member): SessionWork {

@@ -17,6 +17,9 @@ export function Activity({ session, onInsight }: Props): JSX.Element {
   const { data, error, pages } = usePage<EventPage>("stream", { session }, { size: PAGE });
   return (
     <Panel title="Activity" count={data?.total} error={error}>
+      {data?.total === 0 && (
+        <p class="nothing">{session ? "This session has written no line." : "The stream is empty."}</p>
+      )}
       <ol class="scroll">
         {/* Lines written by hand can share an id. */}
         {data?.stream.map(({ id, session: name, kind, message, at, insight }, index) => (

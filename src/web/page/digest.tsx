@@ -23,7 +23,10 @@ function SessionCard({ session, onShow }: { session: SessionDigest; onShow: Show
     <article class="card tinted" style={tint(name)}>
       <i class="glyph join" />
       <h3>
-        <Name name={name} /> <bdi>{task}</bdi>
+        <Name name={name} />{" "}
+        <bdi>
+          <Prose text={task ?? ""} />
+        </bdi>
       </h3>
       <small>{presenceText(session)}</small>
       <p>

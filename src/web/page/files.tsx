@@ -4,6 +4,7 @@ import { TimeLeft } from "./age.tsx";
 import type { Live } from "./live.ts";
 import { Name, tint } from "./name.tsx";
 import { Panel } from "./panel.tsx";
+import { Prose } from "./prose.tsx";
 
 /** Each two sessions that clash in a file are a conflict, so many sessions would fill the panel with one file. */
 const MOST_PAIRS = 2;
@@ -37,7 +38,11 @@ function Row({ file: { path, conflicts, changedBy, claim } }: { file: FileRow })
         )}
         {claim?.pattern === path && (
           <small>
-            {claim.reason && <bdi>{claim.reason} · </bdi>}
+            {claim.reason && (
+              <bdi>
+                <Prose text={claim.reason} /> ·{" "}
+              </bdi>
+            )}
             ends <TimeLeft until={claim.until} />
           </small>
         )}

@@ -4,6 +4,7 @@ import type { FileRow } from "../api.ts";
 import { Age } from "./age.tsx";
 import { Icon } from "./icon.tsx";
 import { Name } from "./name.tsx";
+import { Prose } from "./prose.tsx";
 
 interface Props {
   readonly name: string;
@@ -37,7 +38,7 @@ export function LaneLabel({ name, session, conflicts, chosen, onChoose }: Props)
         )}
       </span>
       <bdi class="task" title={session?.task}>
-        {session ? session.task || "No task stated" : "Writes without joining"}
+        <Prose text={session ? session.task || "No task stated" : "Writes without joining"} />
       </bdi>
       <span class="badges">
         {conflicts.length > 0 && (

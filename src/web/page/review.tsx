@@ -8,6 +8,7 @@ import { InsightText } from "./insight-text.tsx";
 import { useAnswer } from "./live.ts";
 import { Name, tint } from "./name.tsx";
 import { Panel } from "./panel.tsx";
+import { Prose } from "./prose.tsx";
 
 interface Props {
   /** The review is made again when this changes. */
@@ -54,7 +55,11 @@ export function ReviewPanel({ after, onDraft }: Props): JSX.Element {
         )}
         {data?.outdated.map(({ id, title, file }) => (
           <p key={id} class="error">
-            {file} still has “<bdi>{title}</bdi>”, which no longer holds. Take that line out.
+            {file} still has “
+            <bdi>
+              <Prose text={title} />
+            </bdi>
+            ”, which no longer holds. Take that line out.
           </p>
         ))}
       </Panel>
