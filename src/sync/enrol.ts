@@ -62,7 +62,7 @@ export async function changeKey(project: Project): Promise<Settings> {
     // From here on the old key is of no use, so the new one must be kept whatever follows.
     const settings = save(project, next);
     await serverStream.dropBefore(notice).catch((error) => {
-      const cause = `The key is changed, but the old one still reads the stream ${keyring.streamName}: ${messageOf(error)}.`;
+      const cause = `The key is changed, but the old one still works. The server would not empty the stream ${keyring.streamName}: ${messageOf(error)}.`;
       const step =
         "Delete that stream at the server once the others have joined with `khala sync invite`'s new invite.";
       throw new KhalaError("sync-failed", `${cause} ${step}`, { cause: error });
