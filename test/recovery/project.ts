@@ -1,8 +1,9 @@
-import { appendFileSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { onTestFinished } from "vitest";
+import { contentsOf } from "../support/files.ts";
 import { sandbox } from "../support/fixture.ts";
 import { BIN } from "../support/sandbox.ts";
 
@@ -37,11 +38,7 @@ export function project() {
     titles: () => titlesOf(json("insights")),
     messages: () => json("stream", "--all").stream.map(({ m }) => m),
     /** The files anywhere in the sandbox that hold the text. */
-    holders: (text) =>
-      readdirSync(box.dir, { recursive: true, withFileTypes: true })
-        .filter((file) => file.isFile())
-        .map((file) => join(file.parentPath, file.name))
-        .filter((path) => readFileSync(path).includes(text)),
+    holders: (text) => contentsOf(box.dir).flatMap(([path, bytes]) => (bytes.includes(text) ? path : [])),
   };
 }
 

@@ -186,12 +186,14 @@ describe("every machine ends with each entry exactly once", () => {
     const a = team.machine();
     const all = nodes.map(({ url }) => url).join();
     await until(() => a.json("sync", "init", all, "--replicas", "3"), 500);
-    const { cluster, config } = await (await operator(nodes[0].url, a)).info();
+    const { info } = await operator(nodes[0].url, a);
+    // On a busy machine the nodes may be in the middle of an election.
+    const { cluster, config } = await until(() => info().then((stream) => stream.cluster.leader && stream));
     expect(config.num_replicas).toBe(3);
     const leader = nodes[Number(cluster.leader.slice(1))];
-    const { invite } = a.json("sync", "init", leader.url);
+    const { invite } = await until(() => a.json("sync", "init", leader.url), 500);
     const b = team.machine();
-    b.json("sync", "join", invite);
+    await until(() => b.json("sync", "join", invite), 500);
     await Promise.all([a.run(), b.run()]);
 
     const labels = [...a.write("a", 1000), ...b.write("b", 1000)];

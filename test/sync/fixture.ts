@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
 import { expect, onTestFinished, type TestContext } from "vitest";
+import { contentsOf } from "../support/files.ts";
 import { requireProgram } from "../support/fixture.ts";
 import { until } from "./nats.ts";
 import { type Machine, Team } from "./team.ts";
@@ -53,7 +52,7 @@ export function syncEach(...machines: Machine[]) {
 
 /** The names and bytes of all that is under a folder. */
 export function everyFileIn(folder: string) {
-  const paths = readdirSync(folder, { recursive: true }).map((name) => join(folder, String(name)));
-  const bytesOf = (path) => (statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "latin1") : "");
-  return paths.map((path) => path + bytesOf(path)).join("\n");
+  return contentsOf(folder)
+    .map(([path, bytes]) => path + bytes.toString("latin1"))
+    .join("\n");
 }

@@ -83,9 +83,9 @@ test("a quiet connection outlasts its requests for messages", async (context) =>
   const team = newTeam(context);
   const server = await team.server("trace: true");
   const { a } = team.pair(server.url);
-  server.log = "";
+  const before = server.log.length;
   await a.run();
-  const requests = () => server.log.match(/(?<=PUB \$JS.API.CONSUMER.MSG.NEXT.)\S+/g) ?? [];
+  const requests = () => server.log.slice(before).match(/(?<=PUB \$JS.API.CONSUMER.MSG.NEXT.)\S+/g) ?? [];
   // A new connection would ask a new consumer.
   await until(() => requests().length >= 3 && requests().at(-1) === requests().at(-3));
 });
@@ -134,6 +134,8 @@ test("remote sessions show with their claims and paths, and go when their machin
     return found.overlaps.length > 0 && found;
   });
   expect(overlaps).toMatchObject([{ path: "src/auth.ts", sessions: expect.arrayContaining(["auth", name]) }]);
+  // The claim comes with the stream, and the session with an announcement.
+  await until(() => b.read("stream.jsonl").includes("docs/**"));
   const dashboard = b.start("ui", "--port", "0", "--no-open", "--json");
   const { url, token } = await until(() => JSON.parse(dashboard.output));
   const api = async (path) =>

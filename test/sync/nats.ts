@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -49,7 +49,6 @@ export class NatsServer {
   readonly url: string;
   readonly store: string;
   process: ChildProcess | undefined;
-  log = "";
 
   constructor(program: string, dir: string, port: number) {
     this.program = program;
@@ -80,17 +79,22 @@ export class NatsServer {
   }
 
   async start() {
-    this.log = "";
+    // A pipe would fill up, and stall the server, while a test waits for a command.
+    const log = openSync(join(this.dir, "log"), "w");
     const child = spawn(this.program, ["-c", "server.conf"], {
       cwd: this.dir,
       env: { PATH: `${process.env.PATH}:/usr/sbin` },
+      stdio: ["ignore", "ignore", log],
     });
+    closeSync(log);
     this.process = child;
-    child.stderr.on("data", (text) => {
-      this.log += text;
-    });
     await until(() => this.log.includes("Server is ready") || child.exitCode !== null, 5);
     if (child.exitCode !== null) throw new Error(`nats-server did not start: ${this.log}`);
+  }
+
+  /** Since its latest start. */
+  get log() {
+    return readFileSync(join(this.dir, "log"), "utf8");
   }
 
   kill() {

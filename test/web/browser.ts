@@ -27,4 +27,11 @@ export function sharedBrowser() {
 export const textOf = (page: Page, selector: string) =>
   expect.poll(async () => (await page.locator(selector).allTextContents()).join("\n"), PATIENCE);
 
+/** The page may shift under the pointer while its panels load, so it points again at each try. */
+export const tipOf = (page: Page, name: string) =>
+  expect.poll(async () => {
+    await page.getByRole("button", { name }).hover();
+    return (await page.getByRole("tooltip").allTextContents()).join("\n");
+  }, PATIENCE);
+
 export const submit = (page: Page, name: string) => page.getByRole("dialog").getByRole("button", { name }).click();

@@ -114,11 +114,18 @@ test("a conflict that came and went while the tab was hidden leaves no mark", as
       Object.defineProperty(document, "hidden", { value, configurable: true });
       document.dispatchEvent(new Event("visibilitychange"));
     }, value);
+  const underWay = new Set();
+  page.on("request", (request) => underWay.add(request));
+  page.on("requestfinished", (request) => underWay.delete(request));
+  page.on("requestfailed", (request) => underWay.delete(request));
   await textOf(page, ".needs-you").toContain("Nothing needs you now.");
   await setHidden(true);
   await textOf(page, "output").toBe("Connecting");
-  // Waits out any check that the page began.
-  await get("digest");
+  // Waits out the page's last requests, each of which may lead to one more, and any check that they began.
+  for (let round = 0; round < 2; round++) {
+    await expect.poll(() => underWay.size, PATIENCE).toBe(0);
+    await get("digest");
+  }
   box.write(auth, { "a.ts": "auth\n" });
   box.write(db, { "a.ts": "db\n" });
   expect(khala("overlaps").overlaps).toMatchObject([{ conflict: true }]);
