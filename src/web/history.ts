@@ -19,6 +19,7 @@ const SAMPLE = 50;
 const GROWTH = 6;
 /** More than the fullest timeline shows. */
 const MOST_VIEWS = 20_000;
+const MOST_IDS = 300_000;
 /** In place of an id's first line, once the key of that is known. */
 const COMPARED = -1;
 
@@ -109,6 +110,8 @@ export class History {
     [this.#lines, this.#firstWithId, this.#isFirstCopy] = [new LineIndex(), new KeyMap(), firstCopies()];
     this.#views.clear();
     for (const line of this.#log.spans(bytes, size)) this.#add(line);
+    // A merge, which can bring a line again, makes a new file. So the ids of very many lines are not worth their memory.
+    if (this.#lines.length > MOST_IDS) this.#firstWithId = new KeyMap();
     [this.#position, this.#lastBytes, this.#isWhole] = [position, bytes, bytes === Infinity];
   }
 

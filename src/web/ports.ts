@@ -9,7 +9,7 @@ import type { Place } from "../store/place.ts";
 
 const USUAL = [5425, 5426, 5427, 5428, 5429, 5430];
 /** Below those that systems hand out to outgoing connections. */
-const OTHERS = { first: 20_000, count: 12_000 };
+const OTHERS = { first: 12_000, count: 8000 };
 const ANY = 0;
 
 function lastPortFile({ state }: Place): string {

@@ -168,6 +168,33 @@ test("of large files only the end is read, until more is asked for", async () =>
   expect(await get("stream?offset=130001&limit=9")).toMatchObject({ total: 130_002, stream: [{ message: "Step 0" }] });
 });
 
+test("a line that a merge stored twice is listed once, and another with its id is listed too", async () => {
+  const { box, root, get } = await serving();
+  const line = (m) => `${JSON.stringify({ t: "2026-01-01T10:00", s: "db", m, id: "aaaaaaaa" })}\n`;
+  box.write(root, { ".khala/stream.jsonl": ["One", "One", "Two", "One"].map(line).join("") });
+  expect((await get("stream")).total).toBe(2);
+  appendFileSync(join(root, ".khala/stream.jsonl"), line("Two") + line("Three"));
+  expect((await get("stream")).stream.map(({ message }) => message)).toEqual(["Three", "Two", "One"]);
+});
+
+test("a path with a space and an id with a sign beside it each find their one insight", async () => {
+  const { khala, get } = await serving();
+  const { id } = khala("share", "Generated", "Do not edit.", "--path", "docs/My Guide.md", "--as", "db");
+  khala("share", "My docs", "See the guide.", "--as", "db");
+  for (const q of ["docs/My Guide.md", `[${id}`, `${id.toUpperCase()}.`]) {
+    expect(titles(await get(`insights?q=${encodeURIComponent(q)}`)), q).toEqual(["Generated"]);
+  }
+});
+
+test("a loss from before the dashboard first looked is noticed", async () => {
+  const { khala, get, root } = await serving();
+  khala("share", "Cents", "Divide by 100.", "--as", "auth");
+  rmSync(join(root, ".khala"), { recursive: true });
+  expect((await get("overview")).hasShrunk).toBe(true);
+  khala("restore");
+  expect((await get("overview")).hasShrunk).toBe(false);
+});
+
 test("a last line without a line break is listed once", async () => {
   const { box, root, get } = await serving();
   const messages = async () => (await get("stream")).stream.map(({ message }) => message);

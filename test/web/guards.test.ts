@@ -1,6 +1,8 @@
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { locate } from "../../src/git/locate.ts";
+import { portsFor, rememberPort } from "../../src/web/ports.ts";
 import { startDashboard } from "../support/dashboard.ts";
 import { PATIENCE, serving } from "./serving.ts";
 
@@ -71,6 +73,22 @@ test.skipIf(process.platform !== "linux")("it listens on 127.0.0.1 alone", async
     .map((line) => line.trim().split(/\s+/))
     .filter(([, address, , state]) => state === "0A" && address?.endsWith(suffix));
   expect(listening.map(([, address]) => address)).toEqual([`0100007F${suffix}`]);
+});
+
+test("a project asks first for the port that it had, and a second dashboard gets another", async () => {
+  const { box, root, port, khala } = await serving();
+  const second = await startDashboard(box, root);
+  onTestFinished(second.stop);
+  expect(second.port).not.toBe(port);
+
+  const place = locate(root);
+  expect(portsFor(place, 0)).toEqual([expect.toSatisfy((own) => own > 0), 0]);
+  expect(portsFor(locate(root), 0)).toEqual(portsFor(place, 0));
+  rememberPort(place, 5427);
+  expect([portsFor(place, undefined)[0], existsSync(place.state)]).toEqual([5425, false]);
+  khala("join", "auth");
+  rememberPort(place, 5427);
+  expect(portsFor(place, undefined).slice(0, 3)).toEqual([5427, 5425, 5426]);
 });
 
 test("a port in use, a bad port and a bad name get clear errors", async () => {

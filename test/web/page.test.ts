@@ -4,7 +4,7 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { startDashboard } from "../support/dashboard.ts";
-import { sharedBrowser, submit, textOf } from "./browser.ts";
+import { sharedBrowser, submit, textOf, tipOf } from "./browser.ts";
 import { largeStore } from "./large-store.ts";
 import { PATIENCE, serving } from "./serving.ts";
 
@@ -27,8 +27,7 @@ test("an empty project says how to begin, and a share from the CLI appears live"
   await textOf(page, ".card").toContain("Received by db");
 
   await page.reload();
-  await page.getByRole("button", { name: "insight: Amounts are cents" }).hover();
-  await textOf(page, "[role=tooltip]").toContain("Amounts are cents");
+  await tipOf(page, "insight: Amounts are cents").toContain("Amounts are cents");
 });
 
 test("an announcement, its replacement and a retraction reach a session's news", async (context) => {
@@ -118,6 +117,16 @@ test("the files panel marks changes, claims and a conflict's lines, until it is 
   await textOf(page, ".clash").toBe("");
 });
 
+test("code in a task, a claim and a fenced block shows without its backticks", async (context) => {
+  const { url, khala } = await serving();
+  khala("join", "auth", "Fix `login()`");
+  khala("claim", "db", "--reason", "New `ids`", "--as", "auth");
+  khala("share", "Tests", "Run:\n```sh\nnpm test\n```", "--as", "auth");
+  const page = await open(context, url);
+  await textOf(page, ".task code, .card p code, tbody small code").toBe("login()\nnpm test\nids");
+  expect(await page.locator("main").innerText()).not.toContain("`");
+});
+
 test("markup in every field stays text", async (context) => {
   const { url, khala, box, root } = await serving();
   const markup = (field: string) => `<img/src=x/onerror=alert(1)><u>${field}`;
@@ -133,8 +142,7 @@ test("markup in every field stays text", async (context) => {
 
   const page = await open(context, url);
   await page.getByRole("button", { name: "All", exact: true }).click();
-  await page.getByRole("button", { name: `message: ${markup("message")}` }).hover();
-  await textOf(page, "[role=tooltip]").toContain(markup("message"));
+  await tipOf(page, `message: ${markup("message")}`).toContain(markup("message"));
   const fields = ["title", "body", "code", "branch", "path", "machine", "name", "message", "task", "reason"];
   for (const text of [...fields.map(markup), "<u>writer", "<u>checkout", "\\u{202e}flip"]) {
     await textOf(page, "main").toContain(text);

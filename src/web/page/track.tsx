@@ -36,12 +36,16 @@ interface Props {
 export function Track({ marks, columns, onInsight, onOther }: Props): JSX.Element {
   const [tip, setTip] = useState<{ mark: TimelineMark; box: DOMRect }>();
   const hide = (): void => setTip(undefined);
+  // Marks drift with time. A tip stays for as long as the pointer rests, even if its mark has moved on.
+  const move = (event: MouseEvent): void => {
+    if (!(event.target as Element).closest(".mark")) hide();
+  };
   const press = (event: KeyboardEvent): void => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (step) moveFocus(event.currentTarget as Element, ".mark", step);
   };
   return (
-    <div class="track" role="toolbar" aria-label="Events" onKeyDown={press} onMouseLeave={hide}>
+    <div class="track" role="toolbar" aria-label="Events" onKeyDown={press} onMouseMove={move} onMouseLeave={hide}>
       {marks.map((mark, index) => {
         const [event] = mark.events;
         const show = (e: Event): void => setTip({ mark, box: (e.currentTarget as Element).getBoundingClientRect() });
@@ -57,7 +61,6 @@ export function Track({ marks, columns, onInsight, onOther }: Props): JSX.Elemen
             tabIndex={index === marks.length - 1 ? 0 : -1}
             aria-label={`${event.kind}: ${event.message}`}
             onMouseEnter={show}
-            onMouseLeave={hide}
             onFocus={show}
             onBlur={hide}
             onClick={() => (event.insight ? onInsight(event.insight) : onOther())}
