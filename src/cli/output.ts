@@ -22,6 +22,8 @@ export const color = Object.fromEntries(
 ) as Record<(typeof STYLES)[number], (text: string | number) => string>;
 
 const ITEMS_PER_WRITE = 1000;
+const CHARACTERS_PER_WRITE = 50_000;
+const LONG_LIST = 100;
 
 /** Prints a line. Pass sessions' words through `harmless` or `oneLine` first. */
 export function print(text: string): void {
@@ -30,7 +32,38 @@ export function print(text: string): void {
 
 /** The value as JSON, or else the text for people. */
 export function output(options: { json?: boolean | undefined }, value: unknown, text: () => string): void {
-  print(options.json ? jsonOf(value) : text());
+  if (options.json) printJson(value);
+  else print(text());
+}
+
+function printJson(value: unknown): void {
+  let held = "";
+  for (const piece of jsonPieces(value)) {
+    held += piece;
+    if (held.length < CHARACTERS_PER_WRITE) continue;
+    write(1, held);
+    held = "";
+  }
+  write(1, `${held}\n`);
+}
+
+function hasLongList(value: unknown): value is object {
+  if (typeof value !== "object" || value === null) return false;
+  return (Array.isArray(value) && value.length > LONG_LIST) || Object.values(value).some(hasLongList);
+}
+
+/** A long list goes item by item, since its text may take several times the memory of the list. */
+function* jsonPieces(value: unknown): Generator<string> {
+  if (!hasLongList(value)) return yield jsonOf(value ?? null);
+  const isList = Array.isArray(value);
+  const keys = isList ? [] : Object.keys(value).filter((key) => value[key as keyof object] !== undefined);
+  const items: unknown[] = isList ? value : keys.map((key) => value[key as keyof object]);
+  yield isList ? "[" : "{";
+  for (const [index, item] of items.entries()) {
+    yield (index > 0 ? "," : "") + (isList ? "" : `${jsonOf(keys[index])}:`);
+    yield* jsonPieces(item);
+  }
+  yield isList ? "]" : "}";
 }
 
 /** Prints what `output` would for an object that starts with a long list, without holding the whole text. */

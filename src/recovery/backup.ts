@@ -1,10 +1,10 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, type Stats, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { KhalaError } from "../errors.ts";
 import type { Entry } from "../format/entries.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import { readJson, replaceFile, statOf } from "../store/files.ts";
-import { Log } from "../store/log.ts";
+import { Log, type LogRead } from "../store/log.ts";
 import type { Place } from "../store/place.ts";
 import { isUnchanged, type Position } from "../store/position.ts";
 import { Project } from "../store/project.ts";
@@ -90,7 +90,7 @@ export class Backup<T extends Entry> implements Pair<T> {
     this.#caughtUpAt = Date.now();
     const growth = from && stat?.ino === from.inode ? stat.size - from.size : 0;
     const isNear = from && (stat?.size ?? 0) - from.size <= MOST_GAINED_BYTES;
-    const gained = isNear ? this.log.since(from, { lastBytes: 0 }) : undefined;
+    const gained = isNear ? this.#gainedSince(from, stat) : undefined;
     if (from && gained?.position === from && copySize === from.copySize) {
       this.#position = from;
       return;
@@ -102,6 +102,12 @@ export class Backup<T extends Entry> implements Pair<T> {
     if (hasLost) writeFileSync(rewriteFlag(this.#project.place), "");
     replaceFile(file, JSON.stringify({ ...position, copySize: this.copy.stat()?.size ?? 0 } satisfies Progress));
     this.#position = position;
+  }
+
+  #gainedSince(from: Progress, stat: Stats | undefined): LogRead<T> {
+    // A small file in place of a large one that had gone is no edit of that, and its loss has been flagged already.
+    const isNewStart = stat && from.stamp === "" && from.copySize > MOST_GAINED_BYTES;
+    return isNewStart ? { ...this.log.since(undefined), whole: false } : this.log.since(from, { lastBytes: 0 });
   }
 
   get #progressFile(): string {

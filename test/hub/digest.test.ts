@@ -48,7 +48,7 @@ test("each session has its task, changes, landing and insights, and what is left
     docs: ["Build docs", ["docs.md"], "uncommitted", false],
   });
   expect(needs).toMatchObject([
-    { kind: "uncommitted", sessions: ["docs"] },
+    { kind: "uncommitted", sessions: ["docs"], command: "khala changes docs" },
     { kind: "ready", sessions: ["ui"], command: "khala merge ui" },
   ]);
   const { stdout } = box.khala(root, ["digest"]);
@@ -125,6 +125,16 @@ test("the period leaves out older entries, takes writers by hand, and many sessi
   const lines = box.khala(root, ["digest"]).stdout.trimEnd().split("\n");
   expect([lines.length, Math.max(...lines.map((each) => each.length))]).toEqual([23, 100]);
   expect(lines.at(-1)).toContain("and 22 more");
+});
+
+test("of many insights the screen shows the latest, and the JSON has all", () => {
+  const { box, root, khala } = setUp();
+  for (let n = 0; n < 120; n++) khala.as("db").share({ title: `Finding ${n}`, body: `It is "${n}" \u202e.` });
+  expect(box.khala(root, ["digest"]).stdout).toContain("Finding 119 (and 117 more)");
+  const { stdout } = box.khala(root, ["digest", "--json"]);
+  const [{ insights, insightCount }] = JSON.parse(stdout).sessions;
+  expect([insights, insightCount]).toEqual([khala.insights().insights, 120]);
+  expect(stdout).not.toContain("\u202e");
 });
 
 test("lost work needs the person until it is back", async () => {

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { composeInsight } from "../../src/format/compose.ts";
@@ -61,4 +61,21 @@ test("a new insight that is cut where a page ends is no entry", () => {
   expect([before < 4000, bytes.length > 4300]).toEqual([true, true]);
   expect(insightFormat.parse(bytes).entries).toHaveLength(21);
   expect(insightFormat.parse(bytes.subarray(0, 4096)).unfinished).toEqual({ line: 102, looksWhole: false });
+});
+
+test("a large file that is written anew with the same beginning is read on, and one with another is read whole", () => {
+  const log = logOf(2000);
+  const replace = (change) => {
+    writeFileSync(`${log.path}~`, change(readFileSync(log.path, "utf8")));
+    renameSync(`${log.path}~`, log.path);
+  };
+  let { position } = log.all();
+  for (const added of [[], [2000]]) {
+    replace((text) => text + added.map(block).join(""));
+    const reading = log.since(position);
+    expect([numbersOf(reading), reading.whole]).toEqual([added, false]);
+    position = reading.position;
+  }
+  replace((text) => text.replace("Title 10", "Title 99"));
+  expect(log.since(position).whole).toBe(true);
 });

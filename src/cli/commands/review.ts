@@ -1,17 +1,21 @@
 import { KhalaError } from "../../errors.ts";
 import { counted } from "../../format/words.ts";
-import { type Review, withdrawalOf } from "../../insights/doubts/review.ts";
+import { reviewEach, withdrawalOf } from "../../insights/doubts/review.ts";
 import { Khala } from "../../library/khala.ts";
+import type { Project } from "../../store/project.ts";
 import { isConfirmed } from "../ask.ts";
 import { asOption, command } from "../command.ts";
 import { writerFor } from "../identity.ts";
 import { color, isTerminal, ListOutput, output } from "../output.ts";
 import { printDoubtful, printReview, promotionLines } from "../screens/review-screen.ts";
 
-function printAsJson<T extends Review>({ insights, ...rest }: T): void {
+/** The doubtful insights are printed as they are found, since they may be all that there are. */
+function printAsJson(project: Project): void {
   const listing = new ListOutput({ json: true }, "insights", String, "");
-  listing.add(insights);
-  listing.end(rest, "");
+  listing.end(
+    reviewEach(project, (insight) => listing.add([insight])),
+    "",
+  );
 }
 
 export const reviewCommands = [
@@ -21,10 +25,12 @@ export const reviewCommands = [
     .addOption(asOption())
     .action(async (options) => {
       const khala = new Khala();
+      if (options.json && !options.retract) return printAsJson(khala.refreshed());
       const found = khala.review();
       const { insights } = found;
-      if (!options.retract) return options.json ? printAsJson(found) : printReview(found);
-      if (insights.length === 0) return options.json ? printAsJson({ ...found, retractions: [] }) : printReview(found);
+      if (!options.retract) return printReview(found);
+      if (insights.length === 0)
+        return options.json ? output(options, { ...found, retractions: [] }, String) : printReview(found);
 
       const writer = writerFor(khala, options.as);
       const all = counted(insights.length, "insight");
