@@ -53,7 +53,8 @@ const TELLING = anyOf(`\\w*(?:token|secret|password|passwd) (?:api|access|privat
 /** What else a random value can be. */
 const PUBLIC = anyOf(String.raw`id uuid guid hash hashed digest checksum sha\d* md5 etag nonce fingerprint thumbprint
   commit rev revision fix fixed merge merged revert reverted tree blob head tag trace span request row record order job
-  run build image container contract address tx transaction user customer org team tenant account file object bucket migration`);
+  run build image container contract address tx transaction user customer org team tenant account file object bucket
+  migration stream queue topic channel branch`);
 /** Before "key" or "token", these make it one that opens nothing. */
 export const NOT_A_CREDENTIAL = anyOf(`public publishable idempotency cache primary foreign partition sort site
   duplicate unique row object file s3 redis lookup map shard dedupe? lock issue project gpg pgp host
