@@ -7,7 +7,9 @@ import { counted } from "../format/words.ts";
 import type { Project } from "../store/project.ts";
 import type { Backup } from "./backup.ts";
 import { purgedKeys } from "./purge/purged.ts";
-import { VanishedList } from "./vanished-list.ts";
+import { readVanished, VanishedList } from "./vanished-list.ts";
+
+const FILE_REACH = 4;
 
 export interface Counts {
   readonly insights: number;
@@ -22,7 +24,7 @@ export function inWords({ insights, stream }: Counts): string {
 export const VANISHED_ADVICE = "`khala restore` brings them back, and `khala purge` forgets them in this clone only.";
 
 interface Effort {
-  /** How much of the backup's end counts. */
+  /** How much of the backup's end counts. The file is then read only a few times as far back, at first. */
   readonly lastBytes?: number;
   /**
    * Once this many are found, the rest are not looked up among the purged, which takes long. Only a purge that was cut
@@ -39,7 +41,7 @@ export function vanished(project: Project, backup: Backup<Entry>, effort: Effort
   const size = backup.copy.stat()?.size ?? 0;
   const rankInFile = new KeyMap();
   const inFile = new NumberList(Float64Array);
-  for (const entry of backup.log.each()) {
+  for (const entry of backup.log.each(FILE_REACH * lastBytes)) {
     const [own = "", ...others] = lineagesOfCopies(entry);
     if (rankInFile.has(own)) continue;
     for (const lineage of [own, ...others]) rankInFile.set(lineage, inFile.length);
@@ -74,5 +76,11 @@ export function vanished(project: Project, backup: Backup<Entry>, effort: Effort
     isBackedUp[rank] = 1;
     passed = Math.max(passed, rank + 1);
   }
+  if (lost.count > 0 && (backup.log.stat()?.size ?? 0) > FILE_REACH * lastBytes) removeThoseAbove(lost, backup);
   return lost;
+}
+
+function removeThoseAbove(lost: VanishedList, { log, copy }: Backup<Entry>): void {
+  const lacking = new Set(log.lacking([...readVanished(copy, lost.each())].flat()).map(lineageOf));
+  for (const { lineage } of lost.each()) if (!lacking.has(lineage)) lost.remove(lineage);
 }

@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
 import { hasCode, KhalaError, messageOf } from "../errors.ts";
 import type { Entry, Format, Scan, Span, Unreadable } from "../format/entries.ts";
+import { isId } from "../format/identity.ts";
 import { LIMITS } from "../format/limits.ts";
 import { notAmong } from "../format/sameness.ts";
 import { eachEntry } from "../format/slices.ts";
@@ -165,7 +166,17 @@ export class Log<T extends Entry> {
     if (entries.length > MANY) return notAmong(entries, this.each());
     const end = this.last(entries.length + NEIGHBOURS);
     const lacking = notAmong(entries, end.entries);
-    return thorough && !end.whole && lacking.length > 0 ? notAmong(lacking, this.each()) : lacking;
+    return thorough && !end.whole && lacking.length > 0 ? notAmong(lacking, this.#around(lacking)) : lacking;
+  }
+
+  /** At least those entries that share an id with one of these. A search for the ids spares parsing most of the file. */
+  *#around(entries: readonly T[]): Generator<T> {
+    const ids = entries.map(({ storedId }) => storedId);
+    if (ids.length > NEIGHBOURS || !ids.every(isId)) return yield* this.each();
+    const pattern = new RegExp(ids.join("|"));
+    for (const { bytes } of slicesOf(this.path, this.format, 0, this.stat()?.size ?? 0)) {
+      if (pattern.test(bytes.toString("latin1"))) for (const { entry } of eachEntry(this.format, bytes)) yield entry;
+    }
   }
 
   /** The closed entries whose stored bytes, read as Latin-1, match a global pattern. Parses only those. */
