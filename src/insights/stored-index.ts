@@ -44,9 +44,12 @@ function read(project: Project): Catalog | undefined {
   const stored: StoredCatalog = v8().deserialize(file.subarray(SUM_BYTES));
   const { size, sum } = stored.position;
   const stat = project.insights.stat();
-  if (!stat || stat.size < size) return undefined;
-  const bytes = readRange(project.insights.path, 0, size);
-  if (crc32(bytes) !== sum) return undefined;
+  const bytes = stat && stat.size >= size ? readRange(project.insights.path, 0, size) : undefined;
+  if (!stat || !bytes || crc32(bytes) !== sum) {
+    // It may hold the hashes of words that were removed by hand.
+    rmSync(indexFile(project), { force: true });
+    return undefined;
+  }
   // The bytes are the same, even if the file is a copy. Only what follows them is new.
   const position = { ...stored.position, inode: stat.ino, stamp: stat.size === size ? stampOf(stat) : "" };
   return fromStored({ ...stored, position }, bytes);
@@ -54,8 +57,10 @@ function read(project: Project): Catalog | undefined {
 
 /** Stores the catalog once enough has been added that later processes would lose more time than this one does. */
 export function storeIndex(project: Project, catalog: Catalog): void {
-  const { docs, storedDocs } = catalog;
+  const { docs, storedDocs, position } = catalog;
   if (docs.length < MANY || docs.length - storedDocs < 50 + storedDocs / 200) return;
+  // What becomes of a record that is still being written is not settled by the bytes alone.
+  if (position.heldUntil !== undefined) return;
   tryOrLog(project.place, "store the insights' index", () => {
     const serializer = new (v8().DefaultSerializer)();
     serializer.writeRawBytes(Buffer.alloc(SUM_BYTES));

@@ -113,7 +113,7 @@ function anchorOf(bytes: Buffer): number {
   return crc32(bytes.subarray(-ANCHOR_BYTES));
 }
 
-export function sumOf(path: string, first: number, size: number): number {
+function sumOf(path: string, first: number, size: number): number {
   let sum = 0;
   for (let start = first; start < size; start += CHUNK_BYTES) {
     sum = crc32(readRange(path, start, Math.min(size, start + CHUNK_BYTES)), sum);

@@ -81,6 +81,13 @@ test.each([
   expectSameAnswers(p.root, 0);
 });
 
+test("text that is removed by hand takes the index with it, at the next use", () => {
+  const { p, insights, index } = indexedProject();
+  writeFileSync(insights, filler(3));
+  new Khala(p.root).search("retry");
+  expect(existsSync(index)).toBe(false);
+});
+
 test("a damaged index is passed over, and a small project has none", () => {
   const { p, index } = indexedProject();
   writeFileSync(index, readFileSync(index).fill(0, 4096, 8192));
