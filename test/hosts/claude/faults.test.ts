@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { chmodSync, cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { khalaTool } from "../../support/claude.ts";
@@ -21,7 +21,7 @@ test("the prompt goes through, with no error on screen, whatever has become of t
     garbled: () => modes(0o755) && FILES.map((file) => writeFileSync(join(store, file), randomBytes(5000))),
     missing: () => removeAtOnce(store),
     foldersForFiles: () => {
-      removeAtOnce(store);
+      if (existsSync(store)) removeAtOnce(store);
       for (const file of FILES) mkdirSync(join(store, file), { recursive: true });
     },
     noState: () => removeAtOnce(join(root, ".git/khala")),
