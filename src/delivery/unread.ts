@@ -1,5 +1,6 @@
 import type { InsightEntry, Span } from "../format/entries.ts";
 import { InsightDoc, idsEndedBy } from "../insights/catalog.ts";
+import { adoptKeys } from "../insights/known-keys.ts";
 import { lapsedNow } from "../insights/lapse.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Position } from "../store/position.ts";
@@ -25,7 +26,8 @@ export interface Unread {
 
 /** Changes nothing. */
 export function unread(session: Session): Unread & { readonly position: Position } {
-  const { entries, position } = session.project.insights.since(readingOf(session).position);
+  const { entries, position, whole } = session.project.insights.since(readingOf(session).position);
+  if (whole) adoptKeys(session.project, entries);
   return { ...unreadAmong(session, entries), position };
 }
 

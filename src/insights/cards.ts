@@ -33,7 +33,7 @@ const GIT_MS = 200;
 /** For a command that a person waits for. What git has said is stored, so this is seldom spent twice. */
 export const LISTING_GIT_MS = 1000;
 
-const BATCH = 1000;
+const BATCH = 300;
 
 export function cardsFor(place: Place, gitMs = GIT_MS): Cards {
   const made = new Map<InsightDoc, Card>();

@@ -6,6 +6,7 @@ import { readRange, replaceFile, stampOf, statOf } from "../store/files.ts";
 import type { Project } from "../store/project.ts";
 import { VERSION } from "../version.ts";
 import { type Catalog, LoadedCatalog } from "./catalog.ts";
+import { MANY_KEYS, removeKeys, storeKeys } from "./known-keys.ts";
 import { fromStored, type StoredCatalog, toStored } from "./stored-catalog.ts";
 
 // Parsing and indexing thousands of insights takes many times as long as the rest of a command. So a briefing stores
@@ -70,10 +71,16 @@ export function storeIndex(project: Project, catalog: Catalog): void {
     file.writeUInt32LE(checksumOf(file.subarray(SUM_BYTES)));
     replaceFile(indexFile(project), file);
     catalog.storedDocs = docs.length;
+    if (docs.length - storedDocs >= MANY_KEYS)
+      storeKeys(
+        project,
+        docs.map((doc) => doc.entry),
+      );
   });
 }
 
 /** After a purge, not even the hashes of the removed words should stay. */
 export function removeStoredIndex(project: Project): void {
   rmSync(indexFile(project), { force: true });
+  removeKeys(project);
 }

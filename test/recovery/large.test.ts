@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Khala } from "../../src/index.ts";
@@ -11,6 +11,8 @@ test("in a large store, a rewrite brings only its edits as news, and each loss i
   const file = largeStore(21_000, 0)[".khala/insights.md"].replaceAll("About", "It is about this. ".repeat(16));
   byHand(p.root, "insights.md", file);
   p.json("brief", "--as", "reader");
+  const keys = join(p.root, ".git/khala/insights.keys");
+  expect(existsSync(keys)).toBe(true);
 
   const edited = file.replace("topic7x", "topic7y").replace(/### .*Finding 9\n[^#]*/, "");
   writeFileSync(p.insights, `# Insights\n\n${edited}`);
@@ -28,6 +30,9 @@ test("in a large store, a rewrite brings only its edits as news, and each loss i
   p.box.git(p.root, "clean", "-fdx");
   expect(p.json("restore").restored.insights).toBe(21_002);
   expect(readFileSync(p.insights, "utf8").match(/topic[79][xy]/g)).toEqual(["topic7y", "topic9x"]);
+
+  p.json("purge", "i0000001", "--yes");
+  expect(existsSync(keys)).toBe(false);
 });
 
 test("a purged entry stays out of the backup when the list of them is very long", () => {
