@@ -35,6 +35,8 @@ export interface Refs {
 }
 
 const USUAL_NAMES = ["main", "master", "trunk", "develop"];
+/** Beside a usual name, one of these is as often a person's own branch. */
+const OTHER_NAMES = ["dev", "development", "default"];
 /** Other remotes are mostly other people's forks. */
 const USUAL_REMOTES = ["origin", "upstream"];
 /** A branch this far behind the others, such as a `master` that was renamed, is no longer merged with. */
@@ -65,21 +67,32 @@ export async function readRefs(scratch: Scratch, mayBeOld = false): Promise<Refs
   });
   const [local, remotes] = [refs.filter(({ remote }) => !remote), refs.filter(({ remote }) => remote)];
   const names = [...USUAL_NAMES, ...remotes.map(({ name }) => name.slice(name.indexOf("/") + 1))];
-  const own = local.filter(({ name }) => names.includes(name));
+  const usual = local.filter(({ name }) => names.includes(name));
+  const isUnnamed = usual.length + remotes.length === 0;
+  const own = isUnnamed && local.length > 1 ? await unusualMainLine(scratch, local) : usual;
   const followed = [...USUAL_REMOTES, ...own.map(({ upstream }) => upstream)];
   const ours = remotes.filter(({ remote }) => followed.includes(remote));
   const head = local.find(({ isHead }) => isHead);
   const all = [...own, ...(ours.length > 0 ? ours : remotes)];
   const latest = Math.max(...all.map(({ time }) => time));
   const inUse = all.filter(({ time, isHead }) => isHead || latest - time < ABANDONED_MS);
-  const targets = all.length === 0 && head ? [head] : inUse;
+  const targets = isUnnamed && head ? [...inUse, head] : inUse;
   const mainLine = {
     tips: [...new Set([...own, ...remotes].map(({ commit }) => commit))],
     checkedOut: head?.commit,
     targets: targets.filter(({ commit }, index) => targets.findIndex((each) => each.commit === commit) === index),
-    names: all.length === 0 && head ? [head.name] : own.map(({ name }) => name),
+    names: [...new Set([...own, ...(isUnnamed && head ? [head] : [])].map(({ name }) => name))],
   };
   return { mainLine, branches: new Map(local.map((branch) => [branch.name, branch])) };
+}
+
+/** Where no name or remote tells: the branch that the repository began on, which reflogs know for some months. */
+async function unusualMainLine<T extends Branch>(scratch: Scratch, local: readonly T[]): Promise<T[]> {
+  const args = ["log", "--walk-reflogs", "--grep-reflog=^commit (initial)", "--format=%gD", "--branches"];
+  const logged = await scratch.stored([...args, ...local.map(({ name }) => name)], () => scratch.project(args));
+  const first = linesOf(logged).map((entry) => entry.replace(/^refs\/heads\/|@\{\d+\}$/g, ""));
+  const name = [...OTHER_NAMES, ...first].find((wanted) => local.some((branch) => branch.name === wanted));
+  return local.filter((branch) => branch.name === name);
 }
 
 /** The main line as it counts between checkouts. If one is the main checkout, it ends before the `ownCommits` there. */

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { sandbox } from "../support/fixture.ts";
 import { repository } from "./repository.ts";
 import { joinedByCommand, session } from "./sessions.ts";
 
@@ -87,3 +88,19 @@ test("the same conflict with the local and the remote main line is listed once, 
   commit(main);
   expect(box.json(a, "overlaps").overlaps).toMatchObject([{ path: "app.txt", sessions: ["[main]", "auth"] }]);
 });
+
+test.each(["dev", "production"])(
+  "a main line named %s is still compared once the main checkout has left it",
+  (name) => {
+    const box = sandbox();
+    const root = box.repo("project", { "app.txt": "one\n" });
+    box.git(root, "branch", "-m", name);
+    const side = box.worktree(root, "side");
+    box.write(root, { "app.txt": "landed\n" });
+    box.git(root, "commit", "-am", "Landed");
+    box.git(root, "switch", "-c", "elsewhere", "HEAD~1");
+    box.write(side, { "app.txt": "mine\n" });
+    box.json(side, "join", "auth");
+    expect(box.json(side, "overlaps").overlaps).toMatchObject([{ sessions: [`[${name}]`, "auth"], conflict: true }]);
+  },
+);
