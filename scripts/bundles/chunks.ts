@@ -10,6 +10,10 @@ const CORE_ROOTS = ["hub/hub.ts", "hosts/registry.ts", "version.ts"];
  */
 const PARTS = {
   secrets: "format/secret-",
+  entries:
+    "format/(author|escapes|fragments|headings|signs|time|source|insight-block|key-map|sameness|slices|number-list|session-name|harmless)|text/quote|store/(slices|scan|token-list|unfinished|append|messages)|recovery/(untouched|batches|backup-comparison|purge)|insights/(lapse|catalog)",
+  output: "insights/errors/(printed|viewers|vocabulary)",
+  visits: "git/(main-line|working-files|commits-made)|collisions/(find-overlaps|guard/owners)",
   news: "delivery/(news-text|seen-keys)|insights/(card|doubts|landings|views)|git/(has-landed|known-files|check-ignore|branch-logs)|text/(age|budget)",
   writing: "insights/(write|lookup)|hub/(writing|task-name)|format/compose",
   ranking: "insights/(stored-|relevance/(?!paths|terms)|errors/(?!find|printed|viewers|vocabulary))",
@@ -21,7 +25,8 @@ const PARTS = {
     "collisions/losses/(?!feature|store|keep|review|step-commands)|git/(fate|file-patch|three-way|merge-tree|objects|edit-tree|stashes|status|diffs|operations)",
   conflicts:
     "collisions/(report|side-names|session-facts|wording|resolve|breaks|compare/(meetings|regions)|warnings/(advice|disputes|file-order|landed|resolver|wording))",
-  reports: "hub/(digest|command|overview|status|footer)|insights/(read|search)|git/branch-work|recovery/vanished.ts",
+  reports:
+    "hub/(digest|command|overview|status|footer)|insights/(read|search)|git/branch-work|recovery/vanished(-list)?.ts",
   hosts: "hosts/(claude|codex|copilot)/(?!index|names|answer|caller)",
 };
 

@@ -1,6 +1,6 @@
 import { userInfo } from "node:os";
 import { KhalaError } from "../errors.ts";
-import { toName } from "../format/limits.ts";
+import { toName } from "../format/session-name.ts";
 import { hosts } from "../hosts/registry.ts";
 import type { Khala } from "../library/khala.ts";
 import type { Writer } from "../library/writer.ts";

@@ -3,9 +3,10 @@ import type { Entry, Format, InsightEntry, StreamEntry } from "./entries.ts";
 import { foldLines, LINE_BREAK } from "./harmless.ts";
 import { freshId } from "./identity.ts";
 import { insightFormat } from "./insights.ts";
-import { checkName, LIMITS, lengthOf } from "./limits.ts";
+import { LIMITS, lengthOf } from "./limits.ts";
 import { copyOf, InsightRecord, type Meta, StreamRecord } from "./records.ts";
 import { redactJson } from "./secrets.ts";
+import { checkName } from "./session-name.ts";
 import { streamFormat } from "./stream.ts";
 import { localTime } from "./time.ts";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readingOf } from "../delivery/reader.ts";
 import { weighEvidence } from "../delivery/receipts.ts";
-import { toName } from "../format/limits.ts";
+import { toName } from "../format/session-name.ts";
 import { isAutoJoinOn } from "../sessions/auto-join.ts";
 import { postNote } from "../sessions/inbox.ts";
 import { carryOn, end, type Newcomer, pickName, succeed } from "../sessions/membership.ts";

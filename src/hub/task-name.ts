@@ -1,5 +1,5 @@
-import { toName } from "../format/limits.ts";
 import { redact } from "../format/secrets.ts";
+import { toName } from "../format/session-name.ts";
 import { isGrammar } from "../insights/relevance/common-words.ts";
 
 const MOST_WORDS = 3;

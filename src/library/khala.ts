@@ -6,7 +6,7 @@ import { findOverlaps, type OverlapOptions, type OverlapReport } from "../collis
 import { type Loss, listLosses, type Recovery, recover } from "../collisions/losses/recover.ts";
 import type { MergeResult } from "../collisions/resolve/merge-command.ts";
 import type { Route } from "../delivery/reading-state.ts";
-import { checkName } from "../format/limits.ts";
+import { checkName } from "../format/session-name.ts";
 import { locate } from "../git/locate.ts";
 import { hosts } from "../hosts/registry.ts";
 import { type Digest, type DigestOptions, digest } from "../hub/digest/digest.ts";

@@ -1,8 +1,9 @@
 import { cpSync } from "node:fs";
 import { KhalaError, messageOf } from "../errors.ts";
 import { foldLines } from "../format/harmless.ts";
-import { checkName, LIMITS, shorten, toName } from "../format/limits.ts";
+import { LIMITS, shorten } from "../format/limits.ts";
 import { redact } from "../format/secrets.ts";
+import { checkName, toName } from "../format/session-name.ts";
 import { NO_TASK, WORKING_ON } from "../format/words.ts";
 import { branchOf } from "../git/head.ts";
 import { prepareStore } from "../store/append.ts";

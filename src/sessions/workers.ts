@@ -1,7 +1,7 @@
 import { existsSync, rmSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import { hash } from "../format/hash.ts";
-import { toName } from "../format/limits.ts";
+import { toName } from "../format/session-name.ts";
 import { namesIn, readJson, replaceFile, statOf } from "../store/files.ts";
 import type { Project } from "../store/project.ts";
 import { type Member, type Profile, rosterOf, whereabouts } from "./roster.ts";

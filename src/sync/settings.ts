@@ -4,7 +4,7 @@ import { homedir, hostname } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import * as z from "zod/mini";
 import { KhalaError } from "../errors.ts";
-import { toName } from "../format/limits.ts";
+import { toName } from "../format/session-name.ts";
 import { readJson, readText, replaceFile, statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
 import { cloneIdFile } from "./folder.ts";

@@ -2,7 +2,8 @@ import { expect, test, vi } from "vitest";
 import { composeInsight, composeMessage } from "../../src/format/compose.ts";
 import { harmless, oneLine } from "../../src/format/harmless.ts";
 import { insightFormat } from "../../src/format/insights.ts";
-import { checkName, shorten, toName } from "../../src/format/limits.ts";
+import { shorten } from "../../src/format/limits.ts";
+import { checkName, toName } from "../../src/format/session-name.ts";
 import { streamFormat } from "../../src/format/stream.ts";
 import { NOW } from "./arbitraries.ts";
 
