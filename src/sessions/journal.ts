@@ -96,7 +96,8 @@ export class Journal<State, Change> {
     appendOnce(this.path, `\n${JSON.stringify(line)}\n`);
     const state = this.read();
     const { identity: file, offset } = this.#file;
-    if (!this.#kind.hasSummary || offset - this.#summarized <= SUMMARY_EVERY_BYTES) return;
+    // Ever less often, so that all summaries together cost no more than a multiple of the journal.
+    if (!this.#kind.hasSummary || offset - this.#summarized <= Math.max(SUMMARY_EVERY_BYTES, offset / 16)) return;
     this.#summarized = offset;
     const summary = { file, offset, version: this.#version, state };
     tryOrLog(this.#place, `sum up ${this.path}`, () => saveSummary(this.path, summary));
