@@ -1,7 +1,7 @@
 import type { Plugin } from "rolldown";
 
 /** Khala's own chunks, and those of Node's modules that take milliseconds to load. */
-const DECLARATION = /(?:const|let) ([\w$]+) = (require\("(?:\.[^"]+|node:(?:child_process|crypto|tty|zlib))"\));$/gm;
+const DECLARATION = /(?:const|let) ([\w$]+) = (require\("(?:\.[^"]+|node:(?:child_process|crypto|tty|v8|zlib))"\));$/gm;
 
 /**
  * Makes each such `require` wait for the first use of what it gives. A hook is a synchronous process of its own, so it

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { DefaultSerializer, deserialize } from "node:v8";
 import { crc32 } from "node:zlib";
 import { tryOrLog } from "../store/error-log.ts";
 import { readRange, replaceFile, stampOf, statOf } from "../store/files.ts";
@@ -20,7 +21,8 @@ export const INDEX_LAYOUT = 2;
 const MANY = 300;
 const SUM_BYTES = 4;
 
-const v8 = (): typeof import("node:v8") => process.getBuiltinModule("node:v8");
+/** Bun runs some hosts' plugins and has another format. A plugin lives long, and so indexes only once anyway. */
+const HAS_V8 = process.versions.bun === undefined;
 
 export function indexFile({ place }: Project): string {
   return join(place.state, "insights.index");
@@ -28,7 +30,7 @@ export function indexFile({ place }: Project): string {
 
 /** It covers the versions too, so another version's file is passed over like a damaged one. */
 function checksumOf(payload: Buffer): number {
-  return crc32(payload, crc32(`${VERSION} ${INDEX_LAYOUT}`));
+  return crc32(payload, crc32(`${VERSION} ${INDEX_LAYOUT} ${process.versions.v8}`));
 }
 
 /** For a caller that ranks: makes the stored catalog the project's, unless one is loaded already. */
@@ -39,10 +41,10 @@ export function loadStoredIndex(project: Project): void {
 
 function read(project: Project): Catalog | undefined {
   const length = statOf(indexFile(project))?.size ?? 0;
-  if (length <= SUM_BYTES) return undefined;
+  if (!HAS_V8 || length <= SUM_BYTES) return undefined;
   const file = readRange(indexFile(project), 0, length);
   if (file.readUInt32LE() !== checksumOf(file.subarray(SUM_BYTES))) return undefined;
-  const stored: StoredCatalog = v8().deserialize(file.subarray(SUM_BYTES));
+  const stored: StoredCatalog = deserialize(file.subarray(SUM_BYTES));
   const { size, sum } = stored.position;
   const stat = project.insights.stat();
   const bytes = stat && stat.size >= size ? readRange(project.insights.path, 0, size) : undefined;
@@ -59,11 +61,11 @@ function read(project: Project): Catalog | undefined {
 /** Stores the catalog once enough has been added that later processes would lose more time than this one does. */
 export function storeIndex(project: Project, catalog: Catalog): void {
   const { docs, storedDocs, position } = catalog;
-  if (docs.length < MANY || docs.length - storedDocs < 50 + storedDocs / 200) return;
+  if (!HAS_V8 || docs.length < MANY || docs.length - storedDocs < 50 + storedDocs / 200) return;
   // What becomes of a record that is still being written is not settled by the bytes alone.
   if (position.heldUntil !== undefined) return;
   tryOrLog(project.place, "store the insights' index", () => {
-    const serializer = new (v8().DefaultSerializer)();
+    const serializer = new DefaultSerializer();
     serializer.writeRawBytes(Buffer.alloc(SUM_BYTES));
     serializer.writeHeader();
     serializer.writeValue(toStored(catalog));

@@ -106,6 +106,10 @@ describe.for(drivers.map((driver) => [driver.name, driver] as const))("%s", ([ho
     expect(copies(first.text, bodyOf("The sign-in needs a token"))).toBe(1);
   });
 
+  test("fails at nothing in the background", () => {
+    expect(stage.errors()).toEqual([]);
+  });
+
   test("takes the words after the name as text", () => {
     expect(stage.messages("auth")[0]).toBe(`Session joined. Working on: ${TASK}`);
     expect(existsSync(join(cwd, "ran"))).toBe(false);

@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { locate } from "../../src/git/locate.ts";
+import { loggedErrors } from "../../src/store/error-log.ts";
 import { Client } from "../support/clients/client.ts";
 import type { Driver } from "../support/clients/driver.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -32,13 +34,13 @@ export class Stage {
     this.khala("share", title, bodyOf(title), "--as", "scout");
   }
 
-  /** More insights than a briefing holds, the oldest of them about `path` and the next `ON_AN_ERROR`. */
+  /** More insights than a briefing holds and enough for a stored index, the oldest of them about `path` and the next `ON_AN_ERROR`. */
   crowd(title: string, path: string) {
     const block = (heading: string, index: number, paths: string[]) => {
       const meta = JSON.stringify({ id: `old${index}`.padEnd(8, "x"), at: new Date(2026, 0, 1, 0, index), paths });
       return `### [09:00] veteran — ${heading}\n\n${bodyOf(heading)}\n\n<!-- khala ${meta} -->\n\n---\n\n`;
     };
-    const filler = Array.from({ length: 120 }, (_, index) =>
+    const filler = Array.from({ length: 320 }, (_, index) =>
       block(index === 0 ? ON_AN_ERROR : `Module ${index} has a quirk`, index + 1, []),
     );
     mkdirSync(join(this.main, ".khala"));
@@ -50,6 +52,11 @@ export class Stage {
   messages(session: string): string[] {
     const lines = readFileSync(join(this.main, ".khala/stream.jsonl"), "utf8").trim().split("\n");
     return lines.map((line) => JSON.parse(line)).flatMap(({ s, m }) => (s === session ? [m] : []));
+  }
+
+  /** What Khala has failed to do in the background, as `khala doctor` would show it. */
+  errors() {
+    return loggedErrors(locate(this.main)).filter(({ root }) => root === this.main);
   }
 
   /** Each live session but the sibling, as `NAME PRESENCE`. */
