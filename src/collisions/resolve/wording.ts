@@ -38,7 +38,7 @@ export function layoutWords(
   const task =
     items.length > 0
       ? "Edit the files in the copy: settle each conflict so that both sides' work does what it should, and mend whatever else the two need to work together, also outside the markers."
-      : "It merges without a conflict. If the two need anything mended to work together, mend it in the copy.";
+      : `${leftOut.length > 0 ? "The rest" : "It"} merges without a conflict. If the two need anything mended to work together, mend it in the copy.`;
   return [
     `Your work and that of ${theirs} are merged in ${inline(copy.folder, 500)}`,
     "This is a copy. Neither checkout nor branch changes, and the other side's work stays out of yours.",
