@@ -1,8 +1,11 @@
 #!/usr/bin/env node
 import { Module } from "node:module";
+import { loadCoreIfLasting } from "./load-core.ts";
 
 // Node 22 and later keep compiled code between runs.
 (Module as { enableCompileCache?(): unknown }).enableCompileCache?.();
+
+loadCoreIfLasting(process.argv.slice(2));
 
 // Hosts start `hook` and `mcp` all day, so those skip the argument parser.
 const [command, ...rest] = process.argv.slice(2);

@@ -154,3 +154,13 @@ test("the launcher gives the server a small heap, and no other command", () => {
   const optionsOf = (command) => spawnSync(launcher, [command], { env, input: "", encoding: "utf8" }).stderr;
   expect(["mcp", "--version"].map(optionsOf)).toEqual(["--optimize-for-size\n", "\n"]);
 });
+
+test("the installed command can uninstall itself", () => {
+  const { box, home, launcher } = machine();
+  const before = snapshot(home);
+  for (const args of [["uninstall"], ["--json", "uninstall"]]) {
+    for (const host of ["claude", "codex", "gemini", "opencode", "copilot"]) box.json(home, "install", host);
+    expect(spawnSync(launcher, args, { env: box.env, encoding: "utf8" })).toMatchObject({ status: 0, stderr: "" });
+    expect(snapshot(home)).toEqual(before);
+  }
+});

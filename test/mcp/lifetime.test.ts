@@ -1,5 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { cpSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
 import { isRunning, markProcess } from "../../src/store/process.ts";
@@ -34,6 +36,22 @@ test.each([
   await once(server, "exit");
   expect(box.json(root, "stream").stream.at(-1).m).toBe("Session ended.");
   expect(box.json(root, "join", "auth").session).toBe("auth");
+});
+
+test("a server whose build is removed still answers", async () => {
+  const box = sandbox();
+  const [root, build] = [box.repo(), box.folder("build")];
+  cpSync(dirname(BIN), build, { recursive: true });
+  const server = spawn(process.execPath, [join(build, "khala.cjs"), "mcp"], { cwd: root, env: box.env });
+  onTestFinished(() => void server.kill("SIGKILL"));
+  const answers = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
+  const ask = async (message) => {
+    server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+    return (await answers.next()).value;
+  };
+  await ask(OPENING[0]);
+  rmSync(build, { recursive: true });
+  expect(await ask(OPENING[1])).toContain("This session is");
 });
 
 test("the server exits when its host is killed, though another process holds its input open", async () => {
