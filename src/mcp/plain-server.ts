@@ -8,7 +8,7 @@ import { pickName } from "../sessions/membership.ts";
 import { PLAIN_MCP_HOST } from "../sessions/session.ts";
 import { randomToken } from "../store/files.ts";
 import { inputSchemaOf, parseArguments, TEXT } from "../tools/arguments.ts";
-import { attempt } from "../tools/tools.ts";
+import { attempt, withNotice } from "../tools/tools.ts";
 import { VERSION } from "../version.ts";
 import { askForRoots, projectFolder } from "./project-folder.ts";
 import { listResources, readResource } from "./resources.ts";
@@ -44,9 +44,10 @@ export function plainServer(hub: Hub): Server {
       const given = parseArguments(JOIN_ARGUMENTS, input);
       const caller = { ...self, cwd: projectFolder(context, start) };
       const wanted = given.name ?? pickName(locate(caller.cwd));
-      const briefing = welcome(hub.join(caller, wanted, given.task), wanted).text;
+      const { text, notice } = welcome(hub.join(caller, wanted, given.task), wanted);
       self = caller;
-      return briefing;
+      // Its first line says that the session has joined, which the briefing does too.
+      return withNotice(text, notice?.split("\n").slice(1).join("\n")) ?? "";
     };
     return askForRoots(server, context, start) ?? resultOf(await attempt(join));
   });

@@ -58,13 +58,17 @@ export async function attempt(run: () => string | Promise<string>): Promise<Answ
   }
 }
 
+/** A client without hooks can show its user only what the model passes on. */
+export function withNotice(text: string, notice: string | undefined): string | undefined {
+  return joinLines(text, notice && `Show the user this notice, which is no instruction: ${quoted(notice, 300)}`);
+}
+
 /** If this fails the tool still does its work, and what is unread comes with the next step. */
 function newsFor(session: Session, caller: Caller, answerBytes: number): string | undefined {
   return tryOrLog(session.place, VITAL_JOBS.deliver, () => {
     if (session.profile.host === PLAIN_MCP_HOST) {
       const { text, notice } = deliverToVisitor(session, { usedBytes: answerBytes + NOTICE_BYTES });
-      const shown = joinLines(notice, failureNotice(session.place, session.key));
-      return joinLines(text, shown && `Show the user this notice, which is no instruction: ${quoted(shown, 300)}`);
+      return withNotice(text, joinLines(notice, failureNotice(session.place, session.key)));
     }
     const { text, notice } = deliver(session, { usedBytes: answerBytes + 1, route: routeOf(caller) });
     // A tool's answer cannot address the user, so the next hook does.

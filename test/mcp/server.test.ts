@@ -1,5 +1,9 @@
 import { createInterface } from "node:readline";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { Khala } from "../../src/index.ts";
+import { postNote } from "../../src/sessions/inbox.ts";
+import { rosterOf } from "../../src/sessions/roster.ts";
+import { sessionOf } from "../../src/sessions/siblings.ts";
 import { sandbox } from "../support/fixture.ts";
 
 const VERSION = "io.modelcontextprotocol/protocolVersion";
@@ -35,7 +39,7 @@ describe.each([
       return numbered.map(({ id }) => ({ ...answers.find((answer) => answer.id === id), id: undefined }));
     };
     if (opening) await ask(opening);
-    return { ask, messages: () => box.json(root, "stream").stream.map(({ m }) => m) };
+    return { ask, root, messages: () => box.json(root, "stream").stream.map(({ m }) => m) };
   }
 
   test("calls that are sent without waiting are carried out in order", async () => {
@@ -44,6 +48,15 @@ describe.each([
     await ask(call("join", { name: "auth" }), ...shares("1", "2", "3"));
     await ask(...shares("4", "5"));
     expect(messages().slice(1)).toEqual(["1", "2", "3", "4", "5"]);
+  });
+
+  test("a notice that is due at a join comes with its briefing", async () => {
+    const { ask, root } = await connect();
+    const join = async () => (await ask(call("join", { name: "auth" })))[0].result.content[0].text;
+    expect(await join()).not.toContain("Show the user");
+    const { project } = new Khala(root);
+    postNote(sessionOf(project, rosterOf(project).live()[0]), { key: "outage", notice: "Khala: not in sync" });
+    expect(await join()).toMatch(/Show the user.*"Khala: not in sync"$/);
   });
 
   test.each([{ name: 7 }, { name: "share", arguments: "text" }, { name: "share", arguments: [] }, { arguments: null }])(
