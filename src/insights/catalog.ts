@@ -16,6 +16,9 @@ export interface UnparsedEntries {
   parse(at: number): InsightEntry;
 }
 
+/** A lasting process prepares only this many of the newest insights ahead. Older ones are seldom shown. */
+export const PREPARED_INSIGHTS = 10_000;
+
 const ENDING_KEYS = ["replaces", "retracts", "until"];
 const ENDING_KEY = new RegExp(ENDING_KEYS.join("|"));
 
@@ -152,6 +155,7 @@ export class Catalog {
   warm(budgetMs: number): boolean {
     const deadline = performance.now() + budgetMs;
     if (!this.ranker.warm(budgetMs)) return false;
+    this.#redacted = Math.max(this.#redacted, this.docs.length - PREPARED_INSIGHTS);
     while (this.#redacted < this.docs.length && performance.now() < deadline) {
       redactEntry((this.docs[this.#redacted++] as InsightDoc).entry);
     }

@@ -1,7 +1,7 @@
 import type { Feature } from "../sessions/feature.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
-import { catalogOf } from "./catalog.ts";
+import { catalogOf, PREPARED_INSIGHTS } from "./catalog.ts";
 import { learnIgnored } from "./doubts/gone-files.ts";
 import { loadStoredIndex } from "./stored-index.ts";
 
@@ -11,8 +11,6 @@ const SLICE_MS = 4;
 const FIRST_MS = 20;
 /** A watcher would wake every server for each write. Whatever is not yet indexed is scanned. */
 const REST_MS = 2000;
-/** The newest insights whose files are looked up ahead. That is done in one go, so it must be short. */
-const LOOKED_UP = 10_000;
 
 export const indexing: Feature = { job: JOB, start: startIndexing };
 
@@ -25,19 +23,18 @@ export function startIndexing(project: Project): () => void {
     const isWarm = warmSlice(project);
     if (isWarm && !hasLookedUp) {
       hasLookedUp = true;
-      tryOrLog(project.place, JOB, () =>
-        learnIgnored(
-          project.place,
-          catalogOf(project)
-            .docs.slice(-LOOKED_UP)
-            .map(({ entry }) => entry),
-        ),
-      );
+      tryOrLog(project.place, JOB, () => lookUpFiles(project));
     }
     timer = setTimeout(warm, isWarm === false ? 1 : REST_MS).unref();
   }
 
   return () => clearTimeout(timer);
+}
+
+function lookUpFiles(project: Project): void {
+  const newest = catalogOf(project).docs.slice(-PREPARED_INSIGHTS);
+  const entries = newest.map(({ entry }) => entry);
+  learnIgnored(project.place, entries);
 }
 
 /** Takes in this process's own write as soon as its answer has gone out. */
