@@ -12,6 +12,7 @@ const PARTS = {
   secrets: "format/secret-",
   entries:
     "format/(author|escapes|fragments|headings|signs|time|source|insight-block|key-map|sameness|slices|number-list|session-name|harmless)|text/quote|store/(slices|scan|token-list|unfinished|append|messages)|recovery/(untouched|batches|backup-comparison|purge)|insights/(lapse|catalog)",
+  tags: "text/wrapper-names",
   output: "insights/errors/(printed|viewers|vocabulary)",
   visits: "git/(main-line|working-files|commits-made)|collisions/(find-overlaps|guard/owners)",
   news: "delivery/(news-text|seen-keys)|insights/(card|doubts|landings|views)|git/(has-landed|known-files|check-ignore|branch-logs)|text/(age|budget)",
