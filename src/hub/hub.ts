@@ -44,7 +44,7 @@ export class Hub {
     try {
       return this.#handle(caller, event);
     } catch (error) {
-      // A hook must never cost the user a prompt.
+      // An error becomes a notice, since a hook that fails could block the user's prompt.
       const place = this.#open.held().find(({ key }) => key === sessionKey(caller.host, caller.id))?.place;
       return { notice: reportFailure(caller, error, place) };
     } finally {

@@ -105,7 +105,7 @@ export class Backup<T extends Entry> implements Pair<T> {
   }
 
   #gainedSince(from: Progress, stat: Stats | undefined): LogRead<T> {
-    // A small file in place of a large one that had gone is no edit of that, and its loss has been flagged already.
+    // A large file was missing, and a new one has begun. The loss is flagged already, so its entries count as appended.
     const isNewStart = stat && from.stamp === "" && from.copySize > MOST_GAINED_BYTES;
     return isNewStart ? { ...this.log.since(undefined), whole: false } : this.log.since(from, { lastBytes: 0 });
   }

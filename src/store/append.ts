@@ -4,7 +4,7 @@ import type { Log } from "./log.ts";
 import { createStore } from "./place.ts";
 import type { Project } from "./project.ts";
 
-/** Every entry that Khala stores goes through here. */
+/** Stores new entries, and lets the backup and sync know. Entries that are only put back do not come through here. */
 export function append<T extends Entry>(project: Project, log: Log<T>, entries: readonly T[]): void {
   prepareStore(project);
   log.append(entries);

@@ -40,7 +40,7 @@ export function readText(path: string): string | undefined {
   return statOf(path)?.isFile() ? readFileSync(path, "utf8") : undefined;
 }
 
-/** State can always be made again, so a missing or damaged file reads as none. */
+/** For state that can be made again: a missing, damaged or unreadable file reads as none. */
 export function readJson<T>(path: string): T | undefined {
   try {
     return JSON.parse(readText(path) ?? "") ?? undefined;

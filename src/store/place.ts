@@ -17,13 +17,13 @@ export interface Place {
 
 /** Throws if writing to the store could land somewhere else. */
 export function checkStore({ store, state }: Place): { exists: boolean } {
-  const exists = isFolder(store);
-  if (state.startsWith(store)) isFolder(state);
+  const exists = checkFolder(store);
+  if (state.startsWith(store)) checkFolder(state);
   return { exists };
 }
 
-/** False if nothing has that name. */
-function isFolder(path: string): boolean {
+/** Whether it exists. Throws if it is no folder. */
+function checkFolder(path: string): boolean {
   const stat = statOf(path);
   if (stat?.isDirectory() !== false) return stat !== undefined;
   const advice = "Remove it, or set KHALA_DIR to the folder that you mean.";

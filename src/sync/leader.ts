@@ -143,7 +143,8 @@ export class Leader {
     try {
       this.#replica.refresh();
       this.#link?.exchange.notify();
-      while (this.#replica.backlog > 0 && !this.#cannotUpload()) await sleep(10, undefined, this.#ended);
+      const { signal } = this.#ended;
+      while (this.#replica.backlog > 0 && !this.#cannotUpload()) await sleep(10, undefined, { signal });
       this.#announce();
       await this.#link?.flush();
     } catch (error) {

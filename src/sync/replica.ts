@@ -114,7 +114,7 @@ export class Replica {
       const { log, unsent, unsendable } = this.#files[kind];
       for (const [key, entry] of unsent) {
         if (batch.length >= most) return batch;
-        // The first wording has the slot of its words. Once that is known to hold another, this one needs its own.
+        // An entry goes into the slot for its words, unless that holds one already which differs from it only in signs.
         const slotKey = this.ledger.contentFor(entry.wordsKey) === "entry" ? key : entry.wordsKey;
         if (taken.has(slotKey)) continue;
         const record = toRecord(log.format, entry, this.machine);
@@ -172,15 +172,16 @@ export class Replica {
       const { key, wordsKey } = received.entry;
       return received.key === wordsKey ? [slot, "entry", wordsKey, key] : [slot, "entry", key, key, wordsKey];
     });
-    const wasOverwritten = sightings.some(([slot, , key]) => !key && typeof this.ledger.slots.get(slot) === "string");
+    const seen = sightings.map(([slot, _content, key, entryKey, wordsKey]) => ({ slot, key, entryKey, wordsKey }));
+    const wasOverwritten = seen.some(({ slot, key }) => !key && typeof this.ledger.slots.get(slot) === "string");
     const last = batch.at(-1) as Stored;
     this.ledger.record({ sightings, cursor: { seq: last.seq, mark: nonceOf(last.data) } });
     // A tombstone, or a redacted copy of an earlier release, names an entry by its words alone.
-    const isByWords = sightings.some(([, , key, entryKey, wordsKey]) => key && !wordsKey && (entryKey ?? key) === key);
+    const isByWords = seen.some(({ key, entryKey, wordsKey }) => key && !wordsKey && (entryKey ?? key) === key);
     for (const file of Object.values(this.#files)) {
-      this.#dropSettled(file, isByWords ? file.unsent.keys() : sightings.flatMap(([, , , entryKey]) => entryKey ?? []));
+      this.#dropSettled(file, isByWords ? file.unsent.keys() : seen.flatMap(({ entryKey }) => entryKey ?? []));
     }
-    for (const [, , key, , wordsKey = key] of sightings) if (wordsKey) this.purges.reconsider(wordsKey);
+    for (const { key, wordsKey = key } of seen) if (wordsKey) this.purges.reconsider(wordsKey);
     if (wasOverwritten) this.#reconsiderAll();
   }
 

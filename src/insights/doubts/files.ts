@@ -4,7 +4,7 @@ import type { Place } from "../../store/place.ts";
 
 const MOST_FILE_BYTES = 1 << 20;
 const MOST_KEPT_BYTES = 32 << 20;
-/** Paths are anyone's words, so these are answers and no faults. */
+/** Paths come from free text, so these errors only mean that there is no such file. */
 const NO_FILE = ["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ELOOP", "EACCES", "EPERM", "EINVAL"];
 
 /** False for a pattern, and for what is or may be outside. */
