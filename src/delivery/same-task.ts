@@ -1,22 +1,30 @@
-import { subjectOf } from "../insights/relevance/query.ts";
+import { keyTermsOf, subjectOf } from "../insights/relevance/query.ts";
+import { fold, wordsOf } from "../insights/relevance/terms.ts";
 import { postNote } from "../sessions/inbox.ts";
 import type { Participant } from "../sessions/participants.ts";
 import type { Session } from "../sessions/session.ts";
 import { inline, quoted } from "../text/quote.ts";
 
-/** `JIRA-12`, `#123`, `issue 123`, or the end of a link to one. */
-const TICKET =
-  /(?<![\w-])([A-Za-z][A-Za-z\d]{1,9})-(\d{1,7})(?![\w.-]\w)|(?:#|\b(?:issue|ticket|bug|pr|gh)s?[ /#-]{1,2}|\/pull\/)(\d{1,7})\b/gi;
-/** What has a ticket's shape and is a standard, a version or a size. */
+/** `JIRA-12`, also at the start of a branch's name. In small letters, that would take `claude-3-opus` too. */
+const KEYED = /(?<![\w-])([A-Za-z][A-Za-z\d]{1,9})-(\d{1,7})(?!\w|\.\w|-\d)(-\w)?/g;
+/** `#123`, `issue 123`, or the end of a link to one. */
+const NUMBERED =
+  /(?:(?<!\b(?:step|attempt|try|part|phase|option|round) ?)#|\b(?:issue|ticket|bug|pr|gh)s?[ /#-]{1,2}|\/pull\/)(\d{1,7})\b/gi;
+/** What has a key's shape and is a standard, a version, a size, or a word before a plain number. */
 const NO_PROJECT =
-  /^(?:utf|ucs|sha|md|aes|rsa|crc|iso|rfc|pep|ecma|es|http|tls|ipv|base|gpt|node|python|java|php|react|vue|x|h|top|step|phase|part|level|v)$/i;
+  /^(?:utf|ucs|sha|md|aes|rsa|crc|iso|rfc|pep|ecma|es|http|tls|ipv|base|gpt|node|python|java|php|react|vue|x|h|top|step|phase|part|level|v|issue|ticket|bug|pr|gh)$/i;
 
 function ticketsIn(task: string): Set<string> {
-  const tickets = Array.from(task.matchAll(TICKET), ([, project, number, bare]) => {
-    if (!project || /^(?:issue|ticket|bug|pr|gh)$/i.test(project)) return `#${Number(bare ?? number)}`;
-    return NO_PROJECT.test(project) ? [] : `${project.toUpperCase()}-${Number(number)}`;
+  const keyed = Array.from(task.matchAll(KEYED), ([, project = "", number, more]) => {
+    const key = project.toUpperCase();
+    return NO_PROJECT.test(project) || (more && project !== key) ? [] : `${key}-${Number(number)}`;
   });
-  return new Set(tickets.flat());
+  return new Set([...keyed.flat(), ...Array.from(task.matchAll(NUMBERED), ([, number]) => `#${Number(number)}`)]);
+}
+
+/** Its words but for grammar, the everyday ones too. */
+function wordingOf(task: string): string[] {
+  return wordsOf(fold(task)).flatMap(keyTermsOf);
 }
 
 /** Tasks that differ in a single telling word, as "export to CSV" and "export to PDF", are usually meant to. */
@@ -31,7 +39,11 @@ export function sameTask(ours: string, theirs: string): string | undefined {
     Set<string>,
   ];
   const shared = [...fewer].filter((term) => more.has(term)).length;
-  if (shared < 2) return shared > 0 && ours.toLowerCase() === theirs.toLowerCase() ? "words" : undefined;
+  if (shared < 2) {
+    // "Fix the failing tests" has no telling word, so only the same wording shows it. A bare "continue" is no task.
+    const wording = wordingOf(ours);
+    return (shared > 0 || wording.length > 1) && wording.join() === wordingOf(theirs).join() ? "words" : undefined;
+  }
   return shared >= SHARE_OF_WORDS * fewer.size && shared >= more.size / 2 ? "words" : undefined;
 }
 
