@@ -54,6 +54,18 @@ describe.each(PROCESS_KINDS)("with $kind", ({ spawned }) => {
     expect(messages().slice(1)).toEqual(["auth: Changed dependency manifest: web/package.json"]);
   });
 
+  test("a manifest counts under the name that its project gave it", () => {
+    const { agent, messages, root } = project({ "api/Shop.csproj": "<Project/>\n" });
+    const auth = agent("auth", { spawned });
+    auth.step({ edited: ["requirements-dev.txt", "requirements/base.in", "docs/requirements.md", "ios/Podfile"] });
+    utimesSync(join(root, "api/Shop.csproj"), new Date(), new Date(Date.now() + 60_000));
+    auth.step(ran("dotnet add api package Serilog", false));
+    expect(messages().slice(1)).toEqual([
+      "auth: Changed dependency manifest: requirements-dev.txt, requirements/base.in, ios/Podfile",
+      "auth: Changed dependency manifest: api/Shop.csproj",
+    ]);
+  });
+
   test("a package manager's run is logged only when it changed a manifest", () => {
     const { agent, messages, root } = project({ "package.json": "{}\n", "web/package.json": "{}\n" });
     const auth = agent("auth", { spawned });
