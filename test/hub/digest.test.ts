@@ -108,6 +108,16 @@ test("sessions without hooks in one checkout both answer for the files that no s
   expect(await files()).toMatchObject({ a: ours, b: ours });
 });
 
+test("files that a live sibling in the checkout is still at work on are not left behind", async () => {
+  const { box, root, khala } = setUp();
+  for (const name of ["stays", "goes"]) khala.join(name);
+  box.write(root, { "app.txt": "Changed\n" });
+  khala.as("goes").leave();
+  expect((await khala.digest()).needs).toEqual([]);
+  khala.as("stays").leave();
+  expect((await khala.digest()).needs).toMatchObject([{ kind: "uncommitted", sessions: ["stays"] }]);
+});
+
 test("the period leaves out older entries, takes writers by hand, and many sessions fit one screen", () => {
   const { box, root, khala, byHand } = setUp();
   const line = (s, m, hours) =>

@@ -75,9 +75,7 @@ function needOf(
   const { name, branch, files: paths, state, presence, isWaiting, lastSeen } = session;
   const about = { sessions: [name], paths };
   const own = conflicts.filter(({ sessions }) => sessions.includes(name) || sessions.includes(`[${branch}]`));
-  const isCarriedOn = all.some(
-    (other) => other !== session && other.branch === branch && other.lastSeen > lastSeen && other.files.length > 0,
-  );
+  const isCarriedOn = all.some((other) => other !== session && carriesOn(other, session));
   const isOver = (presence === "gone" || isWaiting) && !isCarriedOn;
   if (isOver && state === "committed" && own.every(({ resolved }) => resolved)) {
     const text = `${name} has ${counted(paths.length, "file")} ready to land${branch ? ` on branch ${branch}` : ""}`;
@@ -93,6 +91,14 @@ function needOf(
     ...about,
     command: `khala changes ${name}`,
   });
+}
+
+/** Whether `other` has the session's work in hand: it was on the branch later, or is still at work on the same files. */
+function carriesOn(other: SessionDigest, { branch, lastSeen, files }: SessionDigest): boolean {
+  if (other.branch !== branch || other.files.length === 0) return false;
+  if (other.lastSeen > lastSeen) return true;
+  const theirs = new Set(other.files);
+  return other.presence === "active" && files.every((path) => theirs.has(path));
 }
 
 function need(kind: Need["kind"], text: string, rest: Partial<Need>): Need {
