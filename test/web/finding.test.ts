@@ -30,6 +30,13 @@ test("an insight is found by its path, its id as news prints it, or a session lo
   await page.getByLabel("Session", { exact: true }).selectOption("");
   await page.locator(".card").getByRole("button", { name: "s7", exact: true }).first().click();
   await textOf(page, ".card .name").toMatch(/^(s7\n){29}s7$/);
+
+  for (const field of [page.getByLabel("Session", { exact: true }), page.getByRole("searchbox")]) {
+    await page.getByLabel("Session", { exact: true }).selectOption("veteran");
+    await textOf(page, ".card h3").toBe("From long ago");
+    await field.press("Escape");
+    await textOf(page, ".card h3").toContain("Finding");
+  }
 });
 
 test("the keyboard keeps its place, results start at the top, and a shorter list shows its last page", async (context) => {
@@ -74,6 +81,9 @@ test("the keyboard keeps its place, results start at the top, and a shorter list
   await textOf(page, ".insights .pager").toBe("31–60 of 60");
   await textOf(page, ".insights .notice").toContain("khala restore");
   await textOf(page, ".card:focus h3").toMatch(/^Finding/);
+  box.json(root, "share", "One more", "It fills a third page.", "--as", "db");
+  await textOf(page, ".insights .pager").toBe("31–60 of 61");
+  await textOf(page, ".insights .notice").toBe("");
 
   box.write(root, largeStore(5, 5));
   await textOf(page, ".card h3").toMatch(/^Finding 4\n/);

@@ -41,10 +41,7 @@ export function Insights({ filter: { query, session }, onFilter, onInsight, onDr
   const leaveSearch = (event: KeyboardEvent): void => {
     if (event.isComposing) return;
     if (event.key === "Enter") moveFocus(document, ".card", 1);
-    if (event.key === "Escape") {
-      onQuery("");
-      search.current?.blur();
-    }
+    if (event.key === "Escape") search.current?.blur();
   };
 
   const tools = (

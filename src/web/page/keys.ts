@@ -1,10 +1,11 @@
 import { useEffect } from "preact/hooks";
 
-/** Runs `action` when `key` is pressed outside a field, while no form is open. */
+/** Runs `action` when `key` is pressed while no form is open. In a field only Escape counts, which types nothing. */
 export function useKey(key: string, action: () => void): void {
   useEffect(() => {
     const press = (event: KeyboardEvent): void => {
-      const typing = (event.target as Element).closest("input, select") ?? document.querySelector("dialog");
+      const isInField = key !== "Escape" && (event.target as Element).closest("input, select");
+      const typing = isInField || event.isComposing || document.querySelector("dialog");
       if (event.key !== key || typing || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       action();

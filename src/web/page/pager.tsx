@@ -20,15 +20,17 @@ export function usePage<T extends { total: number | null }>(
   filter: Parameters<typeof withQuery>[1],
   { size, first = false }: { size: number; first?: boolean },
 ): Live<T> & { pages: Pages } {
-  const start = { key: JSON.stringify(filter), offset: 0, wasCut: false };
+  const start = { key: JSON.stringify(filter), offset: 0, cutTo: -1 };
   const [stored, setPage] = useState(start);
   if (stored.key !== start.key) setPage(start);
-  const { offset, wasCut } = stored.key === start.key ? stored : start;
+  const { offset, cutTo } = stored.key === start.key ? stored : start;
   const live = useLive<T>(withQuery(path, { ...filter, offset, limit: size }), { first });
   const total = live.data ? live.data.total : 0;
   if (total !== null && offset > 0 && offset >= total) {
-    setPage({ ...start, offset: Math.max(0, Math.ceil(total / size) - 1) * size, wasCut: true });
+    setPage({ ...start, offset: Math.max(0, Math.ceil(total / size) - 1) * size, cutTo: total });
   }
+  // Once entries are back, as after a restore, this is no longer the list that was cut.
+  const wasCut = total !== null && total <= cutTo;
   return { ...live, pages: { offset, size, total, wasCut, onMove: (to) => setPage({ ...start, offset: to }) } };
 }
 
