@@ -5,6 +5,7 @@ import { oneLine } from "../format/harmless.ts";
 import { shorten } from "../format/limits.ts";
 import { redactEntry } from "../format/records.ts";
 import { counted } from "../format/words.ts";
+import { promotedCopies } from "../insights/promote/promoted.ts";
 import { Khala } from "../library/khala.ts";
 import { isStoreTracked } from "../recovery/ignore.ts";
 import type { Choice } from "../recovery/purge/find.ts";
@@ -44,6 +45,8 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
   }
   if (!options.yes) await confirm(plan, all ? listResolutions(project.place).length : 0);
 
+  // Instruction files are the person's, so a purge only names them.
+  const promoted = plan.isLocal ? [] : promotedCopies(project, plan.takes);
   await purge(project, plan);
   if (all) removeResolutions(project.place);
   repositionReaders(project);
@@ -58,6 +61,7 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
     { purged },
     () => `Purged ${describe(plan)}. If any held a secret, change it: sessions may have read it.`,
   );
+  for (const { id, file } of promoted) warn(`${file} still has ${id}, which was promoted. Take that item out by hand.`);
   if (isStoreTracked(project, project.place.store)) {
     warn("Git tracks .khala/, so its history and other branches keep what was committed.");
   }

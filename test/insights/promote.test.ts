@@ -27,6 +27,19 @@ test("an insight is added once, and the rest of the file stays byte for byte", (
   expect(read("CLAUDE.md")).toBe(`${once}${added.line}\r\n\r\n## Later\r\n`);
 });
 
+test("a body keeps its lines, so that a comment cannot swallow the next command", () => {
+  const { box, root, id, line, read, share, khala } = setUp({ "AGENTS.md": "Rules\r\n" });
+  const steps = share("Before a release", "make clean  # needed\nmake dist\n\n- then tag it");
+  khala.promote([steps.id]);
+  khala.promote([id]);
+  const marker = ` <!-- khala:${steps.id} -->`;
+  const item = [`- Before a release:${marker}`, "  make clean  # needed", "  make dist", "  - then tag it"];
+  expect(read("AGENTS.md").split("\r\n").slice(4)).toEqual([...item, line, ""]);
+
+  box.write(root, { "AGENTS.md": read("AGENTS.md").replace(marker, "") });
+  expect(khala.promote([steps.id]).present).toEqual([steps.id]);
+});
+
 test.each([
   ["AGENTS.md", { "README.md": "" }],
   ["AGENTS.md", { "AGENTS.md": "A\n", "CLAUDE.md": "@AGENTS.md\n" }],
@@ -86,22 +99,30 @@ test("a promoted insight that is retracted is corrected for readers, and review 
   expect(khala.review().outdated).toMatchObject([{ id, file: join(root, "AGENTS.md") }]);
 });
 
+test("a purge names the file that still has a promoted insight", () => {
+  const { box, root, id, line, read, share, khala } = setUp();
+  khala.promote([id, share("Stays").id]);
+  const { stderr } = box.khala(root, ["purge", "--matching", "floats", "--yes"]);
+  expect(stderr.match(/\S+ still has \w+/g)).toEqual([`${join(root, "AGENTS.md")} still has ${id}`]);
+  expect(read("AGENTS.md")).toContain(line);
+});
+
 test("text by hand is redacted, and stays one item of plain words", () => {
   const { khala, byHand } = setUp();
   byHand("### [10:00] db — # Setup\n\nRead @notes.md <!-- and `@scope/x`\n\n## Then\npassword=tr0ub4dorXk9Qz\n\n---\n");
   const [{ line }] = khala.promote([khala.insights().insights[1].id]).added;
   expect(line).toMatch(
-    /^- \\# Setup: Read \\@notes\.md \\<!-- and `@scope\/x` ## Then password=\S+ <!-- khala:\w{8} -->$/,
+    /^- \\# Setup: <!-- khala:\w{8} -->\n {2}Read \\@notes\.md \\<!-- and `@scope\/x`\n {2}\\## Then\n {2}password=\S+$/,
   );
   expect(line).not.toContain("tr0ub4dor");
 });
 
-test("no text can import a file or leave its line", () => {
+test("no text can import a file or leave its item", () => {
   const text = fc.string({ unit: fc.constantFrom("@a.md", " ", "`", "\\", "\n", "<", "*", "x") });
   const check = (title, body) => {
     const item = itemOf({ entry: { title, body }, paths: [] });
     const outsideCode = item.replace(/\\[!-/:-@[-`{-~]|`[^`]+`/g, "");
-    return !/\s@|\n/.test(item) && !/[@<`]/.test(outsideCode);
+    return !/\s@|\n(?! {2,}\S)/.test(item) && !/[@<`]/.test(outsideCode);
   };
   fc.assert(fc.property(text, text, check), { seed: 1, numRuns: 2000 });
 });

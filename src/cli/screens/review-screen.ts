@@ -52,7 +52,7 @@ export function promotionLines({ file, added, present, unreadBy }: Promotion): s
   return [
     added.length > 0 &&
       `${color.green("Added")} to ${name}, which agents take as instructions. Read it, then commit it:`,
-    ...added.map(({ line }) => `  ${line}`),
+    ...added.map(({ line }) => line.replace(/^/gm, "  ")),
     present.length > 0 && `${name} already has ${present.join(", ")}.`,
     unreadBy.length > 0 &&
       color.yellow(

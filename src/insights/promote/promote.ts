@@ -9,7 +9,7 @@ import { InsightDoc } from "../catalog.ts";
 import { untilOf } from "../lapse.ts";
 import { mustFind } from "../write.ts";
 import { withImports } from "./instruction-files.ts";
-import { HEADING, itemOf, markerOf, promotedIn } from "./line.ts";
+import { HEADING, itemOf, marked, promotedIn } from "./line.ts";
 import { nonReaders, realTarget, usualFile } from "./target.ts";
 
 export interface Promotion {
@@ -32,9 +32,9 @@ export function promote(project: Project, ids: readonly string[], to?: string): 
   const had = [...withImports(project.place.checkout, [file]).values()].join("\n");
   const known = new Set(promotedIn(had));
   // Whoever tidies the file may take the comment off and keep the words.
-  const lines = new Set(had.split("\n").map((line) => line.trim()));
-  const fresh = items.filter(({ id, item }) => !known.has(id) && !lines.has(item));
-  const added = fresh.map(({ id, item }) => ({ id, line: `${item} ${markerOf(id)}` }));
+  const words = trimmedLines(had);
+  const fresh = items.filter(({ id, item }) => !known.has(id) && !words.includes(trimmedLines(item)));
+  const added = fresh.map(({ id, item }) => ({ id, line: marked(item, id) }));
   try {
     if (added.length > 0)
       addLines(
@@ -46,6 +46,11 @@ export function promote(project: Project, ids: readonly string[], to?: string): 
   }
   const present = items.filter((each) => !fresh.includes(each)).map(({ id }) => id);
   return { file, added, present, unreadBy: nonReaders(project, real) };
+}
+
+/** With a line break on both sides of each, so that only whole lines match. */
+function trimmedLines(text: string): string {
+  return ["", ...text.split("\n").map((line) => line.trim()), ""].join("\n");
 }
 
 function promotable(project: Project, id: string): InsightDoc {
@@ -69,8 +74,8 @@ function addLines(path: string, lines: readonly string[]): void {
   // One character for each byte, so that places in it are places in the file.
   const raw = bytes.toString("latin1");
   const eol = /\r?\n/.exec(raw)?.[0] ?? "\n";
-  const items = lines.map((line) => line + eol).join("");
-  const last = [...raw.matchAll(/^- .*<!-- khala:\w{8} -->[ \t]*(?:\r?\n(?![ \t]+\S)|$(?![\s\S]))/gm)].at(-1);
+  const items = lines.map((line) => `${line}\n`.replaceAll("\n", eol)).join("");
+  const last = [...raw.matchAll(/^- .*<!-- khala:\w{8} -->[ \t]*(?:\r?\n[ \t]+\S.*)*(?:\r?\n|$(?![\s\S]))/gm)].at(-1);
   const at = last ? last.index + last[0].length : raw.length;
   const lineEnd = at === 0 || raw[at - 1] === "\n" ? "" : eol;
   const gap = raw === "" || /\n\r?\n$/.test(raw) ? "" : eol;
