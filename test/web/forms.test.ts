@@ -108,3 +108,17 @@ test("doubtful insights are withdrawn, and others promoted, from the review", as
   expect(readFileSync(join(root, "AGENTS.md"), "utf8")).toContain("Never round cents");
   await textOf(page, ".worth-keeping").toBe("");
 });
+
+test("a digest or a review that is left open follows the project", async (context) => {
+  const { url, khala, root } = await serving({ "old.ts": "a\n" });
+  const page = await open(context, url);
+  await page.getByRole("button", { name: "Digest" }).click();
+  await textOf(page, ".digest .nothing").toBe("No session in this period.");
+  khala("share", "The parser is slow", "Cache it.", "--path", "old.ts", "--as", "auth");
+  await textOf(page, ".digest .card").toContain("The parser is slow");
+
+  await page.getByRole("button", { name: "Review" }).click();
+  await textOf(page, ".in-doubt .nothing").toBe("No insight is in doubt.");
+  rmSync(join(root, "old.ts"));
+  await textOf(page, ".in-doubt .card").toContain("file gone: old.ts");
+});

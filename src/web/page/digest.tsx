@@ -56,6 +56,11 @@ function SessionCard({ session, onShow }: { session: SessionDigest; onShow: Show
   );
 }
 
+/** A name can have had several holders. A live one's key stays as it is, so that its card keeps the focus. */
+function keyOf({ name, presence, lastSeen }: SessionDigest): string {
+  return presence === "active" || presence === "idle" ? name : `${name} ${lastSeen}`;
+}
+
 export function DigestPanel({ onShow }: { onShow: Show }): JSX.Element {
   const [since, setSince] = useState("24h");
   const { data, error } = useAnswer<Digest>(`digest?since=${since}`);
@@ -65,7 +70,7 @@ export function DigestPanel({ onShow }: { onShow: Show }): JSX.Element {
       {!data && !error && <p class="nothing">Asking git about each session's work…</p>}
       {data?.sessions.length === 0 && <p class="nothing">No session in this period.</p>}
       {data?.sessions.map((session) => (
-        <SessionCard key={`${session.name} ${session.lastSeen}`} session={session} onShow={onShow} />
+        <SessionCard key={keyOf(session)} session={session} onShow={onShow} />
       ))}
     </Panel>
   );

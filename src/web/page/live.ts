@@ -4,6 +4,10 @@ import { Refusal, request } from "./client.ts";
 
 type Loader = () => Promise<void>;
 
+/** A costly answer is used for this long, or for this many times what it took. */
+const LEAST_AGE_MS = 5000;
+const AGE_PER_COST = 10;
+
 const loaders = { first: new Set<Loader>(), rest: new Set<Loader>() };
 
 export async function reloadAll(): Promise<void> {
@@ -23,23 +27,32 @@ export interface Live<T> {
 
 /** The answer at `path`, kept current. The server answers one at a time, so what the eye waits for asks `first`. */
 export function useLive<T>(path: string, { first = false } = {}): Live<T> {
-  return useLoaded(path, undefined, loaders[first ? "first" : "rest"]);
+  return useLoaded(path, { group: loaders[first ? "first" : "rest"] });
 }
 
-/** For an answer that is costly to make: it is asked for once, and again when `version` changes. */
+/** For an answer that is costly to make: it is asked for again only now and then, and when `version` changes. */
 export function useAnswer<T>(path: string, version?: unknown): Live<T> {
-  return useLoaded(path, version, undefined);
+  return useLoaded(path, { group: loaders.rest, version, isCostly: true });
+}
+
+interface Loading {
+  readonly group: Set<Loader>;
+  readonly version?: unknown;
+  readonly isCostly?: boolean;
 }
 
 /** A burst of changes never has more than one request under way. */
-function useLoaded<T>(path: string, version: unknown, group: Set<Loader> | undefined): Live<T> {
+function useLoaded<T>(path: string, { group, version, isCostly }: Loading): Live<T> {
   const [live, setLive] = useState<Live<T>>({});
   useEffect(() => {
     const left = new AbortController();
     let loading = false;
     let stale = false;
     let shown = "";
+    let goodUntil = 0;
     const load = async (): Promise<void> => {
+      const start = Date.now();
+      if (start < goodUntil) return;
       stale = loading;
       if (loading) return;
       loading = true;
@@ -47,20 +60,19 @@ function useLoaded<T>(path: string, version: unknown, group: Set<Loader> | undef
         const text = await (await request(path, { signal: left.signal })).text();
         if (text !== shown) setLive({ data: JSON.parse(text, spelledOut) });
         shown = text;
-        if (!group) loaders.rest.delete(load);
+        if (isCostly) goodUntil = Date.now() + Math.max(LEAST_AGE_MS, (Date.now() - start) * AGE_PER_COST);
       } catch (error) {
         // A lost connection is reported once, in the header, and the request is made again when it is back.
         if (error instanceof Refusal) setLive(({ data }) => ({ data, error: error.message }));
-        else if (!group && !left.signal.aborted) loaders.rest.add(load);
         shown = "";
       }
       loading = false;
       if (stale && !left.signal.aborted) void load();
     };
     void load();
-    group?.add(load);
+    group.add(load);
     return () => {
-      (group ?? loaders.rest).delete(load);
+      group.delete(load);
       left.abort();
     };
   }, [path, version]);
