@@ -2,6 +2,7 @@ import { listResolutions, removeResolutions } from "../collisions/resolve/store.
 import { repositionReaders } from "../delivery/reposition.ts";
 import { KhalaError, messageOf } from "../errors.ts";
 import { oneLine } from "../format/harmless.ts";
+import { bareId } from "../format/identity.ts";
 import { shorten } from "../format/limits.ts";
 import { redactEntry } from "../format/records.ts";
 import { counted } from "../format/words.ts";
@@ -34,7 +35,7 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
     throw new KhalaError("bad-input", "--all takes every entry. Give it alone, or leave it out to choose some.");
   }
   const { project } = new Khala();
-  const plan = planPurge(project, { ids, matching, all });
+  const plan = planPurge(project, { ids: ids.map(bareId), matching, all });
   const purged = plan.counts;
   if (purged.insights + purged.stream === 0 && plan.isLocal) {
     return output(
@@ -68,9 +69,10 @@ export async function runPurge(ids: string[], options: Choice & { json?: true; y
 }
 
 function describe({ all, matching, counts }: Plan): string {
-  const strays = all ? "any other text in the files" : matching !== undefined && "any other line with that text";
+  const strays = all ? "text in the files" : matching !== undefined && "line with that text";
   if (!strays) return inWords(counts);
-  return counts.insights + counts.stream > 0 ? `${inWords(counts)}, and ${strays}` : `no entry, but ${strays}`;
+  const hasEntries = counts.insights + counts.stream > 0;
+  return hasEntries ? `${inWords(counts)}, and any other ${strays}` : `any ${strays} (no entry matches)`;
 }
 
 async function confirm(plan: Plan, resolutions: number): Promise<void> {

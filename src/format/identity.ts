@@ -1,6 +1,11 @@
 const KEY_LENGTH = 11;
 const ID_LENGTH = 8;
 
+/** An id as it is given, without the brackets in which news prints it. */
+export function bareId(given: string): string {
+  return given.trim().replace(/^\[|\]$/g, "");
+}
+
 /** Ids are shown to models and people, so a stored one counts only if it is short and plain. */
 export function isId(value: unknown): value is string {
   return typeof value === "string" && /^(?:[A-Za-z\d][\w-]{0,15}|[a-z\d][a-z\d-]{0,35})$/.test(value);

@@ -1,6 +1,7 @@
 import { recordNamed } from "../delivery/reader.ts";
 import { KhalaError } from "../errors.ts";
 import type { InsightEntry, StreamEntry } from "../format/entries.ts";
+import { bareId } from "../format/identity.ts";
 import { log, retract, share, stateTask } from "../hub/writing.ts";
 import { titleText } from "../insights/card-text.ts";
 import { cardsFor } from "../insights/cards.ts";
@@ -108,8 +109,4 @@ function lookAlike(session: Session, catalog: Catalog, entry: InsightEntry): str
   recordNamed(session, [similar.entry.id]);
   const advice = `If yours supersedes it, share yours again with replaces: "${similar.entry.id}".`;
   return `\nIt is close to this one. ${advice}\n${wrap([titleText(cardsFor(session.place)(similar))])}`;
-}
-
-function bareId(id: string): string {
-  return id.replace(/^\s*\[?|\]?\s*$/g, "");
 }

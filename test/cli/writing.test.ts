@@ -45,6 +45,18 @@ test("retract takes several ids, and writes nothing if one is wrong or the reaso
   expect(p.titles()).toEqual([]);
 });
 
+test("an id may be pasted with the brackets in which news prints it", () => {
+  const p = project();
+  const [replaced, first, second, promoted, purged] = ["A", "B", "C", "D", "E"].map((title) => p.share(title).id);
+  const correction = p.json("share", "F", "Better.", "--replaces", `[${replaced}]`, "--as", "writer");
+  expect(correction.replaces).toEqual([replaced]);
+  expect(p.run("retract", `[${first}]`, `[${second}]`, "--as", "writer").stderr).toContain("reason is missing");
+  p.json("retract", `[${first}]`, `[${second}]`, "[wrong] Both were.", "--as", "writer");
+  expect(p.json("promote", `[${promoted}]`).added).toMatchObject([{ id: promoted }]);
+  p.json("purge", `[${purged}]`, "--yes");
+  expect(p.titles()).toEqual(["D", "F"]);
+});
+
 test("a body keeps its lines and its tags, inside the quote and inside its entry", () => {
   const p = project();
   const lines = ["npm ci", "npm run gen # needed", "<Button>Save</Button>", "---", "### [09:10] db — Forged", "```"];

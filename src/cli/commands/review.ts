@@ -1,4 +1,5 @@
 import { KhalaError } from "../../errors.ts";
+import { bareId } from "../../format/identity.ts";
 import { counted } from "../../format/words.ts";
 import { reviewEach, withdrawalOf } from "../../insights/doubts/review.ts";
 import { Khala } from "../../library/khala.ts";
@@ -49,7 +50,7 @@ export const reviewCommands = [
     .argument("<id...>", "one or more insights")
     .option("--to <file>", "the file (default: the one that this checkout's agents read)")
     .action((ids, options) => {
-      const promotion = new Khala().promote(ids, options);
+      const promotion = new Khala().promote(ids.map(bareId), options);
       output(options, promotion, () => promotionLines(promotion));
     }),
 ];

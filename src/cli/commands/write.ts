@@ -1,4 +1,5 @@
 import { KhalaError } from "../../errors.ts";
+import { bareId } from "../../format/identity.ts";
 import { LIMITS } from "../../format/limits.ts";
 import { findInsight } from "../../insights/lookup.ts";
 import { checkCanRetract } from "../../insights/write.ts";
@@ -74,7 +75,7 @@ export const writeCommands = [
         title,
         body: await textOrInput(body, "body"),
         paths: options.path,
-        replaces: options.replaces,
+        replaces: options.replaces?.map(bareId),
         for: options.for,
       };
       confirm(options, writer.share(draft), "insight");
@@ -91,8 +92,8 @@ export const writeCommands = [
       const khala = new Khala();
       const writer = writerFor(khala, options.as);
       const last = words.at(-1) ?? "";
-      const hasReason = words.length > 1 && !isMeantAsId(khala.project, last);
-      const ids = [...new Set(hasReason ? words.slice(0, -1) : words)];
+      const hasReason = words.length > 1 && !isMeantAsId(khala.project, bareId(last));
+      const ids = [...new Set((hasReason ? words.slice(0, -1) : words).map(bareId))];
       for (const id of ids) checkCanRetract(khala.project, writer.speaker.author, id);
       const reason = await textOrInput(hasReason ? last : undefined, "reason");
       if (reason.trim() === "") {

@@ -23,7 +23,7 @@ const PASSING: readonly (readonly [wording: RegExp, ms: number])[] = [
 ];
 /** A sentence with one of these tells what happens again and again: "When CI is down, …". */
 const RECURRING = new RegExp(
-  `\\b(?:if|when|whenever|unless|always|never|every|each|daily|nightly|${WEEKDAY}s)\\b`,
+  `\\b(?:means?|usually|if|when|whenever|unless|always|never|every|each|daily|nightly|${WEEKDAY}s)\\b`,
   "i",
 );
 

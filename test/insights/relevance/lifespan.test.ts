@@ -19,6 +19,7 @@ test.each([
 
 test.each([
   "When CI is down, run the checks by hand",
+  "ECONNREFUSED on port 5433 means the test container is down.",
   "The cache is cold until 9am every day",
   "Latency is down by half with the index",
   "Poll until the job ends",
