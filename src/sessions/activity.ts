@@ -23,6 +23,8 @@ export interface Edit extends EditOrigin {
   readonly number: number;
   /** False once it is known to be committed or undone. */
   readonly isOpen: boolean;
+  /** The id of the content that it left, once a check has seen that. */
+  readonly blob?: string;
 }
 
 export interface Activity {
@@ -40,7 +42,7 @@ interface Change {
 }
 
 /** Applies only if the edit of that number is still the latest one to the file. */
-export type EditUpdate = [path: string, number: number, update: Partial<Pick<Edit, "head" | "isOpen">>];
+export type EditUpdate = [path: string, number: number, update: Partial<Pick<Edit, "head" | "isOpen" | "blob">>];
 
 const ACTIVITY: StateKind<Activity, Change> = {
   name: "activity",
@@ -68,11 +70,15 @@ export function openEdit(session: Session, path: string): Edit | undefined {
   return edit?.isOpen ? edit : undefined;
 }
 
-export function openEdits(session: Session, checkout: string): [path: string, edit: Edit][] {
+export function editsIn(session: Session, checkout: string): [path: string, edit: Edit][] {
   const { worker } = session;
   const isThere = (edit: Edit): boolean =>
     edit.checkout === checkout || (checkout === worker.checkout && edit.checkoutId === worker.checkoutId);
-  return [...activityOf(session).edits].filter(([, edit]) => edit.isOpen && isThere(edit));
+  return [...activityOf(session).edits].filter(([, edit]) => isThere(edit));
+}
+
+export function openEdits(session: Session, checkout: string): [path: string, edit: Edit][] {
+  return editsIn(session, checkout).filter(([, { isOpen }]) => isOpen);
 }
 
 export function recordReads(session: Session, paths: readonly string[]): void {

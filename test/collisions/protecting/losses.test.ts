@@ -230,3 +230,33 @@ test("a file whose accents are decomposed is guarded and kept", () => {
   recover("auth");
   expect(content(name)).toBe("menu\n");
 });
+
+test.each(["--mixed", "--soft"])("work whose commit is undone with %s is its session's again", async (mode) => {
+  const { session, auth, main, outside, recover, content } = withWork();
+  const db = session("db");
+  auth.run("git add -A && git commit -m WIP");
+  await new Khala(main).overlaps();
+  outside(`git reset ${mode} HEAD~`);
+  db.run("true");
+  await new Khala(main).overlaps();
+  db.insist("git reset --hard");
+  expect(auth.heard()).toMatch(ALARM);
+  recover("auth");
+  expect(content("app.txt")).toBe(WORK);
+});
+
+test.each(["between two checks", "around a check"])(
+  "work that a sibling's commit hook sets aside and writes again %s does not become the sibling's",
+  async (when) => {
+    const { session, auth, main, outside } = withWork();
+    const db = session("db");
+    await new Khala(main).overlaps();
+    outside("git diff >../aside.patch && git checkout -- .");
+    if (when === "around a check") await new Khala(main).overlaps();
+    outside("git apply ../aside.patch");
+    db.run("git commit --allow-empty -m Other");
+    await new Khala(main).overlaps();
+    expect(auth.heard()).not.toContain("db changed");
+    expect(db.stops("git restore app.txt")).toContain("no changes of yours");
+  },
+);
