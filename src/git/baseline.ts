@@ -8,6 +8,9 @@ import type { Scratch } from "./scratch.ts";
 export interface Baseline {
   /** Where it last met the main line or its sibling. */
   readonly fork: string;
+  /** The files as they were there. */
+  readonly shared: string;
+  /** The same, with the work that has landed since by a squash or a rebase. */
   readonly tree: string;
 }
 
@@ -21,18 +24,35 @@ export async function baselineOf(
   // Most pairs share nothing but the main line, so one baseline serves a head against them all.
   const others = sibling && (await shareCommits(scratch, head, sibling, tips)) ? [...tips, sibling] : tips;
   if (others.length === 0) return undefined;
-  return scratch.stored(["baseline", head, ...tips, "/", ...others], async () => {
+  return scratch.stored(["baselines", head, ...tips, "/", ...others], async () => {
     const forks = linesOf(await scratch.project(["merge-base", "--all", head, ...others], { mayDiffer: true }));
     const [fork] = forks;
     if (!fork) return undefined;
     const shared = await combine(scratch, forks);
-    if (fork === head) return { fork, tree: shared };
+    if (fork === head) return { fork, shared, tree: shared };
     const tree = await withLandedWork(scratch, shared, head, tips, true).catch((error) => {
       if (!scratch.isPartial) throw error;
       // A treeless clone lacks even the list of the main line's files, and then nothing is known to have landed.
       return withLandedWork(scratch, shared, head, tips, false).catch(() => shared);
     });
-    return { fork, tree };
+    return { fork, shared, tree };
+  });
+}
+
+/**
+ * Git does not know that a squash has landed the work. So where `work` goes on in one of those files, its merge with the
+ * main line starts from the old version, and the new lines conflict with the landed ones.
+ */
+export async function asGitSeesIt(scratch: Scratch, baseline: Baseline, work: string): Promise<Baseline> {
+  const { shared, tree } = baseline;
+  if (shared === tree) return baseline;
+  return scratch.stored(["as git sees it", baseline.fork, shared, tree, work], async () => {
+    const changed = new Set((await changesBetween(scratch, tree, work)).flatMap(({ from, path }) => [from, path]));
+    const landed = parseChanges(await scratch.git(["diff-tree", "--no-renames", ...RAW, shared, tree]));
+    const entries = landed.flatMap(({ path, modeBefore, before }) =>
+      changed.has(path) ? { name: nameOf(path), mode: modeBefore, id: before } : [],
+    );
+    return { ...baseline, tree: await editTree(scratch, tree, entries) };
   });
 }
 

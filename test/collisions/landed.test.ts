@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/fixture.ts";
 import { repository } from "./repository.ts";
@@ -104,3 +106,24 @@ test.each(["dev", "production"])(
     expect(box.json(side, "overlaps").overlaps).toMatchObject([{ sessions: [`[${name}]`, "auth"], conflict: true }]);
   },
 );
+
+test("a branch that goes on after its squash conflicts where git says so, and can be resolved", () => {
+  const { a, box, edit, git, commit, squash } = joinedByCommand();
+  edit(a, 5, "first");
+  edit(a, 5, "first", "other.txt");
+  commit(a);
+  squash("a");
+  edit(a, 30, "elsewhere");
+  expect(box.json(a, "overlaps").overlaps).toEqual([]);
+  edit(a, 5, "second");
+  expect(box.json(a, "overlaps").overlaps).toMatchObject([
+    { path: "app.txt", sessions: ["[main]", "auth"], conflict: true, lines: { auth: [[5, 5]] } },
+  ]);
+  const { folder } = box.json(a, "resolve", "--as", "auth");
+  box.write(folder, { "app.txt": readFileSync(join(a, "app.txt")) });
+  expect(box.json(a, "resolve", "--done", "--as", "auth").conflicts).toEqual([]);
+  commit(a);
+  expect(box.json(a, "merge", "main")).toMatchObject({ resolved: ["app.txt"], conflicts: [] });
+  git(a, "commit", "--no-edit");
+  expect(box.json(a, "overlaps").overlaps).toEqual([]);
+});

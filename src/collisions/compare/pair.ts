@@ -1,4 +1,4 @@
-import { type Baseline, baselineOf } from "../../git/baseline.ts";
+import { asGitSeesIt, type Baseline, baselineOf } from "../../git/baseline.ts";
 import { nameOf } from "../../git/edit-tree.ts";
 import { isBehind } from "../../git/main-line.ts";
 import { withKnownLines } from "../../git/masked.ts";
@@ -80,12 +80,13 @@ async function baselinesBetween(setting: Setting, a: Source, b: Source): Promise
 /** The main line's work is all that it has and the side lacks. */
 async function baselinesWithMain(setting: Setting, own: Source, main: Source): Promise<(Baseline | undefined)[]> {
   const { scratch, mainLine } = setting;
-  const [{ head, branch }, tip] = [own.side, main.side.head];
-  if (!head || !tip) return [];
+  const [{ head, branch, tree }, tip] = [own.side, main.side.head];
+  if (!head || !tip || !tree) return [];
   const theirs = await baselineOf(scratch, head, [tip]);
   // On the main line's own branch, the commits that are not pushed yet have to be merged too.
   const isOnMainLine = branch !== null && mainLine.names.includes(branch);
-  return [isOnMainLine ? theirs : await baselineOf(scratch, head, tipsOf(setting, own)), theirs];
+  const ours = isOnMainLine ? theirs : await baselineOf(scratch, head, tipsOf(setting, own));
+  return [ours && (await asGitSeesIt(scratch, ours, tree)), theirs && (await asGitSeesIt(scratch, theirs, tree))];
 }
 
 /** Huge files of different sizes are known to differ. Of the same size, nothing is known. */
