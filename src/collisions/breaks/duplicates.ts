@@ -3,9 +3,13 @@ import { type Break, type Part, rangesOf } from "./break.ts";
 import type { Definition } from "./definitions.ts";
 import { type ChangedFile, type Facts, isAdded, mergedPath } from "./facts.ts";
 import type { Language } from "./languages.ts";
+import { wordsIn } from "./removals.ts";
 import { Source } from "./source.ts";
 
 const OVERLOADS: readonly Language[] = ["jvm", "c", "csharp", "swift", "elixir"];
+
+/** Where importing a name twice is an error. */
+const IMPORTS_ONCE: readonly Language[] = ["js", "rust", "go", "php"];
 
 /** Marks that let several definitions share a name: conditions of the build, overloads and accessors. */
 const MAY_REPEAT =
@@ -19,8 +23,10 @@ export async function duplicates(ours: Facts, theirs: Facts, merge: () => Promis
     // Two new files of one name are a conflict already, or the same.
     if (!theirFile || ourFile.change.status === "A") continue;
     const path = mergedPath(theirs, ourFile);
-    for (const name of ourFile.defined) {
-      if (!theirFile.defined.has(name)) continue;
+    const withImports = mayAddImport(ours, ourFile) && mayAddImport(theirs, theirFile);
+    const theirNames = await namesAdded(theirs, theirFile, withImports);
+    for (const name of await namesAdded(ours, ourFile, withImports)) {
+      if (!theirNames.has(name)) continue;
       const theirNew = await newDefinitions(theirs, theirFile, name);
       for (const [key, ourLine] of await newDefinitions(ours, ourFile, name)) {
         const theirLine = theirNew.get(key);
@@ -47,6 +53,32 @@ export async function duplicates(ours: Facts, theirs: Facts, merge: () => Promis
   return breaks;
 }
 
+function mayAddImport({ importedWords }: Facts, file: ChangedFile): boolean {
+  return IMPORTS_ONCE.includes(file.language) && [...importedWords.values()].some((files) => files.includes(file));
+}
+
+/** The names that a file's added lines seem to define. Those that they import need the whole file. */
+async function namesAdded({ files }: Facts, file: ChangedFile, withImports: boolean): Promise<ReadonlySet<string>> {
+  const imports = withImports ? importsOf(await files.source(file.change.path)) : [];
+  return new Set([...file.defined, ...imports.flatMap(({ local, line }) => (isAdded(file, line) ? local : []))]);
+}
+
+/** Each name that the whole file imports whatever the build, with where it comes from and the line that names it. */
+function importsOf(source: Source | undefined): { local: string; origin: string; line: number }[] {
+  // A component's file can have several scripts, each with imports of its own.
+  if (!source || !IMPORTS_ONCE.includes(source.language) || /\.(?:vue|svelte|astro)$/.test(source.path)) return [];
+  const { imports, language, lines } = source;
+  // Further down, Go's `return "ok"` looks like a line of an import list.
+  const bodyAt = lines.findIndex((line) => /^(?:func|type|var|const)\b/.test(line));
+  const isTop = (line: number): boolean =>
+    language === "go" ? bodyAt < 0 || line <= bodyAt : /^(?:import|(?:pub\S* )?use) /.test(lines[line - 1] as string);
+  return imports.flatMap(({ module, name, local, first, last }) => {
+    if (!local || !/^\w+$/.test(local) || !isTop(first) || /^#\[cfg/.test(lines[first - 2] ?? "")) return [];
+    const offset = lines.slice(first - 1, last).findIndex((line) => wordsIn(line).includes(local));
+    return { local, origin: `${module} ${name}`, line: first + Math.max(offset, 0) };
+  });
+}
+
 /** The line of each added definition of `name` that the baseline does not have, by its key. */
 async function newDefinitions({ files }: Facts, file: ChangedFile, name: string): Promise<Map<string, number>> {
   const added = keyed(await files.source(file.change.path), name).filter(([, line]) => isAdded(file, line));
@@ -69,7 +101,11 @@ function linesOf(source: Source | undefined, name: string, key: string): number[
 /** The lines that define `name`, each with a key that is equal for definitions that cannot stand together. */
 function keyed(source: Source | undefined, name: string): [key: string, line: number][] {
   if (!source || name === "_" || (name === "init" && source.language === "go")) return [];
-  return source.definitions.flatMap((definition): [string, number][] => {
+  // Only the very same import counts, since namesakes from two places may be a type and a value.
+  const imported = importsOf(source).flatMap(({ local, origin, line }): [string, number][] =>
+    local === name ? [[`import ${origin}`, line]] : [],
+  );
+  const defined = source.definitions.flatMap((definition): [string, number][] => {
     const { kind, level, line, scope } = definition;
     if (definition.name !== name || level === "local" || kind === "namespace") return [];
     if (mayRepeat(source, definition)) return [];
@@ -94,6 +130,7 @@ function keyed(source: Source | undefined, name: string): [key: string, line: nu
     ];
     return [[key.join(" "), line]];
   });
+  return [...imported, ...defined];
 }
 
 function mayRepeat({ lines, language }: Source, { kind, line, level, name }: Definition): boolean {

@@ -60,3 +60,35 @@ test("a merged tree clears it once one definition is left", async () => {
   expect(await adding("a.ts", TOP, ...both, both)).toHaveLength(1);
   expect(await adding("a.ts", TOP, ...both, [both[0], ""])).toEqual([]);
 });
+
+const GO_IMPORTS = `import (\n@@\n\t"one"${GAP}\t"two"\n@@\n)\n`;
+
+test.each([
+  ["a.ts", TOP, 'import { slug } from "./text";', 'import { slug } from "./text";'],
+  ["a.tsx", TOP, 'import { slug, trim } from "./text";', 'import {\n  pad,\n  slug,\n} from "./text";'],
+  ["a.js", TOP, 'import slug from "slug";', 'import slug from "slug";'],
+  ["a.rs", TOP, "use crate::text::slug;", "use crate::text::{pad, slug};"],
+  ["a.go", GO_IMPORTS, '\t"example.com/slug"', '\t"example.com/slug"'],
+  ["a.php", TOP, "use App\\Text\\slug;", "use App\\Text\\slug;"],
+])("both import slug in %s: %#", async (path, frame, first, second) => {
+  expect(await adding(path, frame, first, second)).toEqual([expect.stringMatching(/^slug: defines /)]);
+  expect(await adding(path, frame, first, second, [first, ""])).toEqual([]);
+});
+
+test.each([
+  ["a.py", "from text import slug", "from text import slug"],
+  ["a.ts", 'import { slug } from "./text";', 'export { slug } from "./text";'],
+  ["a.ts", 'import { slug } from "./text";', 'import { slug as other } from "./text";'],
+  ["a.rs", "use crate::text::slug;", "mod tests {\n    use crate::text::slug;\n}"],
+  ["a.rs", "#[cfg(unix)]\nuse crate::slug;", "#[cfg(windows)]\nuse crate::slug;"],
+  ["a.go", 'func a() string {\n\treturn "a/b"\n}', 'func b() string {\n\treturn "a/b"\n}'],
+  ["a.rs", "use std::io::Write as _;", "use std::io::Write as _;"],
+])("two imports that can stand together in %s: %#", async (path, first, second) => {
+  expect(await adding(path, TOP, first, second)).toEqual([]);
+});
+
+test("the same import in the same place is one", async () => {
+  const file = (start) => ({ "a.ts": `${start}one()${GAP}two()\n` });
+  const added = file('import { slug } from "./text";\n');
+  expect(await breaksOf(file(""), added, { "a.ts": `${added["a.ts"]}slug()\n` })).toEqual([]);
+});
