@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Loss, Recovery } from "../../collisions/losses/recover.ts";
 import { harmless, oneLine } from "../../format/harmless.ts";
 import { Khala } from "../../library/khala.ts";
+import { isWithin } from "../../store/paths.ts";
 import { ago } from "../../text/age.ts";
 import { pathList } from "../../text/lists.ts";
 import { command } from "../command.ts";
@@ -39,13 +41,16 @@ function lossLine({ id, sessions, at, by, command: cause, paths }: Loss): string
   return oneLine(`${id}  ${ago(Date.parse(at))}  ${sessions.join(" or ")} lost ${pathList(paths)}${who}`);
 }
 
-function remarksOn({ patch, checkout, commit, conflicts, unkept }: Recovery, here: string): string[] {
+function remarksOn({ patch, paths, checkout, commit, conflicts, unkept }: Recovery, here: string): string[] {
   const elsewhere = existsSync(checkout)
     ? `Apply this patch in ${oneLine(checkout)}.`
     : `${oneLine(checkout)} is gone. Apply this patch to a checkout of commit ${commit?.slice(0, 12)}, or to another with \`git apply --3way\`.`;
   return [
     patch === "" && unkept.length === 0 && "The lost work is back in its files, so the patch is empty.",
     patch !== "" && checkout !== here && elsewhere,
+    checkout === here &&
+      !paths.every((path) => isWithin(process.cwd(), join(checkout, path))) &&
+      `In this folder, \`git apply\` passes over the files outside it. Apply the patch in ${oneLine(checkout)}.`,
     conflicts.length > 0 &&
       `The patch leaves conflict markers in ${pathList(conflicts, 10)}, changed again since the loss.`,
     unkept.length > 0 && `There is no copy of ${pathList(unkept, 10)}: too large, or named like a secret.`,

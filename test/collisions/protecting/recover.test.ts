@@ -122,3 +122,11 @@ test("what two sessions without hooks lose in one checkout is one loss, and a cl
   outside("git clean -fd");
   expect(khala.losses().map(({ sessions }) => sessions)).toEqual([["auth", "db"], ["db"]]);
 });
+
+test("in a subfolder, recover says that git apply would pass over some of the files", () => {
+  const { auth, box, main, outside } = withWork();
+  outside("git reset --hard");
+  auth.heard();
+  expect(box.khala(join(main, "src"), ["recover"]).stderr).toContain("passes over the files outside it");
+  expect(box.khala(main, ["recover"]).stderr).toBe("");
+});
