@@ -10,6 +10,7 @@ import { isGitAtWork, operationIn } from "./operations.ts";
 import type { Scratch } from "./scratch.ts";
 import { readStatus } from "./status.ts";
 import { submodulePaths } from "./submodules.ts";
+import { isBare } from "./worktrees.ts";
 
 /** A checkout's files at one moment, as a tree in the scratch repository. */
 export interface Snapshot {
@@ -67,6 +68,7 @@ function gitFolderOf(checkout: string): string {
   const place = locate(checkout);
   // In the leftover folder of a worktree inside the main checkout, git would answer for the main checkout.
   if (place.checkout !== checkout || !place.git) throw new Unreadable("it is no longer a checkout");
+  if (isBare(place)) throw new Unreadable("it is a bare repository, and no checkout");
   return place.git.folder;
 }
 

@@ -10,6 +10,18 @@ import { askGit, runGit } from "./run.ts";
 export type Worktree = Pick<Place, "checkout" | "store" | "git">;
 
 const lists = new Answers<string[] | null>();
+const bareness = new Answers<boolean>();
+
+/** A folder that holds a bare repository and its worktrees often has a `.git` that names it, and yet is no checkout. */
+export function isBare({ root, git }: Place): boolean {
+  // Git is rarely asked, since most repositories have their root at their main checkout.
+  if (!git || git.folder !== git.common || root !== git.common) return false;
+  const ask = (): boolean | undefined => {
+    const answer = askGit(git.common, [`--git-dir=${git.common}`, "rev-parse", "--is-bare-repository"]);
+    return answer === undefined ? undefined : answer.trim() === "true";
+  };
+  return bareness.get(git.common, stampOfFiles([join(git.common, "config")]), ask, git.common) ?? false;
+}
 
 /** Starts no git. A worktree whose folder is gone counts until git prunes it. */
 export function hasLinkedWorktrees(common: string): boolean {

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type * as Unbash from "unbash";
-import { expand, isKnown, outputOf, type Scope, textOf, UNKNOWN } from "./words.ts";
+import { expand, isFolder, isKnown, outputOf, type Scope, textOf, UNKNOWN } from "./words.ts";
 import { programOf, unwrap } from "./wrappers.ts";
 
 /** One simple command that a line may run. Its words are unquoted and expanded, and may hold `UNKNOWN`. */
@@ -23,9 +23,10 @@ const [MOST_NODES, MOST_DEPTH] = [50_000, 200];
 /**
  * The commands of a shell line in order, those of both branches of a condition included. Quoted text and here-documents
  * are data, unless a shell is given them to run. Commands that run in an unknown folder are left out.
+ * With `isPending` the line has yet to run, so the folders are as it will find them.
  */
-export function commandsIn(line: string, cwd: string): ShellCommand[] {
-  const reader = new LineReader();
+export function commandsIn(line: string, cwd: string, { isPending = false } = {}): ShellCommand[] {
+  const reader = new LineReader(isPending);
   reader.read(line, { cwd, variables: new Map() });
   return reader.commands;
 }
@@ -42,8 +43,13 @@ class LineReader {
   readonly #unbash: typeof Unbash = require("unbash");
   readonly #functions = new Map<string, Unbash.SyntaxNode>();
   readonly #folders: (string | undefined)[] = [];
+  readonly #isPending: boolean;
   #nodes = 0;
   #depth = 0;
+
+  constructor(isPending: boolean) {
+    this.#isPending = isPending;
+  }
 
   read(line: string, scope: Scope): void {
     if (this.#depth < MOST_DEPTH) this.#visit(this.#unbash.parse(line), scope);
@@ -58,10 +64,19 @@ class LineReader {
     else {
       const isApart = /^(?:Subshell|CommandExpansion|ProcessSubstitution)$/.test(node.type);
       const inner = isApart || (node.type === "Statement" && node.background) ? copyOf(scope) : scope;
+      const { cwd } = inner;
       this.#unbash.forEachChild(node, (child) => this.#visit(child, inner, input));
+      // Without `&&` or `||`, the line goes on where it was.
+      if (node.type === "Statement" && node.command.type === "Command" && this.#hasFailedCd(inner)) inner.cwd = cwd;
       if (node.type === "Command") this.#command(node, scope, input);
     }
     this.#depth--;
+  }
+
+  /** Any other command may have made the folder, or have the shell exit on a failure. */
+  #hasFailedCd({ cwd }: Scope): boolean {
+    if (!this.#isPending || cwd === undefined) return false;
+    return this.commands.every(({ program }) => program === "cd" || program === "") && !isFolder(cwd);
   }
 
   #loop({ name, wordlist, body }: Unbash.For, scope: Scope): void {

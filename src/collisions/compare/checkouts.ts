@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { checkoutAt, checkoutId } from "../../git/checkout-id.ts";
-import { linkedWorktrees } from "../../git/worktrees.ts";
+import { isBare, linkedWorktrees } from "../../git/worktrees.ts";
 import type { Member } from "../../sessions/roster.ts";
 import { workers } from "../../sessions/workers.ts";
 import { isRunning } from "../../store/process.ts";
@@ -28,7 +28,8 @@ export function listCheckouts(project: Project): Checkout[] {
     checkouts.set(id, { id, path, workers: there, isOutOfReach: !existsSync(path) && there.some(isInContainer) });
   }
   const main = { ...place, checkout: place.root, git: { ...place.git, folder: place.git.common } };
-  for (const id of [checkoutId(main), checkoutId(place), ...linkedWorktrees(place.git.common, { isExact: true })]) {
+  const here = isBare(place) ? [] : [checkoutId(place)];
+  for (const id of [checkoutId(main), ...here, ...linkedWorktrees(place.git.common, { isExact: true })]) {
     const path = checkouts.has(id) ? undefined : checkoutAt(place, id);
     if (path && existsSync(join(path, ".git"))) checkouts.set(id, { id, path, workers: [], isOutOfReach: false });
   }

@@ -2,6 +2,7 @@ import { basename, dirname, join, posix, resolve } from "node:path";
 import { locate } from "../../git/locate.ts";
 import { listStashes, type Stash, stashedPaths } from "../../git/stashes.ts";
 import { asOnDisk, cleanTargets, literalPathspecs, type WorkingFile, workingFiles } from "../../git/working-files.ts";
+import { isBare } from "../../git/worktrees.ts";
 import { isFolder, isKnown } from "../../shell/words.ts";
 import { statOf } from "../../store/files.ts";
 import { isWithin, pathBelow, throughLinks } from "../../store/paths.ts";
@@ -114,7 +115,7 @@ class DryRun {
     return this.#checkouts.filter(isFolder).flatMap((checkout): Taking[] => {
       const isWhole = targets.some((target) => isWithin(target, checkout));
       const parts = new Set(targets.flatMap((target) => pathBelow(checkout, target) ?? []));
-      if (!isWhole && parts.size === 0) return [];
+      if ((!isWhole && parts.size === 0) || isBare(locate(checkout))) return [];
       const isInside = (path: string): boolean => path !== "." && (parts.has(path) || isInside(posix.dirname(path)));
       const paths = this.#files(
         checkout,

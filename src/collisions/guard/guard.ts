@@ -34,7 +34,7 @@ export function stopCommand(session: Session, { line, cwd, call }: PendingComman
   last.id = call;
   const live = workers(project);
   const hasSiblings = live.some((worker) => isSibling(session, worker));
-  const actions = commandsIn(line, cwd)
+  const actions = commandsIn(line, cwd, { isPending: true })
     .flatMap(actionsOf)
     .filter((action) => hasSiblings || canLoseOwnWork(action));
   if (actions.length === 0) return undefined;

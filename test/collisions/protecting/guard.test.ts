@@ -244,3 +244,23 @@ test("an error in the guard lets the command through, and is logged", () => {
   expect(db.stops("git reset --hard")).toBeUndefined();
   expect(loggedErrors(locate(main))).toMatchObject([{ job: "check a command before it runs" }]);
 });
+
+test("a cd that will fail leaves the rest of the line in this checkout, unless the line stops there", () => {
+  const { db } = shared();
+  const spared = ["cd ../gone &&", "cd ../gone || exit 1;", "set -e; cd ../gone;", "mkdir ../new; cd ../new;"];
+  for (const start of spared) expect(db.stops(`${start} git reset --hard`), start).toBeUndefined();
+  expect(filesIn(db.stops("cd ../gone\ngit reset --hard"))).toBe(EDITED);
+});
+
+test("the folder that holds a bare repository and its worktrees is no checkout, and they are guarded from there", () => {
+  const { box, main, git, session } = scene();
+  const top = box.folder("top");
+  git(main, "clone", "-q", "--bare", ".", join(top, ".bare"));
+  box.write(top, { ".git": "gitdir: ./.bare\n" });
+  git(top, "worktree", "add", "-q", "login");
+  session("auth", join(top, "login")).write({ "app.txt": WORK });
+  expect(box.json(top, "overlaps").skipped).toEqual([]);
+  expect(filesIn(session("lead", top).stops("git worktree remove --force login"))).toBe(EDITED);
+  expect(box.json(top, "overlaps").skipped).toMatchObject([{ reason: expect.stringContaining("a bare repository") }]);
+  expect(loggedErrors(locate(top))).toEqual([]);
+});
