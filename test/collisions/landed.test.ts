@@ -127,3 +127,15 @@ test("a branch that goes on after its squash conflicts where git says so, and ca
   git(a, "commit", "--no-edit");
   expect(box.json(a, "overlaps").overlaps).toEqual([]);
 });
+
+test("a rebase is not offered for a resolved clash of numbers, at which it would not stop", () => {
+  const { a, b, box, main, git, commit } = joinedByCommand();
+  box.write(a, { "migrations/001_users.sql": "users\n" });
+  box.write(b, { "migrations/001_tags.sql": "tags\n" });
+  const { folder } = box.json(a, "resolve", "--as", "auth");
+  git(folder, "mv", "migrations/001_users.sql", "migrations/002_users.sql");
+  box.json(a, "resolve", "--done", "--as", "auth");
+  commit(b);
+  git(main, "merge", "-q", "b");
+  expect(box.json(a, "news", "--as", "auth").text).toContain("`khala merge main`, since a rebase does not stop");
+});

@@ -4,6 +4,7 @@ import { KhalaError } from "../../errors.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
 import { copyObjects, foldersWith } from "../../git/detached.ts";
 import { toText } from "../../git/objects.ts";
+import { operationIn } from "../../git/operations.ts";
 import type { Channel } from "../../sessions/session.ts";
 import { tryOrLog } from "../../store/error-log.ts";
 import type { Place } from "../../store/place.ts";
@@ -46,6 +47,11 @@ export async function layOut(
   copy: Copy,
   partner?: string,
 ): Promise<Layout> {
+  const unfinished = place.git && (await operationIn(place.git.folder));
+  if (unfinished) {
+    const remedy = `\`khala merge\` applies what is resolved already. Settle the rest in the checkout, or first run \`git ${unfinished} --abort\`.`;
+    throw new KhalaError("unavailable", `A ${unfinished} is in progress here, so no copy can be made. ${remedy}`);
+  }
   await copy.prepare();
   const { lasting, layout } = await withCurrentSides(project, async ({ scratch, ...findings }) => {
     const own = findings.sides.find(({ id }) => id === checkoutId(place));

@@ -91,7 +91,7 @@ async function finish({ project, place, channel, copy, phrases }: Task): Promise
     return own ? openPartners(project, findings, own) : [];
   });
   const conflicts = [...new Set(remaining.flatMap(({ paths, beyond }) => [...paths, ...beyond]))];
-  return { recorded, conflicts, text: recordedWords(recorded, remaining, phrases) };
+  return { recorded, conflicts, text: recordedWords(recorded, remaining, existing, phrases) };
 }
 
 async function abort({ project, channel, copy }: Task): Promise<Answer> {

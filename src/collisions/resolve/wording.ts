@@ -10,6 +10,7 @@ import type { ResolvePhrases } from "../resolve-phrases.ts";
 import { sideName } from "../side-names.ts";
 import { byImportance } from "../warnings/file-order.ts";
 import { clashLine } from "../warnings/wording.ts";
+import { isContributor } from "./combine.ts";
 import type { Copy } from "./copy.ts";
 import type { FileState } from "./file-state.ts";
 import type { Layout } from "./lay-out.ts";
@@ -101,20 +102,27 @@ export function keptWords(
 export function recordedWords(
   recorded: readonly string[],
   remaining: readonly OpenPartner[],
+  { contributors }: OpenCopy,
   phrases: ResolvePhrases,
 ): string {
   const outcome =
     recorded.length > 0
       ? `Recorded the resolution of ${pathList(recorded, 12)}, and removed the copy. Your checkout is unchanged, and should stay without the other side's work. Tell the user to merge with \`khala merge BRANCH\` in place of \`git merge\`, which applies the resolution.`
       : "The copy had no changes, and is removed.";
-  const open = remaining
-    .filter(({ paths, isTheirs }) => paths.length > 0 && !isTheirs)
-    .slice(0, 3)
-    .map(({ side, paths }) => `with ${inline(sideName(side), 80)} in ${pathList(paths)}`);
+  const listed = (isWanted: (partner: OpenPartner) => boolean): string =>
+    remaining
+      .filter((partner) => partner.paths.length > 0 && isWanted(partner))
+      .slice(0, 3)
+      .map(({ side, paths }) => `with ${inline(sideName(side), 80)} in ${pathList(paths)}`)
+      .join(", and ");
+  const own = listed(({ isTheirs }) => !isTheirs);
+  // A conflict that this copy was made for must not pass for settled, whoever is asked now.
+  const theirs = listed(({ isTheirs, side }) => isTheirs && contributors.some((each) => isContributor(side, each)));
   const beyond = [...new Set(remaining.flatMap((partner) => partner.beyond))];
   return [
     outcome,
-    open.length > 0 && `A conflict is still open ${open.join(", and ")}. To settle it, ${phrases.resolve}.`,
+    own && `A conflict is still open ${own}. To settle it, ${phrases.resolve}.`,
+    theirs && `A conflict is still open ${theirs}. The other side is to settle it.`,
     beyond.length > 0 &&
       `A copy cannot settle the conflict in ${pathList(beyond)}, which is in a submodule, secret or too large. Tell the user.`,
   ]

@@ -40,7 +40,10 @@ export function settledWords(dispute: Dispute, paths: readonly string[], isOwnWo
   const { party, theirSide, resolved } = dispute;
   const conflict = `conflict with ${nameOf(party.name)} in ${pathList(paths)}`;
   if (theirSide.kind === "main") {
-    const how = `\`khala merge\` has the resolution: merge with \`khala merge ${nameOf(party.name)}\`, or run \`khala merge\` when a rebase stops`;
+    const otherwise = resolved.some(({ ours }) => ours.part)
+      ? "since a rebase does not stop at a clash of names or numbers"
+      : "or run `khala merge` when a rebase stops";
+    const how = `\`khala merge\` has the resolution: merge with \`khala merge ${nameOf(party.name)}\`, ${otherwise}`;
     return {
       context: landedLines(dispute, resolved).join("\n") || undefined,
       advice: `Work that has landed makes a ${conflict}. ${how}.`,

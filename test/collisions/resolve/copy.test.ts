@@ -184,3 +184,20 @@ test("a person resolves in the checkout at hand without a name, and is sent ther
   keepBoth(folder);
   expect(box.json(a, "resolve", "--done").recorded).toEqual(["app.txt"]);
 });
+
+test.each(["auth", "db"])("%s is told if the other side rewrote the conflict while the copy was open", async (name) => {
+  const all = conflicting();
+  await all.overlaps();
+  const { text } = await all.resolve((folder) => {
+    all.keepBoth(folder);
+    all.edit(name === "db" ? all.a : all.b, 10, "rewritten");
+  }, all[name]);
+  expect(text).toMatch(/A conflict is still open with \w+ in app.txt/);
+});
+
+test("in the middle of a merge, resolve says how to go on", async () => {
+  const { b, db, git, landFirst } = conflicting();
+  landFirst();
+  expect(() => git(b, "merge", "main")).toThrow();
+  await expect(db.resolve()).rejects.toThrow(/A merge is in progress here.*`git merge --abort`/);
+});
