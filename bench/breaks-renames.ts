@@ -61,8 +61,8 @@ function swapsIn(patch: string): Map<string, Swap[]> {
  * is real code too: a copy of a file that used the name, or the same line once more if only the defining file did.
  */
 export async function* renamePairs(scratch: Scratch, most: number): AsyncGenerator<Pair> {
-  const { git, project } = scratch;
-  const commits = linesOf(await project(["rev-list", "--no-merges", "--min-parents=1", `-${MAX_COMMITS}`, "HEAD"]));
+  const { git, projectGit } = scratch;
+  const commits = linesOf(await projectGit(["rev-list", "--no-merges", "--min-parents=1", `-${MAX_COMMITS}`, "HEAD"]));
   const env = { GIT_LITERAL_PATHSPECS: "0" };
   let count = 0;
   for (let start = 0; start < commits.length && count < most; start += 100) {

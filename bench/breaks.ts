@@ -40,12 +40,12 @@ function skipMissingFile(error: Error): undefined {
 async function replayMerges(scratch: Scratch): Promise<[alarmed: number, merges: number]> {
   let [alarmed, merges] = [0, 0];
   for (const line of linesOf(
-    await scratch.project(["rev-list", "--parents", "--min-parents=2", "--max-parents=2", "HEAD"]),
+    await scratch.projectGit(["rev-list", "--parents", "--min-parents=2", "--max-parents=2", "HEAD"]),
   )) {
     if (merges >= Number(values.merges)) break;
     const [merge, ours = "", theirs = ""] = line.split(" ");
     const [baseline, ...more] = linesOf(
-      await scratch.project(["merge-base", "--all", ours, theirs], { mayDiffer: true }),
+      await scratch.projectGit(["merge-base", "--all", ours, theirs], { mayDiffer: true }),
     );
     if (!baseline || more.length > 0 || baseline === ours || baseline === theirs) continue;
     // Git fails at a conflict, and where a partial clone lacks a file that the merge needs.

@@ -25,7 +25,7 @@ export async function baselineOf(
   const others = sibling && (await shareCommits(scratch, head, sibling, tips)) ? [...tips, sibling] : tips;
   if (others.length === 0) return undefined;
   return scratch.stored(["baselines", head, ...tips, "/", ...others], async () => {
-    const forks = linesOf(await scratch.project(["merge-base", "--all", head, ...others], { mayDiffer: true }));
+    const forks = linesOf(await scratch.projectGit(["merge-base", "--all", head, ...others], { mayDiffer: true }));
     const [fork] = forks;
     if (!fork) return undefined;
     const shared = await combine(scratch, forks);
@@ -68,7 +68,7 @@ async function firstOwnCommits(scratch: Scratch, head: string, tips: readonly st
   if (tips.includes(head)) return [];
   const args = ["rev-list", "--parents", head, "--not", ...tips, "--"];
   return scratch.stored(args, async () => {
-    const commits = linesOf(await scratch.project(args)).map((line) => line.split(" "));
+    const commits = linesOf(await scratch.projectGit(args)).map((line) => line.split(" "));
     const own = new Set(commits.map(([commit]) => commit));
     return commits.flatMap(([commit = "", ...parents]) => (parents.some((parent) => own.has(parent)) ? [] : commit));
   });
@@ -112,7 +112,10 @@ async function withLandedWork(
 
 type WeighedChange = Change & { readonly weight: number };
 
-/** How many of a file's own changes the main line has: after a copy of the first few, what is left weighs as the rest. */
+/**
+ * How many of a file's first changes the main line has. Weights add up, so once its copies are taken off the whole
+ * `weight`, what remains equals the sum of the later changes.
+ */
 function countLanded(weight: number, changes: WeighedChange[], copies: WeighedChange[]): number {
   const landedAt = new Map<number, number>([[0, changes.length]]);
   let rest = 0;
@@ -139,9 +142,12 @@ async function history(
   const byPath = new Map<string, WeighedChange[]>();
   if (paths.length === 0) return byPath;
   const log = (format: string[]): Promise<string> =>
-    scratch.project(["log", "--reverse", "--no-merges", "--no-renames", "-1000", "--format=", ...format, "--stdin"], {
-      input: logInput(range, paths),
-    });
+    scratch.projectGit(
+      ["log", "--reverse", "--no-merges", "--no-renames", "-1000", "--format=", ...format, "--stdin"],
+      {
+        input: logInput(range, paths),
+      },
+    );
   const changes = parseChanges(await log(RAW));
   const patches = parsePatches(byLines && changes.length > 0 ? await log(PATCH) : "");
   for (const change of changes) {

@@ -26,7 +26,7 @@ export function landedCommit(
 ): Promise<LandedCommit | undefined> {
   return scratch.stored(["landed", head, tip, path, String(lines)], async () => {
     const log = ["log", "--first-parent", "-200", "--format=%H%x00%P%x00%an%x00%s", tip, `^${head}`, "--", path];
-    const commits = linesOf(await scratch.project(log)).map((line) => {
+    const commits = linesOf(await scratch.projectGit(log)).map((line) => {
       const [commit = "", parents = "", author = "", subject = ""] = line.split("\0");
       return { commit, parent: parents.split(" ")[0] ?? "", author, subject };
     });
@@ -34,7 +34,7 @@ export function landedCommit(
     if (commits.length < 2 || lines.length === 0 || scratch.isPartial) return commits[0];
     const ranges = lines.slice(0, 20).map(([first, last]) => `-L${first},${last}`);
     const blame = ["blame", "--first-parent", "--incremental", "--no-textconv", "--no-ignore-revs-file", ...ranges];
-    const blamed = await scratch.project([...blame, tip, `^${head}`, "--", path]);
+    const blamed = await scratch.projectGit([...blame, tip, `^${head}`, "--", path]);
     return commits.find(({ commit }) => blamed.includes(`${commit} `)) ?? commits[0];
   });
 }
@@ -53,7 +53,7 @@ export async function changeOnBranch(
   // A branch that was deleted may have been pruned since.
   if ((await missingObjects(scratch, [head])).size > 0) return undefined;
   if ((await baselineOf(scratch, head, [commit]))?.fork === commit) {
-    const moves = ref ? linesOf(await scratch.project(["log", "-g", "-200", "--format=%H %gs", ref, "--"])) : [];
+    const moves = ref ? linesOf(await scratch.projectGit(["log", "-g", "-200", "--format=%H %gs", ref, "--"])) : [];
     const wasMadeThere = moves.some((move) => move.startsWith(`${commit} commit`));
     return wasMadeThere ? changeTo(scratch, parent, commit, path) : undefined;
   }

@@ -6,7 +6,7 @@ import type { Place } from "../store/place.ts";
 import { Answers, stampOfFiles } from "./answers.ts";
 import { askGit, linesOf, runGit } from "./run.ts";
 
-type Git = NonNullable<Place["git"]>;
+type GitFolders = NonNullable<Place["git"]>;
 
 const BRANCHES = "refs/heads/";
 /** In a repository with reftables, this changes with every ref, and the refs' own files never do. */
@@ -35,12 +35,12 @@ export function checkedOut(place: Pick<Place, "git">): { branch: string | null; 
 }
 
 /** Changes when another branch is checked out. Empty for a worktree that was removed. Starts no git. */
-export function headStamp(git: Git): string {
+export function headStamp(git: GitFolders): string {
   return hasHead(git) ? stampOfFiles(headFiles(git)) : "";
 }
 
 /** False for a worktree that was removed. */
-export function hasHead({ folder }: Git): boolean {
+export function hasHead({ folder }: GitFolders): boolean {
   return statOf(join(folder, "HEAD")) !== undefined;
 }
 
@@ -68,7 +68,7 @@ export function branchesStamp({ git }: Pick<Place, "git">, branch: string | null
 }
 
 /** Both in one question, since a hook or a command has time for only one. When detached, `ref` is "HEAD". */
-function resolveHead(git: Git): { commit: string | undefined; ref: string | undefined } {
+function resolveHead(git: GitFolders): { commit: string | undefined; ref: string | undefined } {
   const question = ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"];
   // Only a guess at which file to watch. Where that ref leads on to another, the last answer names it.
   const named = readText(join(git.folder, "HEAD"))?.match(/^ref: (refs\/\S+)/)?.[1] ?? "HEAD";
@@ -78,27 +78,27 @@ function resolveHead(git: Git): { commit: string | undefined; ref: string | unde
   return { commit, ref: ref === "--" ? undefined : ref };
 }
 
-function rebasedBranch(git: Git): string | null {
+function rebasedBranch(git: GitFolders): string | null {
   if (!["rebase-merge", "rebase-apply"].some((folder) => existsSync(join(git.folder, folder)))) return null;
   // No plumbing command tells this.
   const listed = ask(git, headFiles(git), ["branch", "--no-column", "--points-at=HEAD", "--format=%(refname)"]);
   return listed?.match(/^\(no branch, rebasing (\S+)\)$/m)?.[1] ?? null;
 }
 
-function headFiles({ folder }: Git): string[] {
+function headFiles({ folder }: GitFolders): string[] {
   return [join(folder, "HEAD"), join(folder, REFTABLES)];
 }
 
-function refFiles({ common }: Git, ref: string): string[] {
+function refFiles({ common }: GitFolders, ref: string): string[] {
   return [ref, "packed-refs", REFTABLES].map((file) => join(common, file));
 }
 
-function keyOf({ folder }: Git, args: readonly string[]): string {
+function keyOf({ folder }: GitFolders, args: readonly string[]): string {
   return [folder, ...args].join("\0");
 }
 
 /** Git's answer, which holds until one of `files` changes. Null if it has none. */
-function ask(git: Git, files: readonly string[], args: readonly string[]): string | null {
+function ask(git: GitFolders, files: readonly string[], args: readonly string[]): string | null {
   const askNow = (): string | null | undefined => {
     const { output, isCutShort } = runGit(git.folder, [`--git-dir=${git.folder}`, ...args]);
     return isCutShort ? undefined : output?.trim() || null;

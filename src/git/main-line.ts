@@ -56,7 +56,7 @@ export async function readRefs(scratch: Scratch, mayBeOld = false): Promise<Refs
   const file = join(scratch.dir, "refs.json");
   const known = readJson<{ listing: string }>(file)?.listing;
   const args = ["for-each-ref", format, "refs/heads", ...MAIN_LINE_REFS];
-  const listing = mayBeOld && known !== undefined ? known : await scratch.project(args);
+  const listing = mayBeOld && known !== undefined ? known : await scratch.projectGit(args);
   if (listing !== known) scratch.save(file, { listing });
   const refs = linesOf(listing).map((line) => {
     const [commit = "", own = "", target, time, upstream, mark] = line.split("\t");
@@ -89,7 +89,7 @@ export async function readRefs(scratch: Scratch, mayBeOld = false): Promise<Refs
 /** Where no name or remote tells: the branch that the repository began on, which reflogs know for some months. */
 async function unusualMainLine<T extends Branch>(scratch: Scratch, local: readonly T[]): Promise<T[]> {
   const args = ["log", "--walk-reflogs", "--grep-reflog=^commit (initial)", "--format=%gD", "--branches"];
-  const logged = await scratch.stored([...args, ...local.map(({ name }) => name)], () => scratch.project(args));
+  const logged = await scratch.stored([...args, ...local.map(({ name }) => name)], () => scratch.projectGit(args));
   const first = linesOf(logged).map((entry) => entry.replace(/^refs\/heads\/|@\{\d+\}$/g, ""));
   const name = [...OTHER_NAMES, ...first].find((wanted) => local.some((branch) => branch.name === wanted));
   return local.filter((branch) => branch.name === name);
@@ -124,11 +124,11 @@ export function isBehindMainLine(place: Place): boolean {
 /** In ms. */
 export function commitTime(scratch: Scratch, commit: string): Promise<number> {
   const args = ["log", "-1", "--format=%ct", commit, "--"];
-  return scratch.stored(args, async () => Number(await scratch.project(args)) * 1000);
+  return scratch.stored(args, async () => Number(await scratch.projectGit(args)) * 1000);
 }
 
 /** Whether `other` has `commit` and more. */
 export async function isBehind(scratch: Scratch, commit: string, other: string): Promise<boolean> {
   const args = ["rev-list", "-1", commit, `^${other}`, "--"];
-  return commit !== other && scratch.stored(args, async () => (await scratch.project(args)) === "");
+  return commit !== other && scratch.stored(args, async () => (await scratch.projectGit(args)) === "");
 }

@@ -10,7 +10,7 @@ const MOST_BRANCHES = 10;
  * and then the one that they build on. A pull, a merge or the squash of a branch ends them, being other people's work.
  */
 export async function ownCommits(scratch: Scratch, head: string, arrival: string): Promise<string[]> {
-  const log = await scratch.project(["log", "-g", `-${MOST_MOVES}`, "--format=%H %gs", "HEAD", "--"]);
+  const log = await scratch.projectGit(["log", "-g", `-${MOST_MOVES}`, "--format=%H %gs", "HEAD", "--"]);
   // A stash adds an entry that moves nothing.
   const moves = linesOf(log).filter((line, index, all) => !all[index + 1]?.startsWith(commitOf(line)));
   const end = moves.findIndex((line) => line.startsWith(arrival) || !isPlainCommit(line));
@@ -18,7 +18,7 @@ export async function ownCommits(scratch: Scratch, head: string, arrival: string
   if (commits[0] !== head || commits.length === 1) return [head];
 
   const latest = ["for-each-ref", "--sort=-committerdate", `--count=${MOST_BRANCHES}`, `--no-merged=${head}`];
-  const branches = linesOf(await scratch.project([...latest, "--format=%(objectname)", "refs/heads"]));
+  const branches = linesOf(await scratch.projectGit([...latest, "--format=%(objectname)", "refs/heads"]));
   const hasSquashSince = async (commit: string): Promise<boolean> => {
     for (const branch of branches) {
       const [now, then] = await Promise.all([head, commit].map((tip) => baselineOf(scratch, branch, [tip], head)));

@@ -47,7 +47,7 @@ export class Scratch implements Repository {
   /** Runs in the scratch repository, out of reach of the project's settings, merge drivers and hooks. */
   readonly git: Git;
   /** Runs on the project's refs. */
-  readonly project: Git;
+  readonly projectGit: Git;
   readonly #memos = new Map<string, Promise<unknown>>();
   readonly #borrowed: GitOptions["env"];
   #sweptStamp: string;
@@ -62,7 +62,7 @@ export class Scratch implements Repository {
       GIT_ALTERNATE_OBJECT_DIRECTORIES: borrowed.map((folder) => JSON.stringify(folder)).join(delimiter),
     };
     this.git = gitIn(dir, { GIT_DIR: dir, ...this.#borrowed, ...OWN_SETTINGS });
-    this.project = gitIn(commonDir, { GIT_DIR: commonDir, ...OFFLINE });
+    this.projectGit = gitIn(commonDir, { GIT_DIR: commonDir, ...OFFLINE });
     this.#sweptStamp = stampOf(statOf(join(dir, SWEPT)));
   }
 

@@ -79,7 +79,7 @@ export async function mergeTrees(scratch: Scratch, trees: Conflict, checkout: st
 export function mergeBase(scratch: Scratch, head: string, others: readonly string[]): Promise<string | undefined> {
   const args = ["merge-base", "--all", head, ...others];
   return scratch.memo(["tree of", ...args], async () => {
-    const [first, second] = linesOf(await scratch.project(args, { mayDiffer: true }));
+    const [first, second] = linesOf(await scratch.projectGit(args, { mayDiffer: true }));
     if (!first) return undefined;
     const combine = second ? ["merge-tree", "--write-tree", first, second] : ["rev-parse", `${first}^{tree}`];
     return linesOf(await scratch.git(combine, { mayDiffer: true }))[0];

@@ -14,7 +14,7 @@ import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { pathList } from "../../text/lists.ts";
 import { quoted } from "../../text/quote.ts";
-import { type ClaimView, claimView, isHeldBy, liveClaims, runOf } from "./current.ts";
+import { type ClaimView, claimView, isHeldBy, lifeOf, liveClaims } from "./current.ts";
 import { noteHolding } from "./edits.ts";
 import { claimsAfterLandings } from "./landing.ts";
 import { countWildcards, covers, MAX_WILDCARDS } from "./patterns.ts";
@@ -67,7 +67,7 @@ export function claim(
   const message = shorten(`Claimed ${pathList(patterns)}`, LIMITS.message - lengthOf(ending)) + ending;
   const { branch, commit } = checkedOut(author.place);
   const start = { branch: branch ?? undefined, commit: commit ?? undefined };
-  const meta = { kind: "claim", paths: patterns, reason: why, until, run: member && runOf(member), ...start };
+  const meta = { kind: "claim", paths: patterns, reason: why, until, run: member && lifeOf(member), ...start };
   const { entry, redacted } = writeMessage(project, author, message, meta);
   if (member) tryOrLog(project.place, "record a claim", () => noteHolding(sessionOf(project, member), until));
 

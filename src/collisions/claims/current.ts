@@ -49,7 +49,7 @@ export function liveClaims(project: Project): Claim[] {
     // A writer that has not joined has no presence to lose.
     if (by === undefined) return claim;
     const here = local.find(({ author }) => author === by);
-    if (here) return run === undefined || run === runOf(here) ? { ...claim, name: here.name } : [];
+    if (here) return run === undefined || run === lifeOf(here) ? { ...claim, name: here.name } : [];
     const there = remoteSessions(project.place).find(({ author, presence }) => author === by && presence !== "gone");
     return there ? { ...claim, name: `${there.name}@${there.machine}` } : [];
   });
@@ -64,7 +64,7 @@ export function claimView({ id, name, pattern, reason, until }: Claim): ClaimVie
 }
 
 /** Tells one life of a session from the next, so that a claim does not come back when a killed session resumes. */
-export function runOf({ process, client, firstProcess = client ?? process }: Profile): string | undefined {
+export function lifeOf({ process, client, firstProcess = client ?? process }: Profile): string | undefined {
   return firstProcess && hash(`${firstProcess.pid} ${firstProcess.started}`);
 }
 

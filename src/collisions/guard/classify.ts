@@ -25,7 +25,7 @@ type Labelled = Deed & { label?: string };
 
 /** A cheap test, so that most lines need no parsing. */
 export const MAY_TAKE_WORK = new RegExp(
-  String.raw`\bgit\b(?! (?:${HARMLESS})(?![\w-]))|\brm\s+-|\bgit merge --abort|\bgit show \S+:\S+ *>`,
+  String.raw`\bgit\b(?! (?:${HARMLESS})(?![\w-]))|\brm\s|\bgit merge --abort|\bgit show\s[^>]{1,500}>`,
 );
 
 export function actionsOf(command: ShellCommand): Action[] {

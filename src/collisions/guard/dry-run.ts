@@ -12,7 +12,7 @@ import type { Action, ChangeKinds } from "./classify.ts";
 export type Effect = "discard" | "stash" | "commit" | "remove-checkout" | "move-stash" | "drop-stash";
 
 /** The uncommitted files that one command would take, whoever they belong to. */
-export interface Taking {
+export interface AffectedFiles {
   readonly effect: Effect;
   readonly label: string;
   readonly checkout: string;
@@ -22,10 +22,10 @@ export interface Taking {
   readonly stash?: Stash | undefined;
 }
 
-type Changed = WorkingFile & { readonly stagedBy?: Pick<Taking, "label" | "checkout"> };
+type Changed = WorkingFile & { readonly stagedBy?: Pick<AffectedFiles, "label" | "checkout"> };
 
 /** A removal counts only in `checkouts`. */
-export function takingsOf(actions: readonly Action[], place: Place, checkouts: readonly string[]): Taking[] {
+export function affectedBy(actions: readonly Action[], place: Place, checkouts: readonly string[]): AffectedFiles[] {
   const line = new DryRun(place, checkouts);
   return [...actions.flatMap((action) => line.run(action)), ...line.leftStaged()];
 }
@@ -44,7 +44,7 @@ class DryRun {
     this.#checkouts = checkouts;
   }
 
-  run(action: Action): Taking[] {
+  run(action: Action): AffectedFiles[] {
     const { label, cwd } = action;
     if (action.kind === "delete") return this.#delete(label, action.paths);
     const { checkout, git } = locate(cwd);
@@ -58,9 +58,9 @@ class DryRun {
         );
       case "remove-worktree": {
         // Git also takes the end of a worktree's path.
-        const byName = this.#checkouts.filter((path) => basename(path) === action.worktree);
+        const [byName, namesake] = this.#checkouts.filter((path) => basename(path) === action.worktree);
         if (!isKnown(action.worktree)) return [];
-        const folder = byName.length === 1 ? String(byName) : throughLinks(resolve(cwd, action.worktree));
+        const folder = byName && !namesake ? byName : throughLinks(resolve(cwd, action.worktree));
         return folder === this.#place.root || !this.#checkouts.includes(folder) ? [] : this.#delete(label, [folder]);
       }
       case "pop":
@@ -73,18 +73,21 @@ class DryRun {
   }
 
   /** What the line stages and leaves staged goes into the next commit. */
-  leftStaged(): Taking[] {
-    const takings = new Map<object, Taking & { paths: string[] }>();
+  leftStaged(): AffectedFiles[] {
+    const affected = new Map<object, AffectedFiles & { paths: string[] }>();
     for (const file of this.#changed.values()) {
       if (!file?.stagedBy) continue;
-      const taking = takings.get(file.stagedBy) ?? { effect: "commit", ...file.stagedBy, paths: [] };
-      takings.set(file.stagedBy, taking);
-      taking.paths.push(file.path);
+      const files = affected.get(file.stagedBy) ?? { effect: "commit", ...file.stagedBy, paths: [] };
+      affected.set(file.stagedBy, files);
+      files.paths.push(file.path);
     }
-    return [...takings.values()];
+    return [...affected.values()];
   }
 
-  #change({ kind, reach, pathspecs, label, cwd }: Extract<Action, { reach: ChangeKinds }>, checkout: string): Taking[] {
+  #change(
+    { kind, reach, pathspecs, label, cwd }: Extract<Action, { reach: ChangeKinds }>,
+    checkout: string,
+  ): AffectedFiles[] {
     // Git refuses the whole command for a path outside the checkout.
     const isOutside = (path: string): boolean => !isWithin(checkout, throughLinks(resolve(cwd, path)));
     if (pathspecs?.some(isOutside)) return [];
@@ -109,10 +112,10 @@ class DryRun {
     });
   }
 
-  #delete(label: string, given: readonly string[], isTaken = (_: WorkingFile) => true): Taking[] {
+  #delete(label: string, given: readonly string[], isTaken = (_: WorkingFile) => true): AffectedFiles[] {
     // A link is removed itself, and not what it points to.
     const targets = given.map((path) => join(throughLinks(dirname(path)), basename(path)));
-    return this.#checkouts.filter(isFolder).flatMap((checkout): Taking[] => {
+    return this.#checkouts.filter(isFolder).flatMap((checkout): AffectedFiles[] => {
       const isWhole = targets.some((target) => isWithin(target, checkout));
       const parts = new Set(targets.flatMap((target) => pathBelow(checkout, target) ?? []));
       if ((!isWhole && parts.size === 0) || isBare(locate(checkout))) return [];
@@ -130,7 +133,7 @@ class DryRun {
     });
   }
 
-  #unstash({ kind, entry, label }: Extract<Action, { entry?: string }>, checkout: string): Taking[] {
+  #unstash({ kind, entry, label }: Extract<Action, { entry?: string }>, checkout: string): AffectedFiles[] {
     const stashes = this.#stashList(checkout);
     const index = entry === undefined ? 0 : indexOf(stashes, entry);
     if (index < 0) return [];

@@ -15,11 +15,11 @@ import { stampOf, statOf } from "../../store/files.ts";
 import { throughLinks } from "../../store/paths.ts";
 import { KEEP_JOB, keepFiles } from "../losses/keep.ts";
 import { type Action, actionsOf } from "./classify.ts";
-import { type Taking, takingsOf } from "./dry-run.ts";
-import { type Share, sharesOf, stashShares } from "./owners.ts";
+import { type AffectedFiles, affectedBy } from "./dry-run.ts";
+import { type OwnedFiles, sharesOf, stashShares } from "./owners.ts";
 import { type Run, recordRuns } from "./runs.ts";
 import { stopsOnce, type Threat } from "./stops.ts";
-import { type Finding, stopText } from "./wording.ts";
+import { type Impact, stopText } from "./wording.ts";
 
 class LastCall {
   id: string | undefined;
@@ -29,7 +29,7 @@ class LastCall {
 export function stopCommand(session: Session, { line, cwd, call }: PendingCommand): string | undefined {
   const { project, place } = session;
   const last = session.state(LastCall);
-  // The first answer stands. A second look would take the same call for a second attempt.
+  // A host may ask twice about one call. The repeat is skipped, or it would count as the agent's second attempt.
   if (!place.git || (call && call === last.id)) return undefined;
   last.id = call;
   const live = workers(project);
@@ -41,19 +41,19 @@ export function stopCommand(session: Session, { line, cwd, call }: PendingComman
   // A session may have left work in a worktree that it is no longer in.
   const worktrees = actions.some(({ kind }) => kind === "remove-worktree") ? linkedWorktrees(place.git.common) : [];
   const checkouts = [...new Set([place.checkout, place.root, ...worktrees, ...live.map(({ checkout }) => checkout)])];
-  const findings = takingsOf(actions, place, checkouts).map((taking) =>
-    findingOf(session, live, taking, throughLinks(cwd)),
+  const impacts = affectedBy(actions, place, checkouts).map((files) =>
+    impactOf(session, live, files, throughLinks(cwd)),
   );
-  const harmful = findings.filter(({ theirs }) => theirs.length > 0);
+  const harmful = impacts.filter(({ theirs }) => theirs.length > 0);
   if (stopsOnce(session, harmful.flatMap(threatsOf))) return stopText(harmful);
 
-  const taking = findings.filter((finding) => finding.effect !== "commit" || finding.theirs.length > 0);
+  const allowed = impacts.filter((impact) => impact.effect !== "commit" || impact.theirs.length > 0);
   recordRuns(
     session,
-    taking.map((finding) => runOf(session, finding)),
+    allowed.map((impact) => runOf(session, impact)),
   );
   // The last moment at which a file that a shell command has only just written can be copied.
-  for (const { shares, checkout, stash } of taking) {
+  for (const { shares, checkout, stash } of allowed) {
     for (const { owner, paths } of stash ? [] : shares) {
       tryOrLog(place, KEEP_JOB, () => keepFiles(sessionOf(project, owner), locate(checkout), paths, "found"));
     }
@@ -71,31 +71,28 @@ function isSibling({ worker }: Session, other: Profile): boolean {
   return other.author !== worker.author && other.subagent?.parentKey !== worker.key;
 }
 
-function findingOf(session: Session, live: readonly Profile[], taking: Taking, cwd: string): Finding {
+function impactOf(session: Session, live: readonly Profile[], files: AffectedFiles, cwd: string): Impact {
   const { project, worker } = session;
-  const { stash, paths, effect, checkout } = taking;
+  const { stash, paths, effect, checkout } = files;
   const { shares, maker } = stash
     ? stashShares(project, live, stash, paths)
-    : { shares: sharesOf(project, live, taking, worker), maker: undefined };
+    : { shares: sharesOf(project, live, files, worker), maker: undefined };
   // Popping a stash in the owner's checkout gives the work back, unless the owner put it aside itself.
-  const givesBack = ({ owner }: Share): boolean =>
+  const givesBack = ({ owner }: OwnedFiles): boolean =>
     effect === "move-stash" && owner.checkout === checkout && maker !== owner.author;
   const theirs = shares.filter((share) => isSibling(session, share.owner) && !givesBack(share));
   const own = shares.find(({ owner }) => owner.author === worker.author)?.paths ?? [];
-  return { ...taking, shares, theirs, own, cwd };
+  return { ...files, shares, theirs, own, cwd };
 }
 
-function threatsOf({ effect, label, checkout, stash, theirs }: Finding): Threat[] {
+function threatsOf({ effect, label, checkout, stash, theirs }: Impact): Threat[] {
   return theirs.map(({ owner, paths }) => ({
     key: hash(`${label} ${stash?.id ?? checkout} ${owner.author}`),
     versions: paths.map((path) => hash(`${effect} ${path} ${stash?.id ?? stampOf(statOf(join(checkout, path)))}`)),
   }));
 }
 
-function runOf(
-  { worker, author: { agent } }: Session,
-  { effect, label, checkout, shares, paths, stash }: Finding,
-): Run {
+function runOf({ worker, author: { agent } }: Session, { effect, label, checkout, shares, paths, stash }: Impact): Run {
   const place = locate(checkout);
   return {
     ...{ at: Date.now(), author: worker.author, agent, name: worker.name, effect, label },

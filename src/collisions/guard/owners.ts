@@ -17,7 +17,7 @@ import { EditsElsewhere } from "../edits/elsewhere.ts";
 import { allRuns, type Run } from "./runs.ts";
 
 /** One worker's part of some files. */
-export interface Share {
+export interface OwnedFiles {
   readonly owner: Profile;
   readonly paths: readonly string[];
 }
@@ -36,7 +36,7 @@ export function sharesOf(
   live: readonly Profile[],
   { checkout, paths }: { readonly checkout: string; readonly paths: readonly string[] },
   actor?: Profile,
-): Share[] {
+): OwnedFiles[] {
   const shares = new Map(live.map((owner) => [owner, editedAmong(project, owner, checkout, new Set(paths))]));
   const visits = project.state(EditsElsewhere).in(checkoutId(locate(checkout)));
   for (const [{ author }, share] of shares) {
@@ -80,7 +80,7 @@ export function changeTime(path: string): number {
   return statOf(path)?.ctimeMs ?? changeTime(dirname(path));
 }
 
-/** When those commands ran whose changes no check has yet put down to anyone. As there, the first to end counts. */
+/** The times of commands whose changes no check has attributed yet. Where they overlap, the first to end owns a file. */
 function commandSpans(project: Project, there: readonly Profile[]): { worker: Profile; from: number; to: number }[] {
   const spans = there.flatMap((worker) => {
     const { span } = sessionOf(project, worker).journal(COMMANDS).read();
@@ -95,7 +95,7 @@ export function stashShares(
   live: readonly Profile[],
   stash: Stash,
   paths: readonly string[],
-): { shares: Share[]; maker: string | undefined } {
+): { shares: OwnedFiles[]; maker: string | undefined } {
   // A stash's time is cut to the second.
   const madeBy = stash.at + 1000;
   const run = allRuns(project).find(

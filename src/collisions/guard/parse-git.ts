@@ -88,7 +88,9 @@ export function gitCalls({ args, cwd: start, variables }: ShellCommand, aliases 
 function callOf(verb: string, args: string[], cwd: string): GitCall {
   const options: ParseArgsConfig["options"] = {};
   for (const name of VALUED[verb]?.match(/\S+/g) ?? []) options[name] = { type: "string" };
-  const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  // The letters of the key in `-SKEYID` are no options.
+  const words = args.map((arg) => (verb === "commit" && /^-S\S/.test(arg) ? "-S" : arg));
+  const { tokens } = parseArgs({ args: words, options, strict: false, tokens: true });
   const end = tokens.find(({ kind }) => kind === "option-terminator")?.index;
   const operands = tokens.flatMap((token) =>
     token.kind === "positional" && token.index < (end ?? Infinity) ? token.value : [],

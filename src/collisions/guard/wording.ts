@@ -2,20 +2,20 @@ import { join, relative, sep } from "node:path";
 import { pathList } from "../../text/lists.ts";
 import { inline, wrap } from "../../text/quote.ts";
 import { who } from "../wording.ts";
-import type { Effect, Taking } from "./dry-run.ts";
-import type { Share } from "./owners.ts";
+import type { AffectedFiles, Effect } from "./dry-run.ts";
+import type { OwnedFiles } from "./owners.ts";
 
 /** What one command would take, and from whom. */
-export interface Finding extends Taking {
-  readonly shares: readonly Share[];
+export interface Impact extends AffectedFiles {
+  readonly shares: readonly OwnedFiles[];
   /** The siblings' shares, and the files of the session that runs the command. */
-  readonly theirs: readonly Share[];
+  readonly theirs: readonly OwnedFiles[];
   readonly own: readonly string[];
   /** Where the line starts, and so where a command in its place would. */
   readonly cwd: string;
 }
 
-const MOST_FINDINGS = 4;
+const MOST_IMPACTS = 4;
 const MOST_PATHS = 8;
 const MOST_COMMAND_LENGTH = 600;
 
@@ -36,10 +36,10 @@ const TIPS: Record<string, string> = {
   "git stash push": "For a clean tree to test in, add a worktree.",
 };
 
-export function stopText(all: readonly Finding[]): string {
-  const findings = all.slice(0, MOST_FINDINGS);
-  const reports = findings.flatMap(({ label, effect, stash, theirs }) =>
-    theirs.slice(0, MOST_FINDINGS).map(({ owner, paths }) => {
+export function stopText(all: readonly Impact[]): string {
+  const impacts = all.slice(0, MOST_IMPACTS);
+  const reports = impacts.flatMap(({ label, effect, stash, theirs }) =>
+    theirs.slice(0, MOST_IMPACTS).map(({ owner, paths }) => {
       const work = stash ? `the work in ${stash.name}` : "the uncommitted work";
       return `\`${label}\` ${HARM[effect]} ${work} of ${who(owner)}: ${pathList(paths, MOST_PATHS)}`;
     }),
@@ -47,16 +47,16 @@ export function stopText(all: readonly Finding[]): string {
   return [
     "Khala stopped this command, and none of it ran: it would take another live session's work.",
     wrap(reports),
-    ...new Set(findings.flatMap((finding) => [narrower(finding), TIPS[finding.label] ?? []].flat())),
+    ...new Set(impacts.flatMap((impact) => [narrower(impact), TIPS[impact.label] ?? []].flat())),
     "Run the same command again only if the user wants that session's work included; ask if unsure.",
   ].join("\n");
 }
 
 /** What to do instead. */
-function narrower(finding: Finding): string {
-  const { effect, label, theirs, own } = finding;
+function narrower(impact: Impact): string {
+  const { effect, label, theirs, own } = impact;
   if (effect === "remove-checkout") return "Leave that checkout until its session has committed or ended.";
-  if (finding.stash) {
+  if (impact.stash) {
     const verb = label === "git stash clear" ? "git stash drop" : label;
     return `All worktrees share one stash. Find your own entry with \`git stash list\`, and name it: \`${verb} 'stash@{N}'\`. If you have none, skip this step.`;
   }
@@ -68,15 +68,15 @@ function narrower(finding: Finding): string {
   const forShared =
     effect === "commit" ? "leave it out until the other session has finished" : "undo your part by editing";
   return [
-    onlyOwn.length > 0 ? `Name only your own files: \`${commandFor(finding, onlyOwn)}\`.` : [],
+    onlyOwn.length > 0 ? `Name only your own files: \`${commandFor(impact, onlyOwn)}\`.` : [],
     shared.length > 0 ? `You both changed ${pathList(shared)}, so ${forShared}.` : [],
   ]
     .flat()
     .join(" ");
 }
 
-function commandFor(finding: Finding, paths: readonly string[]): string {
-  const { effect, label, checkout, cwd } = finding;
+function commandFor(impact: Impact, paths: readonly string[]): string {
+  const { effect, label, checkout, cwd } = impact;
   const named = paths.map((path) => shellWord(relative(cwd, join(checkout, path)).replaceAll(sep, "/"))).join(" ");
   const files = named.length > MOST_COMMAND_LENGTH ? "YOUR_FILES" : named;
   if (effect === "stash") return `git stash push -u -- ${files}`;
@@ -84,7 +84,7 @@ function commandFor(finding: Finding, paths: readonly string[]): string {
   if (label === "git clean") return `git clean -f -- ${files}`;
   if (label === "rm -r") return `rm -- ${files}`;
   if (label === "git rm") return `git rm -f -- ${files}`;
-  return `git restore ${finding.reach === "unstaged" ? "" : "--staged --worktree "}-- ${files}`;
+  return `git restore ${impact.reach === "unstaged" ? "" : "--staged --worktree "}-- ${files}`;
 }
 
 function shellWord(path: string): string {

@@ -150,7 +150,10 @@ export class KeptWork {
     // Another process may have made the folder, and not yet its journal.
     if (!isLive && ageOf(statOf(join(this.#folder, JOURNAL)) ? JOURNAL : ".") > KEPT_MS)
       rmSync(this.#folder, { recursive: true, force: true });
-    else this.#removeUnnamed(namesIn(this.#folder).filter((name) => name !== JOURNAL && ageOf(name) > UNNAMED_MS));
+    else {
+      const copies = namesIn(this.#folder).filter((name) => name !== JOURNAL && name !== `${JOURNAL}.summary`);
+      this.#removeUnnamed(copies.filter((name) => ageOf(name) > UNNAMED_MS));
+    }
   }
 
   #named(): KeptFile[] {

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { KhalaError } from "../../errors.ts";
+import { logError } from "../../store/error-log.ts";
 import { namesIn, randomToken, readJson, replaceFile, statOf } from "../../store/files.ts";
 import type { Place } from "../../store/place.ts";
 import { DAY_MS } from "../../text/duration.ts";
@@ -69,9 +70,20 @@ function storedResolutions(place: Place): Resolution[] {
   const folder = resolutionsFolder(place);
   return namesIn(folder)
     .filter((name) => /^\w+\.json$/.test(name))
-    .flatMap((name) => readJson<Resolution & { format: number }>(join(folder, name)) ?? [])
+    .flatMap((name) => readResolution(place, join(folder, name)) ?? [])
     .filter(({ format }) => format === FORMAT)
     .sort((a, b) => b.at - a.at);
+}
+
+/** Unlike other state it cannot be made again, so it must not drop out without a word. */
+function readResolution(place: Place, file: string): (Resolution & { format: number }) | undefined {
+  const resolution = readJson<Resolution & { format: number }>(file);
+  if (!resolution && statOf(file)) logError(place, "read a recorded resolution", unreadable(file));
+  return resolution;
+}
+
+function unreadable(file: string): string {
+  return `${file} is damaged, or belongs to another user.`;
 }
 
 function isExpired({ at, landedAt = Infinity }: Resolution): boolean {
@@ -82,7 +94,10 @@ export function readContent(place: Place, { id }: Resolution): ResolutionContent
   const file = join(resolutionsFolder(place), `${id}.files.json`);
   const content = readJson<ResolutionContent>(file);
   if (content) return content;
-  throw new KhalaError("unavailable", `${file} is damaged. Delete it and ${id}.json beside it, and resolve again.`);
+  throw new KhalaError(
+    "unavailable",
+    `${unreadable(file)} If it is yours, delete it and ${id}.json beside it, and resolve again.`,
+  );
 }
 
 export function saveResolution(place: Place, about: Omit<Resolution, "id" | "at">, content: ResolutionContent): void {

@@ -20,7 +20,7 @@ function hook(matcher: string | undefined, ...fields: string[]): object {
  * Claude Code tries `if` on each command of a line, and calls nothing where none matches. It does not look into a
  * here-document, so the shells that may be given one are listed too.
  */
-const SHELL_FILTERS = ["*git*", "*rm -*", "sh", "bash", "bash -*"];
+const SHELL_FILTERS = ["*git*", "*rm -*", "rm * -*", "sh", "bash", "bash -*"];
 
 function shellHook(tool: string): object {
   const toServer = call(["tool_name", "tool_input.command", "tool_use_id"]);

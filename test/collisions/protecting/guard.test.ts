@@ -64,6 +64,10 @@ const SPELLINGS = {
   "git wipe": EDITED,
   "git co .": EDITED,
   "rm -rf src": ADDED,
+  "rm src -rf": ADDED,
+  "git show :app.txt > app.txt": EDITED,
+  "git show --no-textconv HEAD:app.txt > app.txt": EDITED,
+  "git commit -Sa1b2 -m Sign": undefined,
 
   "git status && git diff && git log": undefined,
   "git checkout -- other.txt": undefined,

@@ -164,6 +164,16 @@ test("resolutions are the owner's alone, last 30 days, and go with purge --all",
   }
 });
 
+test("a resolution that cannot be read reopens its conflict, and doctor names the file", async () => {
+  const { box, keepBoth, main, overlaps, resolve } = conflicting();
+  const store = join(main, ".git/khala/resolutions");
+  await resolve(keepBoth);
+  const name = readdirSync(store).find((each) => /^\w+\.json$/.test(each));
+  box.write(store, { [name]: '{"format":1,"id":' });
+  expect(await overlaps()).toMatchObject([{ resolved: false }]);
+  expect(box.khala(main, ["doctor"]).stdout).toContain(`${name} is damaged`);
+});
+
 test("without a conflict the copy is for testing, and leaving it as it is records nothing", async () => {
   const { a, b, db, edit } = project();
   await expect(db.resolve()).rejects.toThrow("Nothing conflicts with this checkout");

@@ -1,5 +1,5 @@
 import { execSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call } from "../../support/claude.ts";
@@ -51,6 +51,8 @@ test("in a shared checkout, a reset, a stash and a commit are each stopped once,
   expect(notices(a).join()).toContain("To get them back: khala recover a | git apply");
   recover();
   expect([content(), readFileSync(join(atA, "new.txt"), "utf8")]).toEqual(["one\n", "new\n"]);
+  // A background check would give the recovered file back to `a`, at a moment that the test does not control.
+  rmSync(join(atA, "new.txt"));
 
   await work("two\n");
   await insist("git stash");
@@ -124,4 +126,8 @@ test("the hook's filter passes every spelling of git, and calls nothing for othe
   const requests = await b.turn("git work", ...lines.map(bash));
   const stops = requests.slice(1).map(({ added }, index) => [lines[index], count(added, STOPPED)]);
   expect(stops).toEqual(lines.map((line) => [line, 1]));
+
+  await work("two\n");
+  const [, afterRemoval] = await b.turn("options last", bash("rm app.txt -rf"));
+  expect(count(afterRemoval.added, STOPPED)).toBe(1);
 });
