@@ -127,7 +127,7 @@ test("the hook's filter passes every spelling of git, and calls nothing for othe
   const stops = requests.slice(1).map(({ added }, index) => [lines[index], count(added, STOPPED)]);
   expect(stops).toEqual(lines.map((line) => [line, 1]));
 
-  await work("two\n");
-  const [, afterRemoval] = await b.turn("options last", bash("rm app.txt -rf"));
-  expect(count(afterRemoval.added, STOPPED)).toBe(1);
+  const before = hookCalls();
+  await b.turn("removals", bash("rm none.txt"), bash("rm none -rf"));
+  expect(hookCalls()).toBe(before + 1);
 });
