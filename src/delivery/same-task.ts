@@ -5,7 +5,7 @@ import type { Participant } from "../sessions/participants.ts";
 import type { Session } from "../sessions/session.ts";
 import { inline, quoted } from "../text/quote.ts";
 
-/** `JIRA-12`, also at the start of a branch's name. In small letters, that would take `claude-3-opus` too. */
+/** `JIRA-12`, also at the start of a branch's name. In small letters, that would take `llama-3-instruct` too. */
 const KEYED = /(?<![\w-])([A-Za-z][A-Za-z\d]{1,9})-(\d{1,7})(?!\w|\.\w|-\d)(-\w)?/g;
 /** `#123`, `issue 123`, or the end of a link to one. */
 const NUMBERED =
