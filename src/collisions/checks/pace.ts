@@ -6,7 +6,7 @@ import { overlapFolder } from "../compare/findings.ts";
 
 /** A share of one core for all processes together, how much work it lets through at once, and its longest rest. */
 const LIMITS = {
-  requested: { share: 0.16, burstMs: 1000, mostRestMs: 10_000 },
+  requested: { share: 0.13, burstMs: 1000, mostRestMs: 10_000 },
   requestedAlone: { share: 0.06, burstMs: 300, mostRestMs: 10_000 },
   routine: { share: 0.03, burstMs: 300, mostRestMs: 45_000 },
   routineAlone: { share: 0.01, burstMs: 300, mostRestMs: 30_000 },
