@@ -31,6 +31,7 @@ export function startIndexing(project: Project): () => void {
   return () => clearTimeout(timer);
 }
 
+/** This is done in one go, so it must be short. */
 function lookUpFiles(project: Project): void {
   const newest = catalogOf(project).docs.slice(-PREPARED_INSIGHTS);
   const entries = newest.map(({ entry }) => entry);

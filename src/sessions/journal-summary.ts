@@ -11,7 +11,7 @@ export interface Summary<State> {
 
 type Fields = Record<string, unknown>;
 
-const pathOf = (journal: string): string => `${journal}.summary`;
+export const summaryPath = (journal: string): string => `${journal}.summary`;
 
 /** The state's fields must be JSON, or sets or maps of JSON. */
 export function saveSummary<State>(journal: string, summary: Summary<State>): void {
@@ -20,12 +20,12 @@ export function saveSummary<State>(journal: string, summary: Summary<State>): vo
     name,
     value instanceof Set || value instanceof Map ? [...value] : value,
   ]);
-  replaceFile(pathOf(journal), JSON.stringify({ ...summary, state: Object.fromEntries(state) }));
+  replaceFile(summaryPath(journal), JSON.stringify({ ...summary, state: Object.fromEntries(state) }));
 }
 
 /** `initial` shows which fields are sets and maps, and gets the stored values. */
 export function readSummary<State>(journal: string, file: string, initial: State): Summary<State> | undefined {
-  const summary = readJson<Summary<Fields>>(pathOf(journal));
+  const summary = readJson<Summary<Fields>>(summaryPath(journal));
   if (summary?.file !== file) return undefined;
   const state = initial as Fields;
   for (const [name, value] of Object.entries(summary.state)) {

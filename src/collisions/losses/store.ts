@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { KhalaError } from "../../errors.ts";
 import { Journal, type StateKind } from "../../sessions/journal.ts";
+import { summaryPath } from "../../sessions/journal-summary.ts";
 import { type Profile, rosterOf } from "../../sessions/roster.ts";
 import type { Session } from "../../sessions/session.ts";
 import { sessionOf } from "../../sessions/siblings.ts";
@@ -151,7 +152,7 @@ export class KeptWork {
     if (!isLive && ageOf(statOf(join(this.#folder, JOURNAL)) ? JOURNAL : ".") > KEPT_MS)
       rmSync(this.#folder, { recursive: true, force: true });
     else {
-      const copies = namesIn(this.#folder).filter((name) => name !== JOURNAL && name !== `${JOURNAL}.summary`);
+      const copies = namesIn(this.#folder).filter((name) => name !== JOURNAL && name !== summaryPath(JOURNAL));
       this.#removeUnnamed(copies.filter((name) => ageOf(name) > UNNAMED_MS));
     }
   }
