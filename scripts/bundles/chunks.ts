@@ -19,15 +19,14 @@ const PARTS = {
   writing: "insights/(write|lookup)|hub/(writing|task-name)|format/compose",
   ranking: "insights/(stored-|relevance/(?!paths|terms)|errors/(?!find|printed|viewers|vocabulary))",
   joining:
-    "delivery/(briefing|rules|siblings|same-task)|hub/(joining|arrivals)|sessions/membership|insights/promote/(line|promoted)",
+    "delivery/(briefing|rules|siblings|same-task)|hub/(joining|arrivals)|sessions/membership|insights/(read|promote/(line|promoted))|collisions/(session-facts|resolve/(store|expiry))",
   claims: "collisions/claims/(?!feature|edits|guard)",
   guard: "collisions/guard/(?!feature|guard|runs|owners)|shell/",
   losses:
     "collisions/losses/(?!feature|store|keep|review|step-commands)|git/(fate|file-patch|three-way|merge-tree|objects|edit-tree|stashes|status|diffs|operations)",
   conflicts:
-    "collisions/(report|side-names|session-facts|wording|resolve|breaks|compare/(meetings|regions)|warnings/(advice|disputes|file-order|landed|resolver|wording))",
-  reports:
-    "hub/(digest|command|overview|status|footer)|insights/(read|search)|git/branch-work|recovery/vanished(-list)?.ts",
+    "collisions/(report|side-names|wording|resolve|breaks|compare/(meetings|regions)|warnings/(advice|disputes|file-order|landed|resolver|wording))",
+  reports: "hub/(digest|command|overview|status|footer)|insights/search|git/branch-work|recovery/vanished(-list)?.ts",
   hosts: "hosts/(claude|codex|copilot)/(?!index|names|answer|caller)",
 };
 

@@ -2,7 +2,7 @@ import type { Plugin } from "rolldown";
 
 /** The parts of Khala's core, and those of Node's modules that take milliseconds to load. */
 const DECLARATION =
-  /(?:const|let) ([\w$]+) = require\("(\.\/core-[^"]+|node:(?:child_process|crypto|tty|v8|zlib))"\);$/gm;
+  /(?:const|let) ([\w$]+) = require\("(\.\/core-[^"]+|node:(?:child_process|crypto|timers\/promises|tty|v8|zlib))"\);$/gm;
 
 /** `require` looks for the file even of a part that is loaded, and a server may have outlived its files. */
 function loaded(id: string): string {

@@ -1,5 +1,5 @@
 import type { StreamEntry } from "../format/entries.ts";
-import { uncommittedFiles } from "../git/head.ts";
+import { uncommittedFiles } from "../git/known-files.ts";
 import { type Cards, cardsFor, doubtfulLower } from "../insights/cards.ts";
 import type { InsightDoc } from "../insights/catalog.ts";
 import { catalogOf } from "../insights/catalog.ts";
@@ -141,7 +141,8 @@ function selectInsights(session: Session, cards: Cards): Selection {
 
   const interest = interestOf(session, total > FEW_INSIGHTS ? uncommittedFiles(session.place) : []);
   const keep = (doc: InsightDoc): boolean => isCurrent(doc) && !isOwed(doc) && !isPromoted(doc);
-  const ranked = ranker.rank(interest, { limit: MOST_INSIGHTS, keep });
+  // Unless all may fit, much of the room goes to a few in full, and the later ones are not worth parsing.
+  const ranked = ranker.rank(interest, { limit: total > MOST_INSIGHTS ? 2 * DOUBT_PLACES : MOST_INSIGHTS, keep });
   const [likely, others] = [ranked.slice(0, 2 * DOUBT_PLACES), ranked.slice(2 * DOUBT_PLACES)];
   cards.doubtful([...owed.fresh, ...likely]);
   const best = [...owed.fresh, ...doubtfulLower(likely, cards, likely.length, DOUBT_PLACES), ...others];
@@ -155,6 +156,5 @@ function keyNumbersOf(docs: readonly InsightDoc[]): Set<number> {
 
 /** What sessions said lately. Tasks are in the list of sessions. */
 function recentMessages({ project }: Session): StreamEntry[] {
-  const lines = withoutCopies(recentStream(project).entries).filter(isSaid).slice(-DIGEST_LINES);
-  return lines.map((entry) => project.stream.format.redact(entry));
+  return withoutCopies(recentStream(project).entries.filter(isSaid).slice(-DIGEST_LINES));
 }

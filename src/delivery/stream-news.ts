@@ -46,7 +46,9 @@ export const streamNews: Feature = {
 
   beforeNews(session) {
     if (session.parent) return;
-    const entries = readOn(session).map((entry) => session.project.stream.format.redact(entry));
+    // An insight's own line is never news, so it is not worth a search for secrets.
+    const said = readOn(session).filter(({ meta }) => meta.kind !== "insight");
+    const entries = said.map((entry) => session.project.stream.format.redact(entry));
     const others = entries.filter((entry) => !session.wrote(entry));
     if (entries.some(({ message }) => taskIn(message))) {
       const siblings = liveSiblings(session);

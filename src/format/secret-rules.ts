@@ -145,6 +145,6 @@ export const RULES: readonly Rule[] = [
     accepts: isUnusual,
   },
   { kind: "password or key", hint: SECRET_WORD, pattern: NAMED_VALUE, accepts: isNamedSecret },
-  { kind: "API token", hint: /[\w+-]{14}/, pattern: LONE_VALUE, accepts: isLoneSecret },
+  { kind: "API token", hint: /(?<![\w+-])[\w+-]{14}/, pattern: LONE_VALUE, accepts: isLoneSecret },
   { kind: "password or key", hint: ODD_WORD_HINT, pattern: ODD_WORD, accepts: isLoosePassword },
 ];

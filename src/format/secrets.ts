@@ -3,6 +3,8 @@ import { RULES, type Rule } from "./secret-rules.ts";
 
 const MARK = "[redacted]";
 const CONTEXT_LENGTH = 100;
+/** A short word, a commit or a time, with nothing around it. Most of an entry's keys are such, and no rule takes one. */
+export const TOO_BARE = /^(?:[\w-]{0,13}|[\da-f]{40}|\d{4}-\d\d-\d\dT[\d:+.Z-]+)$/;
 
 function apply({ pattern, accepts }: Rule, text: string): string {
   let result = "";
@@ -29,7 +31,10 @@ function apply({ pattern, accepts }: Rule, text: string): string {
 
 /** Replaces each secret with a mark. `found` names the kinds, never the values. */
 export function redact(given: string): { text: string; found: string[] } {
-  if (given.length < 8) return { text: given, found: [] };
+  return given.length < 8 || TOO_BARE.test(given) ? { text: given, found: [] } : applyRules(given);
+}
+
+export function applyRules(given: string): { text: string; found: string[] } {
   const found = new Set<string>();
   let text = given;
   // A mark can uncover the edge of a neighbouring secret, so the rules run until they find no more.

@@ -4,6 +4,8 @@ import { LIMITS, lengthOf } from "./limits.ts";
 import { redact } from "./secrets.ts";
 
 function isName(name: string): boolean {
+  // Unicode properties take a millisecond to compile, which every command would pay.
+  if (/^[A-Za-z\d][\w.-]*$/.test(name)) return true;
   return /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*$/u.test(name) && !/\p{Default_Ignorable_Code_Point}/u.test(name);
 }
 

@@ -4,7 +4,7 @@ import { hash } from "../format/hash.ts";
 import { readText, statOf } from "../store/files.ts";
 import type { Place } from "../store/place.ts";
 import { Answers, stampOfFiles } from "./answers.ts";
-import { askGit, linesOf, runGit } from "./run.ts";
+import { linesOf, runGit } from "./run.ts";
 
 type GitFolders = NonNullable<Place["git"]>;
 
@@ -104,13 +104,4 @@ function ask(git: GitFolders, files: readonly string[], args: readonly string[])
     return isCutShort ? undefined : output?.trim() || null;
   };
   return answers.get(keyOf(git, args), stampOfFiles(files), askNow, git.common) ?? null;
-}
-
-/** Files with uncommitted changes, relative to the checkout. Starts git, so it is for briefings only. */
-export function uncommittedFiles({ git, checkout }: Place): string[] {
-  const status = git && askGit(checkout, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]);
-  return (status ?? "")
-    .split("\0")
-    .filter(Boolean)
-    .map((line) => line.slice(3));
 }

@@ -3,6 +3,7 @@ import { hasWord } from "../format/words.ts";
 import type { Place } from "../store/place.ts";
 import { Answers, stampOfFiles } from "./answers.ts";
 import { checkIgnore } from "./check-ignore.ts";
+import { headMovedAt } from "./head.ts";
 import { askGit, linesOf, runGit } from "./run.ts";
 
 // What git knows of a checkout's files, present and past. Each question covers any number of files.
@@ -49,19 +50,37 @@ export function trackedFiles(place: Place): FilesByName<{ isSparse: boolean }> |
   });
 }
 
+/** Files with uncommitted changes, relative to the checkout. Starts git each time. */
+export function uncommittedFiles({ git, checkout }: Place): string[] {
+  const status = git && askGit(checkout, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]);
+  if (status === undefined) return [];
+  const pathsOf = (lines: readonly string[]): string[] => lines.map((line) => line.slice(3));
+  const lines = fields(status);
+  // That spares `isUntracked` a second walk of the checkout.
+  untrackedFiles(checkout, () => pathsOf(lines.filter((line) => line[0] === "?")));
+  return pathsOf(lines);
+}
+
 /** Whether a new file that is not ignored has a path, or ends in it. True where git gives no answer. */
 export function isUntracked({ git, checkout }: Place, end: string): boolean {
-  // No file changes when a new one appears, and git has to walk the whole checkout, so its list holds for a while.
-  const files = untracked.get(checkout, `${Math.floor(Date.now() / UNTRACKED_MS)}`, () => {
+  const files = untrackedFiles(checkout, () => {
     const listing = git ? askGit(checkout, ["ls-files", "-z", "--others", "--exclude-standard"]) : "";
-    return listing === undefined ? null : new FilesByName(fields(listing).map((path) => [path, null]));
+    return listing === undefined ? undefined : fields(listing);
   });
   return files?.endingIn(end).length !== 0;
 }
 
+/** No file changes when a new one appears, and git has to walk the whole checkout, so a list holds for a while. */
+function untrackedFiles(checkout: string, list: () => string[] | undefined): FilesByName<null> | null {
+  return untracked.get(checkout, `${Math.floor(Date.now() / UNTRACKED_MS)}`, () => {
+    const paths = list();
+    return paths ? new FilesByName(paths.map((path) => [path, null])) : null;
+  });
+}
+
 /** The files that left HEAD's line of history since then, or earlier too, each with when. Times are in seconds. */
 export function deletedFiles(place: Place, since: number): FilesByName<number> {
-  if (!place.git) return new FilesByName([]);
+  if (!place.git || (headMovedAt(place) ?? Infinity) < since * 1000) return new FilesByName([]);
   const earliest = Math.min(since, deleted.last(place.checkout)?.since ?? since);
   const answer = deleted.get(place.checkout, `${historyStamp(place.git)} ${earliest}`, () => {
     const options = ["--first-parent", "-m", "--diff-filter=D", "--no-renames", "--name-only", "-z"];

@@ -1,5 +1,6 @@
 import { authorOf } from "../format/author.ts";
 import type { Entry, InsightEntry, StreamEntry } from "../format/entries.ts";
+import { redactEntry } from "../format/records.ts";
 import { ago, ahead } from "../text/age.ts";
 import { clip } from "../text/budget.ts";
 import { DAY_MS } from "../text/duration.ts";
@@ -65,7 +66,9 @@ export function correctionText({ ended, by, isCurrent }: Correction): string {
   return `${verdict} It was replaced by [${by.entry.id}] (${who}), which no longer holds either.`;
 }
 
-export function messageText(entry: StreamEntry): string {
+/** Redacts it, so that of many lines only those that are shown are searched for secrets. */
+export function messageText(line: StreamEntry): string {
+  const entry = redactEntry(line);
   return `${inline(authorOf(entry), 80)}, ${dateOf(entry)}: ${quoted(entry.message)}`;
 }
 

@@ -153,10 +153,10 @@ export class Catalog {
 
   /** Indexes, and looks for secrets, for about this long. True when answers have neither left to do. */
   warm(budgetMs: number): boolean {
-    const deadline = performance.now() + budgetMs;
+    const deadline = Date.now() + budgetMs;
     if (!this.ranker.warm(budgetMs)) return false;
     this.#redacted = Math.max(this.#redacted, this.docs.length - PREPARED_INSIGHTS);
-    while (this.#redacted < this.docs.length && performance.now() < deadline) {
+    while (this.#redacted < this.docs.length && Date.now() < deadline) {
       redactEntry((this.docs[this.#redacted++] as InsightDoc).entry);
     }
     return this.#redacted === this.docs.length;

@@ -61,6 +61,24 @@ export function readRange(path: string, start: number, end: number): Buffer {
   }
 }
 
+const SEARCH_BYTES = 128 * 1024;
+
+/** Where an ASCII text first starts in a part of a file, or -1. One small buffer is far quicker to fill than a large one. */
+export function findInFile(path: string, text: string, start: number, end: number): number {
+  const descriptor = openSync(path, constants.O_RDONLY | GUARDS);
+  try {
+    const bytes = Buffer.allocUnsafe(SEARCH_BYTES + text.length);
+    for (let at = start; at < end; at += SEARCH_BYTES) {
+      const length = readSync(descriptor, bytes, 0, Math.min(bytes.length, end - at), at);
+      const index = bytes.subarray(0, length).indexOf(text);
+      if (index >= 0) return at + index;
+    }
+    return -1;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 const APPEND = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | GUARDS;
 /** Long enough for a write that is under way to end. */
 const WRITE_MS = 10;

@@ -39,8 +39,7 @@ export const recallTool = defineTool(ARGUMENTS, {
     const page = new Page(PAGE_BYTES);
     const keepFree = messages.length > 0 && offset === 0 ? STREAM_BYTES : 0;
     const shown = page.fill(cards.slice(0, count), cardText, { keepFree });
-    if (keepFree > 0)
-      page.fill(messages, (entry) => messageText(project.stream.format.redact(entry)), { heading: "Stream:" });
+    if (keepFree > 0) page.fill(messages, messageText, { heading: "Stream:" });
 
     recordLookedUp(
       session,

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { insightFormat } from "../../src/format/insights.ts";
-import { redact } from "../../src/format/secrets.ts";
+import { applyRules, redact, TOO_BARE } from "../../src/format/secrets.ts";
 import { streamFormat } from "../../src/format/stream.ts";
 import { SEEDED } from "./arbitraries.ts";
 
@@ -221,6 +221,19 @@ test("redacting twice changes nothing", () => {
     expect(redact(text)).toEqual({ text, found: [] });
   });
   fc.assert(property, SEEDED);
+});
+
+test("text that is spared the rules is none that they would change", () => {
+  const word = fc.array(fc.constantFrom("pass", "pw", "token", "key", "sk", "_", "-", "Xq7", "hunter2", "4", "AKIA"));
+  const bare = fc.oneof(
+    fc.stringMatching(TOO_BARE),
+    word.map((parts) => parts.join("").slice(0, 13)),
+  );
+  const property = fc.property(bare, (text) => {
+    expect(text).toMatch(TOO_BARE);
+    expect(applyRules(text)).toEqual({ text, found: [] });
+  });
+  fc.assert(property, { ...SEEDED, numRuns: 3000 });
 });
 
 const TOKEN = TOKENS[0];

@@ -46,6 +46,7 @@ export class Scheduler {
 
   /** Every checkout is scanned in its turn after this call. `hasRequest` says that a scan was just requested. */
   ask(hasRequest = false): void {
+    if (this.#users === 0) return;
     this.#askedAt = performance.now();
     this.#schedule(this.#askedAt + (hasRequest ? LEAST_DELAY_MS : QUIET_DELAY_MS));
   }

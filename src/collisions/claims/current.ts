@@ -5,7 +5,7 @@ import { remoteSessions } from "../../sessions/remote.ts";
 import { clockOffsets } from "../../sessions/remote-clocks.ts";
 import type { Profile } from "../../sessions/roster.ts";
 import { rosterOf } from "../../sessions/roster.ts";
-import { readRange, stampOf } from "../../store/files.ts";
+import { findInFile, readRange, stampOf } from "../../store/files.ts";
 import type { Author } from "../../store/messages.ts";
 import type { Project } from "../../store/project.ts";
 import { DAY_MS } from "../../text/duration.ts";
@@ -82,13 +82,13 @@ export function claimRecords(project: Project): StreamEntry[] {
     hasGrown && unendedClaims(last.records, Date.now(), clockOffsets(project.place)).length > 0 ? last.records : [];
   // The margin takes in a record that the last size cut in two.
   const from = Math.max(0, stat.size - SEARCHED_BYTES, hasGrown ? last.size - LIMITS.recordBytes : 0);
-  // Nothing before the first claim can end one.
-  const first = earlier.length > 0 ? 0 : readRange(stream.path, from, stat.size).indexOf('"until"');
+  // Nothing before the first claim can end one. A search that starts with a quote is slow in JSON.
+  const first = earlier.length > 0 ? from : findInFile(stream.path, 'until"', from, stat.size);
   const days = [0, ...clockOffsets(project.place).values()].flatMap((offset) =>
     [-1, 0, 1].map((day) => new Date(Date.now() + offset + day * DAY_MS).toISOString().slice(0, 10)),
   );
   const pattern = new RegExp(`"until": ?"(?:${days.join("|")})|"kind": ?"(?:release|leave|claim-edit)"`, "g");
-  const found = first < 0 ? [] : stream.matching(pattern, stat.size - from - first + LIMITS.recordBytes);
+  const found = first < 0 ? [] : stream.matching(pattern, stat.size - first + LIMITS.recordBytes);
   const keys = new Set(earlier.map(claimLineKey));
   const added = found.filter((record) => !keys.has(claimLineKey(record)));
   const records = [...earlier, ...added.map((each) => stream.format.redact(each))];

@@ -37,7 +37,7 @@ export function onSearch({ project, place }: CommandTarget, args: string): Reply
 export function onStream({ project }: CommandTarget, args: string): Reply {
   const page = new Page(PAGE_BYTES);
   const entries = searchStream(project, { text: unquoted(args), limit: LISTED });
-  page.fill(entries, (entry) => messageText(project.stream.format.redact(entry)));
+  page.fill(entries, messageText);
   if (page.lines.length === 0) return done("nothing found in the stream.");
   const advice = "Khala: lines of the stream. The user sees them too, so sum them up in one line.";
   return { context: joinLines(advice, wrap(page.lines)), notice: joinLines("Khala: stream", ...page.lines) };

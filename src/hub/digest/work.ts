@@ -3,7 +3,8 @@ import { type WorkRecord, WorkRecords } from "../../collisions/compare/work-reco
 import { arrivalOf } from "../../collisions/edits/branch.ts";
 import { redact } from "../../format/secrets.ts";
 import { commitsDuring, filesOfCommits, mainLineOf, type Target, whereLanded } from "../../git/branch-work.ts";
-import { branchOf, uncommittedFiles } from "../../git/head.ts";
+import { branchOf } from "../../git/head.ts";
+import { uncommittedFiles } from "../../git/known-files.ts";
 import { activityOf } from "../../sessions/activity.ts";
 import type { Member } from "../../sessions/roster.ts";
 import { PLAIN_MCP_HOST, SHELL_HOST } from "../../sessions/session.ts";

@@ -66,11 +66,11 @@ export class PathIndex {
     return this.pathStarts.length - 1;
   }
 
-  /** Indexes docs until `performance.now()` passes the deadline. True when none is left. */
+  /** Indexes docs until `Date.now()` passes the deadline. True when none is left. */
   build(deadline = Infinity): boolean {
     while (this.size < this.#docs.length) {
       this.#add(this.size);
-      if (this.size % 256 === 0 && performance.now() > deadline) return false;
+      if (this.size % 256 === 0 && Date.now() > deadline) return false;
     }
     return true;
   }

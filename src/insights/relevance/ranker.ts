@@ -54,7 +54,7 @@ export class Ranker<T extends Doc> {
 
   /** Builds the index for about this long. True when it is complete. */
   warm(budgetMs = Infinity): boolean {
-    const deadline = performance.now() + budgetMs;
+    const deadline = Date.now() + budgetMs;
     return [this.#paths, this.#text, this.#paths.words, this.#rules].every((index) => index.build(deadline));
   }
 

@@ -30,13 +30,13 @@ export class Rules<T extends Doc> {
     this.#indexed = stored?.size ?? 0;
   }
 
-  /** Reads docs until `performance.now()` passes the deadline. True when none is left. */
+  /** Reads docs until `Date.now()` passes the deadline. True when none is left. */
   build(deadline = Infinity): boolean {
     while (this.#indexed < this.#docs.length) {
       const doc = this.#docs[this.#indexed] as T;
       const strength = ruleStrength(doc);
       if (strength > 0) this.#found.push({ at: this.#indexed, strength, hasPaths: doc.paths.length > 0 });
-      if (++this.#indexed % 256 === 0 && performance.now() > deadline) return false;
+      if (++this.#indexed % 256 === 0 && Date.now() > deadline) return false;
     }
     return true;
   }

@@ -46,11 +46,11 @@ export class TextIndex {
     return this.#docs.length;
   }
 
-  /** Indexes docs until `performance.now()` passes the deadline. True when none is left. */
+  /** Indexes docs until `Date.now()` passes the deadline. True when none is left. */
   build(deadline = Infinity): boolean {
     while (this.#indexed < this.size) {
       this.#postings.add(this.#docs[this.#indexed] as Doc, this.#indexed++);
-      if (this.#indexed % 16 === 0 && performance.now() > deadline) return false;
+      if (this.#indexed % 16 === 0 && Date.now() > deadline) return false;
     }
     this.#postings.settle();
     return true;
