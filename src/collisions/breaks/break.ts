@@ -1,10 +1,10 @@
 import type { LineRange } from "../compare/regions.ts";
-import type { Facts } from "./facts.ts";
+import type { ChangedFile, Facts } from "./facts.ts";
 import type { Removal } from "./removals.ts";
 
 /** What one side does to bring a break about. */
 export interface Deed {
-  readonly does: "removes" | "renames" | "deletes" | "moves" | "uses" | "defines" | "takes";
+  readonly does: "removes" | "renames" | "unexports" | "deletes" | "moves" | "uses" | "defines" | "takes";
   /** The new name or path, after `renames` or `moves`. */
   readonly to?: string | undefined;
 }
@@ -28,6 +28,10 @@ export interface Break {
 export function removingPart({ file, renamedTo: to, line }: Removal): Part {
   const { path, status } = file.change;
   return { does: to ? "renames" : "removes", to, path, lines: status === "D" ? [] : rangesOf([line]) };
+}
+
+export function definingPart({ change }: ChangedFile, line: number): Part {
+  return { does: "defines", path: change.path, lines: rangesOf([line]) };
 }
 
 export function rangesOf(lines: readonly number[]): LineRange[] {

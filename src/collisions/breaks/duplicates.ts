@@ -1,5 +1,5 @@
 import { readBlob } from "../../git/trees.ts";
-import { type Break, type Part, rangesOf } from "./break.ts";
+import { type Break, definingPart } from "./break.ts";
 import type { Definition } from "./definitions.ts";
 import { type ChangedFile, type Facts, isAdded, mergedPath } from "./facts.ts";
 import type { Language } from "./languages.ts";
@@ -36,15 +36,10 @@ export async function duplicates(ours: Facts, theirs: Facts, merge: () => Promis
         const usual = linesOf(await ours.files.source(ourFile.change.path), name, key).length;
         const isDoubled = (source: Source | undefined): boolean => hasMore(source, name, key, usual);
         if (!merged || !isDoubled(new Source(path, ourFile.language, merged))) continue;
-        const part = ({ change }: ChangedFile, line: number): Part => ({
-          does: "defines",
-          path: change.path,
-          lines: rangesOf([line]),
-        });
         breaks.push({
           kind: "name",
           name,
-          parts: [part(ourFile, ourLine), part(theirFile, theirLine)],
+          parts: [definingPart(ourFile, ourLine), definingPart(theirFile, theirLine)],
           standsIn: async ({ files }) => isDoubled(await files.source(path)),
         });
       }

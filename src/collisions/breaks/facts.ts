@@ -7,7 +7,7 @@ import { declarationOn } from "./declarations.ts";
 import { globsOf, type Language, languageOf } from "./languages.ts";
 import { remember } from "./memory.ts";
 import { numbersTaken, type Taken } from "./numbers.ts";
-import { detached, type Removal, removalsIn, wordsIn } from "./removals.ts";
+import { detached, type Removal, removalsIn, unexportedIn, wordsIn } from "./removals.ts";
 import { TreeFiles, type Trees } from "./tree-files.ts";
 
 /** A changed file of code. */
@@ -17,6 +17,10 @@ export interface ChangedFile {
   readonly added: readonly LineRange[];
   /** Names that an added line seems to define. */
   readonly defined: ReadonlySet<string>;
+  /** In Go, those of them that the whole package may see. */
+  readonly outermost: ReadonlySet<string>;
+  /** Words that a removed line seems to export, each with the line in the changed file where that was. */
+  readonly unexported: ReadonlyMap<string, number>;
 }
 
 /** What one side's diff suggests. Lines are judged alone here, so whole files must confirm it. */
@@ -37,6 +41,8 @@ export interface Facts {
 /** A line that may name a module or a path, or is one of an import's list. */
 const MAY_IMPORT =
   /\b(?:import|include|require\w*|autoload|use|from|mod|crate|super|part)\b|\w\/\w|\.\/|^\s*[\w:{} ]+,\s*$|^\t"/;
+/** A declaration, or what may be one of a group, as in `const (`. */
+const GO_OUTERMOST = /^(?:func|type|var|const) |^\t(?:[A-Z]|[a-z]+[A-Z]\w*(?: +[\w.]+)? +=)/;
 const FEW_FILES = 50;
 const BYTES_PER_WORD = 60;
 const FILES_BETWEEN_PAUSES = 50;
@@ -58,11 +64,15 @@ export function factsOf(scratch: Scratch, { baseline, tree }: Trees): Promise<Fa
       if (!language) continue;
       const hunks = hunksOf(patches, change);
       const lines = hunks.flatMap(({ added }) => added);
+      const definedOn = (some: string[]): Set<string> =>
+        new Set(some.flatMap((line) => declarationOn(line, language)?.name ?? []).map(detached));
       const file: ChangedFile = {
         change,
         language,
         added: hunks.map(({ newStart, added }) => [newStart + 1, newStart + added.length]),
-        defined: new Set(lines.flatMap((line) => declarationOn(line, language)?.name ?? []).map(detached)),
+        defined: definedOn(lines),
+        outermost: definedOn(language === "go" ? lines.filter((line) => GO_OUTERMOST.test(line)) : []),
+        unexported: change.status === "M" ? unexportedIn(hunks, language) : new Map(),
       };
       bytes += BYTES_PER_WORD * addTo(addedWords, lines, file);
       addTo(

@@ -17,11 +17,15 @@ export interface Removal {
 
 const IMPORT_LINE = /^\s*(?:import|from|(?:pub\S* )?use|export (?:type )?\{)\s|= require\(|^\t(?:\w+ )?"\S+"\r?$/;
 const IMPORT_WORD = /^(?:import|from|use|as|type|export|const|var|let|require|pub|crate|static|self|super)$/;
+/** A statement that exports, or a line of its list. */
+const MAY_EXPORT = /^(?:export|pub|(?:module\.)?exports)\b|^(?:\t| {2,4})(?:type )?\w+(?:(?: as|:) \w+)?,?\s*$/;
+const NEARBY_LINES = 50;
 
 export function removalsIn(file: ChangedFile, hunks: readonly Hunk[]): Iterable<Removal> {
   const removals = new Map<string, Removal>();
   const imported = new Set(hunks.flatMap(({ added }) => added.flatMap(importedOn)));
-  for (const { removed, added, newStart } of hunks) {
+  for (const hunk of hunks) {
+    const { removed, added, newStart } = hunk;
     for (const [offset, line] of removed.entries()) {
       const declared = IMPORT_LINE.test(line) ? undefined : declarationOn(line, file.language);
       const scope = declared ? scopeOf(declared, line, file.language) : "import";
@@ -36,12 +40,37 @@ export function removalsIn(file: ChangedFile, hunks: readonly Hunk[]): Iterable<
           file,
           scope,
           renamedTo: successor && detached(successor.name),
-          line: successor ? newStart + successor.index + 1 : Math.max(1, newStart + Math.min(1, added.length)),
+          line: successor ? newStart + successor.index + 1 : placeOf(hunk),
         });
       }
     }
   }
   return removals.values();
+}
+
+/** The line in the changed file where a hunk's removed lines were. */
+function placeOf({ newStart, added }: Hunk): number {
+  return Math.max(1, newStart + Math.min(1, added.length));
+}
+
+/** The words that removed lines seem to export and added lines do not, each with its line in the changed file. */
+export function unexportedIn(hunks: readonly Hunk[], language: Language): Map<string, number> {
+  const lines = new Map<string, number>();
+  if (language !== "js" && language !== "rust") return lines;
+  const exportedOn = (line: string): string[] => {
+    if (/^export default\b/.test(line)) return ["default"];
+    const declared = /^(?:export|pub)\b/.test(line) && declarationOn(line, language);
+    return declared ? [declared.name] : MAY_EXPORT.test(line) ? wordsIn(line) : [];
+  };
+  for (const hunk of hunks) {
+    // An added line of a list may as well be an import's.
+    const kept = new Set(hunk.added.filter((line) => !/^\s/.test(line)).flatMap(exportedOn));
+    for (const name of hunk.removed.flatMap(exportedOn).filter((each) => !kept.has(each))) {
+      const offset = hunk.added.slice(0, NEARBY_LINES).findIndex((line) => line.includes(name));
+      lines.set(detached(name), placeOf(hunk) + Math.max(0, offset));
+    }
+  }
+  return lines;
 }
 
 /** An enum's variant or a field does not stand in for the type of its name. */

@@ -51,6 +51,8 @@ export interface Mention {
 export class Source {
   readonly path: string;
   readonly language: Language;
+  /** As written, with LF for line ends. */
+  readonly content: string;
   /** With comments blanked out. Every character keeps its place. */
   readonly text: string;
   /** With strings blanked out as well. */
@@ -74,9 +76,10 @@ export class Source {
       code.push(between, groups?.comment ? blank(token) : blankString(token, between.slice(-3), language));
       end = index + token.length;
     }
+    this.content = whole;
     this.text = [...text, whole.slice(end)].join("");
     this.code = [...code, whole.slice(end)].join("");
-    this.bytes = whole.length * 4;
+    this.bytes = whole.length * 5;
     this.lines = this.code.split("\n");
   }
 

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { namesInTree } from "../../git/trees.ts";
+import { lacksExport } from "./exports.ts";
 import { type ChangedFile, type Facts, isAdded } from "./facts.ts";
 import { FILE_IS_MODULE, modulePath } from "./languages.ts";
 import { rememberVerdict } from "./memory.ts";
@@ -91,9 +92,8 @@ async function providedBy(files: TreeFiles, path: string, { name, renamedTo }: R
 }
 
 /** An ES module exports only what an `export` names, so a parameter or a key of that name changes nothing. */
-function isNotExported({ language, code }: Source, { name, definition }: Provided): boolean {
-  if (language !== "js" || definition?.level !== "top" || !/^export /m.test(code)) return false;
-  return !new RegExp(String.raw`\bexport\b(?:[^\n({=]{0,200}|[\w ]{0,20}\{[^}]{0,5000})\b${name}\b`).test(code);
+function isNotExported(source: Source, { name, definition }: Provided): boolean {
+  return definition?.level === "top" && /^export /m.test(source.code) && lacksExport(source, name);
 }
 
 /** Whether a file could have a name that it neither defines nor imports in a way that is recognised. */

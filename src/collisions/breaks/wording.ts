@@ -9,6 +9,7 @@ export function deedText({ does, to = "" }: Deed, where: string): string {
   return {
     removes: `removed it from ${where}`,
     renames: `renamed it to ${inline(to, 120)} in ${where}`,
+    unexports: `stopped exporting it from ${where}`,
     deletes: "deleted it",
     moves: `moved it to ${inline(to, 120)}`,
     uses: `started to use it in ${where}`,
