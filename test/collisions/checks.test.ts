@@ -139,3 +139,14 @@ test("sessions with only spawned hooks are warned", async () => {
   }
   await expect.poll(() => tools(a), { timeout: 60_000 }).toContain("Merge conflict ahead with db");
 });
+
+test("a clock that steps back delays no warning", async () => {
+  const { a, b, edit } = repository();
+  const [auth, db] = [session(a, "auth"), session(b, "db")];
+  await auth.afterCheck();
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() - 60 * 60_000, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  for (const checkout of [a, b]) edit(checkout, 20, checkout);
+  db.edited("app.txt");
+  expect((await auth.hears()).context).toContain("Merge conflict ahead with db");
+});

@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { bytesIn } from "./bytes.ts";
+import { numbered, repository } from "./repository.ts";
+
+function bloblessClone(option = "--filter=blob:none") {
+  const repo = repository({ "third.txt": numbered(40, "third"), "moves.txt": numbered(40, "moves") });
+  const { box, main, git } = repo;
+  git(main, "config", "uploadpack.allowFilter", "true");
+  const clone = box.folder("clone");
+  git(main, "clone", "-q", option, `file://${main}`, clone);
+  const [c, d] = ["c", "d"].map((name) => box.worktree(clone, name));
+  box.json(c, "join", "auth");
+  box.json(d, "join", "db");
+  return { ...repo, clone, c, d };
+}
+
+test("in a blobless clone, changes shows the files that git has and names the others", () => {
+  const { box, main, clone, c, d, edit, git, commit } = bloblessClone();
+  edit(c, 20, "by auth");
+  git(main, "mv", "moves.txt", "moved.txt");
+  edit(main, 2, "upstream", "moved.txt");
+  commit(main);
+  git(clone, "fetch");
+  expect(box.json(d, "changes", "auth").changes).toMatchObject([{ paths: ["app.txt"], problem: null }]);
+  expect(box.json(c, "changes", "origin/main").changes).toMatchObject([
+    {
+      paths: ["moved.txt", "moves.txt"],
+      diff: expect.stringContaining("deleted file"),
+      problem: "this partial clone has not fetched moved.txt",
+    },
+  ]);
+});
+
+test("a blobless clone after a fetch: siblings are compared, and what was not fetched is said once", () => {
+  const { box, main, clone, c, d, edit, git, commit } = bloblessClone();
+  for (const checkout of [c, d]) edit(checkout, 20, checkout);
+  commit(c);
+  edit(main, 2, "upstream");
+  git(main, "mv", "moves.txt", "moved.txt");
+  edit(main, 2, "upstream", "moved.txt");
+  git(main, "rm", "third.txt");
+  commit(main);
+  git(clone, "fetch");
+  const before = bytesIn(join(clone, ".git/objects"));
+
+  const { text } = box.json(c, "news", "--as", "auth");
+  expect(text).toContain("Merge conflict ahead with db");
+  expect(text).toContain("- origin/main: both change app.txt, which this partial clone has not fetched.");
+  expect(box.json(c, "news", "--as", "auth").text).toBe("");
+  expect(bytesIn(join(clone, ".git/objects"))).toBe(before);
+  edit(d, 20, "line 20");
+  const { stdout, stderr } = box.khala(c, ["overlaps"]);
+  expect(stdout).not.toContain("No overlaps");
+  expect(box.khala(c, ["status"]).stdout).toContain("Not all work could be compared");
+  expect(stderr).toContain("was not fully compared with [origin/main]");
+  expect(existsSync(join(clone, ".git/khala/errors.json"))).toBe(false);
+});
+
+test("a blobless clone needs no content to know that a file was deleted", () => {
+  const { box, main, clone, c, edit, git, commit } = bloblessClone();
+  for (const file of ["app.txt", "third.txt"]) edit(c, 20, "c", file);
+  edit(main, 2, "upstream");
+  git(main, "rm", "third.txt");
+  commit(main);
+  git(clone, "fetch");
+  expect(box.json(c, "overlaps").overlaps).toMatchObject([{ path: "third.txt", conflict: true, kind: "delete" }]);
+});
+
+test.each([
+  ["--filter=tree:0", [], "this partial clone has not fetched"],
+  ["--depth=1", ["--depth=1"], "they have no commit in common"],
+])("a clone with %s compares siblings, and says that it cannot compare what it fetched", (option, fetch, reason) => {
+  const { box, main, clone, c, d, edit, git, commit } = bloblessClone(option);
+  for (const checkout of [c, d, main]) edit(checkout, 20, checkout);
+  for (const checkout of [c, main]) commit(checkout);
+  git(clone, "fetch", ...fetch);
+  const { text } = box.json(c, "news", "--as", "auth");
+  expect(text).toContain("Merge conflict ahead with db");
+  expect(text).toContain(`- origin/main: ${reason}`);
+  expect(existsSync(join(clone, ".git/khala/errors.json"))).toBe(false);
+});
