@@ -3,6 +3,7 @@ import { type Change, PATCH, parseChanges, parsePatches, RAW, weigh } from "./di
 import { editTree, type NamedEntry, nameOf, treeOf } from "./edit-tree.ts";
 import { linesOf, logInput } from "./run.ts";
 import type { Scratch } from "./scratch.ts";
+import { unlessUnfetched } from "./unfetched.ts";
 
 /** What a checkout's own work is measured from. */
 export interface Baseline {
@@ -12,6 +13,8 @@ export interface Baseline {
   readonly shared: string;
   /** The same, with the work that has landed since by a squash or a rebase. */
   readonly tree: string;
+  /** Set where a treeless clone lacks even the lists of the main line's files, so that `tree` has no landed work. */
+  readonly isLandingUnknown?: true;
 }
 
 /** Undefined where `head` shares no history with the main line or the sibling. */
@@ -30,12 +33,10 @@ export async function baselineOf(
     if (!fork) return undefined;
     const shared = await combine(scratch, forks);
     if (fork === head) return { fork, shared, tree: shared };
-    const tree = await withLandedWork(scratch, shared, head, tips, true).catch((error) => {
-      if (!scratch.isPartial) throw error;
-      // A treeless clone lacks even the list of the main line's files, and then nothing is known to have landed.
-      return withLandedWork(scratch, shared, head, tips, false).catch(() => shared);
-    });
-    return { fork, shared, tree };
+    const landed = (byLines: boolean): Promise<string> => withLandedWork(scratch, shared, head, tips, byLines);
+    const attempt = unlessUnfetched(scratch, landed(true), () => landed(false));
+    const tree = await unlessUnfetched<string | undefined>(scratch, attempt, () => undefined);
+    return tree ? { fork, shared, tree } : { fork, shared, tree: shared, isLandingUnknown: true };
   });
 }
 

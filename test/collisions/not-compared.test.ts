@@ -1,7 +1,5 @@
-import { chmodSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { requireProgram } from "../support/fixture.ts";
+import { failingGit } from "./failing-git.ts";
 import { repository } from "./repository.ts";
 import { joinedByCommand, session } from "./sessions.ts";
 
@@ -29,10 +27,7 @@ test("a sibling's stopped rebase is said once, and not to the sibling", async ()
 test("where git cannot list the worktrees, that is said in place of No overlaps", (context) => {
   const { a, b, box, edit } = repository();
   for (const checkout of [a, b]) edit(checkout, 20, checkout);
-  const failing = `case "$*" in *"worktree list"*) echo broken >&2; exit 128;; esac`;
-  box.write(box.dir, { "bin/git": `#!/bin/sh\n${failing}\nexec ${requireProgram(context, "git")} "$@"\n` });
-  chmodSync(join(box.dir, "bin/git"), 0o755);
-  const { stdout, stderr } = box.khala(a, ["overlaps"], { env: { PATH: `${box.dir}/bin:${box.env.PATH}` } });
+  const { stdout, stderr } = box.khala(a, ["overlaps"], { env: failingGit(context, box, "worktree list") });
   expect(stdout).not.toContain("No overlaps");
   expect(stderr).toContain("git cannot list the worktrees: broken");
 });

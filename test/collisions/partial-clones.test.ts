@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { useRecentGit } from "../support/recent-git.ts";
 import { bytesIn } from "./bytes.ts";
+import { failingGit } from "./failing-git.ts";
 import { numbered, repository } from "./repository.ts";
 
 function bloblessClone(option = "--filter=blob:none") {
@@ -81,3 +83,41 @@ test.each([
   expect(text).toContain(`- origin/main: ${reason}`);
   expect(existsSync(join(clone, ".git/khala/errors.json"))).toBe(false);
 });
+
+test.for([
+  ["what has landed", "log --reverse"],
+  ["moved files", "diff-tree -M -r"],
+  ["names", "cat-file --batch -z"],
+])("a git that fails to look for %s does not pass for one that lacks a file", ([, words], context) => {
+  const { box, c, d, commit } = bloblessClone();
+  box.write(c, { "text/a.go": "package text\n\nfunc slug() {}\n" });
+  box.write(d, { "text/b.go": "package text\n\nfunc slug() {}\n" });
+  commit(c);
+  const { stdout, stderr } = box.khala(c, ["overlaps"], { env: failingGit(context, box, words) });
+  expect(stdout).not.toContain("No overlaps");
+  expect(stderr).toContain("broken");
+  expect(box.khala(c, ["doctor"]).stdout).toMatch(/check for conflicts.*broken/);
+  expect(box.json(c, "overlaps")).toMatchObject({ overlaps: [{ name: "slug" }], skipped: [] });
+});
+
+test.for(["usual", "recent"])(
+  "a treeless clone says once that it cannot tell what has landed (%s git)",
+  (git, context) => {
+    const repo = bloblessClone("--filter=tree:0");
+    const { box, main, clone, c, edit, commit } = repo;
+    if (git === "recent") useRecentGit(context, box);
+    edit(c, 20, "by auth");
+    commit(c);
+    for (const line of [2, 4]) {
+      edit(main, line, "upstream", "third.txt");
+      commit(main);
+    }
+    // That fetches the files of the last commit, and not of the one before.
+    repo.git(clone, "pull");
+    const reason = "this partial clone has not fetched the commits that tell which work has landed";
+    expect(box.json(c, "news", "--as", "auth").text).toContain(`main: ${reason}.`);
+    expect(box.json(c, "news", "--as", "auth").text).toBe("");
+    expect(box.khala(c, ["overlaps"]).stdout).not.toContain("No overlaps");
+    expect(existsSync(join(clone, ".git/khala/errors.json"))).toBe(false);
+  },
+);

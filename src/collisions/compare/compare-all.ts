@@ -1,5 +1,6 @@
 import { messageOf } from "../../errors.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
+import { isUnfetched } from "../../git/unfetched.ts";
 import { withDetails } from "../warnings/details.ts";
 import type { Checkout } from "./checkouts.ts";
 import type { Comparison, Findings } from "./findings.ts";
@@ -32,9 +33,7 @@ export async function compareAll(
 ): Promise<Compared> {
   const errors: unknown[] = [];
   const explain = (error: unknown): string => {
-    const isExpected =
-      setting.scratch.isPartial &&
-      /unable to read|missing|bad object|not fetch|single revision/i.test(messageOf(error));
+    const isExpected = isUnfetched(setting.scratch, error);
     if (!isExpected) errors.push(error);
     return isExpected ? NOT_FETCHED : messageOf(error);
   };

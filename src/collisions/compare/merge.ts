@@ -4,6 +4,7 @@ import type { Change } from "../../git/diffs.ts";
 import { editTree, nameOf } from "../../git/edit-tree.ts";
 import { mergeConflicts, missingObjects } from "../../git/merge-tree.ts";
 import type { Scratch } from "../../git/scratch.ts";
+import { isUnfetched } from "../../git/unfetched.ts";
 import { pathList } from "../../text/lists.ts";
 import { withBreaks } from "../breaks/as-overlaps.ts";
 import type { Break, Deed } from "../breaks/break.ts";
@@ -56,7 +57,7 @@ export async function mergeWork(scratch: Scratch, ours: Work, theirs: Work): Pro
   try {
     return { overlaps: withBreaks(overlaps, await findBreaks(scratch, ours, theirs)), problem };
   } catch (error) {
-    if (!scratch.isPartial) throw error;
+    if (!isUnfetched(scratch, error)) throw error;
     return { overlaps, problem: problem ?? "this partial clone has not fetched the files in which to compare names" };
   }
 }

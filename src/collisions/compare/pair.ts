@@ -12,6 +12,8 @@ import { contentOf } from "./scans.ts";
 import { type Setting, type Source, tipsOf } from "./sides.ts";
 import { mergeSubmodules } from "./submodules.ts";
 
+const LANDING_UNKNOWN = "this partial clone has not fetched the commits that tell which work has landed";
+
 /** Both must have a tree, and only `b` may be the main line. `known` has earlier results by their key. */
 export async function comparePair(
   setting: Setting,
@@ -46,6 +48,7 @@ export async function comparePair(
   // Sharing a file with the main line is what every branch does.
   const overlaps = merged.flatMap((each) => each.overlaps).filter(({ conflict }) => conflict || !isWithMain);
   const problems = [...merged.map(({ problem }) => problem), unreadByBoth(a, b)];
+  if (isWithMain && (fromA.isLandingUnknown || fromB.isLandingUnknown)) problems.push(LANDING_UNKNOWN);
   return {
     sides: [ours.side.id, theirs.side.id],
     baselines: [ours.baseline, theirs.baseline],
