@@ -3,6 +3,7 @@ import { BYTES } from "./objects.ts";
 import type { GitOptions } from "./run.ts";
 import type { Scratch } from "./scratch.ts";
 import { isKhalaFile } from "./status.ts";
+import { unlessUnfetched } from "./unfetched.ts";
 
 export function changesBetween(scratch: Scratch, from: string, to: string): Promise<Change[]> {
   return listChanges(scratch, from, to, []);
@@ -29,11 +30,8 @@ export async function changesWithoutRenames(scratch: Scratch, from: string, to: 
 
 async function diffTrees(scratch: Scratch, args: string[], options?: GitOptions): Promise<Change[]> {
   const diff = (renames: string): Promise<string> => scratch.git(["diff-tree", renames, ...RAW, ...args], options);
-  const raw = await diff("-M").catch((error) => {
-    if (!scratch.isPartial) throw error;
-    // To find a file that was moved and also changed, git needs contents that this clone may lack.
-    return diff("-M100%");
-  });
+  // To find a file that was moved and also changed, git needs contents that a partial clone may lack.
+  const raw = await unlessUnfetched(scratch, diff("-M"), () => diff("-M100%"));
   return parseChanges(raw).filter(({ path }) => !isKhalaFile(path));
 }
 
