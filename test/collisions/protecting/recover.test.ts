@@ -1,6 +1,7 @@
 import { chmodSync, readlinkSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { expireKeptWork } from "../../../src/collisions/losses/store.ts";
 import { Khala } from "../../../src/index.ts";
 import { scene, WORK } from "./scene.ts";
 import { BINARY, withWork } from "./with-work.ts";
@@ -129,4 +130,17 @@ test("in a subfolder, recover says that git apply would pass over some of the fi
   auth.heard();
   expect(box.khala(join(main, "src"), ["recover"]).stderr).toContain("passes over the files outside it");
   expect(box.khala(main, ["recover"]).stderr).toBe("");
+});
+
+test("a journal's summary stays when copies that nothing names are cleared away", () => {
+  const { auth, box, main, keptFiles } = withWork();
+  auth.write(Object.fromEntries(Array.from({ length: 80 }, (_, index) => [`src/${index}.txt`, `${index}\n`])));
+  const kept = keptFiles();
+  const summaries = kept.filter((path) => path.endsWith(".summary"));
+  expect(summaries).toHaveLength(1);
+  box.write(dirname(summaries[0]), { stray: "left by a killed process" });
+  onTestFinished(() => vi.useRealTimers());
+  vi.setSystemTime(Date.now() + 5 * 60_000);
+  expireKeptWork(new Khala(main).project);
+  expect(keptFiles()).toEqual(kept);
 });
