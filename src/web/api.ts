@@ -138,6 +138,8 @@ export interface Needs {
   /** Open ones first. At most 100. */
   readonly conflicts: readonly ConflictView[];
   readonly moreConflicts: number;
+  /** How many are not resolved, also past the end of the list. */
+  readonly openConflicts: number;
   /** All that is no conflict, the most urgent first. */
   readonly needs: readonly Need[];
   /** Git has not compared anything in this run yet, so an empty list says nothing. */

@@ -51,6 +51,7 @@ export function needsOf(project: Project): Needs {
   return {
     conflicts: conflicts.slice(0, MOST_CONFLICTS).map((conflict) => conflictView(project.place, conflict)),
     moreConflicts: Math.max(0, conflicts.length - MOST_CONFLICTS),
+    openConflicts: conflicts.filter(({ overlap }) => !overlap.resolved).length,
     needs: redactJson([...needs.filter(({ kind }) => kind !== "conflict"), ...failingChecks(project)], new Set()),
     isChecking: !project.state(ConflictWatch).hasChecked,
   };

@@ -41,6 +41,7 @@ export function conflictView(place: Place, conflict: Conflict): ConflictView {
   const { path, sessions, resolved, resolver } = overlap;
   const hasCopy = ({ side, names }: Party): boolean =>
     names.includes(resolver ?? "") && openCopyIn(place, side.id, side.checkout ?? "") !== undefined;
+  const shown = parties.map(({ side, file }) => [side.tree, file.lines]);
   return {
     id,
     path,
@@ -50,6 +51,6 @@ export function conflictView(place: Place, conflict: Conflict): ConflictView {
     resolver,
     isResolving: parties.some(hasCopy),
     commands: commandsFor(conflict),
-    version: hash(JSON.stringify([parties.map(({ side }) => side.tree), comparison?.resolutions?.latest])),
+    version: hash(JSON.stringify([shown, resolved, comparison?.resolutions?.latest])),
   };
 }
