@@ -77,6 +77,56 @@ test("a conflict goes from its resolver to its resolution, and the work to being
   await textOf(page, ".digest .card").toMatch(/auth The auth task.*ended.*1 file on auth, not landed: user.ts/);
 });
 
+test("an open conflict's code is asked for once for each version, and the review follows the sessions", async (context) => {
+  const { url, box, root, auth, db, khala } = await twoSessions({ "user.ts": "a\n", "old.ts": "old\n" });
+  box.write(auth, { "user.ts": "auth\n" });
+  box.write(db, { "user.ts": "db\n" });
+  const page = await open(context, url);
+  const asked = { conflicts: 0, needs: 0 };
+  page.on("request", (request) => asked[new URL(request.url()).pathname.split("/")[2]]++);
+  await opener(page, "user.ts").click();
+  await textOf(page, ".marked").toBe("auth\n\ndb\n");
+  // An hour passes for the page, and it hears from the server several times.
+  await page.clock.setSystemTime(Date.now() + 3_600_000);
+  await expect.poll(() => asked.needs, PATIENCE).toBeGreaterThan(asked.needs + 2);
+  expect(asked.conflicts).toBe(1);
+  box.write(db, { "user.ts": "again\n" });
+  await textOf(page, ".marked").toBe("auth\n\nagain\n");
+  expect(asked.conflicts).toBe(2);
+
+  await page.getByRole("button", { name: "Review" }).click();
+  await textOf(page, ".review").toContain("No insight is in doubt.");
+  khala("share", "The old way", "It is slow.", "--path", "old.ts", "--as", "auth");
+  box.git(root, "rm", "old.ts");
+  box.git(root, "commit", "-qm", "Remove");
+  await textOf(page, ".review .card").toContain("The old way");
+});
+
+test("a conflict's code is asked for again after a failure", async (context) => {
+  const { url, box, auth, db } = await twoSessions({ "user.ts": "a\n" });
+  box.write(auth, { "user.ts": "auth\n" });
+  box.write(db, { "user.ts": "db\n" });
+  const page = await open(context, url);
+  await page.route("**/api/conflicts/*", (route) => route.abort(), { times: 1 });
+  await opener(page, "user.ts").click();
+  await textOf(page, ".marked").toBe("auth\n\ndb\n");
+});
+
+test("the header, the tab, the list and the lanes count conflicts alike", async (context) => {
+  const { url, box, root, auth, db } = await twoSessions({ "user.ts": "a\n" });
+  const [ui, docs] = ["ui", "docs"].map((name) => box.worktree(root, name));
+  box.json(ui, "join", "ui");
+  for (const tree of [auth, db, ui]) box.write(tree, { "user.ts": `${tree}\n` });
+  box.json(docs, "join", "docs");
+  box.write(docs, { "guide.md": "Read me\n" });
+  box.json(docs, "leave", "--as", "docs");
+  const page = await open(context, url);
+  await textOf(page, ".needs-you h2 .count, .needs-you .summary").toBe("4\n3 conflicts in 1 file, and 1 other item");
+  await textOf(page, ".pill.alarm, .tag").toBe("3 conflicts\nConflict\nConflict\nConflict\nUncommitted");
+  await textOf(page, ".badge.alarm").toBe("2\n2\n2");
+  await expect.poll(() => page.title(), PATIENCE).toBe("(3) project · Khala");
+});
+
 test("a clash with the main line and a clash of numbers open to both sides too", async () => {
   const { box, root, auth, db, khala, get } = await twoSessions({
     "a.ts": "a\n",

@@ -24,7 +24,7 @@ export function App(): JSX.Element {
   const [filter, setFilter] = useState<Filter>(NO_FILTER);
   const [draft, setDraft] = useState<Draft>();
   const [confirmation, setConfirmation] = useState<Confirmation>();
-  const conflictCount = grid.data?.conflicts ?? 0;
+  const conflictCount = needs.data?.openConflicts ?? 0;
 
   const announce = (): void => setDraft({ action: "announce" });
   const show = (wanted: Partial<Filter>): void => {
@@ -72,7 +72,7 @@ export function App(): JSX.Element {
           {view === "Now" && !overview.hasJoined && <Welcome isBrief={overview.begun} />}
           {view === "Now" && overview.begun && (
             <>
-              {overview.hasJoined && <NeedsPanel needs={needs} />}
+              {overview.hasJoined && <NeedsPanel needs={needs} conflictingFiles={grid.data?.conflicts} />}
               <Board sessions={overview.sessions} grid={grid} filter={filter} onFilter={setFilter} onDraft={setDraft} />
             </>
           )}

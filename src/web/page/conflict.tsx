@@ -4,7 +4,7 @@ import type { ConflictCode, ConflictView, Excerpt } from "../api.ts";
 import { Age } from "./age.tsx";
 import { Command } from "./command.tsx";
 import { Icon } from "./icon.tsx";
-import { useAnswer } from "./live.ts";
+import { useVersioned } from "./live.ts";
 import { Name, tint } from "./name.tsx";
 
 function Code({
@@ -37,7 +37,7 @@ function Code({
 }
 
 function BothSides({ conflict: { id, version } }: { conflict: ConflictView }): JSX.Element {
-  const { data, error } = useAnswer<ConflictCode>(`conflicts/${id}`, version);
+  const { data, error } = useVersioned<ConflictCode>(`conflicts/${id}`, version);
   const { sides = [], resolution } = data ?? {};
   if (error) return <p class="error">{error}</p>;
   return (

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { counted } from "../../format/words.ts";
 import { Choice } from "./choice.tsx";
 import type { Connection } from "./connection.ts";
 import { Icon } from "./icon.tsx";
@@ -21,6 +22,7 @@ export type View = keyof typeof VIEWS;
 interface Props {
   readonly project: string | undefined;
   readonly connection: Connection["state"];
+  /** The open ones. Each is two sides in one file, and a row of "Needs you". */
   readonly conflicts: number;
   readonly view: View;
   readonly onView: (view: View) => void;
@@ -45,7 +47,7 @@ export function Header({ project, connection, conflicts, view, onView, onAnnounc
       {conflicts > 0 && (
         <button type="button" class="pill alarm" onClick={showNeeds}>
           <i class="glyph conflict" />
-          {conflicts} {conflicts === 1 ? "conflict" : "conflicts"}
+          {counted(conflicts, "conflict")}
         </button>
       )}
       <Choice label="View" options={VIEWS} value={view} onValue={onView} />

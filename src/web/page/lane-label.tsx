@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import type { SessionOverview } from "../../hub/overview.ts";
-import type { FileRow } from "../api.ts";
 import { Age } from "./age.tsx";
 import { Icon } from "./icon.tsx";
 import { Name } from "./name.tsx";
@@ -10,7 +9,7 @@ interface Props {
   readonly name: string;
   /** Missing for a writer who never joined, such as the person at the terminal. */
   readonly session: SessionOverview | undefined;
-  readonly conflicts: readonly FileRow[];
+  readonly conflicts: readonly string[];
   readonly chosen: boolean;
   readonly onChoose: () => void;
 }
@@ -42,7 +41,7 @@ export function LaneLabel({ name, session, conflicts, chosen, onChoose }: Props)
       </bdi>
       <span class="badges">
         {conflicts.length > 0 && (
-          <span class="badge alarm" title={conflicts.map((file) => `Conflict in ${file.path}`).join("\n")}>
+          <span class="badge alarm" title={conflicts.join("\n")}>
             <i class="glyph conflict" />
             {conflicts.length}
           </span>

@@ -30,19 +30,26 @@ export function useLive<T>(path: string, { first = false } = {}): Live<T> {
   return useLoaded(path, { group: loaders[first ? "first" : "rest"] });
 }
 
-/** For an answer that is costly to make: it is asked for again only now and then, and when `version` changes. */
-export function useAnswer<T>(path: string, version?: unknown): Live<T> {
-  return useLoaded(path, { group: loaders.rest, version, isCostly: true });
+/** For a costly answer that can change unannounced: it is asked for now and then, and at once when `after` changes. */
+export function useAnswer<T>(path: string, after?: unknown): Live<T> {
+  const goodFor = (cost: number): number => Math.max(LEAST_AGE_MS, cost * AGE_PER_COST);
+  return useLoaded(path, { group: loaders.rest, version: after, goodFor });
+}
+
+/** For an answer that changes only with `version`. Otherwise it is asked for again only after a failure. */
+export function useVersioned<T>(path: string, version: string): Live<T> {
+  return useLoaded(path, { group: loaders.rest, version, goodFor: () => Infinity });
 }
 
 interface Loading {
   readonly group: Set<Loader>;
   readonly version?: unknown;
-  readonly isCostly?: boolean;
+  /** How many milliseconds an answer is used for, given those that it took. */
+  readonly goodFor?: (cost: number) => number;
 }
 
 /** A burst of changes never has more than one request under way. */
-function useLoaded<T>(path: string, { group, version, isCostly }: Loading): Live<T> {
+function useLoaded<T>(path: string, { group, version, goodFor }: Loading): Live<T> {
   const [live, setLive] = useState<Live<T>>({});
   useEffect(() => {
     const left = new AbortController();
@@ -60,7 +67,7 @@ function useLoaded<T>(path: string, { group, version, isCostly }: Loading): Live
         const text = await (await request(path, { signal: left.signal })).text();
         if (text !== shown) setLive({ data: JSON.parse(text, spelledOut) });
         shown = text;
-        if (isCostly) goodUntil = Date.now() + Math.max(LEAST_AGE_MS, (Date.now() - start) * AGE_PER_COST);
+        if (goodFor) goodUntil = Date.now() + goodFor(Date.now() - start);
       } catch (error) {
         // A lost connection is reported once, in the header, and the request is made again when it is back.
         if (error instanceof Refusal) setLive(({ data }) => ({ data, error: error.message }));

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { counted } from "../../format/words.ts";
 import type { Need } from "../../hub/digest/needs.ts";
 import type { Needs } from "../api.ts";
 import { Command } from "./command.tsx";
@@ -6,6 +7,7 @@ import { Conflict } from "./conflict.tsx";
 import type { Live } from "./live.ts";
 import { Panel } from "./panel.tsx";
 
+const COMPARING = "Comparing the sessions' work…";
 const LABELS: Record<Need["kind"], string> = {
   loss: "Lost work",
   conflict: "Conflict",
@@ -25,12 +27,25 @@ function rowOf({ kind, text, command }: Need): JSX.Element {
   );
 }
 
-export function NeedsPanel({ needs: { data, error } }: { needs: Live<Needs> }): JSX.Element {
-  const { needs = [], conflicts = [], moreConflicts = 0, isChecking = true } = data ?? {};
+/** Says how the panel's count comes about, since the page's header counts only the open conflicts. */
+function summaryOf(count: number, { openConflicts, isChecking }: Needs, files: number | undefined): string {
+  if (count === 0) return isChecking ? COMPARING : "Nothing needs you now.";
+  if (openConflicts === 0) return "";
+  const where = files ? ` in ${counted(files, "file")}` : "";
+  const others = count > openConflicts ? `, and ${counted(count - openConflicts, "other item")}` : "";
+  return counted(openConflicts, "conflict") + where + others;
+}
+
+interface Props {
+  readonly needs: Live<Needs>;
+  readonly conflictingFiles: number | undefined;
+}
+
+export function NeedsPanel({ needs: { data, error }, conflictingFiles }: Props): JSX.Element {
+  const { needs = [], conflicts = [], moreConflicts = 0 } = data ?? {};
   const count = needs.length + conflicts.length + moreConflicts;
-  const summary = count === 0 && !error && (
-    <p class="summary">{isChecking ? "Comparing the sessions' work…" : "Nothing needs you now."}</p>
-  );
+  const text = data ? summaryOf(count, data, conflictingFiles) : COMPARING;
+  const summary = text && !error && <p class="summary">{text}</p>;
   return (
     <Panel title="Needs you" count={count} error={error} tools={summary}>
       <ul class="scroll">

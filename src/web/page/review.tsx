@@ -11,7 +11,7 @@ import { Panel } from "./panel.tsx";
 import { Prose } from "./prose.tsx";
 
 interface Props {
-  /** The review is made again when this changes. */
+  /** The review is made again at once when this changes. It cannot tell of what sessions write or edit. */
   readonly after: unknown;
   readonly onDraft: (draft: Draft) => void;
 }

@@ -24,6 +24,15 @@ interface Props {
   readonly onInsight: (id: string) => void;
 }
 
+/** One line for each, so that a lane counts them as the header does. */
+function conflictsOf(name: string, files: readonly FileRow[]): string[] {
+  return files.flatMap(({ path, conflicts }) =>
+    conflicts
+      .filter(({ sessions }) => sessions.includes(name))
+      .map(({ sessions }) => `Conflict in ${path} with ${sessions.filter((other) => other !== name).join(", ")}`),
+  );
+}
+
 /** Who is doing what, and beside each of them what they did when. */
 export function Sessions({ sessions, conflicts, chosen, onChoose, onInsight }: Props): JSX.Element {
   const [minutes, setMinutes] = useState(0);
@@ -62,7 +71,7 @@ export function Sessions({ sessions, conflicts, chosen, onChoose, onInsight }: P
               <LaneLabel
                 name={name}
                 session={session}
-                conflicts={conflicts.filter((file) => file.conflicts.some((pair) => pair.sessions.includes(name)))}
+                conflicts={conflictsOf(name, conflicts)}
                 chosen={chosen === name}
                 onChoose={() => onChoose(chosen === name ? undefined : name)}
               />
