@@ -107,7 +107,8 @@ export function readBlock(source: Source, start: number, blockEnd: number): Bloc
   while (taken > 1 && isBlank(lines[taken - 1]?.text ?? "") && lines[taken - 1]?.text !== "") taken--;
   const end = lines[taken - 1]?.end ?? blockEnd;
 
-  const comment = COMMENT.exec(lines[closer.index]?.text ?? "")?.[1];
+  // Without its spaces, so that the entry's quick checksum does not depend on the block's layout.
+  const comment = COMMENT.exec(lines[closer.index]?.text ?? "")?.[1]?.replace(/^ | $/g, "");
   const kept = lines.slice(1, bodyEnd).map((line) => line.text);
   const isPadding = (text: string): boolean =>
     comment === undefined ? isFiller(text) : text.trim() === "" || RULE.test(text);

@@ -9,9 +9,9 @@ import { LIMITS } from "./limits.ts";
 import { InsightRecord, NO_META, redactEntry } from "./records.ts";
 import { NOT_UTF8, Source, TOO_LARGE } from "./source.ts";
 
-/** A block in the stored format, followed by another or by the end. Nearly all of a file is these. */
+/** A block in the stored format, with any line end and rule, before another or the end. Nearly all of a file is these. */
 const PLAIN_BLOCK =
-  /### \[(\d\d:\d\d)\] ([\w.\x80-\xff][\w.\x80-\xff-]{0,90}) \xe2\x80\x94 ([^\n\r]{1,800})\n\n((?![#=~]|```|<!--|<{7}|>[> ]{6}|\|{7}|[-*_][-*_ ]{2})[^\n\r]{1,8000})\n\n(?:<!-- khala (\{[^\n]{0,8000}\}) -->\n\n)?---\n{1,2}(?=(?: \t[ \t]{16}\n)?### \[\d\d:\d\d\] |$)/y;
+  /### \[(\d\d:\d\d)\] ([\w.\x80-\xff][\w.\x80-\xff-]{0,90}) \xe2\x80\x94 ([^\n\r]{1,800})(?:\n\n|\r\n\r\n)((?![#=~]|```|<!--|<{7}|>[> ]{6}|\|{7}|[-*_][-*_ ]{2})[^\n\r]{1,8000})(?:\n\n|\r\n\r\n)(?:<!-- khala (\{[^\n]{0,8000}\}) -->\r?\n\r?\n)?(?:---|\*\*\*|_{3,80})(?:\n{1,2}|\r\n(?:[ \t]{0,18}\r\n)?)(?=(?: \t[ \t]{16}\n)?### \[\d\d:\d\d\] |$)/y;
 
 function readPlain(source: Source, block: number, allText: boolean): InsightRecord | undefined {
   const start = headingStart(source.raw, block);
@@ -29,8 +29,9 @@ function readPlain(source: Source, block: number, allText: boolean): InsightReco
   if ((hasEscapes && !meta) || (rest.includes("##") && /##[ \t]*\[/.test(rest))) return undefined;
   if (!(allText || source.isText(start, end))) return undefined;
   if (/[\x80-\xff]/.test(rest)) {
-    const bodyAt = titleAt + title.length + 2;
-    meta &&= source.decode(meta, bodyAt + body.length + 13);
+    const nextParagraph = (lineEnd: number): number => lineEnd + (source.raw[lineEnd] === "\r" ? 4 : 2);
+    const bodyAt = nextParagraph(titleAt + title.length);
+    meta &&= source.decode(meta, nextParagraph(bodyAt + body.length) + "<!-- khala ".length);
     body = source.decode(body, bodyAt);
     title = source.decode(title, titleAt);
   }
@@ -70,10 +71,13 @@ function checkGap(source: Source, start: number, end: number): number | undefine
 
 /** In Markdown a carriage return alone ends a line too. Offsets stay as they are. */
 function withLineFeeds(bytes: Buffer): Buffer {
-  if (!bytes.includes(13)) return bytes;
-  const copy = Buffer.from(bytes);
-  for (let at = 0; at < copy.length; at++) if (copy[at] === 13 && copy[at + 1] !== 10) copy[at] = 10;
-  return copy;
+  let copy: Buffer | undefined;
+  for (let at = bytes.indexOf(13); at >= 0; at = bytes.indexOf(13, at + 1)) {
+    if (bytes[at + 1] === 10) continue;
+    copy ??= Buffer.from(bytes);
+    copy[at] = 10;
+  }
+  return copy ?? bytes;
 }
 
 function parse(bytes: Buffer): Scan<InsightEntry> {
