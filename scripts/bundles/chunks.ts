@@ -11,12 +11,12 @@ const CORE_ROOTS = ["hub/hub.ts", "hosts/registry.ts", "version.ts"];
 const PARTS = {
   secrets: "format/secret-",
   entries:
-    "format/(author|escapes|fragments|headings|signs|time|source|insight-block|key-map|sameness|slices|number-list|session-name|harmless)|text/quote|store/(slices|scan|token-list|unfinished|append|messages)|recovery/(untouched|batches|backup-comparison|purge)|insights/(lapse|catalog)",
+    "format/(author|batches|escapes|fragments|headings|signs|time|source|insight-block|key-map|sameness|slices|number-list|session-name|harmless)|text/quote|store/(slices|scan|token-list|unfinished|append|messages)|recovery/(untouched|backup-comparison|purge)|insights/(lapse|catalog)",
   tags: "text/wrapper-names",
   output: "insights/errors/(printed|viewers|vocabulary)",
   visits: "git/(main-line|working-files|commits-made)|collisions/(find-overlaps|guard/owners)",
   news: "delivery/(news-text|seen-keys)|insights/(card|doubts|landings|views)|git/(has-landed|known-files|check-ignore|branch-logs)|text/(age|budget)",
-  writing: "insights/(write|lookup)|hub/(writing|task-name)|format/compose",
+  writing: "insights/(write|retract|lookup)|hub/(writing|task-name)|format/compose",
   ranking: "insights/(stored-|relevance/(?!paths|terms)|errors/(?!find|printed|viewers|vocabulary))",
   joining:
     "delivery/(briefing|rules|siblings|same-task)|hub/(joining|arrivals)|sessions/membership|insights/(read|promote/(line|promoted))|collisions/(session-facts|resolve/(store|expiry))",

@@ -54,8 +54,9 @@ export function recordLookedUp(session: Session, entries: readonly InsightEntry[
 }
 
 /** An author believes its own insight, and so is told when someone corrects it. */
-export function recordOwn(session: Session, entry: InsightEntry): void {
-  session.journal(READING).add({ passed: [entry.key, ...idsEndedBy(entry).map(withdrawnToken)], shown: [entry.id] });
+export function recordOwn(session: Session, entries: readonly InsightEntry[]): void {
+  const passed = entries.flatMap((entry) => [entry.key, ...idsEndedBy(entry).map(withdrawnToken)]);
+  session.journal(READING).add({ passed, shown: entries.map(({ id }) => id) });
 }
 
 /** The model's context was compacted or cleared, so a briefing is due. */

@@ -4,7 +4,8 @@ import { KhalaError } from "../errors.ts";
 import type { InsightEntry, StreamEntry } from "../format/entries.ts";
 import { LIMITS, lengthOf } from "../format/limits.ts";
 import { WORKING_ON } from "../format/words.ts";
-import { checkCanRetract, type Draft, writeInsight, writeRetraction } from "../insights/write.ts";
+import { type Withdrawal, writeRetraction, writeRetractions } from "../insights/retract.ts";
+import { type Draft, writeInsight } from "../insights/write.ts";
 import { rename } from "../sessions/membership.ts";
 import { Session } from "../sessions/session.ts";
 import { tryOrLog } from "../store/error-log.ts";
@@ -44,16 +45,10 @@ export function retract(speaker: Speaker, id: string, reason: string): Written<I
   return noteOwn(speaker, writeRetraction(speaker.project, speaker.author, id, reason));
 }
 
-export interface Withdrawal {
-  readonly id: string;
-  readonly reason: string;
-}
-
-/** Checks every id before it writes anything. */
 export function retractAll(speaker: Speaker, withdrawals: readonly Withdrawal[]): Written<InsightEntry>[] {
-  const reasons = new Map(withdrawals.map(({ id, reason }) => [id, reason]));
-  for (const id of reasons.keys()) checkCanRetract(speaker.project, speaker.author, id);
-  return Array.from(reasons, ([id, reason]) => retract(speaker, id, reason));
+  const retractions = writeRetractions(speaker.project, speaker.author, withdrawals);
+  noteAllOwn(speaker, retractions);
+  return retractions;
 }
 
 function nameAfterTask(speaker: Speaker, task: string): void {
@@ -63,11 +58,16 @@ function nameAfterTask(speaker: Speaker, task: string): void {
 }
 
 function noteOwn(speaker: Speaker, written: Written<InsightEntry>): Written<InsightEntry> {
+  noteAllOwn(speaker, [written]);
+  return written;
+}
+
+function noteAllOwn(speaker: Speaker, written: readonly Written<InsightEntry>[]): void {
+  const entries = written.map(({ entry }) => entry);
   afterWriting(speaker, (session) => {
-    recordOwn(session, written.entry);
+    recordOwn(session, entries);
     noteShared(session);
   });
-  return written;
 }
 
 /** The entry is stored. An error now would make the writer think that it is not. */

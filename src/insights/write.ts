@@ -5,14 +5,12 @@ import { type Composed, composeInsight, withMeta } from "../format/compose.ts";
 import type { InsightEntry } from "../format/entries.ts";
 import { oneLine } from "../format/harmless.ts";
 import { LIMITS, shorten } from "../format/limits.ts";
-import { withdrawnTitle } from "../format/words.ts";
 import { keepBranchLog } from "../git/branch-logs.ts";
 import { checkedOut } from "../git/head.ts";
 import { worktreeOf } from "../git/locate.ts";
 import { append } from "../store/append.ts";
 import { tryOrLog } from "../store/error-log.ts";
-import type { Author, Written } from "../store/messages.ts";
-import { writeMessage } from "../store/messages.ts";
+import { type Author, messageBy, type Written } from "../store/messages.ts";
 import { pathBelow } from "../store/paths.ts";
 import type { Place } from "../store/place.ts";
 import type { Project } from "../store/project.ts";
@@ -53,26 +51,18 @@ export function writeInsight(
   const until = draft.for === undefined ? undefined : untilAfter(draft.for);
   const clearsPaths = draft.paths !== undefined && replaces.length > 0;
   if (given.length + named.length > 0 || clearsPaths) {
-    return store(project, author, title, body, { paths: [...new Set([...given, ...existing])], replaces, until });
+    return storeInsight(project, author, title, body, {
+      paths: [...new Set([...given, ...existing])],
+      replaces,
+      until,
+    });
   }
   const inherited = replaces.flatMap((id) => new InsightDoc(mustFind(project, id).entry).paths);
-  return store(project, author, title, body, {
+  return storeInsight(project, author, title, body, {
     paths: inherited.length > 0 ? [...new Set(inherited)] : edited,
     replaces,
     until,
   });
-}
-
-export function writeRetraction(project: Project, author: Author, id: string, reason: string): Written<InsightEntry> {
-  const old = project.insights.format.redact(mustFind(project, id).entry);
-  const title = withdrawnTitle(old.title);
-  return store(project, author, title, reason, { retracts: [id] });
-}
-
-/** Throws unless the insight can be retracted, or this author has retracted it already. */
-export function checkCanRetract(project: Project, { name }: Author, id: string): void {
-  const { endedBy } = mustFind(project, id);
-  if (!(endedBy?.session === name && endedBy.retracts.includes(id))) checkCanEnd(project, id);
 }
 
 type Links = Pick<Draft, "paths" | "replaces"> & {
@@ -80,14 +70,24 @@ type Links = Pick<Draft, "paths" | "replaces"> & {
   readonly until?: string | undefined;
 };
 
-function store(project: Project, author: Author, title: string, body: string, links: Links): Written<InsightEntry> {
-  const compose = (final: Links): Composed<InsightEntry> =>
-    composeInsight({
-      session: author.name,
-      title,
-      body,
-      meta: { ...originOf(author.place), ...final, until: links.until, by: author.by, agent: author.agent },
-    });
+/** Composes insights by this author, on what is checked out now. */
+export function composerFor(author: Author): (title: string, body: string, links: Links) => Composed<InsightEntry> {
+  const { name: session, place, by, agent } = author;
+  const { branch, commit } = checkedOut(place);
+  const origin = { branch, commit: commit?.slice(0, 12), worktree: branch ? undefined : worktreeOf(place) };
+  return (title, body, links) => composeInsight({ session, title, body, meta: { ...origin, ...links, by, agent } });
+}
+
+/** Writes an insight or a retraction, unless it repeats one. */
+export function storeInsight(
+  project: Project,
+  author: Author,
+  title: string,
+  body: string,
+  links: Links,
+): Written<InsightEntry> {
+  const composer = composerFor(author);
+  const compose = (final: Links): Composed<InsightEntry> => composer(title, body, { ...final, until: links.until });
   let composed = compose(links);
   const ended = idsEndedBy(composed.entry);
   const twin = currentTwin(project, composed.entry);
@@ -99,20 +99,26 @@ function store(project: Project, author: Author, title: string, body: string, li
   if (twin && hasSamePaths && endsAlike(twin, composed.entry) && holds(idsEndedBy(twin), ended)) {
     // The first try may have been cut off between the two files.
     const isAnnounced = project.stream.matching(new RegExp(`"${twin.id}"`, "g"), 1 << 20).length > 0;
-    if (!isAnnounced) announce(project, author, twin);
+    if (!isAnnounced) announce(project, author, [twin]);
     return { ...composed, entry: twin, isRepeat: true };
   }
-  for (const id of [...(links.replaces ?? []), ...(links.retracts ?? [])]) checkCanEnd(project, id);
+  for (const id of [...(links.replaces ?? []), ...(links.retracts ?? [])]) checkCanEnd(mustFind(project, id));
   // The same words again, now with a path, another end or an id to replace, take the place of the first try.
   if (twin && !links.retracts) {
     const kept = ended.includes(twin.id) ? [] : twin.paths;
     composed = compose({ paths: [...new Set([...kept, ...paths])], replaces: [...new Set([...ended, twin.id])] });
   }
   const entry = withNames(project, author.place, composed.entry);
-  append(project, project.insights, [entry]);
-  announce(project, author, entry);
-  if (entry.branch) keepBranchLog(author.place, entry.branch);
+  publish(project, author, [entry]);
   return { ...composed, entry };
+}
+
+/** Takes entries of one composer. */
+export function publish(project: Project, author: Author, entries: readonly InsightEntry[]): void {
+  append(project, project.insights, entries);
+  announce(project, author, entries);
+  const branch = entries[0]?.branch;
+  if (branch) keepBranchLog(author.place, branch);
 }
 
 /** They are taken from the redacted text, so that a secret which is also in a file is not stored as a name. */
@@ -126,13 +132,12 @@ function endsAlike(first: InsightEntry, second: InsightEntry): boolean {
   return a === b || Math.abs(Date.parse(a ?? "") - Date.parse(b ?? "")) < RETRY_MS;
 }
 
-function announce(project: Project, author: Author, { id, title, retracts }: InsightEntry): void {
-  writeMessage(project, author, retracts.length > 0 ? title : `Insight: ${title}`, { kind: "insight", insight: id });
-}
-
-function originOf(place: Place): object {
-  const { branch, commit } = checkedOut(place);
-  return { branch, commit: commit?.slice(0, 12), worktree: branch ? undefined : worktreeOf(place) };
+function announce(project: Project, author: Author, entries: readonly InsightEntry[]): void {
+  const lines = entries.map(({ id, title, retracts }) => {
+    const message = retracts.length > 0 ? title : `Insight: ${title}`;
+    return messageBy(author, message, { kind: "insight", insight: id }).entry;
+  });
+  append(project, project.stream, lines);
 }
 
 /** A recent insight that still holds, by the same author and in the same words. */
@@ -159,8 +164,8 @@ export function mustFind(project: Project, id: string): Found {
   );
 }
 
-function checkCanEnd(project: Project, id: string): void {
-  const { entry, endedBy } = mustFind(project, id);
+export function checkCanEnd({ entry, endedBy }: Found): void {
+  const { id } = entry;
   if (entry.retracts.length > 0) {
     throw new KhalaError("bad-input", `${id} is itself a retraction. Share a new insight instead.`);
   }

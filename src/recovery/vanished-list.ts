@@ -1,3 +1,4 @@
+import { batchesOf } from "../format/batches.ts";
 import type { Entry, Span } from "../format/entries.ts";
 import { keyOfNumber, numberOfKey } from "../format/identity.ts";
 import { KeyMap } from "../format/key-map.ts";
@@ -5,7 +6,6 @@ import { NumberList } from "../format/number-list.ts";
 import { eachEntry } from "../format/slices.ts";
 import { readRange } from "../store/files.ts";
 import type { Log } from "../store/log.ts";
-import { batchesOf } from "./batches.ts";
 
 /** An entry that the backup holds and the file does not. Its span is that of its latest wording in the backup. */
 export interface Vanished extends Span {

@@ -19,13 +19,17 @@ export interface Written<T extends Entry> extends Composed<T> {
   readonly isRepeat?: boolean;
 }
 
+export function messageBy(author: Author, message: string, meta: object): Composed<StreamEntry> {
+  return composeMessage({ session: author.name, message, meta: { ...meta, by: author.by } });
+}
+
 export function writeMessage(
   project: Project,
   author: Author,
   message: string,
   meta: object = {},
 ): Written<StreamEntry> {
-  const composed = composeMessage({ session: author.name, message, meta: { ...meta, by: author.by } });
+  const composed = messageBy(author, message, meta);
   append(project, project.stream, [composed.entry]);
   return composed;
 }

@@ -45,6 +45,22 @@ test("retract takes several ids, and writes nothing if one is wrong or the reaso
   expect(p.titles()).toEqual([]);
 });
 
+test("a retraction of several that is tried again writes only what is left", () => {
+  const p = project();
+  const ids = ["One", "Two", "Three"].map((title) => p.share(title).id);
+  const first = p.json("retract", ids[1], "Stale.", "--as", "writer");
+  const { retractions } = p.json("retract", ...ids, "All are stale.", "--as", "writer");
+  expect(retractions.map(({ retracts, isRepeat }) => [retracts, isRepeat])).toEqual([
+    [[ids[0]], undefined],
+    [[ids[1]], true],
+    [[ids[2]], undefined],
+  ]);
+  expect(retractions[1].id).toBe(first.id);
+  expect(p.titles()).toEqual([]);
+  const announced = p.json("stream").stream.map(({ insight }) => insight);
+  expect(announced.slice(-3)).toEqual([first.id, retractions[0].id, retractions[2].id]);
+});
+
 test("an id may be pasted with the brackets in which news prints it", () => {
   const p = project();
   const [replaced, first, second, promoted, purged] = ["A", "B", "C", "D", "E"].map((title) => p.share(title).id);

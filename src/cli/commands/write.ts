@@ -2,7 +2,7 @@ import { KhalaError } from "../../errors.ts";
 import { bareId } from "../../format/identity.ts";
 import { LIMITS } from "../../format/limits.ts";
 import { findInsight } from "../../insights/lookup.ts";
-import { checkCanRetract } from "../../insights/write.ts";
+import { checkCanRetract } from "../../insights/retract.ts";
 import { Khala } from "../../library/khala.ts";
 import type { Recorded } from "../../library/writer.ts";
 import type { Project } from "../../store/project.ts";
@@ -99,7 +99,7 @@ export const writeCommands = [
       if (reason.trim() === "") {
         throw new KhalaError("bad-input", `The reason is missing. Give it last: khala retract ${ids.join(" ")} "Why".`);
       }
-      const retractions = ids.map((id) => writer.retract(id, reason));
+      const retractions = writer.retractAll(ids.map((id) => ({ id, reason })));
       warnOfRedacted(retractions[0]?.redacted ?? []);
       output(options, ids.length === 1 ? retractions[0] : { retractions }, () =>
         retractions.map((each) => confirmation(each, "retraction")).join("\n"),

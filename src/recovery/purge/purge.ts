@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { batchesOf } from "../../format/batches.ts";
 import { composeInsight } from "../../format/compose.ts";
 import type { Entry, InsightEntry } from "../../format/entries.ts";
 import { fragmentTest } from "../../format/fragments.ts";
@@ -12,7 +13,6 @@ import type { Log } from "../../store/log.ts";
 import { keptFolder } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import { backupsOf } from "../backup.ts";
-import { batchesOf } from "../batches.ts";
 import { type Edit, leftoversOf, rewrite, whileLocked } from "../rewrite.ts";
 import { clearFalseAlarm } from "../vanished-notice.ts";
 import { copiesOf } from "./find.ts";
