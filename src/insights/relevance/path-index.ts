@@ -70,7 +70,7 @@ export class PathIndex {
   build(deadline = Infinity): boolean {
     while (this.size < this.#docs.length) {
       this.#add(this.size);
-      if (this.size % 256 === 0 && Date.now() > deadline) return false;
+      if (this.size % 256 === 0 && Date.now() >= deadline) return false;
     }
     return true;
   }

@@ -36,7 +36,7 @@ export class Rules<T extends Doc> {
       const doc = this.#docs[this.#indexed] as T;
       const strength = ruleStrength(doc);
       if (strength > 0) this.#found.push({ at: this.#indexed, strength, hasPaths: doc.paths.length > 0 });
-      if (++this.#indexed % 256 === 0 && Date.now() > deadline) return false;
+      if (++this.#indexed % 256 === 0 && Date.now() >= deadline) return false;
     }
     return true;
   }

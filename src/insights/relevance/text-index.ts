@@ -50,7 +50,7 @@ export class TextIndex {
   build(deadline = Infinity): boolean {
     while (this.#indexed < this.size) {
       this.#postings.add(this.#docs[this.#indexed] as Doc, this.#indexed++);
-      if (this.#indexed % 16 === 0 && Date.now() > deadline) return false;
+      if (this.#indexed % 16 === 0 && Date.now() >= deadline) return false;
     }
     this.#postings.settle();
     return true;
