@@ -10,6 +10,7 @@ import { isUnchanged, type Position } from "../store/position.ts";
 import { Project } from "../store/project.ts";
 import { copyGains, copyWhole, type Pair } from "./backup-comparison.ts";
 import { keepOutOfGit } from "./ignore.ts";
+import { isInStep, type Progress } from "./in-step.ts";
 import { restrictState } from "./permissions.ts";
 import { notPurged } from "./purge/purged.ts";
 import { isRewrittenElsewhere } from "./rewrite.ts";
@@ -20,9 +21,6 @@ const CATCH_UP_EVERY_MS = 500;
 const STREAM_WINDOW_BYTES = 2 * 1024 * 1024;
 /** Past this, what a file has gained is not held in memory at once, and the file is compared as if it were new. */
 const MOST_GAINED_BYTES = 8 * 1024 * 1024;
-
-/** How far the file has been compared, and how large the copy was then. */
-type Progress = Position & { readonly copySize: number };
 
 /** The folder's name on disk is users' data, so it stays as earlier releases wrote it. */
 export function backupFolder({ state }: Place): string {
@@ -85,8 +83,10 @@ export class Backup<T extends Entry> implements Pair<T> {
 
     const file = this.#progressFile;
     const stored = readJson<Progress>(file);
-    const copySize = this.copy.stat()?.size ?? 0;
+    const copy = { path: this.copy.path, stat: this.copy.stat() };
+    const copySize = copy.stat?.size ?? 0;
     const from = stored && stored.copySize <= copySize ? stored : undefined;
+    if (from && !known && !now && isInStep({ path: this.log.path, stat }, copy, from)) return;
     this.#caughtUpAt = Date.now();
     const growth = from && stat?.ino === from.inode ? stat.size - from.size : 0;
     const isNear = from && (stat?.size ?? 0) - from.size <= MOST_GAINED_BYTES;

@@ -7,7 +7,7 @@ import type { Log } from "../store/log.ts";
 import type { AppendListener, Project } from "../store/project.ts";
 import { Healer } from "./healing.ts";
 import { importHandWritten } from "./import.ts";
-import { reportVanished } from "./vanished-notice.ts";
+import { hasJustCompared, reportVanished } from "./vanished-notice.ts";
 
 /** While a write of this process may still need healing. */
 const CHECK_EVERY_MS = 250;
@@ -19,7 +19,8 @@ export const recovery: Feature = {
   job: "look after the store",
   start: startSafekeeping,
   beforeNews(session) {
-    if (session.parent) return;
+    // Finding what vanished takes as long again as the comparison, so a hook leaves it to the next.
+    if (session.parent || (session.channel !== "shell" && hasJustCompared(session.project))) return;
     reportVanished(session.project, (notice) => postNote(session, { key: randomToken(), notice: `Khala: ${notice}` }));
   },
 };

@@ -5,6 +5,7 @@ import type { Entry } from "../format/entries.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { tryOrLog } from "../store/error-log.ts";
 import { statOf } from "../store/files.ts";
+import { isLarge } from "../store/large.ts";
 import type { Place } from "../store/place.ts";
 import type { Project } from "../store/project.ts";
 import { TokenList } from "../store/token-list.ts";
@@ -17,6 +18,7 @@ import { readVanished, type Vanished } from "./vanished-list.ts";
 /** Healing, plus the second that a stored time is rounded down by. */
 const HEALED_BY_MS = HEALING_MS + 1000;
 const WRITE_BACK_MS = 1000;
+const JUST_NOW_MS = 200;
 const MOST_HEALED = 10_000;
 const MOST_CHECKED = 2000;
 
@@ -37,6 +39,12 @@ function unreported(project: Project): Vanished[][] {
 export function clearFalseAlarm(project: Project): void {
   const flag = rewriteFlag(project.place);
   if (statOf(flag) && unreported(project).every((lost) => lost.length === 0)) removeIfPresent(flag);
+}
+
+/** Whether a large file was compared with its backup just now, and seemed to lack entries. */
+export function hasJustCompared(project: Project): boolean {
+  const flag = statOf(rewriteFlag(project.place));
+  return flag !== undefined && Date.now() - flag.mtimeMs < JUST_NOW_MS && isLarge(project.insights);
 }
 
 /** After a rewrite, tells of the entries that went with it: through one caller, and of each entry once. */

@@ -1,10 +1,10 @@
 import type { Entry } from "../format/entries.ts";
-import type { Log } from "../store/log.ts";
+import type { Log } from "./log.ts";
 
 /** About 25,000 insights or 60,000 stream lines, which take a few tenths of a second to read. */
 const LARGE_BYTES = 12 << 20;
 
-/** A large file is read whole only when the person pages, filters or searches. */
+/** Whether reading the file whole is work to put off or to spread out. */
 export function isLarge(log: Log<Entry>): boolean {
   return (log.stat()?.size ?? 0) > LARGE_BYTES;
 }

@@ -33,8 +33,12 @@ const CHUNK_BYTES = 1024 * 1024;
 const MOST_HELD_BYTES = 16 * 1024 * 1024;
 
 export function isUnchanged(position: Position, stat: Stats | undefined): boolean {
-  const due = Math.min(position.auditAt ?? Infinity, position.heldUntil ?? Infinity);
-  return position.stamp === stampOf(stat) && Date.now() < due;
+  return position.stamp === stampOf(stat) && !isDue(position);
+}
+
+/** Whether it is time to read from here again, even if the file seems the same. */
+export function isDue({ auditAt = Infinity, heldUntil = Infinity }: Position): boolean {
+  return Date.now() >= Math.min(auditAt, heldUntil);
 }
 
 /** Whether reading on from either gives the same. */

@@ -7,9 +7,9 @@ import { remoteSessionsFile } from "../sessions/remote.ts";
 import { rosterOf } from "../sessions/roster.ts";
 import { sessionOf } from "../sessions/siblings.ts";
 import { tryOrLog } from "../store/error-log.ts";
+import { isLarge } from "../store/large.ts";
 import type { Project } from "../store/project.ts";
 import { watchFiles } from "../store/watch.ts";
-import { isLarge } from "./large.ts";
 
 const JOB = "watch the project for the dashboard";
 /** Time alone changes presence, claims and the timeline. A page that misses several of these says that it is stale. */

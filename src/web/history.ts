@@ -2,12 +2,12 @@ import type { Span, StreamEntry } from "../format/entries.ts";
 import { exactKeyOf } from "../format/identity.ts";
 import { KeyMap } from "../format/key-map.ts";
 import { firstCopies } from "../format/sameness.ts";
+import { isLarge } from "../store/large.ts";
 import type { Log } from "../store/log.ts";
 import type { Position } from "../store/position.ts";
 import type { Project } from "../store/project.ts";
 import type { EventPage, EventView, Paging } from "./api.ts";
 import { eventView, importanceOf, kindOf, type TimelineEvent } from "./events.ts";
-import { isLarge } from "./large.ts";
 import { type IndexedLine, LineIndex } from "./line-index.ts";
 import { ShownNames, withZone } from "./shown.ts";
 

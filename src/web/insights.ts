@@ -3,9 +3,9 @@ import { redacted } from "../insights/cards.ts";
 import { type Catalog, catalogIfLoaded, catalogOf, InsightDoc, idsEndedBy } from "../insights/catalog.ts";
 import { lapsedNow } from "../insights/lapse.ts";
 import { insightView } from "../insights/views.ts";
+import { isLarge } from "../store/large.ts";
 import type { Project } from "../store/project.ts";
 import type { InsightLink, InsightPage, InsightView, Paging } from "./api.ts";
-import { isLarge } from "./large.ts";
 import { receiptsIn } from "./receipts.ts";
 import { ShownNames, withZone } from "./shown.ts";
 
