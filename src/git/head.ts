@@ -15,11 +15,8 @@ const REFTABLES = "reftable/tables.list";
 const answers = new Answers<string | null>();
 
 /** The checked-out branch; null when detached or without git. During a rebase, the branch being rebased. */
-export function branchOf({ git }: Pick<Place, "git">): string | null {
-  if (!git) return null;
-  // Before the first commit HEAD cannot be resolved, though it names a branch.
-  const ref = resolveHead(git).ref ?? ask(git, headFiles(git), ["symbolic-ref", "--quiet", "HEAD"]);
-  return ref?.startsWith(BRANCHES) ? ref.slice(BRANCHES.length) : rebasedBranch(git);
+export function branchOf(place: Pick<Place, "git">): string | null {
+  return checkedOut(place).branch;
 }
 
 /** The commit of a branch, or of HEAD. Null if there is none yet. */
@@ -30,8 +27,12 @@ export function commitOf({ git }: Pick<Place, "git">, branch?: string): string |
   return ask(git, refFiles(git, BRANCHES + branch), ["rev-parse", "--quiet", "--verify", BRANCHES + branch]);
 }
 
-export function checkedOut(place: Pick<Place, "git">): { branch: string | null; commit: string | null } {
-  return { branch: branchOf(place), commit: commitOf(place) };
+export function checkedOut({ git }: Pick<Place, "git">): { branch: string | null; commit: string | null } {
+  if (!git) return { branch: null, commit: null };
+  const { ref: resolved, commit = null } = resolveHead(git);
+  // Before the first commit HEAD cannot be resolved, though it names a branch.
+  const ref = resolved ?? ask(git, headFiles(git), ["symbolic-ref", "--quiet", "HEAD"]);
+  return { branch: ref?.startsWith(BRANCHES) ? ref.slice(BRANCHES.length) : rebasedBranch(git), commit };
 }
 
 /** Changes when another branch is checked out. Empty for a worktree that was removed. Starts no git. */

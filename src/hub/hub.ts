@@ -90,12 +90,11 @@ export class Hub {
       return runCommand(event.args, () => {
         const session = this.session(caller) ?? this.#adopt(caller);
         const place = session?.place ?? locate(caller.cwd);
-        const defaultName = pickName(place, caller.title);
         return {
           project: this.project(place),
           place,
           session,
-          defaultName,
+          defaultName: () => pickName(place, caller.title),
           route: session ? followConversation(session, caller, event) : routeOf(caller),
           join: (name, task) => this.join(caller, name, task),
         };

@@ -37,6 +37,8 @@ export class Backup<T extends Entry> implements Pair<T> {
   readonly log: Log<T>;
   readonly copy: Log<T>;
   readonly windowBytes: number;
+  /** Set when this process flags a loss. */
+  hasFlagged = false;
   readonly #project: Project;
   #position: Position | undefined;
   #caughtUpAt = 0;
@@ -100,6 +102,7 @@ export class Backup<T extends Entry> implements Pair<T> {
         ? { position: gained.position, hasLost: copyGains(this, gained.entries, from.copySize) }
         : copyWhole(this, this.windowBytes + Math.max(0, growth));
     if (hasLost) writeFileSync(rewriteFlag(this.#project.place), "");
+    this.hasFlagged ||= hasLost;
     replaceFile(file, JSON.stringify({ ...position, copySize: this.copy.stat()?.size ?? 0 } satisfies Progress));
     this.#position = position;
   }

@@ -7,7 +7,7 @@ import type { Log } from "../store/log.ts";
 import type { AppendListener, Project } from "../store/project.ts";
 import { Healer } from "./healing.ts";
 import { importHandWritten } from "./import.ts";
-import { hasJustCompared, reportVanished } from "./vanished-notice.ts";
+import { hasJustFlaggedLargeFile, reportVanished } from "./vanished-notice.ts";
 
 /** While a write of this process may still need healing. */
 const CHECK_EVERY_MS = 250;
@@ -20,7 +20,7 @@ export const recovery: Feature = {
   start: startSafekeeping,
   beforeNews(session) {
     // Finding what vanished takes as long again as the comparison, so a hook leaves it to the next.
-    if (session.parent || (session.channel !== "shell" && hasJustCompared(session.project))) return;
+    if (session.parent || (session.channel !== "shell" && hasJustFlaggedLargeFile(session.project))) return;
     reportVanished(session.project, (notice) => postNote(session, { key: randomToken(), notice: `Khala: ${notice}` }));
   },
 };

@@ -18,7 +18,6 @@ import { readVanished, type Vanished } from "./vanished-list.ts";
 /** Healing, plus the second that a stored time is rounded down by. */
 const HEALED_BY_MS = HEALING_MS + 1000;
 const WRITE_BACK_MS = 1000;
-const JUST_NOW_MS = 200;
 const MOST_HEALED = 10_000;
 const MOST_CHECKED = 2000;
 
@@ -41,10 +40,12 @@ export function clearFalseAlarm(project: Project): void {
   if (statOf(flag) && unreported(project).every((lost) => lost.length === 0)) removeIfPresent(flag);
 }
 
-/** Whether a large file was compared with its backup just now, and seemed to lack entries. */
-export function hasJustCompared(project: Project): boolean {
-  const flag = statOf(rewriteFlag(project.place));
-  return flag !== undefined && Date.now() - flag.mtimeMs < JUST_NOW_MS && isLarge(project.insights);
+/** True once, after this process has found that a large `insights.md` seems to lack entries. */
+export function hasJustFlaggedLargeFile(project: Project): boolean {
+  const [backup] = backupsOf(project);
+  const { hasFlagged } = backup;
+  backup.hasFlagged = false;
+  return hasFlagged && isLarge(backup.log);
 }
 
 /** After a rewrite, tells of the entries that went with it: through one caller, and of each entry once. */

@@ -42,6 +42,8 @@ export class Session {
   readonly prompts: string[] = [];
   /** A short name for the subagent, safe in files. */
   readonly #agent: string | undefined;
+  /** What the paths of its own files start with. */
+  readonly #fileStem: string;
   readonly #subagents = new Map<string, Session>();
   readonly #states = new Map<unknown, unknown>();
   #profile: Profile;
@@ -53,6 +55,7 @@ export class Session {
     this.place = place;
     this.parent = subagent?.parent;
     this.#agent = subagent && hash(subagent.id);
+    this.#fileStem = join(rosterOf(project).folderOf(this.key), this.#agent ? SUBAGENT + this.#agent : "main");
   }
 
   /** As of the last `reload` or `update`. */
@@ -96,7 +99,7 @@ export class Session {
 
   /** The path of a file of this session's or subagent's own. */
   fileFor(name: string): string {
-    return join(rosterOf(this.project).folderOf(this.key), `${this.#agent ? SUBAGENT + this.#agent : "main"}.${name}`);
+    return `${this.#fileStem}.${name}`;
   }
 
   /** Takes in the profile as other processes have changed it. False once it has left, or its state is lost. */

@@ -56,6 +56,19 @@ test("whatever commands and writers by hand do in turn, each loss is reported an
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
+test("an entry that takes the place of the latest one is copied, though the file and its backup grew alike", () => {
+  const p = project();
+  p.share("First");
+  p.news();
+  const { id } = p.share("Shared", "By Khala.");
+  const other = readFileSync(p.insights, "utf8").replace("Shared", "Edited").replace("By Khala", "By hands");
+  writeFileSync(p.insights, other.replace(id, "abcd1234"));
+  expect(p.news().notice).toContain("1 insight vanished");
+  rmSync(p.insights);
+  p.json("restore");
+  expect(p.titles().sort()).toEqual(["Edited", "First", "Shared"]);
+});
+
 test("the loss of a file that only one command has written to is reported", () => {
   const root = sandbox().folder("project");
   new Khala(root).as("db").log("Begun");

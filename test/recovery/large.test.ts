@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { COMMAND_PREFIX } from "../../src/hosts/gemini/names.ts";
 import { Khala } from "../../src/index.ts";
 import { purgedKeys } from "../../src/recovery/purge/purged.ts";
 import { largeStore } from "../web/large-store.ts";
@@ -33,6 +34,20 @@ test("in a large store, a rewrite brings only its edits as news, and each loss i
 
   p.json("purge", "i0000001", "--yes");
   expect(existsSync(keys)).toBe(false);
+});
+
+test("a hook that finds a very large file rewritten leaves the word on what vanished to the next", () => {
+  const p = project();
+  const file = largeStore(4000, 0)[".khala/insights.md"].replaceAll("About", "It is about this. ".repeat(180));
+  byHand(p.root, "insights.md", file);
+  const hook = (fields) => {
+    const input = JSON.stringify({ session_id: "one", cwd: p.root, ...fields });
+    return p.box.khala(p.root, ["hook", "gemini"], { input }).stdout;
+  };
+  hook({ hook_event_name: "BeforeAgent", prompt: `${COMMAND_PREFIX} hooked` });
+  writeFileSync(p.insights, file.replace(/### .*Finding 9\n[^#]*/, ""));
+  const answers = [1, 2, 3].map(() => hook({ hook_event_name: "AfterTool", tool_name: "glob", tool_input: {} }));
+  expect(answers.map((answer) => answer.includes("1 insight vanished"))).toEqual([false, true, false]);
 });
 
 test("a purged entry stays out of the backup when the list of them is very long", () => {

@@ -21,7 +21,7 @@ export function onJoin(target: CommandTarget, args: string): Reply {
     if (word && session.profile.isNameProvisional) session.update({ isNameProvisional: undefined });
     return replyOf(welcome(session, session.name, route));
   }
-  const name = word || target.defaultName;
+  const name = word || target.defaultName();
   return replyOf(welcome(target.join(name, task), name, route));
 }
 

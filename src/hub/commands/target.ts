@@ -9,8 +9,8 @@ export interface CommandTarget {
   readonly project: Project;
   readonly place: Place;
   readonly session: Session | undefined;
-  readonly defaultName: string;
   readonly route: Route;
+  defaultName(): string;
   join(name: string, task: string): Session;
 }
 
