@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Sandbox } from "../test/support/sandbox.ts";
 import { type Figures, TABLES } from "./figures.ts";
-import { type Cases, timeBesideNode } from "./timing.ts";
+import { type Cases, peakIn, timeBesideNode } from "./timing.ts";
 
 /** Runs for the rows that have a target. */
 export const CAREFUL = { least: 15, most: 15 };
@@ -18,6 +18,7 @@ export class Spawner {
   readonly #box: Sandbox;
   readonly #cwd: string;
   readonly #env: Record<string, string>;
+  #isWeighing = false;
   #peakMegabytes = 0;
 
   constructor(box: Sandbox, cwd: string) {
@@ -29,9 +30,9 @@ export class Spawner {
 
   /** Its output. A failure throws, so that it is never timed as a result. */
   readonly run = (args: string[], { input = "", cwd = this.#cwd, mayFail = false } = {}): string => {
-    const { status, stdout, stderr } = this.#box.khala(cwd, args, { input, env: this.#env });
+    const { status, stdout, stderr } = this.#box.khala(cwd, args, { input, env: this.#isWeighing ? this.#env : {} });
     assert.ok(status === 0 || mayFail, `khala ${args.join(" ")}: ${stderr}${stdout.slice(-500)}`);
-    this.#peakMegabytes = Number(/VmHWM:\s*(\d+)/.exec(stderr)?.[1] ?? 0) / 1024;
+    if (this.#isWeighing) this.#peakMegabytes = peakIn(stderr);
     return stdout;
   };
 
@@ -43,7 +44,13 @@ export class Spawner {
   async measure(figures: Figures, column: string, cases: Cases, most = 3): Promise<void> {
     for (const [row, command] of Object.entries(cases)) {
       this.#peakMegabytes = 0;
-      const { ms, starts } = await timeBesideNode(this.#box, { most, ...command });
+      // The script that reports memory takes time to load. So only the first run has it, which is thrown away if more follow.
+      this.#isWeighing = true;
+      const run = async (prepared: unknown): Promise<void> => {
+        await command.run(prepared);
+        this.#isWeighing = false;
+      };
+      const { ms, starts } = await timeBesideNode(this.#box, { most, ...command, run });
       figures.set(TABLES.cli, row, column, ms);
       figures.set(TABLES.starts, row, column, starts);
       if (this.#peakMegabytes > 0) figures.set(TABLES.memory, row, column, this.#peakMegabytes);

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Sandbox } from "../test/support/sandbox.ts";
 
@@ -65,4 +66,14 @@ export async function timeBesideNode<T>(box: Sandbox, subject: Case<T>): Promise
 
 export function residentMegabytes(pid: number | undefined): number {
   return Number(execFileSync("ps", ["-o", "rss=", "-p", `${pid}`], { encoding: "utf8" })) / 1024;
+}
+
+/** In MB, from a process's status as Linux gives it. 0 for any other text. */
+export function peakIn(status: string): number {
+  return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0) / 1024;
+}
+
+/** Of a running process. Only Linux records the peak, so elsewhere it is the present size. */
+export function peakMegabytes(pid: number | undefined): number {
+  return process.platform === "linux" ? peakIn(readFileSync(`/proc/${pid}/status`, "utf8")) : residentMegabytes(pid);
 }

@@ -1,17 +1,44 @@
 import assert from "node:assert/strict";
-import type { Figures } from "./figures.ts";
+import { readFileSync, writeFileSync } from "node:fs";
+import { removeStoredIndex } from "../src/insights/stored-index.ts";
+import { type Figures, TABLES } from "./figures.ts";
 import { GeminiHooks } from "./gemini.ts";
+import { idle, withServer } from "./hosted.ts";
 import { NOTES, type Site } from "./site.ts";
 import { Spawner } from "./spawned.ts";
-import type { Cases } from "./timing.ts";
+import { type Cases, peakMegabytes } from "./timing.ts";
+
+function weighIndexing(site: Site, figures: Figures): Promise<void> {
+  removeStoredIndex(site.khala.project);
+  return withServer(site, async (server) => {
+    await server.command(`indexer ${site.corpus.query()}`);
+    await idle(site.size);
+    figures.set(TABLES.memory, "mcp, building the index", site.label, peakMegabytes(server.rpc.child.pid));
+  });
+}
 
 /** What reads or rewrites both files whole, a session's first hook after that, and what sets up the sandbox's home. */
-export function measureUpkeep(site: Site, figures: Figures): Promise<void> {
+export async function measureUpkeep(site: Site, figures: Figures): Promise<void> {
+  await weighIndexing(site, figures);
   const spawner = new Spawner(site.box, site.cwd);
   const { run } = spawner;
   const hooks = new GeminiHooks("upkeep", site.cwd, (payload) => spawner.hook(payload));
   const step = (): string => hooks.afterRead(NOTES[0] as string);
+  const { path } = site.khala.project.insights;
+  const rewrite = (change: (text: string) => string) => (): void =>
+    writeFileSync(path, change(readFileSync(path, "utf8")));
   const cases: Cases = {
+    "hook: the first after an insight was cut by hand": {
+      before: rewrite((text) => text.replace(/^### .*?\n---\n/ms, "")),
+      run: step,
+      most: 1,
+    },
+    "hook: the second after that": { run: step, most: 1 },
+    "hook: the first after every line end changed": {
+      before: rewrite((text) => text.replaceAll("\n", "\r\n")),
+      run: step,
+      most: 1,
+    },
     install: { run: () => run(["install", "claude"]) },
     // It exits with 1 where it finds no client on the PATH.
     doctor: { run: () => assert.ok(JSON.parse(run(["doctor", "--json"], { mayFail: true }))) },

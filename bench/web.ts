@@ -4,10 +4,15 @@ import { type Figures, TABLES } from "./figures.ts";
 import { idle } from "./hosted.ts";
 import { stop } from "./rpc.ts";
 import type { Site } from "./site.ts";
-import { type Cases, elapsed, emptyScript, residentMegabytes, time } from "./timing.ts";
+import { type Cases, elapsed, emptyScript, peakMegabytes, residentMegabytes, time } from "./timing.ts";
 
 /** All that the page asks for when it opens. */
 const FIRST_VIEW = ["overview", "files", "needs", "insights?limit=30", "writers", "stream?limit=50", "timeline"].map(
+  (path) => `/api/${path}`,
+);
+
+/** What its other views ask for. Each of these reads a file whole. */
+const OTHER_VIEWS = ["digest", "review", "writers?all=true", "stream?limit=50&session=past-1"].map(
   (path) => `/api/${path}`,
 );
 
@@ -46,7 +51,7 @@ export async function measureWeb(site: Site, figures: Figures): Promise<void> {
     await idle(site.size);
     record("Memory after the first view, MB", residentMegabytes(child.pid));
     const cases: Cases = {
-      ...Object.assign({}, ...["/", ...FIRST_VIEW].map(get)),
+      ...Object.assign({}, ...["/", ...FIRST_VIEW, ...OTHER_VIEWS].map(get)),
       "GET /api/insights?limit=30&q=…": {
         before: () => encodeURIComponent(corpus.query()),
         run: (query) => request(`/api/insights?limit=30&q=${query}`),
@@ -66,6 +71,7 @@ export async function measureWeb(site: Site, figures: Figures): Promise<void> {
       },
     };
     for (const [row, route] of Object.entries(cases)) record(row, await time({ most: 30, ...route }));
+    figures.set(TABLES.memory, "ui, after every view", site.label, peakMegabytes(child.pid));
     await events.cancel();
   } finally {
     await stop(child);

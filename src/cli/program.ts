@@ -100,7 +100,7 @@ export async function runProgram(): Promise<void> {
       .configureOutput({ outputError: (text, write) => write(harmless(redact(text).text)) })
       .showHelpAfterError('Run "khala --help" for the commands.')
       .addHelpText("after", EXAMPLES);
-    for (const { heading, load } of typed.length > 0 ? typed : GROUPS) {
+    for (const { heading, load } of typed.length > 0 || args[0] === "--version" ? typed : GROUPS) {
       for (const command of await load())
         program.addCommand(command.configureOutput(program.configureOutput()).helpGroup(heading));
     }
