@@ -21,6 +21,8 @@ export function isInStep(file: Stated, copy: Stated, from: Progress): boolean {
   if (!file.stat || !copy.stat || file.stat.ino !== from.inode || isDue(from)) return false;
   const gained = file.stat.size - from.size;
   if (gained <= 0 || gained > MOST_BYTES || copy.stat.size - from.copySize !== gained) return false;
-  const appended = readAppended(file.path, file.stat, from)?.bytes.subarray(from.size - from.resume);
-  return appended?.equals(readRange(copy.path, from.copySize, copy.stat.size)) ?? false;
+  const appended = readAppended(file.path, file.stat, from);
+  // A new time for the audit has to be stored, or an edit further up would never be found.
+  if (!appended || appended.next.auditAt !== from.auditAt) return false;
+  return appended.bytes.subarray(from.size - from.resume).equals(readRange(copy.path, from.copySize, copy.stat.size));
 }

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Khala } from "../../src/index.ts";
+import { backupsOf } from "../../src/recovery/backup.ts";
 import { HEALING_MS } from "../../src/recovery/healing.ts";
 import { restore } from "../../src/recovery/restore.ts";
 import { reportVanished } from "../../src/recovery/vanished-notice.ts";
@@ -67,6 +68,23 @@ test("an entry that takes the place of the latest one is copied, though the file
   rmSync(p.insights);
   p.json("restore");
   expect(p.titles().sort()).toEqual(["Edited", "First", "Shared"]);
+});
+
+test("an edit of equal length far up in a long file reaches the backup, while only commands append", () => {
+  const root = sandbox().folder("project");
+  const file = join(root, ".khala/insights.md");
+  const share = (title) => new Khala(root).as("db").share({ title, body: "The port is 5432." });
+  share("Port");
+  byHand(root, "insights.md", Array.from({ length: 1500 }, (_, n) => block(`Title ${n}`, "word ".repeat(40))).join(""));
+  share("Next");
+  writeFileSync(file, readFileSync(file, "utf8").replace("5432", "6543"));
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => vi.useRealTimers());
+  for (const title of ["One", "Two", "Three"]) {
+    share(title);
+    vi.setSystemTime(Date.now() + 60_000);
+  }
+  expect(readFileSync(backupsOf(new Khala(root).project)[0].copy.path, "utf8")).toContain("6543");
 });
 
 test("the loss of a file that only one command has written to is reported", () => {
