@@ -5,7 +5,7 @@ import { withdrawnTitle } from "../format/words.ts";
 import type { Author, Written } from "../store/messages.ts";
 import type { Project } from "../store/project.ts";
 import type { Found } from "./lookup.ts";
-import { checkCanEnd, composerFor, mustFind, publish, storeInsight } from "./write.ts";
+import { announceIfMissed, checkCanEnd, composerFor, mustFind, publish, storeInsight } from "./write.ts";
 
 export interface Withdrawal {
   readonly id: string;
@@ -13,6 +13,7 @@ export interface Withdrawal {
 }
 
 const ENTRIES_PER_WRITE = 500;
+const RETRY_MS = 60 * 60_000;
 
 export function writeRetraction(project: Project, author: Author, id: string, reason: string): Written<InsightEntry> {
   return storeInsight(project, author, titleFor(mustFind(project, id)), reason, { retracts: [id] });
@@ -33,6 +34,8 @@ export function writeRetractions(
     checkCanEnd(found);
     return compose(titleFor(found), reason, { retracts: [id] });
   });
+  const repeats = retractions.flatMap(({ entry, isRepeat }) => (isRepeat && isRecent(entry) ? entry : []));
+  announceIfMissed(project, author, repeats.slice(-ENTRIES_PER_WRITE));
   const fresh = retractions.flatMap(({ entry, isRepeat }) => (isRepeat ? [] : entry));
   for (const batch of batchesOf(fresh, ENTRIES_PER_WRITE)) publish(project, author, batch);
   return retractions;
@@ -46,6 +49,11 @@ export function checkCanRetract(project: Project, author: Author, id: string): v
 
 function ownRetraction({ name }: Author, { entry, endedBy }: Found): InsightEntry | undefined {
   return endedBy?.session === name && endedBy.retracts.includes(entry.id) ? endedBy : undefined;
+}
+
+/** The line of an older one may lie too far up the stream to be found. */
+function isRecent({ at }: InsightEntry): boolean {
+  return Date.now() - Date.parse(at ?? "") < RETRY_MS;
 }
 
 function titleFor({ entry }: Found): string {

@@ -97,9 +97,7 @@ export function storeInsight(
   const { paths } = composed.entry;
   const hasSamePaths = twin && holds(twin.paths, paths) && (!isReplacement || holds(paths, twin.paths));
   if (twin && hasSamePaths && endsAlike(twin, composed.entry) && holds(idsEndedBy(twin), ended)) {
-    // The first try may have been cut off between the two files.
-    const isAnnounced = project.stream.matching(new RegExp(`"${twin.id}"`, "g"), 1 << 20).length > 0;
-    if (!isAnnounced) announce(project, author, [twin]);
+    announceIfMissed(project, author, [twin]);
     return { ...composed, entry: twin, isRepeat: true };
   }
   for (const id of [...(links.replaces ?? []), ...(links.retracts ?? [])]) checkCanEnd(mustFind(project, id));
@@ -138,6 +136,15 @@ function announce(project: Project, author: Author, entries: readonly InsightEnt
     return messageBy(author, message, { kind: "insight", insight: id }).entry;
   });
   append(project, project.stream, lines);
+}
+
+/** For a second try: the first may have been cut off between the two files. */
+export function announceIfMissed(project: Project, author: Author, entries: readonly InsightEntry[]): void {
+  if (entries.length === 0) return;
+  const ids = new RegExp(entries.map(({ id }) => `"${id}"`).join("|"), "g");
+  const announced = new Set(project.stream.matching(ids, 1 << 20).map(({ meta }) => meta.insight));
+  const missed = entries.filter(({ id }) => !announced.has(id));
+  if (missed.length > 0) announce(project, author, missed);
 }
 
 /** A recent insight that still holds, by the same author and in the same words. */

@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { block, byHand, project } from "../recovery/project.ts";
 
@@ -43,6 +44,21 @@ test("retract takes several ids, and writes nothing if one is wrong or the reaso
     ids.map((id) => ({ retracts: [id], body: "obsolete" })),
   );
   expect(p.titles()).toEqual([]);
+});
+
+test("a retraction that is tried again adds the stream line that its first try lacked, and tells of a secret", () => {
+  const p = project();
+  const ids = ["One", "Two"].map((title) => p.share(title).id);
+  const stream = readFileSync(p.stream);
+  p.json("retract", ids[0], "Stale.", "--as", "writer");
+  writeFileSync(p.stream, stream);
+  const again = () => p.run("retract", ...ids, `It leaked ghp_${"a1B2c3D4e5F6".repeat(3)}`, "--as", "writer");
+  expect(again().stderr).toMatch(/secret/i);
+  again();
+  expect(p.messages().filter((message) => message.startsWith("Withdrawn"))).toEqual([
+    "Withdrawn: One",
+    "Withdrawn: Two",
+  ]);
 });
 
 test("a retraction of several that is tried again writes only what is left", () => {

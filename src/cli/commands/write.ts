@@ -100,7 +100,7 @@ export const writeCommands = [
         throw new KhalaError("bad-input", `The reason is missing. Give it last: khala retract ${ids.join(" ")} "Why".`);
       }
       const retractions = writer.retractAll(ids.map((id) => ({ id, reason })));
-      warnOfRedacted(retractions[0]?.redacted ?? []);
+      warnOfRedacted([...new Set(retractions.flatMap(({ redacted }) => redacted))]);
       output(options, ids.length === 1 ? retractions[0] : { retractions }, () =>
         retractions.map((each) => confirmation(each, "retraction")).join("\n"),
       );
