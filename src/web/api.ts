@@ -106,6 +106,14 @@ export interface FileRow {
   readonly conflicts: readonly { readonly sessions: readonly string[]; readonly text: string }[];
 }
 
+/** The open conflicts that a session is part of. */
+export interface SessionConflicts {
+  readonly session: string;
+  readonly count: number;
+  /** One for each of the first few. */
+  readonly lines: readonly string[];
+}
+
 export interface FileGrid {
   readonly sessions: readonly string[];
   /** Conflicts first, then shared files, then claims. */
@@ -113,6 +121,7 @@ export interface FileGrid {
   /** Counts of files, also those past the end of the list. */
   readonly total: number;
   readonly conflicts: number;
+  readonly bySession: readonly SessionConflicts[];
   readonly skipped: OverlapReport["skipped"];
 }
 
@@ -142,7 +151,7 @@ export interface Needs {
   readonly openConflicts: number;
   /** All that is no conflict, the most urgent first. */
   readonly needs: readonly Need[];
-  /** Git has not compared anything in this run yet, so an empty list says nothing. */
+  /** Git has yet to compare some work, so an empty list says nothing. */
   readonly isChecking: boolean;
 }
 

@@ -1,14 +1,14 @@
 import { claimView, liveClaims } from "../collisions/claims/current.ts";
 import { covers } from "../collisions/claims/patterns.ts";
-import { overlapFolder, readFindings } from "../collisions/compare/findings.ts";
-import { knownOverlaps } from "../collisions/find-overlaps.ts";
+import type { Overlap } from "../collisions/find-overlaps.ts";
 import { participants } from "../sessions/participants.ts";
 import type { Project } from "../store/project.ts";
-import type { FileGrid, FileRow } from "./api.ts";
-import { knownConflicts } from "./conflicts/known.ts";
+import type { FileGrid, FileRow, SessionConflicts } from "./api.ts";
+import { conflictsIn } from "./conflicts/known.ts";
 import { conflictText } from "./conflicts/views.ts";
 
 const MOST_ROWS = 200;
+const MOST_LINES = 20;
 
 interface Row {
   readonly changedBy: Set<string>;
@@ -16,11 +16,24 @@ interface Row {
   isClaim?: true;
 }
 
-/** Every file that a live session changes, and every claim. */
+function bySession(open: readonly Overlap[]): SessionConflicts[] {
+  const lines = new Map<string, string[]>();
+  for (const { path, sessions, sides } of open) {
+    for (const name of sessions) {
+      // Finished work goes by its branch, and its lane by the session.
+      const owner = (sides[name]?.kind === "finished" && sides[name].session) || name;
+      if (!lines.has(owner)) lines.set(owner, []);
+      lines.get(owner)?.push(`Conflict in ${path} with ${sessions.filter((other) => other !== name).join(", ")}`);
+    }
+  }
+  return Array.from(lines, ([session, all]) => ({ session, count: all.length, lines: all.slice(0, MOST_LINES) }));
+}
+
+/** Every file that a live session changes or that has a conflict, and every claim. */
 export function fileGrid(project: Project): FileGrid {
-  const report = knownOverlaps(project);
+  const { report, conflicts } = conflictsIn(project);
+  const open = conflicts.filter(({ overlap }) => !overlap.resolved);
   const { overlaps, changes, skipped } = report;
-  const findings = readFindings(overlapFolder(project.place));
   const claims = liveClaims(project).map(claimView);
   const live = participants(project).filter(({ presence }) => presence !== "gone");
   const rows = new Map<string, Row>();
@@ -33,10 +46,13 @@ export function fileGrid(project: Project): FileGrid {
   for (const { session, paths } of [...changes, ...live.map(({ name, paths = [] }) => ({ session: name, paths }))]) {
     for (const path of paths) rowOf(path).changedBy.add(session);
   }
-  for (const { path, sessions } of overlaps) for (const name of sessions) rowOf(path).changedBy.add(name);
-  for (const conflict of knownConflicts(project, report, findings)) {
-    const { path, sessions, resolved } = conflict.overlap;
-    if (!resolved) rowOf(path).conflicts.push({ sessions, text: conflictText(conflict) });
+  for (const { path, sessions, paths, parts } of overlaps) {
+    // In a clash of names or numbers, each side has a file of its own.
+    for (const name of sessions) rowOf((parts && paths[name]) ?? path).changedBy.add(name);
+  }
+  for (const conflict of open) {
+    const { path, sessions } = conflict.overlap;
+    rowOf(path).conflicts.push({ sessions, text: conflictText(conflict) });
   }
   for (const { pattern } of claims) rowOf(pattern).isClaim = true;
 
@@ -57,6 +73,7 @@ export function fileGrid(project: Project): FileGrid {
     files,
     total: rows.size,
     conflicts: [...rows.values()].filter(({ conflicts }) => conflicts.length > 0).length,
+    bySession: bySession(open.map(({ overlap }) => overlap)),
     skipped,
   };
 }

@@ -1,19 +1,17 @@
-import { knownOverlaps } from "../collisions/find-overlaps.ts";
 import { redactJson } from "../format/secrets.ts";
 import { currentNeeds, type Need } from "../hub/digest/needs.ts";
 import { type SessionDigest, sessionDigests } from "../hub/digest/sessions.ts";
 import { loggedErrors, VITAL_JOBS } from "../store/error-log.ts";
 import type { Project } from "../store/project.ts";
 import type { Needs } from "./api.ts";
-import { knownConflicts } from "./conflicts/known.ts";
+import { AllPairs } from "./conflicts/all-pairs.ts";
+import { conflictsIn } from "./conflicts/known.ts";
 import { conflictView } from "./conflicts/views.ts";
 import { ConflictWatch } from "./conflicts/watch.ts";
+import { restAfter } from "./rest.ts";
 
 const MOST_CONFLICTS = 100;
 const GIT_MS = 500;
-const LEAST_AGE_MS = 4000;
-/** Git gets at most one part in this many of the time. */
-const AGE_PER_COST = 25;
 /** A check that keeps failing is logged again sooner than this. */
 const FAILING_MS = 30_000;
 
@@ -31,7 +29,7 @@ class WorkStates {
     const start = performance.now();
     if (start < this.#goodUntil) return this.#sessions;
     this.#sessions = sessionDigests(this.#project, { since: Infinity, gitMs: GIT_MS });
-    this.#goodUntil = start + Math.max(LEAST_AGE_MS, (performance.now() - start) * AGE_PER_COST);
+    this.#goodUntil = restAfter(start);
     return this.#sessions;
   }
 }
@@ -45,14 +43,20 @@ function failingChecks({ place }: Project): Need[] {
 }
 
 export function needsOf(project: Project): Needs {
-  const report = knownOverlaps(project);
-  const conflicts = knownConflicts(project, report);
-  const needs = currentNeeds(project, { sessions: project.state(WorkStates).current(), report });
+  const { report, conflicts } = conflictsIn(project);
+  const sessions = project.state(WorkStates).current();
+  const { checkedAt } = project.state(AllPairs);
+  const uncompared = sessions.flatMap(({ name, presence, lastSeen }) =>
+    presence === "gone" && Date.parse(lastSeen) >= checkedAt ? name : [],
+  );
+  const all = currentNeeds(project, { sessions, report }).filter(({ kind }) => kind !== "conflict");
+  // Work is not called ready before it has been compared with all the rest.
+  const needs = all.filter(({ kind, sessions: [name = ""] }) => kind !== "ready" || !uncompared.includes(name));
   return {
     conflicts: conflicts.slice(0, MOST_CONFLICTS).map((conflict) => conflictView(project.place, conflict)),
     moreConflicts: Math.max(0, conflicts.length - MOST_CONFLICTS),
     openConflicts: conflicts.filter(({ overlap }) => !overlap.resolved).length,
-    needs: redactJson([...needs.filter(({ kind }) => kind !== "conflict"), ...failingChecks(project)], new Set()),
-    isChecking: !project.state(ConflictWatch).hasChecked,
+    needs: redactJson([...needs, ...failingChecks(project)], new Set()),
+    isChecking: !project.state(ConflictWatch).hasChecked || needs.length < all.length,
   };
 }

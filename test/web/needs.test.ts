@@ -59,7 +59,7 @@ test("a conflict goes from its resolver to its resolution, and the work to being
   await textOf(page, ".needs-you").toContain("Nothing needs you now.");
   box.write(auth, { "user.ts": "a\nauth\nc\n" });
   box.write(db, { "user.ts": "a\ndb\nc\n" });
-  await textOf(page, ".need").toMatch(/(auth|db) is to resolve it.*khala resolve --as \1/);
+  await textOf(page, ".need").toMatch(/(auth|db) is to resolve it.*khala resolve (?!\1)(auth|db) --as \1/);
 
   const { folder } = box.json(db, "resolve", "--as", "db");
   await textOf(page, ".need").toContain("db is resolving it");
@@ -127,6 +127,65 @@ test("the header, the tab, the list and the lanes count conflicts alike", async 
   await expect.poll(() => page.title(), PATIENCE).toBe("(3) project · Khala");
 });
 
+test("a conflict stays open on the page while its sessions end, and their work is not ready to land", async (context) => {
+  const { url, box, root, auth, db } = await twoSessions({ "a.ts": "a\n" });
+  box.write(auth, { "a.ts": "auth\n" });
+  box.write(db, { "a.ts": "db\n" });
+  for (const tree of [auth, db]) box.git(tree, "commit", "-qam", "Work");
+  const page = await open(context, url);
+  await opener(page, "a.ts").click();
+  box.json(auth, "leave", "--as", "auth");
+  await textOf(page, ".opener").toContain("[auth] at line 1 · db at line 1");
+  await textOf(page, ".badge.alarm").toBe("1\n1");
+  await textOf(page, ".marked").toBe("auth\n\ndb\n");
+
+  box.json(db, "leave", "--as", "db");
+  await textOf(page, ".opener").toContain("[auth] at line 1 · [db] at line 1");
+  await textOf(page, ".pill.alarm, .tag").toBe("1 conflict\nConflict");
+  await textOf(page, ".marked").toBe("auth\n\ndb\n");
+  box.git(root, "merge", "auth");
+  await textOf(page, ".opener").toMatch(/^ ?a.ts \[db\] at line 1 · \[main\] at line 1[^\n]*$/);
+  await textOf(page, ".tag").toBe("Conflict");
+});
+
+test("finished work is called ready only once it has been compared with other finished work", async () => {
+  const { box, root, auth, db, get } = await twoSessions({ "a.ts": "a\n", "b.ts": "b\n" });
+  const docs = box.worktree(root, "docs");
+  box.json(docs, "join", "docs");
+  for (const [name, tree] of Object.entries({ auth, db, docs })) {
+    box.write(tree, { [name === "docs" ? "b.ts" : "a.ts"]: `${name}\n` });
+    box.git(tree, "commit", "-qam", "Work");
+    box.json(tree, "leave", "--as", name);
+  }
+  const ready = new Set();
+  const look = async () => {
+    const { needs, openConflicts } = await get("needs");
+    for (const { kind, sessions } of needs) if (kind === "ready") ready.add(sessions[0]);
+    return [openConflicts, ...ready];
+  };
+  await expect.poll(look, PATIENCE).toEqual([1, "docs"]);
+});
+
+test("each of a resolver's conflicts has its own command and state, and a lane counts them all", async () => {
+  const many = (word) => Object.fromEntries(Array.from({ length: 205 }, (_, n) => [`z/${n}.txt`, `${word}\n`]));
+  const { box, root, auth, db, khala, get } = await twoSessions({ "a.ts": "a\n", "b.ts": "b\n", ...many("base") });
+  const ui = box.worktree(root, "ui");
+  box.json(ui, "join", "ui");
+  box.write(db, { "a.ts": "db\n" });
+  box.write(ui, { "b.ts": "ui\n", ...many("ui") });
+  khala("overlaps");
+  box.write(auth, { "a.ts": "auth\n", "b.ts": "auth\n", ...many("auth") });
+  khala("overlaps");
+  expect(box.json(auth, "resolve", "db", "--as", "auth").conflicts).toEqual(["a.ts"]);
+  const { conflicts } = await get("needs");
+  expect(["a.ts", "b.ts"].map((file) => conflicts.find(({ path }) => path === file))).toMatchObject([
+    { commands: ["khala resolve db --as auth"], isResolving: true },
+    { commands: ["khala resolve ui --as auth"], isResolving: false },
+  ]);
+  const counts = (await get("files")).bySession.map(({ session, count }) => [session, count]);
+  expect(Object.fromEntries(counts)).toEqual({ auth: 207, db: 1, ui: 206 });
+});
+
 test("a clash with the main line and a clash of numbers open to both sides too", async () => {
   const { box, root, auth, db, khala, get } = await twoSessions({
     "a.ts": "a\n",
@@ -143,6 +202,11 @@ test("a clash with the main line and a clash of numbers open to both sides too",
     shown.push(sides.map(({ name, passages }) => `${name}: ${passages[0].lines}`).join(" · "));
   }
   expect(shown.sort()).toEqual(["[main]: landed · auth: auth", "auth: keys · db: users"]);
+  const migrations = (await get("files")).files.filter(({ path }) => path.startsWith("db/"));
+  expect(Object.fromEntries(migrations.map(({ path, changedBy }) => [path, changedBy]))).toEqual({
+    "db/migrations/0002_keys.sql": ["auth"],
+    "db/migrations/0002_users.sql": ["db"],
+  });
 });
 
 test("work that was not compared is listed, in place of an all-clear", async (context) => {

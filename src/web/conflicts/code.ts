@@ -1,6 +1,5 @@
 import { withCurrentSides } from "../../collisions/compare/current.ts";
 import type { LineRange } from "../../collisions/compare/regions.ts";
-import { reportOf } from "../../collisions/report.ts";
 import type { ResolvedFile } from "../../collisions/resolve/carry-file.ts";
 import { asText } from "../../collisions/resolve/file-state.ts";
 import { listResolutions, readContent } from "../../collisions/resolve/store.ts";
@@ -11,7 +10,7 @@ import type { Place } from "../../store/place.ts";
 import type { Project } from "../../store/project.ts";
 import type { ConflictCode, Excerpt } from "../api.ts";
 import { excerptOf, linesOf, withheld } from "./excerpt.ts";
-import { type Conflict, knownConflicts, type Party } from "./known.ts";
+import { type Conflict, conflictsIn, type Party } from "./known.ts";
 
 const MOST_RESOLVED_FILES = 10;
 
@@ -19,9 +18,9 @@ const MOST_RESOLVED_FILES = 10;
 export async function conflictCode(project: Project, id: string): Promise<ConflictCode> {
   const isWanted = (conflict: Conflict): boolean => conflict.id === id;
   const gone = new KhalaError("not-found", "There is no such conflict now. One of its sides may have changed.");
-  if (!knownConflicts(project).some(isWanted)) throw gone;
+  if (!conflictsIn(project).conflicts.some(isWanted)) throw gone;
   return withCurrentSides(project, async ({ scratch, ...findings }) => {
-    const conflict = knownConflicts(project, reportOf(project, findings), findings).find(isWanted);
+    const conflict = conflictsIn(project, findings).conflicts.find(isWanted);
     if (!conflict) throw gone;
     const names = [conflict.overlap.path, ...conflict.parties.map(({ file }) => file.path)];
     const sideOf = async (party: Party): Promise<ConflictCode["sides"][number]> => ({

@@ -1,16 +1,11 @@
-import {
-  type Comparison,
-  type Findings,
-  overlapFolder,
-  readFindings,
-  type Side,
-} from "../../collisions/compare/findings.ts";
+import type { Comparison, Findings, Side } from "../../collisions/compare/findings.ts";
 import type { FileSide } from "../../collisions/compare/merge.ts";
-import { knownOverlaps, type Overlap, type OverlapReport } from "../../collisions/find-overlaps.ts";
-import { labelOf } from "../../collisions/report.ts";
+import type { Overlap, OverlapReport } from "../../collisions/find-overlaps.ts";
+import { labelOf, reportOf } from "../../collisions/report.ts";
 import { hash } from "../../format/hash.ts";
 import { workers } from "../../sessions/workers.ts";
 import type { Project } from "../../store/project.ts";
+import { AllPairs } from "./all-pairs.ts";
 
 /** One of a conflict's two sides. Sessions that share a checkout are one side with several names. */
 export interface Party {
@@ -23,17 +18,17 @@ export interface Party {
 export interface Conflict {
   readonly id: string;
   readonly overlap: Overlap;
-  /** Both are missing if a check finished between the reading of the report and that of the findings. */
+  /** Both are missing if a session joined or left while the report was made. */
   readonly comparison?: Comparison;
   readonly parties: readonly Party[];
 }
 
-/** Open ones first, as of the latest check. Starts no git. */
-export function knownConflicts(
+/** The report of some findings, by default the latest, and its conflicts with the open ones first. Starts no git. */
+export function conflictsIn(
   project: Project,
-  report: OverlapReport = knownOverlaps(project),
-  findings: Findings = readFindings(overlapFolder(project.place)),
-): Conflict[] {
+  findings: Findings = project.state(AllPairs).latest(),
+): { report: OverlapReport; conflicts: Conflict[] } {
+  const report = reportOf(project, findings);
   const sides = new Map(findings.sides.map((side) => [side.id, side]));
   const live = workers(project);
   const namesOf = new Map(
@@ -55,14 +50,15 @@ export function knownConflicts(
     return parties.sort((a, b) => (`${a.names}` < `${b.names}` ? -1 : 1));
   }
 
-  return report.overlaps
-    .filter(({ conflict }) => conflict)
-    .map((overlap) => {
-      const id = hash(JSON.stringify([overlap.path, overlap.sessions, overlap.name]));
-      for (const comparison of findings.comparisons) {
-        const parties = partiesIn(comparison, overlap);
-        if (parties.length > 0) return { id, overlap, comparison, parties };
-      }
-      return { id, overlap, parties: [] };
-    });
+  function conflictOf(overlap: Overlap): Conflict {
+    const idOf = (between: readonly string[]): string => hash(JSON.stringify([overlap.path, between, overlap.name]));
+    for (const comparison of findings.comparisons) {
+      const parties = partiesIn(comparison, overlap);
+      // Not by the names, which change when a session ends.
+      if (parties.length > 0) return { id: idOf(comparison.sides), overlap, comparison, parties };
+    }
+    return { id: idOf(overlap.sessions), overlap, parties: [] };
+  }
+
+  return { report, conflicts: report.overlaps.filter(({ conflict }) => conflict).map(conflictOf) };
 }

@@ -30,7 +30,13 @@ export function conflictText({ overlap, parties }: Conflict): string {
 }
 
 function commandsFor({ overlap: { resolved, resolver }, parties }: Conflict): string[] {
-  if (resolver !== null) return PLAIN_WORD.test(resolver) ? [`khala resolve --as ${resolver}`] : [];
+  if (resolver !== null) {
+    // The resolver may have conflicts with several sides, and a copy merges one.
+    const other = parties.find(({ names }) => !names.includes(resolver))?.side;
+    const partner = redact((other?.kind === "live" ? other.sessions[0]?.name : other?.branch) ?? "").text;
+    const command = PLAIN_WORD.test(partner) ? `khala resolve ${partner}` : "khala resolve";
+    return PLAIN_WORD.test(resolver) ? [`${command} --as ${resolver}`] : [];
+  }
   const branches = parties.flatMap(({ side: { kind, branch } }) => (kind !== "main" && branch) || []);
   const merges = branches.map((branch) => redact(branch).text).filter((branch) => PLAIN_WORD.test(branch));
   return resolved ? merges.map((branch) => `khala merge ${branch}`) : ["khala overlaps"];
@@ -39,8 +45,10 @@ function commandsFor({ overlap: { resolved, resolver }, parties }: Conflict): st
 export function conflictView(place: Place, conflict: Conflict): ConflictView {
   const { id, overlap, parties, comparison } = conflict;
   const { path, sessions, resolved, resolver } = overlap;
-  const hasCopy = ({ side, names }: Party): boolean =>
-    names.includes(resolver ?? "") && openCopyIn(place, side.id, side.checkout ?? "") !== undefined;
+  const hasCopy = ({ side, names }: Party): boolean => {
+    const copy = names.includes(resolver ?? "") ? openCopyIn(place, side.id, side.checkout ?? "") : undefined;
+    return parties.every((party) => copy?.contributors.some(({ id }) => id === party.side.id));
+  };
   const shown = parties.map(({ side, file }) => [side.tree, file.lines]);
   return {
     id,

@@ -1,10 +1,10 @@
 import { Scheduler } from "../../collisions/checks/scheduler.ts";
-import { findOverlaps } from "../../collisions/find-overlaps.ts";
 import { StreamRecord } from "../../format/records.ts";
 import { logError, VITAL_JOBS } from "../../store/error-log.ts";
 import type { Project } from "../../store/project.ts";
 import { eventView, importanceOf, type TimelineEvent } from "../events.ts";
-import { type Conflict, knownConflicts } from "./known.ts";
+import { AllPairs } from "./all-pairs.ts";
+import { type Conflict, conflictsIn } from "./known.ts";
 import { conflictText } from "./views.ts";
 
 const MOST_SIGHTINGS = 2000;
@@ -25,13 +25,13 @@ export class ConflictWatch {
   async check(): Promise<void> {
     if (this.#isChecking) return;
     this.#isChecking = true;
-    const project = this.#project;
+    const [project, allPairs] = [this.#project, this.#project.state(AllPairs)];
     const isNew = ({ id }: Conflict): boolean => !this.#openIds.has(id);
-    const openNow = (): Conflict[] => knownConflicts(project).filter(({ overlap }) => !overlap.resolved);
+    const openNow = (): Conflict[] => conflictsIn(project).conflicts.filter(({ overlap }) => !overlap.resolved);
     try {
       await project.state(Scheduler).checkWhatIsDue();
       // The latest findings may be from while the tab was hidden, so git confirms a conflict before it gets a mark.
-      if (openNow().some(isNew)) await findOverlaps(project);
+      if (allPairs.isDue || openNow().some(isNew)) await allPairs.check();
       const open = openNow();
       this.sightings = [...this.sightings, ...open.filter(isNew).flatMap(sightingsOf)].slice(-MOST_SIGHTINGS);
       this.#openIds = new Set(open.map(({ id }) => id));

@@ -32,7 +32,7 @@ export function Board({ sessions, grid, filter, onFilter, onDraft }: Props): JSX
     <>
       <Sessions
         sessions={sessions}
-        conflicts={grid.data?.files.filter((file) => file.conflicts.length > 0) ?? []}
+        conflicts={grid.data?.bySession ?? []}
         chosen={filter.session}
         onChoose={(session) => onFilter({ ...filter, session })}
         onInsight={showInsight}

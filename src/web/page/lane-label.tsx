@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { SessionOverview } from "../../hub/overview.ts";
+import type { SessionConflicts } from "../api.ts";
 import { Age } from "./age.tsx";
 import { Icon } from "./icon.tsx";
 import { Name } from "./name.tsx";
@@ -9,7 +10,7 @@ interface Props {
   readonly name: string;
   /** Missing for a writer who never joined, such as the person at the terminal. */
   readonly session: SessionOverview | undefined;
-  readonly conflicts: readonly string[];
+  readonly conflicts: SessionConflicts | undefined;
   readonly chosen: boolean;
   readonly onChoose: () => void;
 }
@@ -40,10 +41,10 @@ export function LaneLabel({ name, session, conflicts, chosen, onChoose }: Props)
         <Prose text={session ? session.task || "No task stated" : "Writes without joining"} />
       </bdi>
       <span class="badges">
-        {conflicts.length > 0 && (
-          <span class="badge alarm" title={conflicts.join("\n")}>
+        {conflicts && (
+          <span class="badge alarm" title={conflicts.lines.join("\n")}>
             <i class="glyph conflict" />
-            {conflicts.length}
+            {conflicts.count}
           </span>
         )}
         {session && session.claims.length > 0 && (

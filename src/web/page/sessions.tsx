@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { SessionOverview } from "../../hub/overview.ts";
-import type { FileRow, Timeline } from "../api.ts";
+import type { SessionConflicts, Timeline } from "../api.ts";
 import { Axis } from "./axis.tsx";
 import { Choice } from "./choice.tsx";
 import { withQuery } from "./client.ts";
@@ -18,19 +18,10 @@ const LANES = 6;
 
 interface Props {
   readonly sessions: readonly SessionOverview[];
-  readonly conflicts: readonly FileRow[];
+  readonly conflicts: readonly SessionConflicts[];
   readonly chosen: string | undefined;
   readonly onChoose: (name: string | undefined) => void;
   readonly onInsight: (id: string) => void;
-}
-
-/** One line for each, so that a lane counts them as the header does. */
-function conflictsOf(name: string, files: readonly FileRow[]): string[] {
-  return files.flatMap(({ path, conflicts }) =>
-    conflicts
-      .filter(({ sessions }) => sessions.includes(name))
-      .map(({ sessions }) => `Conflict in ${path} with ${sessions.filter((other) => other !== name).join(", ")}`),
-  );
 }
 
 /** Who is doing what, and beside each of them what they did when. */
@@ -71,7 +62,7 @@ export function Sessions({ sessions, conflicts, chosen, onChoose, onInsight }: P
               <LaneLabel
                 name={name}
                 session={session}
-                conflicts={conflictsOf(name, conflicts)}
+                conflicts={conflicts.find((each) => each.session === name)}
                 chosen={chosen === name}
                 onChoose={() => onChoose(chosen === name ? undefined : name)}
               />
