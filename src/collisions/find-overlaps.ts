@@ -1,5 +1,6 @@
 import { messageOf } from "../errors.ts";
 import { checkoutId } from "../git/checkout-id.ts";
+import { branchOf } from "../git/head.ts";
 import { isBehindMainLine } from "../git/main-line.ts";
 import { hasLinkedWorktrees } from "../git/worktrees.ts";
 import type { Profile } from "../sessions/roster.ts";
@@ -10,7 +11,7 @@ import type { Project } from "../store/project.ts";
 import { overlapFolder, readFindings } from "./compare/findings.ts";
 import { WorkRecords } from "./compare/work-records.ts";
 import { reportOf } from "./report.ts";
-import type { OverlapReport } from "./report-types.ts";
+import type { Overlap, OverlapReport } from "./report-types.ts";
 
 export type { Overlap, OverlapReport } from "./report-types.ts";
 
@@ -59,6 +60,30 @@ export async function refreshOverlaps(project: Project, reader?: Profile): Promi
   } catch (error) {
     logError(project.place, VITAL_JOBS.compare, error);
   }
+}
+
+/** For the person: what live sessions and finished work are part of. Scans only if there is work to compare. */
+export async function overlapsOfSessions(project: Project): Promise<OverlapReport> {
+  if (!mayHaveFinishedWork(project)) {
+    await refreshOverlaps(project);
+    return knownOverlaps(project);
+  }
+  const report = await findOverlaps(project);
+  const isOfSession = ({ sides }: Overlap): boolean =>
+    Object.values(sides).some(({ kind }) => kind === "live" || kind === "finished");
+  return { ...report, overlaps: report.overlaps.filter(isOfSession) };
+}
+
+function mayHaveFinishedWork(project: Project): boolean {
+  const { place } = project;
+  const live = new Set(workers(project).map(({ author }) => author));
+  const ended = project
+    .state(WorkRecords)
+    .all()
+    .filter(({ session }) => !live.has(session.author));
+  if (!place.git || ended.length === 0) return false;
+  const own = branchOf(place);
+  return hasLinkedWorktrees(place.git.common) || ended.some(({ branch }) => branch !== own);
 }
 
 /** Far cheaper than a check, which `khala news` should not pay for in a project with one checkout and one branch. */

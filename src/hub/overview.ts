@@ -37,8 +37,8 @@ const REMARKS: Partial<Record<Overlap["kind"], string>> = {
   type: "a file against a folder or link",
 };
 
-/** Starts no git: the conflicts are those of the latest check. */
-export function projectOverview(project: Project): ProjectOverview {
+/** Unless a report is given, the conflicts are those of the latest check. */
+export function projectOverview(project: Project, report: OverlapReport = knownOverlaps(project)): ProjectOverview {
   const claims = claimsAfterLandings(project).map(claimView);
   const everyone = participants(project);
   const changing = new Map(everyone.map(({ name, paths }) => [name, paths]));
@@ -49,7 +49,7 @@ export function projectOverview(project: Project): ProjectOverview {
       claim.session === session.name && session.presence !== "gone" ? claim.pattern : [],
     ),
   }));
-  const { overlaps, skipped: all } = knownOverlaps(project);
+  const { overlaps, skipped: all } = report;
   // A scan that is merely yet to come is not worth a line.
   const skipped = all.filter(({ reason }) => reason !== NOT_SCANNED);
   const conflicts = overlaps.filter(({ conflict }) => conflict);

@@ -51,6 +51,21 @@ Latest insights
   });
 });
 
+test("a conflict is still shown once its sessions have ended, but not one between worktrees that nobody joined", () => {
+  const { box, root, khala } = project();
+  for (const name of ["auth", "db"]) {
+    const tree = box.worktree(root, name);
+    box.json(tree, "join", name);
+    box.write(tree, { "user.ts": `${name}\n` });
+    box.git(tree, "commit", "-qam", "Work");
+    box.json(tree, "leave", "--as", name);
+  }
+  for (const name of ["one", "two"]) box.write(box.worktree(root, name), { "notes.txt": `${name}\n` });
+  expect(khala("status").conflicts).toMatchObject([{ path: "user.ts", sessions: ["[auth]", "[db]"] }]);
+  box.git(root, "merge", "auth");
+  expect(khala("status").conflicts).toMatchObject([{ path: "user.ts", sessions: ["[db]", "[main]"] }]);
+});
+
 test("the longest of everything fits 80 columns, and stays aligned", () => {
   const { box, root, text, khala } = project("가".repeat(60));
   box.git(root, "checkout", "-q", "-b", `feature/${"긴".repeat(50)}`);

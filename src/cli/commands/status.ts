@@ -1,4 +1,4 @@
-import { refreshOverlaps } from "../../collisions/find-overlaps.ts";
+import { overlapsOfSessions } from "../../collisions/find-overlaps.ts";
 import { projectOverview } from "../../hub/overview.ts";
 import { latestInsights, strayTextWarning } from "../../insights/read.ts";
 import { Khala } from "../../library/khala.ts";
@@ -26,8 +26,8 @@ export const statusCommands = [
       const khala = new Khala();
       const project = khala.refreshed();
       // A status line is asked for all the time, so it makes do with the latest check.
-      if (!options.line) await refreshOverlaps(project);
-      const now = { ...projectOverview(project), syncProblem: await syncProblemOf(project.place) };
+      const report = options.line ? undefined : await overlapsOfSessions(project);
+      const now = { ...projectOverview(project, report), syncProblem: await syncProblemOf(project.place) };
       if (options.line) return output(options, now, () => statusLine(now, hostWriter(khala)?.name));
 
       const { insights, total } = latestInsights(project, LATEST);
