@@ -66,7 +66,12 @@ async function newDefinitions({ files }: Facts, file: ChangedFile, name: string)
 
 function areBuiltTogether(first: Source, second: Source): boolean {
   const build = buildOf(first);
-  return build !== undefined && build === buildOf(second);
+  return build !== undefined && build === buildOf(second) && !(isProgram(first) && isProgram(second));
+}
+
+/** Two of these in one folder are scripts, each run by its file's name. */
+function isProgram({ code }: Source): boolean {
+  return /^package +main\b/m.test(code) && /^func +main\(/m.test(code);
 }
 
 /** A file's package and the conditions of its build. Undefined if Go passes over it. */

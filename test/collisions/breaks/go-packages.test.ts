@@ -57,3 +57,11 @@ test("a merged tree clears it once one definition is left", async () => {
   expect(await breaksOf(BASE, ours, theirs, { ...ours, ...theirs })).toHaveLength(1);
   expect(await breaksOf(BASE, ours, theirs, { ...ours, "text/c.go": file("") })).toEqual([]);
 });
+
+test("two files that each have a main are scripts, but a program and its helpers are built together", async () => {
+  const program = file("func slug() {}\n\nfunc main() {}", "main");
+  expect(await breaksOf(BASE, { "b.go": program }, { "c.go": program })).toEqual([]);
+  expect(await breaksOf(BASE, { "b.go": program }, { "c.go": file("func slug() {}", "main") })).toEqual([
+    "slug: defines b.go:3 / defines c.go:3",
+  ]);
+});
