@@ -41,8 +41,9 @@ export interface Facts {
 /** A line that may name a module or a path, or is one of an import's list. */
 const MAY_IMPORT =
   /\b(?:import|include|require\w*|autoload|use|from|mod|crate|super|part)\b|\w\/\w|\.\/|^\s*[\w:{} ]+,\s*$|^\t"/;
-/** A declaration, or what may be one of a group, as in `const (`. */
-const GO_OUTERMOST = /^(?:func|type|var|const) |^\t(?:[A-Z]|[a-z]+[A-Z]\w*(?: +[\w.]+)? +=)/;
+/** A declaration, or what may be one of a group, as in `const (`. The commonest statements would cost needless reads. */
+const GO_OUTERMOST =
+  /^(?:func|type|var|const) |^\t(?:[A-Z]|(?!(?:err|var|const|if|for) )[a-z]\w*(?: +[\w.]+)? +=(?!=))/;
 const FEW_FILES = 50;
 const BYTES_PER_WORD = 60;
 const FILES_BETWEEN_PAUSES = 50;

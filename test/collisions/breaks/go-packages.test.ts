@@ -12,6 +12,8 @@ test.each([
   ["Slug", "type Slug struct {\n\tName string\n}", "type Slug struct {\n\tName string\n\tSize int\n}", 3],
   ["slug", "func slug[T any]() {}", "var slug = 1", 3],
   ["maxLength", "const maxLength = 1", "const (\n\tmaxLength = 2\n)", 4],
+  ["logger", "var logger = 1", "var (\n\tlogger = 2\n)", 4],
+  ["timeout", "const timeout = 1", "const (\n\ttimeout time.Duration = 2\n)", 4],
 ])("both define %s, in two files of a package: %#", async (name, first, second, line) => {
   const ours = { "text/a.go": file(`${first}\n\nfunc one() {}`) };
   expect(await breaksOf(BASE, ours, { "text/b.go": file(second) })).toEqual([
@@ -40,6 +42,8 @@ test.each([
   ["a method and a function", "b.go", file("func (a A) Slug() {}"), "c.go", file("func Slug() {}")],
   ["fields", "b.go", file("type A struct {\n\tSlug int\n}"), "c.go", file("type B struct {\n\tSlug int\n}")],
   ["variables", "b.go", file("func b() {\n\tmySlug = 1\n}"), "c.go", file("func c() {\n\tmySlug = 1\n}")],
+  ["assignments", "b.go", file("var slug = 1"), "c.go", file("func c() {\nLoop:\n\tslug = 2\n}")],
+  ["a function's group", "b.go", file("var slug = 1"), "c.go", file("func c() {\n\tvar (\n\tslug = 2\n\t)\n}")],
   ["a string", "b.go", SLUG, "c.go", file("var c = `\nfunc slug() {}\n`")],
   ["one file that both add", "b.go", SLUG, "b.go", SLUG],
 ])("silent for %s", async (_, ours, first, theirs, second) => {
