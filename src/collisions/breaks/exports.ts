@@ -7,6 +7,7 @@ export type Exports = ReadonlyMap<string, readonly number[]>;
 const JS_KEYWORD = String.raw`(?<![\w$.])(?:export|(?:module\.)?exports)\b`;
 /** From the keyword to the next one, or to the next line that starts a statement. */
 const JS_STATEMENT = new RegExp(String.raw`${JS_KEYWORD}[\s\S]*?(?=${JS_KEYWORD}|\n[\w$@]|$)`, "g");
+const JS_LINE = new RegExp(String.raw`^[ \t]*${JS_KEYWORD}`, "gm");
 const JS_DECLARATION =
   /^export\s+(?:(?:declare|async|abstract)\s+)*(?:function[\s*]+|(?:class|type|interface|(?:const\s+)?enum|namespace|import|\*\s*as)\s+)([\w$]+)/;
 
@@ -36,7 +37,15 @@ export function exportsOf(source: Source): Exports | undefined {
 
 /** Whether it is certain that the file does not export the name. */
 export function lacksExport(source: Source | undefined, name: string): boolean {
-  return !!source && exportsOf(source)?.has(name) === false;
+  return !!source && exportsOf(source)?.has(name) === false && !mayHideExport(source, name);
+}
+
+/** Text in JSX, or a regular expression, can pass for the start of a comment or string that swallows the code after it. */
+export function mayHideExport({ language, content, code }: Source, name: string): boolean {
+  if (language !== "js") return false;
+  const hidden = [...content.matchAll(JS_LINE)].find(({ 0: start, index }) => !code.startsWith(start, index));
+  const rest = hidden ? content.slice(hidden.index) : "";
+  return wordsIn(rest).includes(name) || /\bexport *\*|\bexports\b/.test(rest);
 }
 
 function add(exports: Map<string, number[]>, name: string, line: number): void {

@@ -7,7 +7,7 @@ const HASH_COMMENTS = /(?<![$\\])#.*/;
 const QUOTED = /"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/;
 const TRIPLE_QUOTED = /"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)/;
 const HEREDOC = /<<[<~-]?['"]?(?<tag>[A-Z_]{2,})\b[\s\S]*?(?:\n[ \t]*\k<tag>\b|$)/;
-const REGEX_LITERAL = /(?<=[(,=:!&|?~] ?)\/(?:\\.|\[(?:\\.|[^\]\\\n]){0,200}\]|[^/\\\n[]){1,400}\//;
+const REGEX_LITERAL = /(?<=[(,=:!&|?~] ?|=> ?|\breturn )\/(?:\\.|\[(?:\\.|[^\]\\\n]){0,200}\]|[^/\\\n[]){1,400}\//;
 
 function syntax(comments: RegExp[], strings: RegExp[]): RegExp {
   const anyOf = (patterns: RegExp[]): string => patterns.map(({ source }) => source).join("|");

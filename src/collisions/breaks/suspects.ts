@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { namesInTree } from "../../git/trees.ts";
-import { lacksExport } from "./exports.ts";
+import { lacksExport, mayHideExport } from "./exports.ts";
 import { type ChangedFile, type Facts, isAdded } from "./facts.ts";
 import { FILE_IS_MODULE, modulePath } from "./languages.ts";
 import { rememberVerdict } from "./memory.ts";
@@ -60,6 +60,7 @@ async function examine(remover: Facts, removal: Removal, user: Facts, file: Chan
 
   const [before, after] = [await remover.files.sourceBefore(change), await remover.files.source(change.path)];
   if (!before || !provides(before, name) || (after && provides(after, name, provided))) return undefined;
+  if (after && mayHideExport(after, name)) return undefined;
   const mayPassOn =
     !after || change.status === "R" || (await mayStillHave(remover.files, after, provided, source.path));
   if (mayPassOn) uses = uses.map((use) => (use.reach === "file" ? { ...use, reach: "project" } : use));

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { namesInTree } from "../../git/trees.ts";
 import { type Break, rangesOf } from "./break.ts";
-import { exportsOf, lacksExport } from "./exports.ts";
+import { exportsOf, lacksExport, mayHideExport } from "./exports.ts";
 import { type ChangedFile, type Facts, isAdded, mergedPath } from "./facts.ts";
 import { modulePath } from "./languages.ts";
 import { rememberVerdict } from "./memory.ts";
@@ -72,7 +72,7 @@ function isLost(remover: Facts, user: Facts, { change }: ChangedFile, name: stri
   return rememberVerdict(user.files.scratch, key, async () => {
     if (!lacksExport(await remover.files.source(change.path), name)) return false;
     const source = await user.files.source(change.path);
-    const lines = source && exportsOf(source)?.get(name);
+    const lines = source && !mayHideExport(source, name) && exportsOf(source)?.get(name);
     return !!lines && !lines.some((line) => theirs && isAdded(theirs, line));
   });
 }

@@ -107,3 +107,21 @@ test("in Rust a removed pub counts, except in the modules below", async () => {
   expect(await breaksOf(text("pub "), text(""), { "src/text/inner.rs": use })).toEqual([]);
   expect(await breaksOf(text("pub "), text("pub(crate) "), { "src/page.rs": use })).toEqual([]);
 });
+
+test.each([
+  ["text in JSX that opens a comment", "const help = <p>Matches src/*.ts</p>;\n"],
+  ["text in JSX that opens a template", "const help = <p>Press `</p>;\n"],
+  ["a regular expression after return", "function isCode(s) {\n  return /^`/.test(s);\n}\n"],
+  ["a regular expression after a condition", "if (a) /^`/.test(s);\n"],
+])("%s hides no export", async (_, code) => {
+  const [before, end] = [`export ${SLUG}${code}`, "const q = `a`; /* b */\n"];
+  expect(await importing(before, `${SLUG}${code}export { slug };\n${end}`)).toEqual([]);
+  expect(await importing(before, `${SLUG}${code}export * from "./more";\n${end}`)).toEqual([]);
+  expect(await importing(before, `${PAD}${code}export {\n  pad as slug,\n};\n${end}`)).toEqual([]);
+  expect(await importing(before, `${SLUG}${code}export ${PAD}${end}`)).toHaveLength(1);
+});
+
+test("an export after a regular expression with a backtick is found", async () => {
+  const text = (start: string) => `const isCode = (s) => /^\`/.test(s);\n${start}${SLUG}const q = \`a\`;\n`;
+  expect(await importing(text("export "), text(""))).toHaveLength(1);
+});
