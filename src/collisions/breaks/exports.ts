@@ -48,6 +48,12 @@ export function mayHideExport({ language, content, code }: Source, name: string)
   return wordsIn(rest).includes(name) || /\bexport *\*|\bexports\b/.test(rest);
 }
 
+/** Whether a default import gets the whole of `exports`. */
+export function isCommonJs(source: Source | undefined): boolean {
+  if (source?.language !== "js" || /__esModule|\bexports\.default\b/.test(source.text)) return false;
+  return /\bexports\b/.test(source.code) && !/\bexport\b/.test(source.code);
+}
+
 function add(exports: Map<string, number[]>, name: string, line: number): void {
   exports.set(name, [...(exports.get(name) ?? []), line]);
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { namesInTree } from "../../git/trees.ts";
-import { lacksExport, mayHideExport } from "./exports.ts";
+import { isCommonJs, lacksExport, mayHideExport } from "./exports.ts";
 import { type ChangedFile, type Facts, isAdded } from "./facts.ts";
 import { FILE_IS_MODULE, modulePath } from "./languages.ts";
 import { rememberVerdict } from "./memory.ts";
@@ -89,7 +89,8 @@ async function providedBy(files: TreeFiles, path: string, { name, renamedTo }: R
   const heading = definition && source.lines.slice(Math.max(0, definition.line - 2), definition.line).join(" ");
   const overrides = /\boverride\b/i.test(heading ?? "") || /^\/impl\b[^/]* for /.test(definition?.scope ?? "");
   if (overrides && !renamedTo) return undefined;
-  return { name, path, definition, isRenamed: !!definition && !!renamedTo, packages: await files.packagesOf(path) };
+  const packages = await files.packagesOf(path);
+  return { name, path, definition, isRenamed: !!definition && !!renamedTo, packages, isCommonJs: isCommonJs(source) };
 }
 
 /** An ES module exports only what an `export` names, so a parameter or a key of that name changes nothing. */

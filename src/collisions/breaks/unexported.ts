@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { namesInTree } from "../../git/trees.ts";
 import { type Break, rangesOf } from "./break.ts";
-import { exportsOf, lacksExport, mayHideExport } from "./exports.ts";
+import { exportsOf, isCommonJs, lacksExport, mayHideExport } from "./exports.ts";
 import { type ChangedFile, type Facts, isAdded, mergedPath } from "./facts.ts";
 import { modulePath } from "./languages.ts";
 import { rememberVerdict } from "./memory.ts";
@@ -81,8 +81,10 @@ function isLost(remover: Facts, user: Facts, { change }: ChangedFile, name: stri
 async function importingLines(facts: Facts, source: Source | undefined, path: string, name: string): Promise<number[]> {
   if (!source) return [];
   if (name === "default") return defaultImports(source, path);
+  const provided = { name, definition: undefined, isRenamed: false, packages: [] };
+  const home = await facts.files.source(path);
   const usesOf = (from: string): number[] =>
-    usesIn(source, { name, path: from, definition: undefined, isRenamed: false, packages: [] })
+    usesIn(source, { ...provided, path: from, isCommonJs: from === path && isCommonJs(home) })
       .filter(({ reach }) => reach === "file")
       .map(({ line }) => line);
   const direct = usesOf(path);

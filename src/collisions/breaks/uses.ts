@@ -2,9 +2,10 @@ import { posix } from "node:path";
 import { isLabel, qualifierOf, shadowing } from "./bindings.ts";
 import { isDistinctive } from "./declarations.ts";
 import type { Definition } from "./definitions.ts";
+import type { Import } from "./imports.ts";
 import { FILE_IS_MODULE, IMPLICIT_RECEIVER, modulePath } from "./languages.ts";
 import { isOwnModule, leadsTo, modulesOf } from "./modules.ts";
-import type { Source } from "./source.ts";
+import type { Mention, Source } from "./source.ts";
 
 /** A name as one file provides it. */
 export interface Provided {
@@ -16,6 +17,8 @@ export interface Provided {
   readonly isRenamed: boolean;
   /** The names of the file's package. */
   readonly packages: readonly string[];
+  /** Whether a default import of the file has the file's names as its members. */
+  readonly isCommonJs: boolean;
 }
 
 export interface Use {
@@ -39,6 +42,8 @@ const EVERYDAY = new Set(
 );
 
 const SELF = /^(?:self|this|Self|cls|static)$/;
+/** With the string blanked out. */
+const INLINE_MODULE = /(?:\b(?:require|import)\(" *|\(await import\(" *\))\)\??\.$/;
 
 type Reach = Use["reach"] | undefined;
 
@@ -57,7 +62,7 @@ export function usesIn(source: Source, provided: Provided): Use[] {
     let reach: Reach;
     if (statement) {
       if (statement.name === name && source.path !== path) reach = reachThrough(statement.module, source, provided);
-    } else if (qualifier !== undefined) reach = reachOfQualified(qualifier, line, source, provided);
+    } else if (qualifier !== undefined) reach = reachOfQualified(qualifier, mention, source, provided);
     else if (!shadowAt(line) && !isLabel(mention)) reach = reachOfBare(source, provided);
     return reach ? [{ line, reach }] : [];
   });
@@ -71,15 +76,22 @@ function reachThrough(module: string, source: Source, { path, definition, packag
   return isOwn || isExact ? "project" : undefined;
 }
 
-function reachOfQualified(qualifier: string, line: number, source: Source, provided: Provided): Reach {
+function reachOfQualified(qualifier: string, mention: Mention, source: Source, provided: Provided): Reach {
   const { name, path, definition, packages } = provided;
+  const { line, before } = mention;
   const isHome = source.path === path;
   const isMember = definition?.level === "member";
+  if (source.language === "rust" && !isMember && !before.endsWith("::")) return undefined;
   const item = source.imports.find(({ local }) => local === qualifier);
+  if (item && source.language === "js" && !isMember && !isNamespace(item, mention, source, provided)) {
+    // Another file may pass the module on under a name, as with `export * as`.
+    if (leadsTo(item.module, source.path, path) || !isDistinctive(name)) return undefined;
+  }
   if (item) return reachThrough(modulesOf(item, source.language).at(-1) as string, source, provided);
   // As in `require("./a").name`.
   const inline = source.imports.find(({ first, local }) => first === line && !local);
-  if (inline && !qualifier && source.language === "js") return reachThrough(inline.module, source, provided);
+  if (inline && !qualifier && source.language === "js" && (isMember || INLINE_MODULE.test(before)))
+    return reachThrough(inline.module, source, provided);
   // As `b` in `a.b.name`, after `import a.b`.
   const nested = source.imports.find(({ module, name }) => !name && module.endsWith(`/${qualifier}`));
   if (nested && source.language === "python") return reachThrough(nested.module, source, provided);
@@ -93,6 +105,22 @@ function reachOfQualified(qualifier: string, line: number, source: Source, provi
     return isOwnCrate || isModule ? "project" : undefined;
   }
   return qualifier !== "std" && !EVERYDAY.has(name.toLowerCase()) && isLikely(source, provided) ? "project" : undefined;
+}
+
+/** Whether the JavaScript import before a mention's dot is a module itself, and not an object with members of its own. */
+function isNamespace(
+  { name, local = "", first }: Import,
+  mention: Mention,
+  source: Source,
+  provided: Provided,
+): boolean {
+  if (/[^.]\.\w+[?!]?\.$/.test(mention.before) || shadowing(source, local)(mention.line)) return false;
+  // A `namespace` of TypeScript.
+  if (name) return provided.definition?.scope === `/${name}/`;
+  return (
+    provided.isCommonJs ||
+    new RegExp(String.raw`(?:\* *as|const|let|var) +${local}\b`).test(source.lines[first - 1] as string)
+  );
 }
 
 function reachOfBare(source: Source, provided: Provided): Reach {

@@ -125,3 +125,46 @@ test("an export after a regular expression with a backtick is found", async () =
   const text = (start: string) => `const isCode = (s) => /^\`/.test(s);\n${start}${SLUG}const q = \`a\`;\n`;
   expect(await importing(text("export "), text(""))).toHaveLength(1);
 });
+
+test.each([
+  ["a named import", 'import { api } from "./text";\napi.slug();\n'],
+  ["a default import", 'import api from "./text";\napi.slug();\n'],
+  ["a default import beside the namespace", 'import api, * as text from "./text";\napi.slug();\n'],
+  ["a component", 'import { Menu } from "./text";\nconst a = <Menu.slug />;\n'],
+  ["a part of what is required", 'const { api } = require("./text");\napi.slug();\n'],
+  ["a call's result", 'require("./text").open().slug();\n'],
+  ["a parameter named like the namespace", 'import * as text from "./text";\nfunction f(text) {\n  text.slug();\n}\n'],
+  ["a member named like the namespace", 'import * as text from "./text";\npage.text.slug();\n'],
+])("silent for a member of %s, whether the export or the function goes", async (_, use) => {
+  const rest = "export const api = make();\nexport default api;\n";
+  expect(await importing(`export ${SLUG}${rest}`, SLUG + rest, use)).toEqual([]);
+  expect(await importing(`export ${SLUG}${rest}`, rest, use)).toEqual([]);
+});
+
+test.each([
+  ['const text = require("./text");\ntext.slug();\n', 1],
+  ['const text = await import("./text");\nf(...text.slug);\n', 1],
+  ['import text from "./text";\ntext.slug();\n', 1],
+  ['require("./text").slug();\n', 1],
+  ['(await import("./text")).slug();\n', 1],
+  ['const { pad } = require("./text");\npad.slug();\n', 0],
+])("of a CommonJS file, %j has %i breaks", async (use, count) => {
+  const [before, rest] = [`${SLUG}module.exports = { pad, slug };\n`, "module.exports = { pad };\n"];
+  expect(await importing(before, SLUG + rest, use)).toHaveLength(count);
+  expect(await importing(before, rest, use)).toHaveLength(count);
+});
+
+test("a function of a TypeScript namespace counts on that namespace", async () => {
+  const text = (name: string) => `export namespace util {\n  export function ${name}() {}\n}\n`;
+  expect(await importing(text("slug"), text("pad"), 'import { util } from "./text";\nutil.slug();\n')).toHaveLength(1);
+});
+
+test.each([
+  ["text::slug()", 1],
+  ["text.slug()", 0],
+])("in Rust %s has %i breaks", async (call, count) => {
+  const use = { "src/page.rs": `use crate::text;\nfn f(text: text::Title) {\n    ${call};\n}\n` };
+  const base = { "src/text.rs": "pub fn slug() {}\n" };
+  expect(await breaksOf(base, { "src/text.rs": "fn slug() {}\n" }, use)).toHaveLength(count);
+  expect(await breaksOf(base, { "src/text.rs": "\n" }, use)).toHaveLength(count);
+});
