@@ -19,7 +19,17 @@ const IMPLICIT_EXPORTS = /\.(?:vue|svelte|astro|d\.[cm]?ts)$/;
  * the file may export names that it does not spell out.
  */
 export function exportsOf(source: Source): Exports | undefined {
-  if (source.language === "rust") return publicNames(source);
+  const exports = source.language === "rust" ? publicNames(source) : spelledOut(source);
+  return exports?.has("*") ? undefined : exports;
+}
+
+/** Whether a JavaScript or TypeScript file may export the name, leaving aside what its `export *` passes on. */
+export function mayExportItself(source: Source, name: string): boolean {
+  return spelledOut(source)?.has(name) !== false || mayHideExport(source, name);
+}
+
+/** `*` stands for an `export *`. */
+function spelledOut(source: Source): Exports | undefined {
   if (source.language !== "js" || IMPLICIT_EXPORTS.test(source.path)) return undefined;
   const exports = new Map<string, number[]>();
   let [line, counted] = [1, 0];
@@ -61,6 +71,7 @@ function add(exports: Map<string, number[]>, name: string, line: number): void {
 /** Of an ES module's statement. */
 function declared(statement: string): string[] | undefined {
   if (/^export\s+default\b/.test(statement)) return ["default"];
+  if (/^export\s*(?:type\s*)?\*\s*from\b/.test(statement)) return ["*"];
   const list = /^export\s*(?:type\s*)?\{([^}]*)\}/.exec(statement)?.[1];
   if (list !== undefined) return list.split(",").flatMap((item) => wordsIn(item).at(-1) ?? []);
   const name = JS_DECLARATION.exec(statement)?.[1];
@@ -90,5 +101,5 @@ function publicNames({ definitions, imports, lines }: Source): Exports | undefin
     if (isPublic(line)) add(exports, name, line);
   }
   // A macro may define anything.
-  return exports.has("*") || lines.some((line) => /^[\w:]+! *[({]/.test(line)) ? undefined : exports;
+  return lines.some((line) => /^[\w:]+! *[({]/.test(line)) ? undefined : exports;
 }

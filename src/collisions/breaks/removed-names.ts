@@ -4,6 +4,7 @@ import { type Break, rangesOf, removingPart } from "./break.ts";
 import { isDistinctive } from "./declarations.ts";
 import { type Facts, mergedPath } from "./facts.ts";
 import { globsOf, languageOf } from "./languages.ts";
+import { withoutOtherSource } from "./other-sources.ts";
 import { provides, type Suspect, suspectsOf } from "./suspects.ts";
 import { keeps, usesIn } from "./uses.ts";
 
@@ -23,11 +24,13 @@ export async function removedNames(remover: Facts, user: Facts): Promise<Break[]
   // Where a name is both defined and passed on by an index file, the definition is the one to report.
   suspects.sort((a, b) => Number(!a.provided.definition) - Number(!b.provided.definition));
   for (const suspect of suspects) {
-    const { removal, user: file, uses } = suspect;
+    const { removal, user: file, provided } = suspect;
     const { name } = removal;
     const key = `${name} ${file.change.path}`;
     if (breaks.has(key)) continue;
     if (unsure.includes(suspect) && !(await isGone(suspect, remover, user, holders?.get(name) ?? []))) continue;
+    const uses = await withoutOtherSource([remover.files, user.files], file.change.path, provided, suspect.uses);
+    if (uses.length === 0) continue;
     breaks.set(key, {
       kind: "name",
       name,
@@ -70,7 +73,7 @@ async function isStillMissing({ removal, provided }: Suspect, userPath: string, 
   const { name, file } = removal;
   const [home, source] = [await merged.files.source(file.change.path), await merged.files.source(userPath)];
   if (!source || (home && provides(home, name, provided))) return false;
-  const uses = usesIn(source, provided);
+  const uses = await withoutOtherSource([merged.files, merged.files], userPath, provided, usesIn(source, provided));
   if (uses.length === 0 || uses.some(({ reach }) => reach === "file")) return uses.length > 0;
   if (!provided.definition) return false;
   return !merged.addedWords.get(name)?.some(({ language, defined }) => language === file.language && defined.has(name));

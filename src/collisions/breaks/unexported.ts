@@ -6,10 +6,11 @@ import { type ChangedFile, type Facts, isAdded, mergedPath } from "./facts.ts";
 import { modulePath } from "./languages.ts";
 import { rememberVerdict } from "./memory.ts";
 import { leadsTo } from "./modules.ts";
+import { type Sides, withoutOtherSource } from "./other-sources.ts";
 import { wordsIn } from "./removals.ts";
 import type { Source } from "./source.ts";
 import type { TreeFiles } from "./tree-files.ts";
-import { usesIn } from "./uses.ts";
+import { type Provided, type Use, usesIn } from "./uses.ts";
 
 const INDEX_FILE = /^index\.[cm]?[jt]sx?$/;
 
@@ -25,7 +26,7 @@ export async function unexportedNames(remover: Facts, user: Facts): Promise<Brea
         const source = await user.files.source(file.change.path);
         // Where the remover has been, it may have pointed the file's old imports elsewhere.
         const mayBeMended = remover.changed.has(file.change.from);
-        const lines = (await importingLines(remover, source, path, name)).filter(
+        const lines = (await importingLines([remover.files, user.files], source, path, name)).filter(
           (at) =>
             isAdded(file, at) && (!mayBeMended || source?.imports.some(({ first, last }) => first <= at && at <= last)),
         );
@@ -37,9 +38,10 @@ export async function unexportedNames(remover: Facts, user: Facts): Promise<Brea
             { does: "unexports", path, lines: rangesOf([line]) },
             { does: "uses", path: file.change.path, lines: rangesOf(lines) },
           ],
-          standsIn: async (merged) =>
-            lacksExport(await merged.files.source(path), name) &&
-            (await importingLines(merged, await merged.files.source(mergedPath(remover, file)), path, name)).length > 0,
+          standsIn: async ({ files }) =>
+            lacksExport(await files.source(path), name) &&
+            (await importingLines([files, files], await files.source(mergedPath(remover, file)), path, name)).length >
+              0,
         });
       }
     }
@@ -77,36 +79,26 @@ function isLost(remover: Facts, user: Facts, { change }: ChangedFile, name: stri
   });
 }
 
-/** The lines of `source` that take the name from the file `path`, directly or through an index file. */
-async function importingLines(facts: Facts, source: Source | undefined, path: string, name: string): Promise<number[]> {
+/** The lines of `source` that can take the name only from the file `path`, directly or through an index file. */
+async function importingLines(sides: Sides, source: Source | undefined, path: string, name: string): Promise<number[]> {
   if (!source) return [];
-  if (name === "default") return defaultImports(source, path);
-  const provided = { name, definition: undefined, isRenamed: false, packages: [] };
-  const home = await facts.files.source(path);
-  const usesOf = (from: string): number[] =>
-    usesIn(source, { ...provided, path: from, isCommonJs: from === path && isCommonJs(home) })
-      .filter(({ reach }) => reach === "file")
-      .map(({ line }) => line);
-  const direct = usesOf(path);
-  if (direct.length > 0 || source.language !== "js" || (await isExportedAnew(facts, name))) return direct;
-  const indexes = await indexesPassingOn(facts.files, path);
-  return indexes.filter((index) => index !== source.path).flatMap(usesOf);
+  const [files] = sides;
+  const home = await files.source(path);
+  const provided = { name, path, definition: undefined, isRenamed: false, packages: [], isCommonJs: isCommonJs(home) };
+  const usesOf = (from: Provided): Use[] => usesIn(source, from).filter(({ reach }) => reach === "file");
+  let uses = name === "default" ? defaultImports(source, path) : usesOf(provided);
+  if (uses.length === 0 && name !== "default" && source.language === "js") {
+    const indexes = (await indexesPassingOn(files, path)).filter((index) => index !== source.path);
+    uses = indexes.flatMap((index) => usesOf({ ...provided, path: index, isCommonJs: false }));
+  }
+  return (await withoutOtherSource(sides, source.path, provided, uses)).map(({ line }) => line);
 }
 
-function defaultImports({ imports, lines, path: from }: Source, path: string): number[] {
+function defaultImports({ imports, lines, path: from }: Source, path: string): Use[] {
   const isDefault = (first: number): boolean => /^import +(?:type +)?(?!type\b)[\w$]+/.test(lines[first - 1] as string);
   return imports
     .filter(({ module, name, first }) => (name ? name === "default" : isDefault(first)) && leadsTo(module, from, path))
-    .map(({ first }) => first);
-}
-
-/** An index file may then get the name from its new place. */
-async function isExportedAnew({ addedWords, files }: Facts, name: string): Promise<boolean> {
-  for (const { change } of addedWords.get(name) ?? []) {
-    const source = await files.source(change.path);
-    if (source?.language === "js" && !lacksExport(source, name)) return true;
-  }
-  return false;
+    .map(({ first, module }) => ({ line: first, reach: "file", module }));
 }
 
 /** The index files above `path` that pass its names on with `export *`. */

@@ -28,6 +28,8 @@ export interface Use {
    * mean a namesake, so it counts only if none is left.
    */
   readonly reach: "file" | "folder" | "project";
+  /** What the import names, if the use goes through one. */
+  readonly module?: string | undefined;
 }
 
 /** Methods and functions of standard libraries. Any object may have them, whatever the project defines. */
@@ -46,12 +48,14 @@ const SELF = /^(?:self|this|Self|cls|static)$/;
 const INLINE_MODULE = /(?:\b(?:require|import)\(" *|\(await import\(" *\))\)\??\.$/;
 
 type Reach = Use["reach"] | undefined;
+/** An import leaves the reach to where its module leads. */
+type Lookup = Reach | Pick<Import, "module">;
 
 /** The places in `source` that use what `provided` stands for, as far as the code itself tells. */
 export function usesIn(source: Source, provided: Provided): Use[] {
   const { name, path } = provided;
   const shadowAt = shadowing(source, name);
-  return source.mentions(name).flatMap((mention) => {
+  return source.mentions(name).flatMap((mention): Use[] => {
     const { line } = mention;
     const isDefinedHere = source.definitions.some((other) => other.line === line && other.name === name);
     if (isDefinedHere && source.mentions(name).find((first) => first.line === line) === mention) return [];
@@ -59,12 +63,14 @@ export function usesIn(source: Source, provided: Provided): Use[] {
       (item) => item.first <= line && line <= item.last && (item.name === name || item.local === name),
     );
     const qualifier = qualifierOf(mention);
-    let reach: Reach;
+    let lookup: Lookup;
     if (statement) {
-      if (statement.name === name && source.path !== path) reach = reachThrough(statement.module, source, provided);
-    } else if (qualifier !== undefined) reach = reachOfQualified(qualifier, mention, source, provided);
-    else if (!shadowAt(line) && !isLabel(mention)) reach = reachOfBare(source, provided);
-    return reach ? [{ line, reach }] : [];
+      if (statement.name === name && source.path !== path) lookup = statement;
+    } else if (qualifier !== undefined) lookup = reachOfQualified(qualifier, mention, source, provided);
+    else if (!shadowAt(line) && !isLabel(mention)) lookup = reachOfBare(source, provided);
+    if (typeof lookup !== "object") return lookup ? [{ line, reach: lookup }] : [];
+    const reach = reachThrough(lookup.module, source, provided);
+    return reach ? [{ line, reach, module: lookup.module }] : [];
   });
 }
 
@@ -76,7 +82,7 @@ function reachThrough(module: string, source: Source, { path, definition, packag
   return isOwn || isExact ? "project" : undefined;
 }
 
-function reachOfQualified(qualifier: string, mention: Mention, source: Source, provided: Provided): Reach {
+function reachOfQualified(qualifier: string, mention: Mention, source: Source, provided: Provided): Lookup {
   const { name, path, definition, packages } = provided;
   const { line, before } = mention;
   const isHome = source.path === path;
@@ -87,14 +93,13 @@ function reachOfQualified(qualifier: string, mention: Mention, source: Source, p
     // Another file may pass the module on under a name, as with `export * as`.
     if (leadsTo(item.module, source.path, path) || !isDistinctive(name)) return undefined;
   }
-  if (item) return reachThrough(modulesOf(item, source.language).at(-1) as string, source, provided);
+  if (item) return { module: modulesOf(item, source.language).at(-1) as string };
   // As in `require("./a").name`.
   const inline = source.imports.find(({ first, local }) => first === line && !local);
-  if (inline && !qualifier && source.language === "js" && (isMember || INLINE_MODULE.test(before)))
-    return reachThrough(inline.module, source, provided);
+  if (inline && !qualifier && source.language === "js" && (isMember || INLINE_MODULE.test(before))) return inline;
   // As `b` in `a.b.name`, after `import a.b`.
   const nested = source.imports.find(({ module, name }) => !name && module.endsWith(`/${qualifier}`));
-  if (nested && source.language === "python") return reachThrough(nested.module, source, provided);
+  if (nested && source.language === "python") return nested;
   if (!isHome && source.definitions.some((other) => other.name === name && other.level !== "local")) return undefined;
   if (isMember && isHome && SELF.test(qualifier) && provided.isRenamed) return "file";
   if (qualifier === definition?.owner || (isMember && isHome && SELF.test(qualifier))) return "project";
@@ -123,7 +128,7 @@ function isNamespace(
   );
 }
 
-function reachOfBare(source: Source, provided: Provided): Reach {
+function reachOfBare(source: Source, provided: Provided): Lookup {
   const { name, path, definition } = provided;
   const isMember = definition?.level === "member";
   if (isMember && !IMPLICIT_RECEIVER.includes(source.language)) return undefined;
@@ -141,7 +146,7 @@ function reachOfBare(source: Source, provided: Provided): Reach {
   )
     return undefined;
   const item = source.imports.find(({ local }) => local === name);
-  if (item) return item.name === name ? reachThrough(item.module, source, provided) : undefined;
+  if (item) return item.name === name ? item : undefined;
   if (source.language === "go" && posix.dirname(source.path) === posix.dirname(path)) return "folder";
   return !EVERYDAY.has(name) && isLikely(source, provided) ? "project" : undefined;
 }
