@@ -4,6 +4,7 @@ import { delimiter, join, relative } from "node:path";
 import { hasCode, KhalaError } from "../errors.ts";
 import { namesIn, randomToken, readJson, renameOver, stampOf, statOf } from "../store/files.ts";
 import { DAY_MS } from "../text/duration.ts";
+import { fetchedStamp } from "./fetched.ts";
 import { locate } from "./locate.ts";
 import { type Git, type GitOptions, gitIn } from "./run.ts";
 
@@ -44,6 +45,8 @@ export class Scratch implements Repository {
   readonly commonDir: string;
   readonly format: string;
   readonly isPartial: boolean;
+  /** Any result may rest on what a clone lacked, so each holds only for as long as this stays the same. */
+  readonly fetched: string;
   /** Runs in the scratch repository, out of reach of the project's settings, merge drivers and hooks. */
   readonly git: Git;
   /** Runs on the project's refs. */
@@ -58,6 +61,7 @@ export class Scratch implements Repository {
     this.commonDir = commonDir;
     this.format = format;
     this.isPartial = isPartial;
+    this.fetched = fetchedStamp(commonDir, isPartial);
     this.#borrowed = {
       GIT_ALTERNATE_OBJECT_DIRECTORIES: borrowed.map((folder) => JSON.stringify(folder)).join(delimiter),
     };
@@ -66,8 +70,12 @@ export class Scratch implements Repository {
     this.#sweptStamp = stampOf(statOf(join(dir, SWEPT)));
   }
 
-  /** False once it was swept, removed or made again, after which objects that this instance remembers may be gone. */
+  /**
+   * False once it was swept, removed or made again, after which objects that this instance remembers may be gone.
+   * Also once the clone has fetched more, after which those that it went without may be there.
+   */
   get isCurrent(): boolean {
+    if (this.fetched !== fetchedStamp(this.commonDir, this.isPartial)) return false;
     return this.#sweptStamp !== "" && this.#sweptStamp === stampOf(statOf(join(this.dir, SWEPT)));
   }
 
@@ -123,7 +131,7 @@ export class Scratch implements Repository {
 
   /** The same for a result that is too large to keep in memory. */
   async onDisk<T>(key: readonly string[], compute: () => Promise<T>): Promise<T> {
-    const file = join(this.dir, STORED, digest(key.join(" ")));
+    const file = join(this.dir, STORED, digest(this.fetched + key.join(" ")));
     const known = readJson<{ result: T }>(file);
     if (known) return known.result;
     const result = await compute();

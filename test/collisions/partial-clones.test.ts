@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { Khala } from "../../src/library/khala.ts";
 import { useRecentGit } from "../support/recent-git.ts";
 import { bytesIn } from "./bytes.ts";
 import { failingGit } from "./failing-git.ts";
@@ -121,3 +122,69 @@ test.for(["usual", "recent"])(
     expect(existsSync(join(clone, ".git/khala/errors.json"))).toBe(false);
   },
 );
+
+/** The clone's main line has a squash of auth's work and a later edit of it, but of those commits only the last one's files. */
+function withUnfetchedSquash(option: string) {
+  const repo = bloblessClone(option);
+  const { main, clone, c, edit, git, commit } = repo;
+  edit(c, 20, "by auth");
+  commit(c);
+  for (const [line, text] of [
+    [2, "upstream"],
+    [20, "by auth"],
+    [20, "later"],
+  ] as const) {
+    edit(main, line, text);
+    commit(main);
+  }
+  git(clone, "pull");
+  return repo;
+}
+
+test.each(["--filter=tree:0", "--filter=blob:none"])(
+  "a clone with %s sees that work has landed as soon as it has fetched the commits",
+  async (option) => {
+    const { box, clone, git } = withUnfetchedSquash(option);
+    // This one keeps results in memory, and the command finds them on disk.
+    const running = new Khala(clone);
+    expect(await running.overlaps()).not.toMatchObject({ overlaps: [], skipped: [] });
+    git(clone, "log", "-p", "--all");
+    expect(box.json(clone, "overlaps")).toMatchObject({ overlaps: [], skipped: [] });
+    expect(await running.overlaps()).toMatchObject({ overlaps: [], skipped: [] });
+  },
+);
+
+test("until it fetches, a partial clone does not look again for what has landed", (context) => {
+  const { box, clone, d, edit, commit } = withUnfetchedSquash("--filter=tree:0");
+  const first = box.json(clone, "overlaps");
+  edit(d, 5, "by db", "third.txt");
+  expect(first.skipped).not.toEqual([]);
+  const env = failingGit(context, box, "log --reverse");
+  expect(box.khala(clone, ["overlaps"], { env }).stderr).not.toContain("broken");
+  commit(d);
+  expect(box.khala(clone, ["overlaps"], { env }).stderr).toContain("broken");
+});
+
+test("a blobless clone sees that a file was moved, and not deleted, once it has fetched it", () => {
+  const { box, main, clone, c, edit, git, commit } = bloblessClone();
+  edit(c, 20, "by auth", "moves.txt");
+  git(main, "mv", "moves.txt", "moved.txt");
+  edit(main, 20, "upstream", "moved.txt");
+  commit(main);
+  git(clone, "fetch");
+  expect(box.json(c, "overlaps").skipped).not.toEqual([]);
+  git(clone, "log", "-p", "--all");
+  expect(box.json(c, "overlaps")).toMatchObject({ overlaps: [{ conflict: true, kind: "rename" }], skipped: [] });
+});
+
+test("a shallow clone is compared as soon as it has fetched the history", () => {
+  const { box, main, clone, c, edit, git, commit } = bloblessClone("--depth=1");
+  for (const checkout of [c, main]) {
+    edit(checkout, 20, checkout);
+    commit(checkout);
+  }
+  git(clone, "fetch", "--depth=1");
+  expect(box.json(c, "overlaps").overlaps).toEqual([]);
+  git(clone, "fetch", "--unshallow");
+  expect(box.json(c, "overlaps")).toMatchObject({ overlaps: [{ path: "app.txt", conflict: true }], skipped: [] });
+});

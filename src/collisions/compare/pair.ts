@@ -25,9 +25,9 @@ export async function comparePair(
   const isWithMain = b.side.kind === "main";
   const [fromA, fromB] = await (isWithMain ? baselinesWithMain(setting, a, b) : baselinesBetween(setting, a, b));
   const states = [a, b].map(({ side, snapshot }) => [side.id, snapshot ? contentOf(snapshot) : side.head]);
-  const key = digest(JSON.stringify([states, fromA, fromB]));
+  const key = digest(JSON.stringify([states, fromA, fromB, scratch.fetched]));
   const earlier = known.get(key);
-  // A partial clone may have fetched what it lacked.
+  // The key does not cover every remedy, such as a fetch in a submodule.
   if (earlier && !earlier.problem) return earlier;
   if (!fromA || !fromB) {
     // A main line that has nothing to do with this work, beside one that has, is never merged with it.
