@@ -1,13 +1,20 @@
-import { versionsAt } from "../../git/objects.ts";
+import { type Version, versionsAt } from "../../git/objects.ts";
 import type { Scratch } from "../../git/scratch.ts";
 import type { Merge } from "../../git/three-way.ts";
 import type { Place } from "../../store/place.ts";
 import { isSource } from "../warnings/file-order.ts";
 import { type Carried, carryFile, hasRepairs, type ResolvedFile } from "./carry-file.ts";
 import type { Miss } from "./carry-text.ts";
-import { ABSENT, conflictState, type FileState, isSame, keysOf, readStates } from "./file-state.ts";
+import { withClashes } from "./clash.ts";
+import { ABSENT, conflictState, type FileState, isSame, isSameState, keysOf, readStates } from "./file-state.ts";
 import { listResolutions, type Resolution, type ResolutionContent, readContent } from "./store.ts";
 import { copiesOf, presenceOf } from "./traces.ts";
+
+/** What a resolution made of a file in which newer work keeps a part of it from being applied. */
+export interface Overtaken {
+  readonly by: string;
+  readonly version: Version | null;
+}
 
 /** A merge after the recorded resolutions. */
 export interface Outcome {
@@ -20,6 +27,8 @@ export interface Outcome {
   readonly unfit: readonly Resolution[];
   /** Whether repairs outside the conflicts have become conflicts themselves. */
   readonly hasClashes: boolean;
+  /** By path, where one that was applied has left a conflict of the two sides in place of its own lines. */
+  readonly overtaken: ReadonlyMap<string, Overtaken>;
 }
 
 export interface ApplyOptions {
@@ -41,6 +50,8 @@ export async function applyResolutions(
   const keys = new Set([...original.values()].flatMap(keysOf));
   const [applied, unfit]: [Resolution[], Resolution[]] = [[], []];
   const replaced = new Set<string>();
+  const overtaken = new Map<string, Overtaken>();
+  const changedBy = new Map<string, string[]>();
   let hasClashes = false;
   for (const resolution of only ?? listResolutions(place)) {
     const hadConflicts = resolution.conflicts.length > 0;
@@ -71,18 +82,23 @@ export async function applyResolutions(
       if (settlesSome || misses.has("reopened")) unfit.push(resolution);
       continue;
     }
-    for (const [path, { state }] of carried) {
+    const { by } = resolution;
+    for (const [path, { state, misses: missed, after }] of carried) {
       const now = files.get(path) ?? ABSENT;
       const isInDoubt = fit === "doubtful" && now.kind === "merged" && state.kind === "merged";
       const isAsked = isInDoubt && !isSame(now.version, state.version);
-      files.set(path, isAsked ? await conflictState(scratch, [null, now.version, state.version]) : state);
+      const next = isAsked ? await conflictState(scratch, [null, now.version, state.version]) : state;
+      const over = changedBy.get(path) ?? [];
+      files.set(path, withClashes(now, next, { by, over }));
+      if (!isSameState(now, next)) changedBy.set(path, [...new Set([...over, by])]);
+      if (missed.includes("reopened") && !overtaken.has(path)) overtaken.set(path, { by, version: after });
       hasClashes ||= isAsked;
     }
     hasClashes ||= misses.has("clash");
     applied.push(resolution);
     for (const id of resolution.replaces) replaced.add(id);
   }
-  return { original, files, applied, unfit, hasClashes };
+  return { original, files, applied, unfit, hasClashes, overtaken };
 }
 
 /** The files that are still in conflict. */
@@ -90,22 +106,24 @@ export function openPaths({ files }: Outcome): string[] {
   return [...files].flatMap(([path, { kind }]) => (kind === "merged" ? [] : path));
 }
 
+type CarriedFile = Carried & Pick<ResolvedFile, "after">;
+
 async function carryAll(
   scratch: Scratch,
   resolved: readonly ResolvedFile[],
   files: ReadonlyMap<string, FileState>,
-): Promise<Map<string, Carried>> {
-  const carried = new Map<string, Carried>();
+): Promise<Map<string, CarriedFile>> {
+  const carried = new Map<string, CarriedFile>();
   for (const file of resolved) {
     const path = currentPath(file, resolved, files);
-    carried.set(path, await carryFile(scratch, file, files.get(path) ?? ABSENT));
+    carried.set(path, { ...(await carryFile(scratch, file, files.get(path) ?? ABSENT)), after: file.after });
   }
   // A file that the resolver moved takes its later edits along.
   for (const { path, after, movedFrom = "" } of resolved) {
     const [source, now] = [resolved.find((file) => file.path === movedFrom), files.get(movedFrom)];
     if (!source || now?.kind !== "merged" || !now.version || carried.get(path)?.misses.length !== 0) continue;
-    carried.set(path, await carryFile(scratch, { ...source, after }, now));
-    carried.set(movedFrom, { state: ABSENT, misses: [] });
+    carried.set(path, { ...(await carryFile(scratch, { ...source, after }, now)), after });
+    carried.set(movedFrom, { state: ABSENT, misses: [], after: null });
   }
   return carried;
 }

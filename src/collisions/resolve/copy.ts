@@ -19,7 +19,7 @@ import type { Trace } from "./traces.ts";
  * Git ignores the whole folder. One client refuses to read ignored files, and drops the space at the start of a rule,
  * which git keeps: to that client alone, the later lines are exceptions.
  */
-const IGNORE_RULES = "/*\n !/merged\n !/theirs\n";
+const IGNORE_RULES = "/*\n !/merged\n !/theirs\n !/earlier\n";
 
 /** What went into the copy. */
 export interface CopyContent {

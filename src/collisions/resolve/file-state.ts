@@ -4,14 +4,24 @@ import type { Scratch } from "../../git/scratch.ts";
 import { digest } from "../../git/scratch.ts";
 import { type Chunk, type Conflict, type Merge, mergeTexts } from "../../git/three-way.ts";
 
+/** Set on a conflict that is not between the two sides: `ours` is their merged work, and `theirs` a resolution of it. */
+export interface Clash {
+  /** Who made that resolution. */
+  readonly by: string;
+  /** Who made others, which had already changed the file in `ours`. */
+  readonly over: readonly string[];
+}
+
+export type FileConflict = Conflict & { readonly clash?: Clash };
+
 /** What a merge has at one path. */
 export type FileState =
   /** Null where the merge has no such file. */
   | { readonly kind: "merged"; readonly version: Version | null }
   /** A text with at least one conflict. */
-  | { readonly kind: "text"; readonly mode: string; readonly chunks: readonly Chunk[] }
+  | { readonly kind: "text"; readonly mode: string; readonly chunks: readonly (string | FileConflict)[] }
   /** A conflict that markers cannot show: a deletion, a rename, a link or a binary file. */
-  | { readonly kind: "whole"; readonly stages: Stages<Version> };
+  | { readonly kind: "whole"; readonly stages: Stages<Version>; readonly clash?: Clash };
 
 export const ABSENT: FileState = { kind: "merged", version: null };
 

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { KhalaError } from "../../errors.ts";
 import { checkoutId } from "../../git/checkout-id.ts";
 import { copyObjects, foldersWith } from "../../git/detached.ts";
-import { toText } from "../../git/objects.ts";
+import { toText, type Version } from "../../git/objects.ts";
 import { operationIn } from "../../git/operations.ts";
 import type { Channel } from "../../sessions/session.ts";
 import { tryOrLog } from "../../store/error-log.ts";
@@ -13,6 +13,7 @@ import { withCurrentSides } from "../compare/current.ts";
 import type { Findings } from "../compare/findings.ts";
 import type { SidedOverlap } from "../compare/meetings.ts";
 import { sideName } from "../side-names.ts";
+import type { Overtaken } from "./apply.ts";
 import { combine, type Group, gather, isParty, treeOf } from "./combine.ts";
 import type { Copy, CopyContent } from "./copy.ts";
 import { noteLanded } from "./expiry.ts";
@@ -34,6 +35,8 @@ export interface Layout {
   readonly content: CopyContent;
   /** Clashes of names and numbers between the two sides, which leave no markers. */
   readonly breaks: readonly SidedOverlap[];
+  /** By path, the earlier resolutions of files that have a conflict of the two sides again. */
+  readonly overtaken: ReadonlyMap<string, Overtaken>;
   /** Secret and huge files, whose uncommitted changes are not in the copy. */
   readonly leftOut: readonly string[];
   /** The project's own packages are installed as links, which now lead to the copy's. */
@@ -86,10 +89,15 @@ export async function layOut(
       traces: await Promise.all(groups.map((group) => tracesOf(scratch, combination.trees.base, group.tree, tree))),
     };
     const leftOut = [...new Set(groups.flatMap(({ parties }) => parties.flatMap(({ uncopied }) => uncopied)))];
-    return { lasting, layout: { open, content, breaks: breaks.filter(({ resolved }) => !resolved), leftOut } };
+    const overtaken = new Map(
+      [...combination.overtaken].filter(([path]) => content.open.some(([each]) => each === path)),
+    );
+    const unresolved = breaks.filter(({ resolved }) => !resolved);
+    return { lasting, layout: { open, content, breaks: unresolved, overtaken, leftOut } };
   });
   await copy.write(lasting, layout.open, layout.content);
   writeTheirVersions(copy, layout.content);
+  for (const [path, { version }] of layout.overtaken) writeBeside(copy, "earlier", path, version);
   writeToolFiles(copy, place.checkout);
   const packages = await foldersWith(lasting.git, layout.open.tree, "package.json");
   const link = (): boolean => linkPackages(copy, place, packages);
@@ -105,12 +113,16 @@ function breaksBetween(findings: Findings, [ours, theirs]: readonly [Group, Grou
 }
 
 /** Where both sides have a file that markers cannot show, the copy has ours, and theirs lies beside the copy. */
-function writeTheirVersions({ outer }: Copy, { open }: CopyContent): void {
+function writeTheirVersions(copy: Copy, { open }: CopyContent): void {
   for (const [path, state] of open) {
     const [, ours, theirs] = state.kind === "whole" ? state.stages : [];
-    if (!ours || !theirs?.mode.startsWith("100")) continue;
-    const file = join(outer, "theirs", toText(path));
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, theirs.content, "latin1");
+    if (ours && theirs) writeBeside(copy, "theirs", path, theirs);
   }
+}
+
+function writeBeside({ outer }: Copy, folder: string, path: string, version: Version | null): void {
+  if (!version?.mode.startsWith("100")) return;
+  const file = join(outer, folder, toText(path));
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, version.content, "latin1");
 }

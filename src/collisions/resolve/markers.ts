@@ -1,9 +1,24 @@
 import { toBytes, type Version } from "../../git/objects.ts";
-import type { Conflict } from "../../git/three-way.ts";
-import type { FileState } from "./file-state.ts";
+import type { Clash, FileConflict, FileState } from "./file-state.ts";
 
 /** What the markers call the two sides. */
 export type Labels = readonly [ours: string, theirs: string];
+
+/** What to call the two parts of one conflict. Either side may have written the first part of a clash. */
+export function labelsOf(sides: Labels, clash: Clash | undefined): Labels {
+  if (!clash) return sides;
+  const over = clash.over.map((name) => `, as resolved by ${name}`).join("");
+  return [currentWork(sides) + over, `earlier resolution by ${clash.by}`];
+}
+
+function currentWork([ours, theirs]: Labels): string {
+  return `current work of ${ours} and ${theirs}`;
+}
+
+/** Whether the line starts a conflict that was written with these labels. */
+export function isOpening(line: string, sides: Labels): boolean {
+  return line === `<<<<<<< ${sides[0]}` || line.startsWith(`<<<<<<< ${currentWork(sides)}`);
+}
 
 /** The file as a working tree shows it: with markers, or where those cannot be, as the first side that has it. */
 export function shownVersion(state: FileState, labels: Labels): Version | null {
@@ -14,7 +29,8 @@ export function shownVersion(state: FileState, labels: Labels): Version | null {
 }
 
 /** Git's `zdiff3` style: with the base, and without the lines at the edges on which the sides agree. */
-export function withMarkers(conflict: Conflict, [ourName, theirName]: Labels): string {
+export function withMarkers(conflict: FileConflict, sides: Labels): string {
+  const [ourName, theirName] = labelsOf(sides, conflict.clash);
   const end = /\r\n/.test(conflict.ours || conflict.theirs) ? "\r\n" : "\n";
   const [ours, theirs] = [linesIn(conflict.ours), linesIn(conflict.theirs)];
   const shortest = Math.min(ours.length, theirs.length);

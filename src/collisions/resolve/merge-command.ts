@@ -10,6 +10,7 @@ import { abortMerge, type Staging, StoppedMerge, startMerge } from "../../git/us
 import type { Place } from "../../store/place.ts";
 import { pathList } from "../../text/lists.ts";
 import { applyResolutions, type Outcome } from "./apply.ts";
+import { hasClash } from "./clash.ts";
 import { type FileState, isSameState, sideOf } from "./file-state.ts";
 import { shownVersion } from "./markers.ts";
 import { planRebase } from "./rebase.ts";
@@ -98,12 +99,19 @@ async function stageResolutions(
   const conflicts = [...outcome.files.keys()].filter(isOpen);
   const resolved = [...staging.keys()].filter((path) => !isOpen(path));
   const remarks = conflicts.length > 0 ? outcome.unfit.slice(0, 1).map(unfitRemark) : [];
+  const clashes = [...outcome.files].flatMap(([path, state]) => (hasClash(state) ? toText(path) : []));
+  if (clashes.length > 0) remarks.push(clashRemark(clashes));
   const adjusted = plan?.later.map(({ id }) => id) ?? [];
   return { resolved: resolved.map(toText).sort(), conflicts: conflicts.map(toText).sort(), adjusted, remarks };
 }
 
 const SPANS_COMMITS =
   "The recorded resolution also changes work that other commits of this rebase bring, so it cannot be applied to this one. Run `git rebase --abort`, and then either `khala merge BRANCH`, or squash your commits and rebase again.";
+
+/** Git's own words for the two parts, as in "deleted by them", would point to the branches. */
+function clashRemark(paths: readonly string[]): string {
+  return `In ${pathList(paths)}, newer work conflicts with an earlier resolution. In those conflicts git's "ours" is the current work of both sides, and "theirs" is the resolution.`;
+}
 
 function unfitRemark({ contributors }: Resolution): string {
   const names = contributors.map(({ name }) => name);

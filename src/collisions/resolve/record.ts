@@ -8,7 +8,7 @@ import { pathList } from "../../text/lists.ts";
 import type { ResolvedFile } from "./carry-file.ts";
 import type { Copy } from "./copy.ts";
 import { type FileState, isSame, isText, keysOf, sideOf } from "./file-state.ts";
-import { leftoverMarker } from "./markers.ts";
+import { isOpening, leftoverMarker } from "./markers.ts";
 import type { OpenCopy } from "./open-copy.ts";
 import { saveResolution } from "./store.ts";
 
@@ -60,7 +60,9 @@ export async function review(copy: Copy, open: OpenCopy): Promise<Review> {
 function markerIn(text: string, asked: FileState | undefined, { labels }: OpenCopy): number | undefined {
   if (asked?.kind === "text")
     return leftoverMarker(text, [sideOf(asked.chunks, "ours"), sideOf(asked.chunks, "theirs")]);
-  const index = toText(text).split(/\r?\n/).indexOf(`<<<<<<< ${labels[0]}`);
+  const index = toText(text)
+    .split(/\r?\n/)
+    .findIndex((line) => isOpening(line, labels));
   return index < 0 ? undefined : index + 1;
 }
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { isSecretFile } from "../../format/secret-files.ts";
 import { redact } from "../../format/secrets.ts";
 import { GITLINK } from "../../git/edit-tree.ts";
-import { type Stages, toText, type Version } from "../../git/objects.ts";
+import { toText } from "../../git/objects.ts";
 import { clip, Page } from "../../text/budget.ts";
 import { pathList } from "../../text/lists.ts";
 import { inline, quote, wrap } from "../../text/quote.ts";
@@ -10,21 +10,25 @@ import type { ResolvePhrases } from "../resolve-phrases.ts";
 import { sideName } from "../side-names.ts";
 import { byImportance } from "../warnings/file-order.ts";
 import { clashLine } from "../warnings/wording.ts";
+import type { Overtaken } from "./apply.ts";
+import { hasClash } from "./clash.ts";
 import { isContributor } from "./combine.ts";
 import type { Copy } from "./copy.ts";
 import type { FileState } from "./file-state.ts";
 import type { Layout } from "./lay-out.ts";
-import { type Labels, withMarkers } from "./markers.ts";
+import { type Labels, labelsOf, withMarkers } from "./markers.ts";
 import type { OpenCopy } from "./open-copy.ts";
 import type { OpenPartner } from "./partners.ts";
 import { toolAdvice } from "./tool-files.ts";
 
 const CONFLICTS_BYTES = 4200;
 const CONFLICT_BYTES = 1500;
+const CLASH_ADVICE =
+  'A conflict with an "earlier resolution" is not between the two sides. "Current work" is how their files merge now, and the resolution was made before the latest changes. Keep those changes, and what they still need of the resolution.';
 
 export function layoutWords(
   copy: Copy,
-  { open, content, breaks, leftOut, hasLinkedPackages }: Layout,
+  { open, content, breaks, overtaken, leftOut, hasLinkedPackages }: Layout,
   checkout: string,
   phrases: ResolvePhrases,
 ): string {
@@ -32,8 +36,13 @@ export function layoutWords(
   const conflicts = byImportance(content.open, ([path]) => path);
   const items = [
     ...breaks.map((clash) => clashLine(clash, theirs)),
-    ...conflicts.flatMap(([path, state]) => conflictItems(copy, toText(path), state, [ours, theirs])),
+    ...conflicts.flatMap(([path, state]) => [
+      ...overtakenItem(copy, toText(path), overtaken.get(path)),
+      ...conflictItems(copy, toText(path), state, [ours, theirs]),
+    ]),
   ];
+  const hasClashes = conflicts.some(([, state]) => hasClash(state));
+  const exception = hasClashes || overtaken.size > 0 ? ", except where it meets newer work" : "";
   const page = new Page(CONFLICTS_BYTES);
   const isCut = page.fill(items, (item) => item).length < items.length;
   const task =
@@ -43,7 +52,8 @@ export function layoutWords(
   return [
     `Your work and that of ${theirs} are merged in ${inline(copy.folder, 500)}`,
     "This is a copy. Neither checkout nor branch changes, and the other side's work stays out of yours.",
-    open.replaces.length > 0 && "What was resolved earlier is already in it.",
+    open.replaces.length > 0 && `What was resolved earlier is already in it${exception}.`,
+    hasClashes && CLASH_ADVICE,
     wrap(page.lines),
     isCut &&
       `Not all are shown. The files with conflicts: ${pathList(
@@ -58,9 +68,20 @@ export function layoutWords(
     .join("\n");
 }
 
+function overtakenItem(copy: Copy, path: string, overtaken: Overtaken | undefined): string[] {
+  if (!overtaken) return [];
+  const { by, version } = overtaken;
+  const earlier = !version
+    ? "That resolution removed the file"
+    : version.mode.startsWith("100")
+      ? `The file as it was resolved then is ${inline(join(copy.outer, "earlier", path), 500)}`
+      : `That resolution made it a link to ${inline(toText(version.content))}`;
+  return [`- ${inline(path, 200)}: newer work conflicts where ${inline(by, 80)} resolved it earlier. ${earlier}.`];
+}
+
 function conflictItems(copy: Copy, path: string, state: FileState, labels: Labels): string[] {
   const name = inline(path, 200);
-  if (state.kind === "whole") return [`- ${name}: ${wholeConflict(copy, path, state.stages, labels)}`];
+  if (state.kind === "whole") return [`- ${name}: ${wholeConflict(copy, path, state, labels)}`];
   if (state.kind !== "text" || isSecretFile(path)) return [`- ${name} has conflict markers.`];
   let line = 1;
   return state.chunks.flatMap((chunk) => {
@@ -71,15 +92,24 @@ function conflictItems(copy: Copy, path: string, state: FileState, labels: Label
   });
 }
 
-function wholeConflict(copy: Copy, path: string, [base, ours, theirs]: Stages<Version>, labels: Labels): string {
+function wholeConflict(
+  copy: Copy,
+  path: string,
+  { stages, clash }: FileState & { kind: "whole" },
+  sides: Labels,
+): string {
+  const [base, ours, theirs] = stages;
+  const labels = labelsOf(sides, clash).map((label) => (clash ? `the ${inline(label, 300)}` : label));
   if (ours?.mode === GITLINK || theirs?.mode === GITLINK) return "a submodule, which a copy cannot settle. Leave it.";
   if (ours && theirs) {
     const file = inline(join(copy.outer, "theirs", path), 500);
     const other = theirs.mode.startsWith("100") ? ` is ${file}` : ` is a link to ${inline(toText(theirs.content))}`;
-    return `both changed it, and markers cannot show that. The copy has the version of ${labels[0]}. That of ${labels[1]}${other}.`;
+    const cause = clash ? "it has two versions" : "both changed it";
+    return `${cause}, and markers cannot show that. The copy has the version of ${labels[0]}. That of ${labels[1]}${other}.`;
   }
   if (!ours && !theirs) return "the two sides moved or deleted it in different ways. It is not in the copy.";
   const [has, lacks] = ours ? labels : labels.toReversed();
+  if (clash) return `${has} has it, and ${lacks} does not. The copy has it: keep, move or delete it.`;
   const cause = base
     ? `${has} changed or moved it, and ${lacks} deleted it`
     : `${has} has it here, which clashes with a move or a folder of ${lacks}`;

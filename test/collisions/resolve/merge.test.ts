@@ -109,7 +109,9 @@ test("a later edit of a mended line is a conflict of its own", async () => {
   expect(await overlaps()).toMatchObject([{ resolved: false }]);
   landFirst();
   expect((await merge("b")).conflicts).toEqual(["other.txt"]);
-  expect(read(main, "other.txt")).toMatch(/<<<<<<< HEAD\nedited later\n[\s\S]*mended\n>>>>>>> b\n/);
+  expect(read(main, "other.txt")).toMatch(
+    /<<<<<<< current work of HEAD and b\nedited later\n[\s\S]*mended\n>>>>>>> earlier resolution by db\n/,
+  );
   expect(git(main, "status", "--porcelain")).toContain("UU other.txt");
   git(main, "merge", "--abort");
   expect(git(main, "status", "--porcelain")).toBe("");
