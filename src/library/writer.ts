@@ -6,7 +6,7 @@ import { brief } from "../delivery/briefing.ts";
 import type { Delivery } from "../delivery/delivery.ts";
 import type { Route } from "../delivery/reading-state.ts";
 import type { InsightEntry } from "../format/entries.ts";
-import { deliverToVisitor } from "../hub/deliver.ts";
+import { deliverToVisitor, noteNews } from "../hub/deliver.ts";
 import { leaveSession } from "../hub/joining.ts";
 import { log, retract, retractAll, type Speaker, share } from "../hub/writing.ts";
 import type { Withdrawal } from "../insights/retract.ts";
@@ -121,7 +121,10 @@ export class Writer {
         : undefined;
     const place = worker ? placeOf(project, worker) : author.place;
     const { resolve } = await import("../collisions/resolve/resolve.ts");
-    return resolve(project, { place, name: author.name, channel: "shell" }, options);
+    const result = await resolve(project, { place, name: author.name, channel: "shell" }, options);
+    // No hook may follow, and a conflict that opens again before the next call would pass for the one already told.
+    if (options.done && speaker instanceof Session) noteNews(speaker);
+    return result;
   }
 
   /** What other sessions have shared since the last call or briefing, each insight once. */

@@ -124,3 +124,13 @@ test("of two resolutions that mend the same line, neither passes for the sides' 
   expect(text).toContain(`<<<<<<< ${CURRENT}, as resolved by auth\nmended by auth\n`);
   expect(text).toContain(`=======\nmended by db\n>>>>>>> ${EARLIER}\n`);
 });
+
+test("a resolver without hooks hears of a conflict that opens again before it next asks for news", async () => {
+  const { a, b, box, db, edit, keepBoth, resolve } = conflicting();
+  const news = () => box.khala(b, ["news", "--as", db.name]).stdout;
+  expect(news()).toContain("> by auth\n");
+  await resolve(keepBoth);
+  edit(a, 10, "by auth, again");
+  expect(news()).toContain("> by auth, again\n");
+  expect(news()).not.toContain("by auth");
+});
