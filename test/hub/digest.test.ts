@@ -162,3 +162,37 @@ test("lost work needs the person until it is back", async () => {
   write();
   expect(await losses()).toEqual([]);
 });
+
+test.each([
+  ["its branch is left", (git, cwd) => git(cwd, "switch", "-q", "--detach", "main")],
+  ["its worktree is removed", (git, cwd, root) => git(root, "worktree", "remove", cwd)],
+  [
+    "it is squashed and its branch deleted",
+    (git, cwd, root) => {
+      git(root, "merge", "-q", "--squash", "auth");
+      git(root, "commit", "-qm", "Squashed");
+      git(root, "worktree", "remove", cwd);
+      git(root, "branch", "-D", "auth");
+    },
+  ],
+])("lost work that was brought back and committed stays back when %s", async (_, moveOn) => {
+  const { box, root, khala, worker } = setUp();
+  const git = (cwd, ...args) => box.git(cwd, ...args);
+  const work = { "app.txt": `${numbered(40)}new work\n`, "new.txt": "also new\n" };
+  const auth = worker("auth", work, { commits: false });
+  const cwd = auth.session().place.checkout;
+  auth.news();
+  git(cwd, "reset", "-q", "--hard");
+  const losses = async () => (await khala.digest()).needs.filter(({ kind }) => kind === "loss");
+  const bringBack = (file) => {
+    box.write(cwd, { [file]: work[file] });
+    git(cwd, "add", "-A");
+    git(cwd, "commit", "-qm", file);
+  };
+  expect(await losses()).toMatchObject([{ paths: ["app.txt", "new.txt"] }]);
+  bringBack("app.txt");
+  expect(await losses()).toHaveLength(1);
+  bringBack("new.txt");
+  moveOn(git, cwd, root);
+  expect(await losses()).toEqual([]);
+});

@@ -10,6 +10,7 @@ import type { Project } from "../../store/project.ts";
 import { shortList } from "../../text/lists.ts";
 import { quoted } from "../../text/quote.ts";
 import { contentAt } from "./content.ts";
+import { searchElsewhere } from "./elsewhere.ts";
 import { KEEP_JOB } from "./keep.ts";
 import { reviewWork } from "./review.ts";
 import { distinctLosses } from "./shared.ts";
@@ -68,20 +69,31 @@ export function listLosses(project: Project): Loss[] {
   return viewsOf(findLosses(project));
 }
 
-/** The same, less those whose work is back or has been written anew. */
+/** The same, less those whose work is back, committed or written anew. */
 export function openLosses(project: Project): Loss[] {
   const found = findLosses(project);
-  const baseOf = ({ head, path }: KeptFile): string => `${head}:${path}`;
-  const wanted = found.flatMap(({ kept }) => kept.files.map(baseOf));
-  const bases = wanted.length > 0 ? readBlobs(project.place.root, wanted) : undefined;
-  const open = found.filter(({ view, kept, store }) =>
-    kept.files.some((file) => {
-      const [base, now] = [bases?.get(baseOf(file)), contentAt(join(view.checkout, file.path))];
+  const { root } = project.place;
+  const nameOfBase = ({ head, path }: KeptFile): string => `${head}:${path}`;
+  const bases = readBlobs(
+    root,
+    found.flatMap(({ kept }) => kept.files.map(nameOfBase)),
+  );
+  const baseOf = (file: KeptFile): string | undefined => bases.get(nameOfBase(file));
+  const missingFromDisk = ({ view, kept, store }: Found): KeptFile[] =>
+    kept.files.filter((file) => {
+      const [base, now] = [baseOf(file), contentAt(join(view.checkout, file.path))];
       if (file.kind !== "deleted" && !store.hasCopyOf(file)) return now === undefined || now === base;
       return ["none", "part"].includes(survivalOf(base, store.contentOf(file), now));
-    }),
-  );
-  return viewsOf(open);
+    });
+  const stillLost = new Set<KeptFile>();
+  for (const store of new Set(found.map((each) => each.store))) {
+    const missing = found.filter((each) => each.store === store).flatMap(missingFromDisk);
+    if (missing.length === 0) continue;
+    // Work that came back leaves the disk again when its branch is left or its worktree removed.
+    const fateOf = searchElsewhere(missing, { store, cwd: root, isThere: false, head: null, baseOf });
+    for (const file of missing) if (fateOf(file).kind === "lost") stillLost.add(file);
+  }
+  return viewsOf(found.filter(({ kept }) => kept.files.some((file) => stillLost.has(file))));
 }
 
 /** `wanted` is a session's name or a loss's id. Without it, the losses in this checkout, or else the latest one's. */
