@@ -25,6 +25,8 @@ import { findingsStamp, latestFindings } from "./latest.ts";
 import { assignmentOf, forgetAssignment, markUserTold } from "./resolver.ts";
 import { conflictWords } from "./wording.ts";
 
+const MOST_NOTES = 10;
+
 /** Tells a session how its conflicts have changed, and who is to resolve them. Without any, it costs one `stat`. */
 export function tellConflicts(session: Session): void {
   const { project } = session;
@@ -88,14 +90,18 @@ function tellDispute(
     resolved,
     open: open.map(({ ours: { path, origin, part } }) => ({ path, origin, part })),
   };
-  if (settled.length > 0) post(key, settledWords(dispute, settled, comparison.resolutions?.by === worker.name));
+  // What has not arrived is out of date once all is settled, and again when a conflict opens.
+  const hasTurned = (known.size === 0) !== (open.length === 0);
+  if (hasTurned) withdrawNotes(session, before?.notes ?? []);
+  const notes = hasTurned ? [] : [...(before?.notes ?? [])];
+  const isOwnWork = comparison.resolutions?.by === worker.name;
+  const settledNotes = settled.length > 0 ? [post(key, settledWords(dispute, settled, isOwnWork))] : [];
   if (open.length === 0) {
-    withdrawNotes(session, before?.notes ?? []);
     if (known.size > 0) forgetAssignment(project, comparison);
     const isElsewhere = ({ path }: { path: string }): boolean =>
       resolved.includes(path) || (key !== MAIN_LINE && landed.includes(path));
     if (![...known.values()].every(isElsewhere)) post(key, goneWords(party.name));
-    return { ...heard, notes: [] };
+    return { ...heard, notes: [...notes, ...settledNotes].slice(-MOST_NOTES) };
   }
 
   const assignment = assignmentOf(project, findings, comparison);
@@ -103,7 +109,7 @@ function tellDispute(
   const role = !isOwn ? "theirs" : assignment.isUserTold || before?.role === "reminded" ? "reminded" : "own";
   const fresh = open.filter(({ ours }) => isNew(ours.origin, known.get(subjectOf(ours))?.origin));
   const phrases = resolvePhrases(session.channel, session.name);
-  const notes = [...(before?.notes ?? [])];
+  const notesBefore = notes.length;
   if (fresh.length > 0) {
     const advice = [roleAdvice(party.name, isOwn, phrases), ...newLists(session, fresh).map(unionAdvice)].join("\n");
     notes.push(post(key, { ...conflictWords(project, dispute, fresh), advice }));
@@ -113,7 +119,7 @@ function tellDispute(
   } else if (role !== before?.role && worker.state === "working") {
     notes.push(post(key, handOverWords(party.name, pathsIn(open), isOwn, phrases)));
   }
-  return { ...heard, role: notes.length > (before?.notes.length ?? 0) ? role : before?.role, notes: notes.slice(-10) };
+  return { ...heard, role: notes.length > notesBefore ? role : before?.role, notes: notes.slice(-MOST_NOTES) };
 }
 
 /** A name or number is told once, however many files come to use it. */

@@ -127,10 +127,12 @@ test("of two resolutions that mend the same line, neither passes for the sides' 
 
 test("a resolver without hooks hears of a conflict that opens again before it next asks for news", async () => {
   const { a, b, box, db, edit, keepBoth, resolve } = conflicting();
-  const news = () => box.khala(b, ["news", "--as", db.name]).stdout;
-  expect(news()).toContain("> by auth\n");
+  const news = () => box.khala(b, ["news", "--as", db.name]);
+  expect(news().stdout).toContain("> by auth\n");
   await resolve(keepBoth);
   edit(a, 10, "by auth, again");
-  expect(news()).toContain("> by auth, again\n");
-  expect(news()).not.toContain("by auth");
+  const { stdout, stderr } = news();
+  expect(stdout).toContain("> by auth, again\n");
+  expect(stdout + stderr).not.toContain("is resolved");
+  expect(news().stdout).not.toContain("by auth");
 });
