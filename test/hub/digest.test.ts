@@ -65,6 +65,25 @@ test("work with an open conflict is not ready to land, also when both sessions h
   expect((await khala.digest()).needs).toMatchObject([{ kind: "conflict", paths: ["app.txt"] }]);
 });
 
+test("the digest in a session calls work ready to land only if the latest check compared it", async () => {
+  const { box, root, khala, worker, agent } = setUp();
+  for (const name of ["a", "b"]) worker(name, { "app.txt": numbered(40).replace("line 7", name) }).leave();
+  box.git(root, "switch", "-c", "feature");
+  const waiting = agent("c");
+  box.write(root, { "c.txt": "c\n" });
+  waiting.step({ edited: ["c.txt"] });
+  box.git(root, "add", "c.txt");
+  box.git(root, "commit", "-qm", "C");
+  waiting.send({ kind: "turn-end" });
+  await khala.overlaps();
+
+  const { notice } = agent().command("digest");
+  expect(notice.match(/\w+(?= has 1 file ready to land)/g)).toEqual(["c"]);
+  for (const name of ["a", "b"]) {
+    expect(notice).toContain(`${name} has 1 file on branch ${name}, not checked for conflicts (khala digest)`);
+  }
+});
+
 test("a command under one session's name in a sibling's worktree takes no credit for the sibling's work", async () => {
   const { box, khala, root, worker } = setUp();
   for (const name of ["a", "b"]) worker(name, { [`${name}.txt`]: name });

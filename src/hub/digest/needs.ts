@@ -22,7 +22,7 @@ export interface Need {
 export interface NeedSources {
   /** By default the live ones and those that may have left work behind, for which git is asked for up to a second. */
   readonly sessions?: readonly SessionDigest[];
-  /** By default that of the latest check. */
+  /** A check of all work. By default the latest check's, which covers only what live sessions change. */
   readonly report?: OverlapReport | undefined;
 }
 
@@ -41,15 +41,21 @@ export function currentNeeds(project: Project, sources: NeedSources = {}): Need[
     const text = `Git had no time for the work of ${shortList(late, 3)}`;
     unchecked.push(need("unchecked", text, { sessions: late, command: "khala digest" }));
   }
-  const ofSessions = sessions.flatMap((session) => needOf(session, sessions, conflicts) ?? []);
+  const isCompared = (session: SessionDigest): boolean => sources.report !== undefined || covers(report, session);
+  const ofSessions = sessions.flatMap((session) => needOf(session, sessions, conflicts, isCompared(session)) ?? []);
   const byKind = (...kinds: Need["kind"][]): Need[] =>
     kinds.flatMap((kind) => ofSessions.filter((each) => each.kind === kind));
   return [
     ...lossNeeds(project),
     ...conflictNeeds(conflicts),
-    ...byKind("uncommitted", "ready", "waiting"),
+    ...byKind("uncommitted", "ready", "waiting", "unchecked"),
     ...unchecked,
   ];
+}
+
+function covers({ changes }: OverlapReport, { name, files }: SessionDigest): boolean {
+  const compared = new Set(changes.find(({ session }) => session === name)?.paths);
+  return files.every((path) => compared.has(path));
 }
 
 function lossNeeds(project: Project): Need[] {
@@ -71,6 +77,7 @@ function needOf(
   session: SessionDigest,
   all: readonly SessionDigest[],
   conflicts: readonly Overlap[],
+  isCompared: boolean,
 ): Need | undefined {
   const { name, branch, files: paths, state, presence, isWaiting, lastSeen } = session;
   const about = { sessions: [name], paths };
@@ -78,9 +85,12 @@ function needOf(
   const isCarriedOn = all.some((other) => other !== session && carriesOn(other, session));
   const isOver = (presence === "gone" || isWaiting) && !isCarriedOn;
   if (isOver && state === "committed" && own.every(({ resolved }) => resolved)) {
-    const text = `${name} has ${counted(paths.length, "file")} ready to land${branch ? ` on branch ${branch}` : ""}`;
+    const [work, where] = [`${name} has ${counted(paths.length, "file")}`, branch ? ` on branch ${branch}` : ""];
+    if (!isCompared) {
+      return need("unchecked", `${work}${where}, not checked for conflicts`, { ...about, command: "khala digest" });
+    }
     // A branch's name may hold what a shell would act on.
-    return need("ready", text, {
+    return need("ready", `${work} ready to land${where}`, {
       ...about,
       command: branch && /^[\w./-]+$/.test(branch) ? `khala merge ${branch}` : null,
     });
