@@ -136,6 +136,8 @@ export interface ConflictView {
   readonly resolver: string | null;
   /** The resolver has the merged copy open. */
   readonly isResolving: boolean;
+  /** The sessions that have not committed their side of it. */
+  readonly uncommitted: readonly string[];
   readonly commands: readonly string[];
   /** Names it in `/api/conflicts/ID`. */
   readonly id: string;

@@ -68,13 +68,30 @@ test("a conflict goes from its resolver to its resolution, and the work to being
   box.write(folder, { "user.ts": "a\nboth\nc\n" });
   box.json(db, "resolve", "--done", "--as", "db");
   await textOf(page, ".resolution figcaption, .resolution .marked").toMatch(/^Resolved by db.*user.ts\nboth\n$/);
-  await textOf(page, ".command code").toBe("khala merge auth\nkhala merge db");
+  await textOf(page, ".opener").toContain("applies once auth and db have committed and the branches are merged");
+  expect(await page.locator(".command").count()).toBe(0);
 
   box.git(auth, "commit", "-qam", "Auth");
+  box.write(auth, { "notes.txt": "No part of the conflict\n" });
+  await textOf(page, ".opener").toContain("applies once db has committed and the branches are merged");
+  await textOf(page, ".command code").toBe("khala merge auth");
+  box.git(db, "commit", "-qam", "Db");
+  await textOf(page, ".command code").toBe("khala merge auth\nkhala merge db");
+
+  rmSync(join(auth, "notes.txt"));
   box.json(auth, "leave", "--as", "auth");
   await textOf(page, ".need").toContain("auth has 1 file ready to land on branch authkhala merge auth");
   await page.getByRole("button", { name: "Digest" }).click();
   await textOf(page, ".digest .card").toMatch(/auth The auth task.*ended.*1 file on auth, not landed: user.ts/);
+});
+
+test("a writer with nothing to report has a digest card that says so", async (context) => {
+  const { url, box, root, auth } = await twoSessions({ "user.ts": "a\n" });
+  const { id } = box.json(auth, "share", "Tokens last an hour", "Refresh them.", "--as", "auth");
+  box.json(root, "retract", id, "They last a day.", "--as", "owner");
+  const page = await open(context, url);
+  await page.getByRole("button", { name: "Digest" }).click();
+  await textOf(page, ".digest .card").toMatch(/owner.*Nothing to report/);
 });
 
 test("an open conflict's code is asked for once for each version, and the review follows the sessions", async (context) => {

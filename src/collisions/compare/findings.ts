@@ -35,6 +35,8 @@ export interface Side {
   readonly tree: string | null;
   /** Every file that its own work touches. */
   readonly files: readonly string[];
+  /** The files that differ from `head`, so that a merge of its branch would not bring them. */
+  readonly uncommitted?: readonly string[] | undefined;
   /** Secret or huge files. `tree` has only a stand-in for each: see `Uncommitted`. */
   readonly uncopied: readonly string[];
   /** By file, the lines that a live side changes, in the file that it started from. */

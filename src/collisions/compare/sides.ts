@@ -164,7 +164,8 @@ export async function measure(setting: Setting, source: Source): Promise<Source>
     ...uncommitted.flatMap(([path]) => (!baseline || isInSubmodule(path) ? path : [])),
   ];
   const uncopied = uncommitted.flatMap(([path, file]) => (file.uncopied ? path : []));
-  return { ...source, side: { ...side, baseline, tree, files: [...new Set(files)], uncopied } };
+  const paths = { files: [...new Set(files)], uncommitted: uncommitted.map(([path]) => path), uncopied };
+  return { ...source, side: { ...side, baseline, tree, ...paths } };
 }
 
 /** What a live session has committed in the main checkout is still its own work, so the side ends before that. */

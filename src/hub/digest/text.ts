@@ -49,7 +49,7 @@ function needLine({ text, command }: Need): DigestLine {
   return { role: "need", text: `  ${text}`, ending: command ? ` (${command})` : undefined };
 }
 
-function hasNews({ task, files, lastMessage, insights }: SessionDigest): boolean {
+export function hasNews({ task, files, lastMessage, insights }: SessionDigest): boolean {
   return task !== null || lastMessage !== null || files.length + insights.length > 0;
 }
 

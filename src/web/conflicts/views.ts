@@ -29,6 +29,10 @@ export function conflictText({ overlap, parties }: Conflict): string {
   return redact(sides.join(" · ") + (REMARKS[overlap.kind] ?? "")).text;
 }
 
+function isCommitted({ side, file }: Party): boolean {
+  return !side.uncommitted?.includes(file.path);
+}
+
 function commandsFor({ overlap: { resolved, resolver }, parties }: Conflict): string[] {
   if (resolver !== null) {
     // The resolver may have conflicts with several sides, and a copy merges one.
@@ -37,7 +41,9 @@ function commandsFor({ overlap: { resolved, resolver }, parties }: Conflict): st
     const command = PLAIN_WORD.test(partner) ? `khala resolve ${partner}` : "khala resolve";
     return PLAIN_WORD.test(resolver) ? [`${command} --as ${resolver}`] : [];
   }
-  const branches = parties.flatMap(({ side: { kind, branch } }) => (kind !== "main" && branch) || []);
+  const branches = parties
+    .filter(isCommitted)
+    .flatMap(({ side: { kind, branch } }) => (kind !== "main" && branch) || []);
   const merges = branches.map((branch) => redact(branch).text).filter((branch) => PLAIN_WORD.test(branch));
   return resolved ? merges.map((branch) => `khala merge ${branch}`) : ["khala overlaps"];
 }
@@ -58,6 +64,7 @@ export function conflictView(place: Place, conflict: Conflict): ConflictView {
     resolved,
     resolver,
     isResolving: parties.some(hasCopy),
+    uncommitted: parties.flatMap((party) => (isCommitted(party) ? [] : party.names)),
     commands: commandsFor(conflict),
     version: hash(JSON.stringify([shown, resolved, comparison?.resolutions?.latest])),
   };

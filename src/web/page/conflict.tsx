@@ -59,7 +59,11 @@ function BothSides({ conflict: { id, version } }: { conflict: ConflictView }): J
   );
 }
 
-function stateOf({ resolved, resolver, isResolving }: ConflictView): string {
+function stateOf({ resolved, resolver, isResolving, uncommitted }: ConflictView): string {
+  if (resolved && uncommitted.length > 0) {
+    const who = `${uncommitted.join(" and ")} ${uncommitted.length > 1 ? "have" : "has"}`;
+    return `The resolution applies once ${who} committed and the branches are merged`;
+  }
   if (resolved) return "The resolution applies when the branches are merged";
   if (resolver === null) return "No session is there to resolve it";
   return `${resolver} is ${isResolving ? "resolving" : "to resolve"} it`;

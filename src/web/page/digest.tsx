@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Digest } from "../../hub/digest/digest.ts";
 import type { SessionDigest } from "../../hub/digest/sessions.ts";
-import { presenceText, workText } from "../../hub/digest/text.ts";
+import { hasNews, presenceText, workText } from "../../hub/digest/text.ts";
 import { pathList } from "../../text/lists.ts";
 import type { Filter } from "./board.tsx";
 import { Choice } from "./choice.tsx";
@@ -30,7 +30,7 @@ function SessionCard({ session, onShow }: { session: SessionDigest; onShow: Show
       </h3>
       <small>{presenceText(session)}</small>
       <p>
-        {workText(session)}
+        {workText(session) || (!hasNews(session) && "Nothing to report")}
         {files.length > 0 && `: ${pathList(files, MOST_FILES)}`}
       </p>
       {lastMessage && (
